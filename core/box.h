@@ -1,0 +1,42 @@
+/* The geometry of a cell. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fc_lattice {
+    double origin[3];
+    double cell[3][3];
+    double dual[3][3]; /* dual[a] . cell[b] = delta_ab, so dual[a] . r is a fractional coordinate */
+    double width[3];   /* distance between opposite faces */
+    double volume;
+} fc_lattice;
+
+/* A periodic orthorhombic box at the origin. */
+fc_box fc_box_orthorhombic(double x, double y, double z);
+
+/* The box is finite and, if any axis is periodic, not flat. */
+fc_status fc_box_check(const fc_box *box, fc_error *err);
+
+bool fc_box_equal(const fc_box *a, const fc_box *b);
+
+/* The cell vectors as given. */
+fc_lattice fc_lattice_of(const fc_box *box);
+
+/* The same lattice in its shortest basis (Minkowski), however sheared the given one is. */
+fc_lattice fc_lattice_reduced(const fc_box *box);
+
+/* Replaces a displacement by its shortest periodic image. Needs a reduced lattice. */
+void fc_lattice_nearest_image(const fc_lattice *reduced, double d[3]);
+
+/* Fractional coordinates, not wrapped. */
+void fc_lattice_fraction(const fc_lattice *lattice, const double position[3], double fraction[3]);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,163 @@
+#include "core/coulomb_params.h"
+
+#include "core/box.h"
+#include "core/params.h"
+#include "core/status.h"
+#include "core/vec3.h"
+
+/* Past these a sum would run for hours, which is a mistake in the units rather than a wish. */
+static const double MOST_IMAGES = 1e7, MOST_WAVE_VECTORS = 1e9;
+
+const char *const fc_coulomb_terms[] = {"real",       "excluded", "fourier", "self",
+                                        "background", "slab",     NULL};
+const char *const fc_p3m_intermediates[] = {"density", "influence function", "potential", NULL};
+
+/* Wide enough for lengths in metres. */
+#define POSITIVE_PARAM(key, text)                                                                  \
+    {.size = sizeof(fc_param_spec), .name = (key), .about = (text), .min = 1e-30, .max = 1e30}
+
+const fc_param_spec fc_param_alpha =
+    POSITIVE_PARAM("alpha", "splitting: the real part sums erfc(alpha r) / r");
+const fc_param_spec fc_param_cutoff = POSITIVE_PARAM("cutoff", "range of the real part");
+const fc_param_spec fc_param_kcut = POSITIVE_PARAM("kcut", "wave vectors have |k| below this");
+
+const fc_param_spec fc_param_accuracy = {
+    .size = sizeof(fc_param_spec),
+    .name = "accuracy",
+    .about = "relative rms force error to reach; chooses whatever is left out",
+    .min = 1e-15,
+    .max = 1,
+};
+
+const fc_param_spec fc_param_part = {
+    .size = sizeof(fc_param_spec),
+    .name = "part",
+    .about = "real has the exclusions; reciprocal has the self, background and slab terms",
+    .type = FC_PARAM_CHOICE,
+    .choices = (const char *const[]){"total", "real", "reciprocal", NULL},
+};
+
+const fc_param_spec fc_param_slab = {
+    .size = sizeof(fc_param_spec),
+    .name = "slab",
+    .about = "stretch c by this factor and apply the Yeh-Berkowitz correction",
+    .min = 1,
+    .max = 1000,
+};
+
+const fc_param_spec fc_param_prefactor = {
+    .size = sizeof(fc_param_spec),
+    .name = "prefactor",
+    .about = "the Coulomb constant",
+    .min = -1e30,
+    .max = 1e30,
+    .has_default = 1,
+    .default_number = 1,
+};
+
+const fc_param_spec fc_param_kmax = {
+    .size = sizeof(fc_param_spec),
+    .name = "kmax",
+    .about = "largest wave index along each cell vector",
+    .type = FC_PARAM_INTEGER,
+    .per_axis = 1,
+    .min = 1,
+    .max = 100000,
+};
+
+const fc_param_spec fc_param_aliases = {
+    .size = sizeof(fc_param_spec),
+    .name = "aliases",
+    .about = "the influence function sums aliases with |m| up to this",
+    .type = FC_PARAM_INTEGER,
+    .max = FC_MAX_ALIASES,
+    .has_default = 1,
+    .default_number = 2,
+};
+
+fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
+{
+    const fc_params *given = setup->params;
+    const fc_part part = (fc_part)fc_params_choice(given, &fc_param_part);
+    *params = (fc_coulomb_params){
+        .box = setup->box,
+        .alpha = fc_params_number(given, "alpha", 0),
+        .cutoff = fc_params_number(given, "cutoff", 0),
+        .accuracy = fc_params_number(given, "accuracy", 0),
+        .slab = fc_params_number(given, "slab", 0),
+        .prefactor = fc_params_number(given, "prefactor", 1),
+        .has_real = part != FC_PART_RECIPROCAL,
+        .has_reciprocal = part != FC_PART_REAL,
+        .kcut = fc_params_number(given, "kcut", 0),
+        .aliases = (int)fc_params_number(given, "aliases", 0),
+    };
+    const int *periodic = setup->box.periodic;
+    if (!periodic[0] || !periodic[1] || (!periodic[2] && params->slab == 0))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "pbc is \"%c %c %c\", but a Coulomb sum needs a Lattice with pbc \"T T T\", "
+                       "or \"T T F\" and `slab`",
+                       periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F');
+    for (int i = 0; i < 3 && params->slab > 0; i++)
+        params->box.cell[2][i] *= params->slab;
+
+    const fc_status status = fc_params_axes(given, "kmax", 3, params->kmax, err);
+    return status ? status : fc_mesh_shape_read(given, 3, &params->shape, err);
+}
+
+static fc_status missing(const char *name, fc_error *err)
+{
+    return fc_fail(err, FC_ERR_INPUT, "%s is missing: set it, or let fc_method_choose pick it",
+                   name);
+}
+
+static fc_status require_splitting(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
+{
+    const fc_status status = fc_coulomb_params_read(setup, params, err);
+    if (status)
+        return status;
+    if (params->alpha == 0)
+        return missing("alpha", err);
+    if (!params->has_real)
+        return FC_OK;
+    if (params->cutoff == 0)
+        return missing("cutoff", err);
+    const fc_lattice lattice = fc_lattice_reduced(&params->box);
+    double images = 1;
+    for (int a = 0; a < 3; a++)
+        images *= 2 * params->cutoff / lattice.width[a] + 1;
+    if (images > MOST_IMAGES)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "cutoff %g reaches %.2g periodic images, past the limit of %.0e",
+                       params->cutoff, images, MOST_IMAGES);
+    return FC_OK;
+}
+
+fc_status fc_ewald_params_require(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
+{
+    const fc_status status = require_splitting(setup, params, err);
+    if (status || !params->has_reciprocal)
+        return status;
+    if (params->kcut == 0 && params->kmax[0] == 0)
+        return missing("kcut", err);
+    const fc_lattice lattice = fc_lattice_reduced(&params->box);
+    double count = 1;
+    for (int a = 0; a < 3; a++)
+        count *= params->kmax[a] ? 2.0 * params->kmax[a] + 1
+                                 : params->kcut * fc_norm(lattice.cell[a]) / M_PI + 1;
+    if (count > MOST_WAVE_VECTORS)
+        return fc_fail(
+            err, FC_ERR_INPUT, "%s %g (alpha %g) spans %.2g wave vectors, past the limit of %.0e",
+            params->kmax[0] ? "kmax" : "kcut", params->kmax[0] ? params->kmax[0] : params->kcut,
+            params->alpha, count, MOST_WAVE_VECTORS);
+    return FC_OK;
+}
+
+fc_status fc_p3m_params_require(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
+{
+    const fc_status status = require_splitting(setup, params, err);
+    if (status || !params->has_reciprocal)
+        return status;
+    if (params->shape.size[0] == 0)
+        return missing("mesh", err);
+    return params->shape.order == 0 ? missing("order", err) : FC_OK;
+}

@@ -1,0 +1,46 @@
+/* The parameters that every mesh method has. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { FC_MAX_ORDER = 7, FC_MAX_MESH_SIDE = 1 << 20 };
+
+/* Nodes are indexed in 32 bits. */
+#define FC_MAX_MESH_NODES 2147483647
+
+typedef enum fc_diff { FC_DIFF_IK, FC_DIFF_AD } fc_diff;
+
+typedef struct fc_mesh_shape {
+    int dimensions; /* 2 or 3 */
+    int size[3];    /* nodes along a, b and c; size[2] is 1 in two dimensions */
+    int order;
+    int channels; /* densities, one for each particle type */
+    fc_diff diff;
+} fc_mesh_shape;
+
+extern const fc_param_spec fc_param_mesh, fc_param_order, fc_param_diff;
+
+/* Reads one channel. A mesh or order that is left out reads as 0. */
+fc_status fc_mesh_shape_read(const fc_params *params, int dimensions, fc_mesh_shape *shape,
+                             fc_error *err);
+
+bool fc_mesh_shape_equal(const fc_mesh_shape *a, const fc_mesh_shape *b);
+
+static inline size_t fc_mesh_nodes(const fc_mesh_shape *shape)
+{
+    return (size_t)shape->size[0] * (size_t)shape->size[1] * (size_t)shape->size[2];
+}
+
+/* Reads a per-axis parameter, repeating a single number; zeros if it is left out. */
+fc_status fc_params_axes(const fc_params *params, const char *name, int dimensions, int values[3],
+                         fc_error *err);
+
+#ifdef __cplusplus
+}
+#endif

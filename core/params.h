@@ -1,0 +1,33 @@
+/* Method parameters, checked against their declaration. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Adds the parameter, or replaces the one of the same name. */
+void fc_params_put(fc_params *params, fc_param param);
+void fc_params_remove(fc_params *params, const char *name);
+
+/* The parameter's first number, or `absent`. */
+double fc_params_number(const fc_params *params, const char *name, double absent);
+
+/* The index of a choice parameter's value in its declaration; 0 if it is not set. */
+int fc_params_choice(const fc_params *params, const fc_param_spec *spec);
+
+/* NULL if the method does not declare it. */
+const fc_param_spec *fc_method_param(const fc_method *method, const char *name);
+
+fc_status fc_param_check(const fc_param_spec *spec, const fc_param *param, fc_error *err);
+
+/* Checks `given` (which may be NULL) and adds the declared defaults. `complete` may be `given`. */
+fc_status fc_params_complete(const fc_method *method, const fc_params *given, fc_params *complete,
+                             fc_error *err);
+
+#ifdef __cplusplus
+}
+#endif

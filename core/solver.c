@@ -1,0 +1,297 @@
+/* The public entry points: everything that can be checked from a method's declaration alone. */
+#include "core/solver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/box.h"
+#include "core/names.h"
+#include "core/params.h"
+#include "core/status.h"
+
+struct fc_solver {
+    fc_method method;
+    fc_setup setup; /* without its parameters, which were only borrowed */
+    void *state;
+};
+
+/* The end of the last field that every release has had. */
+#define SIZE_THROUGH(type, field) (offsetof(type, field) + sizeof(((type *)NULL)->field))
+
+/* Copies a caller's struct into this release's layout; fields that it predates become zero. */
+static fc_status adopt(void *ours, size_t our_size, const void *theirs, size_t least_size,
+                       const char *type, fc_error *err)
+{
+    memset(ours, 0, our_size);
+    if (!theirs)
+        return fc_fail(err, FC_ERR_INPUT, "the %s is NULL", type);
+    const size_t their_size = *(const size_t *)theirs;
+    if (their_size < least_size || their_size > our_size)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "%s.size is %zu, but sizeof(%s) is %zu in fieldcheck " FC_VERSION, type,
+                       their_size, type, our_size);
+    memcpy(ours, theirs, their_size);
+    *(size_t *)ours = our_size;
+    return FC_OK;
+}
+
+#define ADOPT(type, ours, theirs, last_field, err)                                                 \
+    adopt(ours, sizeof(type), theirs, SIZE_THROUGH(type, last_field), #type, err)
+
+/* On success setup->params points to `params`. */
+static fc_status prepare_setup(const fc_method *method, const fc_setup *given, fc_setup *setup,
+                               fc_params *params, fc_error *err)
+{
+    fc_status status = ADOPT(fc_setup, setup, given, stream, err);
+    if (status)
+        return status;
+    if (setup->precision != FC_DOUBLE && setup->precision != FC_SINGLE)
+        return fc_fail(err, FC_ERR_INPUT, "precision %d is unknown", (int)setup->precision);
+    if (!(method->precisions & (1U << setup->precision)))
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no %s precision", method->name,
+                       method->backend, setup->precision == FC_SINGLE ? "single" : "double");
+    if (setup->capacity > FC_MAX_PARTICLES)
+        return fc_fail(err, FC_ERR_INPUT, "capacity %zu is past the limit of %d", setup->capacity,
+                       FC_MAX_PARTICLES);
+    status = fc_box_check(&setup->box, err);
+    if (!status)
+        status = fc_params_complete(method, setup->params, params, err);
+    setup->params = params;
+    return status;
+}
+
+static fc_status resolve_stride(int *stride, int packed, int widest, const char *name,
+                                fc_error *err)
+{
+    if (*stride == 0)
+        *stride = packed;
+    if (*stride < packed || *stride > widest)
+        return fc_fail(err, FC_ERR_INPUT, "%s %d is outside %d..%d", name, *stride, packed, widest);
+    return FC_OK;
+}
+
+static fc_status check_arrays(const fc_method *method, const fc_input *in, fc_error *err)
+{
+    /* A method may ignore a property of the particles, but nothing that changes the question. */
+    const struct {
+        const void *array;
+        const char *name;
+        unsigned bit;
+        bool ignorable;
+    } arrays[] = {
+        {in->charges, "charges", FC_IN_CHARGES, true},
+        {in->masses, "masses", FC_IN_MASSES, true},
+        {in->types, "types", FC_IN_TYPES, true},
+        {in->orientations, "orientations", FC_IN_ORIENTATIONS, true},
+        {in->exclusion_start, "exclusions", FC_IN_EXCLUSIONS, false},
+        {in->targets, "targets", FC_IN_TARGETS, false},
+        {in->target_positions, "target positions", FC_IN_TARGET_POSITIONS, false},
+    };
+    if (in->count && !in->positions)
+        return fc_fail(err, FC_ERR_INPUT, "%s needs positions", method->name);
+    if (in->exclusion_start && !in->exclusion_partner)
+        return fc_fail(err, FC_ERR_INPUT, "exclusion_start is set, but exclusion_partner is NULL");
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        if (in->count && !arrays[i].array && (method->required_inputs & arrays[i].bit))
+            return fc_fail(err, FC_ERR_INPUT, "%s needs %s", method->name, arrays[i].name);
+        if (arrays[i].array && !arrays[i].ignorable && !(method->inputs & arrays[i].bit))
+            return fc_fail(err, FC_ERR_UNSUPPORTED, "%s takes no %s", method->name, arrays[i].name);
+    }
+    return FC_OK;
+}
+
+enum { WIDEST_STRIDE = 64 };
+
+static fc_status prepare_input(const fc_method *method, size_t capacity, const fc_input *given,
+                               fc_input *in, fc_error *err)
+{
+    fc_status status = ADOPT(fc_input, in, given, stage_context, err);
+    if (status)
+        return status;
+    const size_t most = in->count > fc_output_rows(in) ? in->count : fc_output_rows(in);
+    if (most > capacity)
+        return fc_fail(err, FC_ERR_INPUT, "%zu particles exceed the capacity of %zu", most,
+                       capacity);
+    status = resolve_stride(&in->position_stride, 3, 4, "position_stride", err);
+    if (!status)
+        status = resolve_stride(&in->charge_stride, 1, WIDEST_STRIDE, "charge_stride", err);
+    if (!status)
+        status = resolve_stride(&in->mass_stride, 1, WIDEST_STRIDE, "mass_stride", err);
+    if (!status)
+        status = resolve_stride(&in->type_stride, 1, WIDEST_STRIDE, "type_stride", err);
+    return status ? status : check_arrays(method, in, err);
+}
+
+static fc_status prepare_output(const fc_method *method, const fc_input *in, const fc_output *given,
+                                fc_output *out, fc_error *err)
+{
+    fc_status status = ADOPT(fc_output, out, given, terms, err);
+    if (status)
+        return status;
+    const struct {
+        const void *array;
+        const char *name;
+        unsigned bit;
+    } arrays[] = {
+        {out->forces, "forces", FC_OUT_FORCES},
+        {out->energies, "per-particle energies", FC_OUT_ENERGIES},
+        {out->potential, "potential", FC_OUT_POTENTIAL},
+        {out->torques, "torques", FC_OUT_TORQUES},
+        {out->virials, "per-particle virials", FC_OUT_VIRIALS},
+        {out->energy, "energy", FC_OUT_ENERGY},
+        {out->virial, "virial", FC_OUT_VIRIAL},
+        {out->terms, "energy terms", FC_OUT_TERMS},
+    };
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        if (arrays[i].array && !(method->outputs & arrays[i].bit))
+            return fc_fail(err, FC_ERR_UNSUPPORTED, "%s gives no %s", method->name, arrays[i].name);
+    if ((in->targets || in->target_positions) && (out->energy || out->virial || out->terms))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "energy, virial and terms need all particles, not targets");
+    status = resolve_stride(&out->force_stride, 3, 4, "force_stride", err);
+    if (!status)
+        status = resolve_stride(&out->energy_stride, 1, WIDEST_STRIDE, "energy_stride", err);
+    return status;
+}
+
+/* The checked arguments of a question put to a method rather than a solver. */
+typedef struct query {
+    fc_method method;
+    fc_setup setup;
+    fc_params params;
+    fc_input in;
+} query;
+
+static fc_status prepare_query(const fc_method *method, const fc_setup *setup, const fc_input *in,
+                               query *q, fc_error *err)
+{
+    fc_status status = ADOPT(fc_method, &q->method, method, estimate, err);
+    if (!status)
+        status = prepare_setup(&q->method, setup, &q->setup, &q->params, err);
+    if (!status)
+        status = prepare_input(&q->method, FC_MAX_PARTICLES, in, &q->in, err);
+    return status;
+}
+
+fc_status fc_method_choose(const fc_method *method, const fc_setup *setup, const fc_input *in,
+                           fc_params *chosen, fc_error *err)
+{
+    query q;
+    fc_status status = prepare_query(method, setup, in, &q, err);
+    if (status)
+        return status;
+    fc_params result = q.params;
+    if (q.method.choose)
+        status = q.method.choose(&q.setup, &q.in, &result, err);
+    return status ? status : fc_params_complete(&q.method, &result, chosen, err);
+}
+
+fc_status fc_method_estimate(const fc_method *method, const fc_setup *setup, const fc_input *in,
+                             fc_estimate *estimate, fc_error *err)
+{
+    query q;
+    fc_estimate result;
+    fc_status status = prepare_query(method, setup, in, &q, err);
+    if (!status)
+        status = ADOPT(fc_estimate, &result, estimate, virial_error, err);
+    if (status)
+        return status;
+    if (!q.method.estimate)
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no error estimate", q.method.name,
+                       q.method.backend);
+    status = q.method.estimate(&q.setup, &q.in, &result, err);
+    result.size = estimate->size;
+    if (!status)
+        memcpy(estimate, &result, result.size);
+    return status;
+}
+
+fc_status fc_solver_create(const fc_method *method, const fc_setup *setup, fc_solver **solver,
+                           fc_error *err)
+{
+    *solver = NULL;
+    fc_solver *fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for a solver");
+    fc_status status = ADOPT(fc_method, &fresh->method, method, estimate, err);
+    if (!status)
+        status = fc_solver_update(fresh, setup, err);
+    if (status)
+        free(fresh);
+    else
+        *solver = fresh;
+    return status;
+}
+
+static bool same_resources(const fc_setup *a, const fc_setup *b)
+{
+    return a->capacity == b->capacity && a->precision == b->precision && a->device == b->device &&
+           a->stream == b->stream;
+}
+
+fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *err)
+{
+    const fc_method *method = &solver->method;
+    fc_setup next;
+    fc_params params;
+    fc_status status = prepare_setup(method, setup, &next, &params, err);
+    if (status)
+        return status;
+
+    const bool in_place = solver->state && method->update && same_resources(&solver->setup, &next);
+    status = in_place ? method->update(solver->state, &next, err) : FC_ERR_UNSUPPORTED;
+    if (status == FC_ERR_UNSUPPORTED) {
+        void *state = NULL;
+        status = method->create(&next, &state, err);
+        if (!status) {
+            method->destroy(solver->state);
+            solver->state = state;
+        }
+    }
+    if (!status) {
+        solver->setup = next;
+        solver->setup.params = NULL;
+    }
+    return status;
+}
+
+fc_status fc_solver_compute(fc_solver *solver, const fc_input *in, const fc_output *out,
+                            fc_error *err)
+{
+    fc_input input;
+    fc_output output;
+    fc_status status = prepare_input(&solver->method, solver->setup.capacity, in, &input, err);
+    if (!status)
+        status = prepare_output(&solver->method, &input, out, &output, err);
+    return status ? status : solver->method.compute(solver->state, &input, &output, err);
+}
+
+fc_status fc_solver_check(fc_solver *solver, fc_error *err)
+{
+    return solver->method.check ? solver->method.check(solver->state, err) : FC_OK;
+}
+
+fc_status fc_solver_inspect(fc_solver *solver, const fc_input *in, const char *intermediate,
+                            double *values, size_t *count, fc_error *err)
+{
+    const fc_method *method = &solver->method;
+    const int index = fc_names_find(method->intermediates, intermediate);
+    if (index < 0 || !method->inspect)
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s does not show '%s'", method->name,
+                       method->backend, intermediate);
+    fc_input input;
+    const fc_status status = prepare_input(method, solver->setup.capacity, in, &input, err);
+    return status ? status : method->inspect(solver->state, &input, index, values, count, err);
+}
+
+size_t fc_solver_device_bytes(const fc_solver *solver)
+{
+    return solver->method.device_bytes ? solver->method.device_bytes(solver->state) : 0;
+}
+
+void fc_solver_destroy(fc_solver *solver)
+{
+    if (solver)
+        solver->method.destroy(solver->state);
+    free(solver);
+}

@@ -1,0 +1,19 @@
+/* For the implementers of methods. */
+#pragma once
+
+#include "fieldcheck.h"
+
+/* Indices are int32_t, and GPU launches round the count up. */
+#define FC_MAX_PARTICLES 2000000000
+
+static inline void fc_stage_issued(const fc_input *in, int stage)
+{
+    if (in->on_stage)
+        in->on_stage(in->stage_context, stage);
+}
+
+/* The number of rows in per-particle outputs. */
+static inline size_t fc_output_rows(const fc_input *in)
+{
+    return in->targets || in->target_positions ? in->target_count : in->count;
+}

@@ -1,0 +1,53 @@
+/* Particles in a box, on the host, in double precision. */
+#pragma once
+
+#include "fieldcheck.h"
+
+/* Owns its arrays. Those that a file or generator does not provide are NULL. */
+typedef struct fc_system {
+    fc_box box;
+    size_t count;
+    double (*positions)[3];
+    double *charges;
+    double *masses;
+    int32_t *types; /* indices into type_names */
+    char **type_names;
+    int type_count;
+    /* As in fc_input. */
+    int32_t *exclusion_start;
+    int32_t *exclusion_partner;
+    double *exclusion_scale;
+} fc_system;
+
+typedef struct fc_excluded_pair {
+    int32_t i, j;
+    double scale; /* the share of the interaction that remains */
+} fc_excluded_pair;
+
+/* Positions, and those of charges, masses and types that are in `arrays` (fc_input_bits); zeroed.
+ * Here and below, a system that failed to fill is still released with fc_system_free. */
+fc_status fc_system_alloc(fc_system *system, size_t count, unsigned arrays, fc_error *err);
+
+/* Finds the type of that name, adding it if it is new. */
+fc_status fc_system_type(fc_system *system, const char *name, int32_t *type, fc_error *err);
+
+/* Replaces the exclusions. A pair may be repeated, in either order, with the same scale. */
+fc_status fc_system_exclude(fc_system *system, const fc_excluded_pair *pairs, size_t pair_count,
+                            fc_error *err);
+
+/* Tiles the box. Copies follow one another, each in the order of the original. */
+fc_status fc_system_replicate(const fc_system *system, const int copies[3], fc_system *out,
+                              fc_error *err);
+
+/* The first `count` particles, with the exclusions among them. */
+fc_status fc_system_copy(const fc_system *system, size_t count, fc_system *out, fc_error *err);
+
+/* Rounds what a single-precision solver is given in float. The box stays in double. */
+void fc_system_round_to_float(fc_system *system);
+
+/* Borrows the system's arrays. */
+fc_input fc_system_input(const fc_system *system);
+
+size_t fc_system_exclusion_entries(const fc_system *system);
+
+void fc_system_free(fc_system *system);

@@ -1,0 +1,30 @@
+/* The parameters that choose how the GPU mesh engine runs, not what it computes. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { FC_MAX_BLOCK = 512, FC_MAX_CHUNK = 1024, FC_MAX_TILE = 16 };
+
+typedef struct fc_tuning {
+    bool tiled, deterministic;
+    int block, chunk, tile; /* 0 lets the engine choose */
+} fc_tuning;
+
+extern const fc_param_spec fc_param_kernel, fc_param_deterministic, fc_param_block, fc_param_chunk,
+    fc_param_tile;
+
+#define FC_TUNING_PARAMS                                                                           \
+    &fc_param_kernel, &fc_param_deterministic, &fc_param_block, &fc_param_chunk, &fc_param_tile
+
+fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *err);
+bool fc_tuning_equal(const fc_tuning *a, const fc_tuning *b);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,23 @@
+/* Case files, checked and expanded into points. See docs/cases.md. */
+#pragma once
+
+#include <jansson.h>
+
+#include "fieldcheck.h"
+
+/* Appends one object to `points` for each point of the case's sweep:
+ *
+ *   case    its name          about  its sentence, if any          source  the file's path
+ *   point   the swept keys and their values here; {} without a sweep
+ *   system  what fc_system_build takes, with `file` resolved
+ *   method  `name` and parameters, typed as declared, `prefactor` set from the system's `units`
+ *   skip    why the case cannot run on this machine, if so
+ *   steps, limits, expect, outputs    as in the case, if present
+ *
+ * `overrides` are NULL-terminated "key=value" strings, which also replace a sweep over that key. */
+fc_status fc_case_load(const char *path, const char *const *overrides, json_t *points,
+                       fc_error *err);
+
+/* Loads a case file, or every case under a folder in the order of their paths. */
+fc_status fc_cases_load(const char *path, const char *const *overrides, json_t *points,
+                        fc_error *err);

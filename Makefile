@@ -1,0 +1,59 @@
+# make            the program and the library     make sanitize   the tests under ASan and UBSan
+# make run        the bundled cases               make lint       clang-format and clang-tidy
+# make test       the tests                       make format     reformat the code
+# make bundle     a folder for a GPU node         make clean
+#
+# Set these on the command line or in config.mk, like CC, CPPFLAGS, CFLAGS, NVCCFLAGS and LDFLAGS.
+-include config.mk
+BUILD ?= build
+NVCC ?= nvcc
+CUDA ?= $(if $(shell command -v $(NVCC)),1,0)
+CUDA_ARCH ?= 80 90
+WERROR ?= 0
+# For the test program, such as --filter 'box/*' or --require-gpu.
+TEST_FLAGS ?=
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+PROGRAM := $(BUILD)/fieldcheck
+TESTS := $(BUILD)/fieldcheck-tests
+LIBRARY := $(BUILD)/libfieldcheck.a
+
+.PHONY: all run test bundle sanitize packages clean
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM) $(LIBRARY)
+
+include mk/compile.mk mk/lint.mk
+
+run: $(PROGRAM)
+	$(PROGRAM) run cases --out $(BUILD)/report
+
+test: $(TESTS) $(PROGRAM)
+	$(TESTS) $(TEST_FLAGS)
+
+bundle: $(PROGRAM) $(TESTS)
+	@scripts/bundle $(BUILD)/bundle $^
+
+# Criterion counts a leak only if it aborts. CUDA maps memory into ASan's shadow gap.
+sanitize: $(CUDA_OBJECTS)
+	ASAN_OPTIONS=abort_on_error=1:protect_shadow_gap=0:allocator_may_return_null=1 \
+	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
+	$(MAKE) test SANITIZE=1 BUILD=$(BUILD)-sanitize CUDA_BUILD=$(CUDA_BUILD)
+
+PACKAGES := build-essential libfftw3-dev libgsl-dev libyaml-dev libjansson-dev
+ifneq ($(filter run test bundle sanitize lint packages $(TESTS),$(MAKECMDGOALS)),)
+PACKAGES += libcriterion-dev gnuplot-nox
+endif
+
+packages:
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/install-packages $(PACKAGES)
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-sanitize

@@ -1,0 +1,111 @@
+# What is compiled, and how. V=1 shows the commands.
+
+# $(call sources,FOLDERS,PATTERN) looks in subfolders too.
+sources = $(sort $(foreach entry,$(wildcard $(1:=/*)),$(filter $2,$(entry)) $(call sources,$(entry),$2)))
+objects = $(1:%.c=$(BUILD)/obj/%.o)
+say = $(if $(V),,@echo '  $1 $2';)
+
+# ---- Sources ----
+
+ifeq ($(CUDA),1)
+GPU_SOURCES := $(filter-out gpu/absent.c,$(call sources,gpu,%.c))
+CUDA_SOURCES := $(call sources,gpu tests,%.cu)
+else
+GPU_SOURCES := gpu/absent.c gpu/methods.c gpu/tuning.c
+endif
+LIBRARY_SOURCES := $(call sources,core reference,%.c) $(GPU_SOURCES)
+RUNNER_SOURCES := $(filter-out runner/main.c,$(call sources,formats runner,%.c)) $(wildcard bench/*.c)
+TEST_SOURCES := $(call sources,tests,%.c)
+C_SOURCES := $(LIBRARY_SOURCES) $(RUNNER_SOURCES) runner/main.c $(TEST_SOURCES)
+
+# Each .cu file gives one object per precision. A sanitizer build borrows them.
+CUDA_BUILD ?= $(BUILD)/cuda
+cuda_objects = $(foreach precision,single double,\
+    $(patsubst %.cu,$(CUDA_BUILD)/%.$(precision).o,$(filter $1/%,$(CUDA_SOURCES))))
+CUDA_OBJECTS := $(call cuda_objects,gpu) $(call cuda_objects,tests)
+
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call cuda_objects,gpu)
+RUNNER_OBJECTS := $(call objects,$(RUNNER_SOURCES))
+TEST_OBJECTS := $(call objects,$(TEST_SOURCES)) $(call cuda_objects,tests)
+
+# ---- Flags ----
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(filter 1,$(WERROR)),-Werror)
+PREPROCESS := -D_GNU_SOURCE -I. -Iinclude $(CPPFLAGS)
+C_LANGUAGE := -std=c17 -fopenmp -fno-math-errno $(PREPROCESS)
+OPTIMIZE := -O2 -g
+REFERENCE_FLAGS := -ffp-contract=fast
+
+ifeq ($(SANITIZE),1)
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+    -fno-omit-frame-pointer
+else
+REFERENCE_FLAGS += -O3
+endif
+
+# A bundle keeps its libraries in ../lib. The old kind of tag also serves their own dependencies.
+RPATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
+HOST_LIBS := -lyaml -ljansson -lfftw3_threads -lfftw3 -lgsl -lgslcblas
+SYSTEM_LIBS := -lm -ldl -lpthread
+
+ifeq ($(CUDA),1)
+CUDA_HOME ?= $(abspath $(dir $(shell command -v $(NVCC)))..)
+C_LANGUAGE += -DFC_WITH_CUDA -DFC_CUDA_ARCH='"$(CUDA_ARCH)"' -isystem $(CUDA_HOME)/include
+CUDA_LIBS := -L$(CUDA_HOME)/lib64 -Wl,-rpath,$(CUDA_HOME)/lib64 -lcufft -lcudart_static -lstdc++ -lrt
+endif
+
+# Machine code for each architecture, and PTX of the last for newer ones.
+GENCODE := $(foreach arch,$(CUDA_ARCH),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+    -gencode arch=compute_$(lastword $(CUDA_ARCH)),code=compute_$(lastword $(CUDA_ARCH))
+CUDA_LANGUAGE := -std=c++17 $(PREPROCESS) -DFC_CUDA_ARCH='"$(CUDA_ARCH)"'
+CUDA_WARNINGS := -Xcompiler -Wall,-Wextra,-Wconversion \
+    $(if $(filter 1,$(WERROR)),-Werror all-warnings -Xcompiler -Werror)
+
+COMPILE_C := $(CC) $(C_LANGUAGE) $(OPTIMIZE) -fPIC -fno-semantic-interposition $(WARNINGS) \
+    $(SANITIZERS)
+COMPILE_CUDA := $(NVCC) $(CUDA_LANGUAGE) -O3 -lineinfo --expt-relaxed-constexpr $(GENCODE) \
+    -Xfatbin -compress-all -Xcompiler -fPIC $(CUDA_WARNINGS) $(NVCCFLAGS)
+LINK := $(CC) -fopenmp $(SANITIZERS) $(RPATH) $(LDFLAGS)
+LIBS := $(HOST_LIBS) $(CUDA_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
+
+# A stamp is rewritten only when its text changes, so whatever depends on it follows the flags.
+$(BUILD)/c.stamp: export STAMP := $(COMPILE_C) $(REFERENCE_FLAGS) $(CFLAGS)
+$(CUDA_BUILD)/cuda.stamp: export STAMP := $(COMPILE_CUDA)
+$(BUILD)/link.stamp: export STAMP := $(LINK) $(LIBS) $(LIBRARY_OBJECTS) $(RUNNER_OBJECTS) $(TEST_OBJECTS)
+$(BUILD)/c.stamp $(CUDA_BUILD)/cuda.stamp $(BUILD)/link.stamp: packages
+	@mkdir -p $(@D)
+	@echo "$$STAMP" | cmp -s - $@ || echo "$$STAMP" > $@
+
+# ---- Rules ----
+
+$(BUILD)/obj/reference/%.o: FOLDER_FLAGS := $(REFERENCE_FLAGS)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/c.stamp
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(COMPILE_C) $(FOLDER_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(CUDA_BUILD)/%.single.o: %.cu $(CUDA_BUILD)/cuda.stamp
+	@mkdir -p $(@D)
+	$(call say,NVCC,$< (single)) $(COMPILE_CUDA) -DFC_SINGLE_BUILD=1 -MMD -MP -c $< -o $@
+
+$(CUDA_BUILD)/%.double.o: %.cu $(CUDA_BUILD)/cuda.stamp
+	@mkdir -p $(@D)
+	$(call say,NVCC,$< (double)) $(COMPILE_CUDA) -DFC_SINGLE_BUILD=0 -MMD -MP -c $< -o $@
+
+# Appending (q) keeps objects from different folders that share a name.
+$(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/link.stamp
+	@rm -f $@
+	$(call say,AR,$@) $(AR) qcs $@ $(LIBRARY_OBJECTS)
+
+$(PROGRAM): $(call objects,runner/main.c) $(RUNNER_OBJECTS) $(LIBRARY)
+	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
+
+$(TESTS): $(TEST_OBJECTS) $(RUNNER_OBJECTS) $(LIBRARY)
+	$(call say,LINK,$@) $(LINK) $^ -lcriterion $(LIBS) -o $@
+
+# It links only if gpu/ and core/ need nothing from reference/, FFTW or GSL.
+$(BUILD)/libfieldcheck-gpu.so: $(filter-out $(BUILD)/obj/reference/%,$(LIBRARY_OBJECTS)) $(BUILD)/link.stamp
+	$(call say,LINK,$@) $(LINK) -shared -Wl,--no-undefined $(filter %.o,$^) $(CUDA_LIBS) \
+	    $(SYSTEM_LIBS) -o $@
+
+-include $(patsubst %.o,%.d,$(call objects,$(C_SOURCES)) $(CUDA_OBJECTS))

@@ -1,0 +1,31 @@
+# clang-format and clang-tidy over all code. `make tidy/core/box.c` checks one file.
+
+CLANG_FORMAT ?= clang-format-22
+CLANG_TIDY ?= clang-tidy-22
+
+CODE := $(call sources,include core formats reference gpu runner bench tests,%.c %.h %.cu %.cuh)
+TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c))
+TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES))
+
+# What clang needs to parse the toolkit's headers, CUB among them.
+TIDY_CUDA_FLAGS := -x cuda --cuda-host-only -nocudalib --cuda-gpu-arch=sm_80 \
+    --cuda-path=$(CUDA_HOME) -Wno-unknown-cuda-version -isystem $(CUDA_HOME)/include/cccl \
+    -DCUB_DISABLE_NAMESPACE_MAGIC -DCUB_IGNORE_NAMESPACE_MAGIC_ERROR \
+    -DTHRUST_DISABLE_ABI_NAMESPACE -DTHRUST_IGNORE_ABI_NAMESPACE_ERROR $(CUDA_LANGUAGE)
+
+.PHONY: lint format check-format $(TIDY_C) $(TIDY_CUDA)
+
+lint: check-format $(TIDY_C) $(TIDY_CUDA)
+
+format:
+	@$(CLANG_FORMAT) -i $(CODE)
+
+check-format:
+	$(call say,FORMAT,check) $(CLANG_FORMAT) --dry-run --Werror $(CODE)
+
+$(TIDY_C): tidy/%: | packages
+	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE)
+
+$(TIDY_CUDA): tidy/%: | packages
+	$(call say,TIDY,$* (single)) $(CLANG_TIDY) --quiet $* -- $(TIDY_CUDA_FLAGS) -DFC_SINGLE_BUILD=1
+	$(call say,TIDY,$* (double)) $(CLANG_TIDY) --quiet $* -- $(TIDY_CUDA_FLAGS) -DFC_SINGLE_BUILD=0

@@ -18,6 +18,7 @@
 fc_status fc_case_load(const char *path, const char *const *overrides, json_t *points,
                        fc_error *err);
 
-/* Loads a case file, or every case under a folder in the order of their paths. */
+/* Loads a case file, or every case under a folder in the order of their paths. There an override
+ * applies to the cases that have its key, and fails if none does. */
 fc_status fc_cases_load(const char *path, const char *const *overrides, json_t *points,
                         fc_error *err);

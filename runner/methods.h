@@ -16,3 +16,6 @@ void fc_params_from_json(const fc_method *method, const json_t *object, fc_param
 
 /* A case's `method` object, name included. */
 json_t *fc_params_to_json(const fc_method *method, const fc_params *params);
+
+/* One checked parameter, typed as declared. */
+json_t *fc_param_to_json(const fc_param_spec *spec, const fc_param *param);

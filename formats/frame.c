@@ -1,0 +1,87 @@
+#include "formats/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "formats/text.h"
+
+/* Keys are searched one by one. */
+enum { MOST_KEYS = 1024 };
+
+static size_t find_key(const fc_frame *frame, const char *key)
+{
+    size_t k = 0;
+    while (k < frame->key_count && strcasecmp(frame->keys[k].name, key) != 0)
+        k++;
+    return k;
+}
+
+const char *fc_frame_text(const fc_frame *frame, const char *key)
+{
+    const size_t k = find_key(frame, key);
+    return k < frame->key_count ? frame->keys[k].text : NULL;
+}
+
+fc_status fc_frame_numbers(const fc_frame *frame, const char *key, size_t count, double *numbers,
+                           fc_error *err)
+{
+    const char *text = fc_frame_text(frame, key);
+    if (!text)
+        return fc_fail(err, FC_ERR_INPUT, "the file's header has no key '%s'", key);
+    const fc_status status = fc_parse_numbers(text, count, numbers, err);
+    return status ? fc_fail_in(err, status, "%s", key) : FC_OK;
+}
+
+fc_status fc_frame_set_text(fc_frame *frame, const char *key, const char *text, fc_error *err)
+{
+    const size_t k = find_key(frame, key);
+    if (k == MOST_KEYS)
+        return fc_fail(err, FC_ERR_INPUT, "key '%.80s' is past the limit of %d keys", key,
+                       MOST_KEYS);
+    if (!frame->keys)
+        frame->keys = calloc(MOST_KEYS, sizeof *frame->keys);
+    const fc_frame_key entry = {strdup(key), strdup(text)};
+    if (!frame->keys || !entry.name || !entry.text) {
+        free(entry.name);
+        free(entry.text);
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for key '%.80s'", key);
+    }
+    free(frame->keys[k].name);
+    free(frame->keys[k].text);
+    frame->keys[k] = entry;
+    frame->key_count += k == frame->key_count;
+    return FC_OK;
+}
+
+fc_status fc_frame_set_numbers(fc_frame *frame, const char *key, size_t count,
+                               const double *numbers, fc_error *err)
+{
+    const size_t size = count * sizeof " -1.2345678901234567e-308" + 1;
+    char *text = calloc(size, 1);
+    if (!text)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for key '%.80s'", key);
+    for (size_t i = 0, used = 0; i < count; i++)
+        used += (size_t)snprintf(text + used, size - used, "%s%.17g", i ? " " : "", numbers[i]);
+    const fc_status status = fc_frame_set_text(frame, key, text, err);
+    free(text);
+    return status;
+}
+
+void fc_frame_drop_results(fc_frame *frame)
+{
+    for (size_t k = 0; k < frame->key_count; k++) {
+        free(frame->keys[k].name);
+        free(frame->keys[k].text);
+    }
+    free(frame->keys);
+    free(frame->forces);
+    free(frame->energies);
+    *frame = (fc_frame){.system = frame->system};
+}
+
+void fc_frame_free(fc_frame *frame)
+{
+    fc_frame_drop_results(frame);
+    fc_system_free(&frame->system);
+}

@@ -1,0 +1,45 @@
+/* Lines, words and numbers, for the readers of text formats. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "core/status.h"
+
+#define FC_BLANKS " \t\r\n\v\f"
+
+typedef struct fc_lines {
+    const char *path;
+    FILE *file;
+    size_t bytes;  /* the file's size; SIZE_MAX for a pipe */
+    size_t number; /* of the current line, from 1 */
+    char *text;    /* the current line without blanks at its ends; NULL past the last */
+    char *buffer;
+    size_t capacity;
+} fc_lines;
+
+/* Borrows `path`. Call fc_lines_close whether or not this succeeds. */
+fc_status fc_lines_open(const char *path, fc_lines *lines, fc_error *err);
+void fc_lines_close(fc_lines *lines);
+
+fc_status fc_lines_next(fc_lines *lines, fc_error *err);
+
+/* The next line that is neither empty nor a # comment. */
+fc_status fc_lines_next_filled(fc_lines *lines, fc_error *err);
+
+/* Puts the file and the current line before the message in `err`. */
+#define fc_lines_blame(lines, err, status)                                                         \
+    fc_fail_in(err, status, "%s:%zu", (lines)->path, (lines)->number)
+
+/* Cuts the next word out of *rest; NULL if there is none. */
+char *fc_next_word(char **rest);
+
+/* The first `length` characters as a finite decimal number; Fortran's 1D3 is one too. */
+fc_status fc_parse_number(const char *word, size_t length, double *number, fc_error *err);
+
+/* Exactly `count` numbers, as in `1 2 3`, `1,2,3` or `[[1, 2], [3, 4]]`. */
+fc_status fc_parse_numbers(const char *text, size_t count, double *numbers, fc_error *err);
+
+/* Opens a file for writing, and closes it; a write that failed in between is reported then. */
+fc_status fc_file_create(const char *path, FILE **file, fc_error *err);
+fc_status fc_file_finish(const char *path, FILE *file, fc_error *err);

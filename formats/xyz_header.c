@@ -1,0 +1,240 @@
+#include "formats/xyz_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/box.h"
+#include "formats/text.h"
+
+typedef struct known_property {
+    const char *name;
+    int slot, width;
+} known_property;
+
+static const known_property KNOWN_PROPERTIES[] = {
+    {"pos", FC_XYZ_POSITION, 3},
+    {"position", FC_XYZ_POSITION, 3},
+    {"positions", FC_XYZ_POSITION, 3},
+    {"force", FC_XYZ_FORCE, 3},
+    {"forces", FC_XYZ_FORCE, 3},
+    {"fx", FC_XYZ_FORCE, 1},
+    {"fy", FC_XYZ_FORCE + 1, 1},
+    {"fz", FC_XYZ_FORCE + 2, 1},
+    {"q", FC_XYZ_CHARGE, 1},
+    {"charge", FC_XYZ_CHARGE, 1},
+    {"charges", FC_XYZ_CHARGE, 1},
+    {"initial_charge", FC_XYZ_CHARGE, 1},
+    {"initial_charges", FC_XYZ_CHARGE, 1},
+    {"partial_charge", FC_XYZ_CHARGE, 1},
+    {"partial_charges", FC_XYZ_CHARGE, 1},
+    {"mass", FC_XYZ_MASS, 1},
+    {"masses", FC_XYZ_MASS, 1},
+    {"energies", FC_XYZ_ENERGY, 1},
+    {0},
+};
+
+/* The first of these that a file has names the types. */
+static const char *const SPECIES_NAMES[] = {"species", "element", "type", "Z", NULL};
+static const char *const BOX_AND_LAYOUT_KEYS[] = {"Lattice", "origin", "pbc", "Properties", NULL};
+static const char *const TRUTHS[] = {"F", "T", "false", "true", "0", "1", NULL};
+
+static int find_ignoring_case(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcasecmp(names[i], name) == 0)
+            return i;
+    return -1;
+}
+
+/* ---- key=value pairs. Each `cut` function ends a value in place and moves *rest past it. ---- */
+
+static char *cut_quoted(char **rest, char closer)
+{
+    char *value = *rest + 1, *to = value;
+    for (char *from = value; *from; *to++ = *from++) {
+        if (*from == closer) {
+            *to = '\0';
+            *rest = from + 1;
+            return value;
+        }
+        from += from[0] == '\\' && (from[1] == closer || from[1] == '\\');
+    }
+    return NULL;
+}
+
+/* The brackets stay, as they tell that commas separate the numbers. */
+static char *cut_bracketed(char **rest)
+{
+    char *value = *rest;
+    size_t depth = 0;
+    for (char *at = value; *at; at++) {
+        depth += *at == '[';
+        if (*at == ']' && --depth == 0) {
+            *rest = at;
+            fc_next_word(rest);
+            return value;
+        }
+    }
+    return NULL;
+}
+
+/* NULL if a quote or bracket is never closed. */
+static const char *cut_value(char **rest)
+{
+    *rest += strspn(*rest, FC_BLANKS);
+    switch (**rest) {
+    case '"':
+    case '\'':
+        return cut_quoted(rest, **rest);
+    case '{':
+        return cut_quoted(rest, '}');
+    case '[':
+        return cut_bracketed(rest);
+    case '\0':
+        return "";
+    default:
+        return fc_next_word(rest);
+    }
+}
+
+/* Words without a value are passed over: in plain XYZ the line is a comment. */
+static fc_status parse_pairs(char *rest, fc_frame *geometry, fc_frame *frame, fc_error *err)
+{
+    fc_status status = FC_OK;
+    while (*rest && !status) {
+        char *key = rest, *key_end = key + strcspn(key, FC_BLANKS "=");
+        rest = key_end + strspn(key_end, FC_BLANKS);
+        if (*rest != '=')
+            continue;
+        *key_end = '\0';
+        rest++;
+        const char *value = cut_value(&rest);
+        if (!value)
+            return fc_fail(err, FC_ERR_INPUT, "the quote or bracket after %.80s= is never closed",
+                           key);
+        fc_frame *holder = find_ignoring_case(BOX_AND_LAYOUT_KEYS, key) >= 0 ? geometry : frame;
+        const char *earlier = fc_frame_text(holder, key);
+        if (*key && earlier && strcmp(earlier, value) != 0)
+            return fc_fail(err, FC_ERR_INPUT, "%.80s is given twice, as '%.80s' and '%.80s'", key,
+                           earlier, value);
+        if (*key)
+            status = fc_frame_set_text(holder, key, value, err);
+        rest += strspn(rest, FC_BLANKS ",;");
+    }
+    return status;
+}
+
+/* ---- The box ---- */
+
+static fc_status parse_periodicity(const char *text, int periodic[3], fc_error *err)
+{
+    char copy[64], *rest = NULL;
+    bool valid = snprintf(copy, sizeof copy, "%s", text) < (int)sizeof copy;
+    int count = 0;
+    for (const char *word = strtok_r(copy, FC_BLANKS "[],", &rest); word && valid;
+         word = strtok_r(NULL, FC_BLANKS "[],", &rest)) {
+        const int truth = find_ignoring_case(TRUTHS, word);
+        valid = truth >= 0 && count < 3;
+        for (int a = count++; a < 3; a++) /* a single word serves all axes */
+            periodic[a] = truth % 2;
+    }
+    if (!valid || (count != 1 && count != 3))
+        return fc_fail(err, FC_ERR_INPUT, "pbc is '%.80s', but takes T or F for each axis", text);
+    return FC_OK;
+}
+
+static fc_status parse_box(const fc_frame *geometry, fc_box *box, fc_error *err)
+{
+    const char *lattice = fc_frame_text(geometry, "Lattice"), *pbc = fc_frame_text(geometry, "pbc");
+    const int periodic = lattice != NULL;
+    *box = (fc_box){.periodic = {periodic, periodic, periodic}};
+    double cell[9] = {0};
+    fc_status status = lattice ? fc_frame_numbers(geometry, "Lattice", 9, cell, err) : FC_OK;
+    memcpy(box->cell, cell, sizeof cell);
+    if (!status && fc_frame_text(geometry, "origin"))
+        status = fc_frame_numbers(geometry, "origin", 3, box->origin, err);
+    if (!status && pbc)
+        status = parse_periodicity(pbc, box->periodic, err);
+    if (status)
+        return status;
+    if (!lattice && (box->periodic[0] || box->periodic[1] || box->periodic[2]))
+        return fc_fail(err, FC_ERR_INPUT, "pbc is '%s', but there is no Lattice", pbc);
+    status = fc_box_check(box, err);
+    return status ? fc_fail_in(err, status, "Lattice '%.200s'", lattice ? lattice : "") : FC_OK;
+}
+
+/* ---- The columns ---- */
+
+static fc_status add_columns(fc_xyz_layout *layout, const char *name, int width, fc_error *err)
+{
+    const known_property *known = KNOWN_PROPERTIES;
+    while (known->name && strcasecmp(known->name, name) != 0)
+        known++;
+    if (known->name && known->width != width)
+        return fc_fail(err, FC_ERR_INPUT, "%s has %d columns, but needs %d", name, width,
+                       known->width);
+    for (int i = 0; i < width; i++) {
+        const int slot = known->name ? known->slot + i : FC_XYZ_UNUSED;
+        layout->columns[layout->count++] = (fc_xyz_column){known->name, slot};
+        if (known->name)
+            layout->has[slot] = true;
+    }
+    return FC_OK;
+}
+
+static fc_status parse_properties(char *rest, fc_xyz_layout *layout, fc_error *err)
+{
+    int best_species = -1;
+    while (rest && *rest) {
+        const char *name = strsep(&rest, ":"), *kind = strsep(&rest, ":");
+        const char *digits = strsep(&rest, ":");
+        char *end = NULL;
+        const long width = digits ? strtol(digits, &end, 10) : 0;
+        if (width < 1 || *end || strlen(kind) != 1 || !strchr("SRILsril", *kind))
+            return fc_fail(err, FC_ERR_INPUT,
+                           "'%.80s' needs a type (S, R, I or L) and a count, as in pos:R:3", name);
+        if (width > FC_XYZ_MOST_COLUMNS - layout->count)
+            return fc_fail(err, FC_ERR_INPUT, "%.80s is past the limit of %d columns", name,
+                           FC_XYZ_MOST_COLUMNS);
+        const int rank = find_ignoring_case(SPECIES_NAMES, name);
+        if (rank >= 0 && (best_species < 0 || rank < best_species)) {
+            best_species = rank;
+            layout->species = layout->count;
+        }
+        const fc_status status = add_columns(layout, name, (int)width, err);
+        if (status)
+            return status;
+    }
+    if (!layout->has[FC_XYZ_POSITION])
+        return fc_fail(err, FC_ERR_INPUT, "the positions, pos:R:3, are missing");
+    const bool *force = layout->has + FC_XYZ_FORCE;
+    if (force[0] != force[1] || force[1] != force[2])
+        return fc_fail(err, FC_ERR_INPUT, "one of fx, fy and fz is missing");
+    return FC_OK;
+}
+
+static fc_status parse_layout(const char *properties, fc_xyz_layout *layout, fc_error *err)
+{
+    *layout = (fc_xyz_layout){.declared = properties != NULL, .species = -1};
+    if (!properties)
+        properties = "species:S:1:pos:R:3";
+    char *copy = strdup(properties);
+    if (!copy)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for Properties");
+    const fc_status status = parse_properties(copy, layout, err);
+    free(copy);
+    return status ? fc_fail_in(err, status, "Properties '%.200s'", properties) : FC_OK;
+}
+
+fc_status fc_xyz_parse_header(char *line, fc_frame *frame, fc_xyz_layout *layout, fc_error *err)
+{
+    fc_frame geometry = {0};
+    fc_status status = parse_pairs(line, &geometry, frame, err);
+    if (!status)
+        status = parse_box(&geometry, &frame->system.box, err);
+    if (!status)
+        status = parse_layout(fc_frame_text(&geometry, "Properties"), layout, err);
+    fc_frame_free(&geometry);
+    return status;
+}

@@ -1,0 +1,200 @@
+#include "runner/case.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "core/names.h"
+#include "runner/case_sweep.h"
+#include "runner/case_system.h"
+
+/* The command line's settings. In a folder of cases, each applies to the cases that have its key.
+ */
+typedef struct overrides_in_use {
+    const char *const *list;
+    json_t *refusals; /* by override, null once a case has taken it; NULL outside a folder */
+} overrides_in_use;
+
+static fc_status read_overrides(overrides_in_use overrides, const fc_schema *schema,
+                                json_t *settings, fc_error *err)
+{
+    for (int i = 0; i < fc_names_count(overrides.list); i++) {
+        const char *override = overrides.list[i];
+        fc_error refusal = {0};
+        const fc_status status = fc_read_override(override, schema, settings, &refusal);
+        if (status && !(status == FC_ERR_UNSUPPORTED && overrides.refusals))
+            return fc_fail(err, FC_ERR_INPUT, "%s", refusal.message);
+        if (!json_is_null(json_object_get(overrides.refusals, override)))
+            json_object_set_new(overrides.refusals, override,
+                                status ? json_string_nocheck(refusal.message) : json_null());
+    }
+    return FC_OK;
+}
+
+static void apply_settings(json_t *settings, json_t *point)
+{
+    const size_t prefix = strlen(FC_SYSTEM_PREFIX);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (settings, key, value)
+        if (strncmp(key, FC_SYSTEM_PREFIX, prefix) == 0)
+            json_object_set(json_object_get(point, "system"), key + prefix, value);
+        else
+            json_object_set(json_object_get(point, "method"), key, value);
+}
+
+/* What a file stores describes the system as it is written there. */
+static fc_status check_expectations(fc_node expect, const json_t *point, fc_error *err)
+{
+    const json_t *system = json_object_get(point, "system");
+    const bool as_written =
+        json_object_get(system, "file") && !json_object_get(system, "replicate");
+    for (const char *const *key = (const char *const[]){"forces", "energy", "virial", NULL}; *key;
+         key++)
+        if (!as_written && json_is_string(json_object_get(json_object_get(point, "expect"), *key)))
+            return fc_node_fail(fc_node_member(expect, *key), err,
+                                "'%s: file' needs a system that is a file, without replicate",
+                                *key);
+    return FC_OK;
+}
+
+static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *point, fc_error *err)
+{
+    const fc_node system_node = fc_node_member(root, "system");
+    const json_t *system = json_object_get(point, "system");
+    json_t *method = json_object_get(point, "method");
+    const double prefactor = fc_system_prefactor(system);
+    if (prefactor != 0 && fc_field_find(schema->params, "prefactor") &&
+        !json_object_get(method, "prefactor"))
+        json_object_set_new(method, "prefactor", json_real(prefactor));
+
+    fc_status status = fc_check_system(system_node, system, err);
+    if (!status)
+        status = check_expectations(fc_node_member(root, "expect"), point, err);
+    return status ? status
+                  : fc_resolve_system_file(fc_node_member(system_node, "file"), point, err);
+}
+
+/* What all points of a case have in common, under the names that points use. */
+static fc_status name_case(const char *path, json_t *common, fc_error *err)
+{
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    const char *dot = strrchr(file, '.');
+    json_t *name = json_object_get(common, "name");
+    json_object_set_new(
+        common, "case",
+        name ? json_incref(name)
+             : json_stringn(file, dot && dot != file ? (size_t)(dot - file) : strlen(file)));
+    json_object_del(common, "name");
+    if (json_object_set_new(common, "source", json_string(path)) != 0)
+        return fc_fail(err, FC_ERR_INPUT, "%s: the path is not valid UTF-8", path);
+    return FC_OK;
+}
+
+static fc_status expand(fc_node root, overrides_in_use overrides, json_t *points, fc_error *err)
+{
+    fc_schema schema;
+    json_auto_t *common = NULL, *sweep = NULL, *fixed = json_object();
+    fc_status status = fc_read_case(root, &schema, &common, err);
+    if (!status)
+        status = name_case(root.source, common, err);
+    if (!status)
+        status = read_overrides(overrides, &schema, fixed, err);
+    if (!status)
+        status = fc_read_sweep(fc_node_member(root, "sweep"), &schema, fixed, &sweep, err);
+    for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {
+        json_t *point = json_copy(common), *swept = json_array_get(sweep, p);
+        json_object_set_new(point, "system", json_copy(json_object_get(common, "system")));
+        json_object_set_new(point, "method", json_copy(json_object_get(common, "method")));
+        json_object_set(point, "point", swept);
+        apply_settings(swept, point);
+        apply_settings(fixed, point);
+        status = complete_point(root, &schema, point, err);
+        json_array_append_new(points, point);
+    }
+    return status;
+}
+
+static fc_status load_file(const char *path, overrides_in_use overrides, json_t *points,
+                           fc_error *err)
+{
+    fc_node root;
+    fc_status status = fc_yaml_read(path, &root, err);
+    if (status)
+        return status;
+    json_auto_t *expanded = json_array();
+    status = expand(root, overrides, expanded, err);
+    if (!status)
+        json_array_extend(points, expanded);
+    json_decref(root.content);
+    return status;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+fc_status fc_case_load(const char *path, const char *const *overrides, json_t *points,
+                       fc_error *err)
+{
+    if (is_folder(path))
+        return fc_fail(err, FC_ERR_INPUT, "%s is a folder, not a case file", path);
+    return load_file(path, (overrides_in_use){.list = overrides}, points, err);
+}
+
+/* ---- Folders ---- */
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* JSON files are left out, as results lie in them. */
+static bool is_case_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
+}
+
+static fc_status load_tree(FTS *tree, overrides_in_use overrides, json_t *points, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (FTSENT *entry = fts_read(tree); entry && !status; entry = fts_read(tree)) {
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+            status =
+                fc_fail(err, FC_ERR_INPUT, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
+        else if (is_case_name(entry->fts_name) && !is_folder(entry->fts_path))
+            status = load_file(entry->fts_path, overrides, points, err);
+    }
+    return status;
+}
+
+fc_status fc_cases_load(const char *path, const char *const *overrides, json_t *points,
+                        fc_error *err)
+{
+    if (!is_folder(path))
+        return fc_case_load(path, overrides, points, err);
+    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
+    if (!tree)
+        return fc_fail(err, FC_ERR_INPUT, "%s: %s", path, strerror(errno));
+    json_auto_t *refusals = json_object();
+    const size_t before = json_array_size(points);
+    const fc_status status = load_tree(tree, (overrides_in_use){overrides, refusals}, points, err);
+    fts_close(tree);
+    if (status)
+        return status;
+    if (json_array_size(points) == before)
+        return fc_fail(err, FC_ERR_INPUT, "%s holds no case files (*.yaml or *.yml)", path);
+    const char *override = NULL;
+    const json_t *refusal = NULL;
+    json_object_foreach (refusals, override, refusal)
+        if (json_is_string(refusal))
+            return fc_fail(err, FC_ERR_INPUT, "%s", json_string_value(refusal));
+    return FC_OK;
+}

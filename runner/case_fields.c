@@ -1,0 +1,156 @@
+#include "runner/case_fields.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "core/names.h"
+#include "core/params.h"
+#include "formats/text.h"
+#include "runner/methods.h"
+
+const fc_field *fc_field_find(const fc_field *fields, const char *name)
+{
+    for (; fields->spec.name; fields++)
+        if (strcmp(fields->spec.name, name) == 0)
+            return fields;
+    return NULL;
+}
+
+fc_status fc_reject_node(fc_node node, const char *wanted, fc_error *err)
+{
+    if (json_is_string(node.content))
+        return fc_node_fail(node, err, "%s is '%.80s', but must be %s", node.key,
+                            json_string_value(node.content), wanted);
+    if (json_is_array(node.content))
+        return fc_node_fail(node, err, "%s is a list of %zu, but must be %s", node.key,
+                            json_array_size(node.content), wanted);
+    return fc_node_fail(node, err, "%s is %s, but must be %s", node.key,
+                        json_object_size(node.content) ? "a map" : "empty", wanted);
+}
+
+fc_status fc_read_text(fc_node node, json_t **value, fc_error *err)
+{
+    if (json_string_length(node.content) == 0)
+        return fc_reject_node(node, "text", err);
+    *value = json_incref(node.content);
+    return FC_OK;
+}
+
+static fc_status read_truth(fc_node node, double *number, fc_error *err)
+{
+    static const char *const truths[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+    const char *text = json_string_value(node.content);
+    for (int i = 0; text && truths[i]; i++)
+        if (strcasecmp(text, truths[i]) == 0) {
+            *number = i % 2;
+            return FC_OK;
+        }
+    return fc_reject_node(node, "true or false", err);
+}
+
+static fc_status read_number(const fc_param_spec *spec, fc_node node, double *number, fc_error *err)
+{
+    if (spec->type == FC_PARAM_BOOLEAN)
+        return read_truth(node, number, err);
+    const char *text = json_string_value(node.content);
+    if (!text)
+        return fc_reject_node(node, spec->per_axis ? "a number, or one for each axis" : "a number",
+                              err);
+    if (fc_parse_number(text, strlen(text), number, err) == FC_OK)
+        return FC_OK;
+    fc_error_prefix(err, "%s", node.key);
+    return fc_node_blame(node, err, FC_ERR_INPUT);
+}
+
+fc_status fc_read_param(const fc_param_spec *spec, fc_node node, json_t **value, fc_error *err)
+{
+    fc_param param = {.name = spec->name};
+    const size_t items = json_array_size(node.content);
+    fc_status status = FC_OK;
+    if (spec->type == FC_PARAM_CHOICE) {
+        param.text = json_string_value(node.content);
+        if (!param.text)
+            return fc_reject_node(node, "a word", err);
+    } else if (spec->per_axis && items >= 1 && items <= 3) {
+        for (size_t i = 0; i < items && !status; i++)
+            status = read_number(spec, fc_node_item(node, i), &param.number[param.count++], err);
+    } else {
+        status = read_number(spec, node, &param.number[param.count++], err);
+    }
+    if (status)
+        return status;
+    if (fc_param_check(spec, &param, err))
+        return fc_node_blame(node, err, FC_ERR_INPUT);
+    *value = fc_param_to_json(spec, &param);
+    return FC_OK;
+}
+
+static fc_status reject_key(const fc_field *fields, fc_node node, fc_error *err)
+{
+    /* YAML reads {alpha: 0,85} and {alpha:0.85} as maps with a key that has no value. */
+    if (json_is_null(node.content) && strspn(node.key, "0123456789") > 0)
+        return fc_node_fail(node, err,
+                            "',%.80s' stands alone: write numbers with a decimal point, and lists "
+                            "in [brackets]",
+                            node.key);
+    if (json_is_null(node.content) && strpbrk(node.key, ":="))
+        return fc_node_fail(node, err, "'%.80s' needs a colon and a space after its key", node.key);
+    const char *names[FC_MOST_FIELDS + 1] = {0};
+    for (int i = 0; i < FC_MOST_FIELDS && fields[i].spec.name; i++)
+        names[i] = fields[i].spec.name;
+    fc_names_reject(names, "key", node.key, err);
+    return fc_node_blame(node, err, FC_ERR_INPUT);
+}
+
+fc_status fc_read_field(const fc_field *fields, fc_node node, json_t **value, fc_error *err)
+{
+    const fc_field *field = fc_field_find(fields, node.key);
+    if (!field)
+        return reject_key(fields, node, err);
+    return field->read ? field->read(node, value, err)
+                       : fc_read_param(&field->spec, node, value, err);
+}
+
+/* A misspelt key comes first, since it may be why another is missing or has a strange value. */
+static fc_status check_keys(const fc_field *fields, fc_node map, fc_error *err)
+{
+    const char *key = NULL;
+    const json_t *member = NULL;
+    json_object_foreach (map.content, key, member)
+        if (!fc_field_find(fields, key))
+            return reject_key(fields, fc_node_member(map, key), err);
+    for (; fields->spec.name; fields++)
+        if (fields->required && !json_object_get(map.content, fields->spec.name))
+            return fc_node_fail(map, err, "%s needs the key '%s'", map.key, fields->spec.name);
+    return FC_OK;
+}
+
+fc_status fc_read_map(const fc_field *fields, fc_node node, json_t **value, fc_error *err)
+{
+    if (!json_is_object(node.content))
+        return fc_reject_node(node, "a map of keys and values", err);
+    *value = json_object();
+    fc_status status = check_keys(fields, node, err);
+    for (void *at = json_object_iter(node.content); at && !status;
+         at = json_object_iter_next(node.content, at)) {
+        const char *key = json_object_iter_key(at);
+        json_t *member = NULL;
+        status = fc_read_field(fields, fc_node_member(node, key), &member, err);
+        json_object_set_new(*value, key, member);
+    }
+    return status;
+}
+
+fc_status fc_read_list(fc_field_reader *read_item, fc_node node, json_t **value, fc_error *err)
+{
+    if (!json_is_array(node.content))
+        return fc_reject_node(node, "a list", err);
+    *value = json_array();
+    fc_status status = FC_OK;
+    for (size_t i = 0; i < json_array_size(node.content) && !status; i++) {
+        json_t *item = NULL;
+        status = read_item(fc_node_item(node, i), &item, err);
+        json_array_append_new(*value, item);
+    }
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Reads the values of a case file as their keys declare them. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "runner/yaml_tree.h"
+
+/* Checks a node and makes its JSON value. The caller releases *value, after a failure too. */
+typedef fc_status fc_field_reader(fc_node node, json_t **value, fc_error *err);
+
+/* A key of a map. Lists of fields end with one that has no name. */
+typedef struct fc_field {
+    fc_param_spec spec;
+    fc_field_reader *read; /* NULL if `spec` says it all */
+    bool required;
+} fc_field;
+
+enum { FC_MOST_FIELDS = 2 * FC_MAX_PARAMS };
+
+/* NULL if there is none. */
+const fc_field *fc_field_find(const fc_field *fields, const char *name);
+
+/* These are field readers, some with a declaration in front. */
+fc_status fc_read_text(fc_node node, json_t **value, fc_error *err);
+fc_status fc_read_param(const fc_param_spec *spec, fc_node node, json_t **value, fc_error *err);
+fc_status fc_read_map(const fc_field *fields, fc_node node, json_t **value, fc_error *err);
+fc_status fc_read_list(fc_field_reader *read_item, fc_node node, json_t **value, fc_error *err);
+
+/* Reads a node as the field that node.key names. */
+fc_status fc_read_field(const fc_field *fields, fc_node node, json_t **value, fc_error *err);
+
+/* Fails with "KEY is VALUE, but must be WANTED". */
+fc_status fc_reject_node(fc_node node, const char *wanted, fc_error *err);

@@ -1,0 +1,144 @@
+#include "runner/case_system.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/names.h"
+#include "core/solver.h"
+#include "runner/generate.h"
+
+#define DATA_VARIABLE "FIELDCHECK_DATA"
+static const char DATA_PREFIX[] = "$" DATA_VARIABLE "/";
+
+/* LAMMPS's constants for its unit styles, so that its forces compare digit for digit. */
+static const char *const UNITS[] = {"reduced", "lj", "real", "metal", "si", "gromacs", NULL};
+static const double COULOMB_CONSTANTS[] = {1, 1, 332.06371, 14.399645, 8.9876e9, 138.935457644382};
+
+static fc_status read_pair(fc_node node, json_t **value, fc_error *err)
+{
+    static const fc_param_spec index = {
+        .name = "excluded particle", .type = FC_PARAM_INTEGER, .max = FC_MAX_PARTICLES};
+    static const fc_param_spec scale = {.name = "exclusion scale", .max = 1};
+    const size_t count = json_array_size(node.content);
+    node.key = "an exclusion";
+    if (count != 2 && count != 3)
+        return fc_reject_node(node, "[i, j] or [i, j, scale]", err);
+    *value = json_array();
+    fc_status status = FC_OK;
+    for (size_t i = 0; i < count && !status; i++) {
+        json_t *number = NULL;
+        status = fc_read_param(i < 2 ? &index : &scale, fc_node_item(node, i), &number, err);
+        json_array_append_new(*value, number);
+    }
+    return status;
+}
+
+static fc_status read_exclusions(fc_node node, json_t **value, fc_error *err)
+{
+    return fc_read_list(read_pair, node, value, err);
+}
+
+static fc_status read_copies(fc_node node, json_t **value, fc_error *err)
+{
+    static const fc_param_spec copies = {
+        .name = "replicate", .type = FC_PARAM_INTEGER, .per_axis = 1, .min = 1, .max = 10000};
+    if (json_array_size(node.content) == 2)
+        return fc_reject_node(node, "one number or three", err);
+    return fc_read_param(&copies, node, value, err);
+}
+
+#define KEY(key) .name = FC_SYSTEM_PREFIX key
+#define WHOLE(least, most) .type = FC_PARAM_INTEGER, .min = (least), .max = (most)
+
+const fc_field fc_system_settings[] = {
+    {.spec = {KEY("file")}, .read = fc_read_text},
+    {.spec = {KEY("frame"), WHOLE(0, 1e15)}},
+    {.spec = {KEY("generate"), .type = FC_PARAM_CHOICE, .choices = fc_generator_names}},
+    {.spec = {KEY("n"), WHOLE(0, FC_MAX_PARTICLES)}},
+    {.spec = {KEY("seed"), WHOLE(0, UINT32_MAX - 1)}},
+    {.spec = {KEY("box"), .per_axis = 1, .min = 1e-30, .max = 1e30}},
+    {.spec = {KEY("types"), WHOLE(1, FC_MOST_GENERATED_TYPES)}},
+    {.spec = {KEY("min_distance"), .max = 1e30}},
+    {.spec = {KEY("units"), .type = FC_PARAM_CHOICE, .choices = UNITS}},
+    {.spec = {KEY("replicate")}, .read = read_copies},
+    {.spec = {KEY("molecule_size"), WHOLE(1, FC_MAX_PARTICLES)}},
+    {.spec = {KEY("exclusions")}, .read = read_exclusions},
+    {.spec = {0}},
+};
+
+fc_status fc_read_system(fc_node node, json_t **value, fc_error *err)
+{
+    fc_field fields[sizeof fc_system_settings / sizeof *fc_system_settings];
+    memcpy(fields, fc_system_settings, sizeof fields);
+    for (fc_field *field = fields; field->spec.name; field++)
+        field->spec.name += strlen(FC_SYSTEM_PREFIX);
+    return fc_read_map(fields, node, value, err);
+}
+
+/* The keys that one kind of system needs, and those that mean nothing to it. */
+typedef struct key_rule {
+    const char *needed[3], *refused[7];
+} key_rule;
+
+fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
+{
+    static const key_rule file = {{0}, {"generate", "n", "seed", "box", "types", "min_distance"}};
+    static const key_rule generated[] = {
+        [FC_UNIFORM] = {{"n", "box"}, {"frame"}},
+        [FC_BLOB] = {{"n", "box"}, {"frame"}},
+        [FC_HERNQUIST] = {{"n"}, {"frame", "box", "min_distance", "replicate"}},
+    };
+    const char *kind = json_string_value(json_object_get(system, "generate"));
+    const key_rule *rule = &file;
+    if (json_object_get(system, "file"))
+        kind = "file";
+    else if (kind)
+        rule = &generated[fc_names_find(fc_generator_names, kind)];
+    else
+        return fc_node_fail(node, err, "system needs the key 'file' or 'generate'");
+
+    for (const char *const *key = rule->needed; *key; key++)
+        if (!json_object_get(system, *key))
+            return fc_node_fail(node, err, "a %s system needs the key '%s'", kind, *key);
+    for (const char *const *key = rule->refused; *key; key++)
+        if (json_object_get(system, *key))
+            return fc_node_fail(fc_node_member(node, *key), err, "a %s system takes no key '%s'",
+                                kind, *key);
+    return FC_OK;
+}
+
+fc_status fc_resolve_system_file(fc_node node, json_t *point, fc_error *err)
+{
+    json_t *system = json_object_get(point, "system");
+    const char *file = json_string_value(json_object_get(system, "file"));
+    if (!file)
+        return FC_OK;
+    json_t *path = NULL;
+    if (strncmp(file, DATA_PREFIX, strlen(DATA_PREFIX)) == 0) {
+        const char *data = getenv(DATA_VARIABLE);
+        if (!data || !*data) {
+            json_object_set_new(point, "skip", json_string(DATA_VARIABLE " is not set"));
+            return FC_OK;
+        }
+        path = json_sprintf("%s/%s", data, file + strlen(DATA_PREFIX));
+    } else {
+        const char *slash = strrchr(node.source, '/');
+        const int folder = slash && file[0] != '/' ? (int)(slash + 1 - node.source) : 0;
+        path = json_sprintf("%.*s%s", folder, node.source, file);
+    }
+    if (!path)
+        return fc_node_fail(node, err, "the path to file '%.200s' is not valid UTF-8", file);
+    json_object_set_new(system, "file", path);
+    if (access(json_string_value(path), R_OK) != 0)
+        return fc_node_fail(node, err, "file '%s': %s", json_string_value(path), strerror(errno));
+    return FC_OK;
+}
+
+double fc_system_prefactor(const json_t *system)
+{
+    const char *units = json_string_value(json_object_get(system, "units"));
+    const int index = units ? fc_names_find(UNITS, units) : -1;
+    return index >= 0 ? COULOMB_CONSTANTS[index] : 0;
+}

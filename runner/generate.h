@@ -1,0 +1,25 @@
+/* Random systems. A seed gives the same one on every machine. */
+#pragma once
+
+#include "core/system.h"
+
+typedef enum fc_generator { FC_UNIFORM, FC_BLOB, FC_HERNQUIST } fc_generator;
+
+/* In the order of fc_generator. */
+extern const char *const fc_generator_names[];
+
+enum { FC_MOST_GENERATED_TYPES = 26 }; /* A to Z */
+
+typedef struct fc_recipe {
+    fc_generator generator;
+    size_t count;
+    unsigned long seed;
+    int types;
+    /* uniform and blob */
+    int dimensions;
+    double edges[3];
+    double min_distance;
+} fc_recipe;
+
+/* `system` arrives zeroed, and is released with fc_system_free even after a failure. */
+fc_status fc_generate(const fc_recipe *recipe, fc_system *system, fc_error *err);

@@ -1,0 +1,85 @@
+/* Time by stage, one bar for each result. */
+#include "runner/plot.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "runner/report_fields.h"
+
+static json_t *stages_of(const json_t *result)
+{
+    return json_object_get(json_object_get(result, "time"), "stages");
+}
+
+static void write_label(const json_t *result, size_t bar, FILE *script)
+{
+    json_auto_t *label = fc_result_label(result, NULL);
+    json_auto_t *full =
+        json_sprintf("%s (N = %.0f, %s)", json_string_value(label), fc_number_at(result, "n", NULL),
+                     fc_text_at(result, "precision"));
+    fprintf(script, "bar[%zu] = ", bar + 1);
+    fc_plot_quote(script, json_string_value(full));
+    fputc('\n', script);
+}
+
+static void write_bars(const json_t *results, FILE *data, FILE *script)
+{
+    json_auto_t *stages = json_object(); /* all names, in the order in which they first appear */
+    for (size_t r = 0; r < json_array_size(results); r++)
+        json_object_update(stages, stages_of(json_array_get(results, r)));
+    const char *stage = NULL;
+    const json_t *unused = NULL;
+    size_t column = 0;
+    fprintf(script, "array stage[%zu]\n", json_object_size(stages));
+    json_object_foreach (stages, stage, unused) {
+        fprintf(script, "stage[%zu] = ", ++column);
+        fc_plot_quote(script, stage);
+        fputc('\n', script);
+    }
+
+    fputs("# seconds: the median of a whole call, then each stage that the script names\n", data);
+    fprintf(script, "array bar[%zu]\n", json_array_size(results));
+    for (size_t r = 0; r < json_array_size(results); r++) {
+        const json_t *result = json_array_get(results, r);
+        write_label(result, r, script);
+        fprintf(data, "%.6e", fc_number_at(result, "time", "median_s"));
+        json_object_foreach (stages, stage, unused)
+            fprintf(data, " %.6e", json_number_value(json_object_get(stages_of(result), stage)));
+        fputc('\n', data);
+    }
+}
+
+static bool has_case(const json_t *results, const char *name)
+{
+    for (size_t r = 0; r < json_array_size(results); r++)
+        if (strcmp(fc_text_at(json_array_get(results, r), "case"), name) == 0)
+            return true;
+    return false;
+}
+
+fc_status fc_plot_stages(const fc_plots *plots, const json_t *document, fc_error *err)
+{
+    static const fc_figure_kind kind = {
+        .name = "stages",
+        .caption = "Time by stage. The number beside a bar is the median of a whole call, which "
+                   "is timed apart, without the stage timers.",
+        .write = write_bars,
+    };
+    const bool every_result = strcmp(fc_text_at(document, "command"), "bench") == 0;
+    json_auto_t *groups = json_object();
+    const json_t *results = json_object_get(document, "results");
+    for (size_t r = 0; r < json_array_size(results); r++) {
+        json_t *result = json_array_get(results, r);
+        const char *backend = fc_text_at(result, "backend");
+        if (json_object_size(stages_of(result)) > 0 &&
+            (every_result ||
+             !has_case(json_object_get(groups, backend), fc_text_at(result, "case"))))
+            fc_group_result(groups, backend, result);
+    }
+    fc_status status = FC_OK;
+    const char *backend = NULL;
+    json_object_foreach (groups, backend, results)
+        if (!status)
+            status = fc_plots_add(plots, &kind, backend, results, err);
+    return status;
+}

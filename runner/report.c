@@ -1,0 +1,230 @@
+#include "runner/report.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "formats/text.h"
+#include "runner/plot.h"
+#include "runner/report_fields.h"
+
+/* In the order in which the page shows them. */
+static const char *const STATUSES[] = {"error", "fail", "pass", "skip", NULL};
+
+static const char HEAD[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width\">\n"
+    "<title>fieldcheck report</title>\n<style>\n"
+    "body { font: 15px/1.4 sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em }\n"
+    "table { border-collapse: collapse; margin: 0.5em 0 }\n"
+    "th, td { padding: 0.15em 0.6em; text-align: left; border-bottom: 1px solid #ddd }\n"
+    "td { vertical-align: top; font-variant-numeric: tabular-nums }\n"
+    "summary { cursor: pointer; padding: 0.1em 0 }\n"
+    "figure { margin: 2em 0 } img { max-width: 100% }\n"
+    ".pass { color: #0072b2 } .fail, .error { color: #b34700; font-weight: bold }\n"
+    ".skip, .about, figcaption { color: #666 }\n"
+    "</style>\n</head>\n<body>\n";
+
+static void write_text(FILE *page, const char *text)
+{
+    for (const char *c = text; *c; c++)
+        if (strchr("&<>\"'", *c))
+            fprintf(page, "&#%d;", *c);
+        else
+            fputc(*c, page);
+}
+
+static void write_element(FILE *page, const char *tag, const char *style, const char *text)
+{
+    fprintf(page, "<%s%s", tag, *style ? " class=\"" : "");
+    write_text(page, style);
+    fputs(*style ? "\">" : ">", page);
+    write_text(page, text);
+    fprintf(page, "</%s>", tag);
+}
+
+static void write_number_cell(FILE *page, double number)
+{
+    if (isnan(number))
+        fputs("<td>&ndash;</td>", page);
+    else
+        fprintf(page, "<td>%.2e</td>", number);
+}
+
+static bool has_status(const json_t *result, const char *status)
+{
+    return strcmp(fc_text_at(result, "status"), status) == 0;
+}
+
+/* Such as "2 fail, 40 pass". */
+static void write_tally(FILE *page, const json_t *results)
+{
+    const char *separator = "";
+    for (const char *const *status = STATUSES; *status; status++) {
+        size_t count = 0;
+        for (size_t r = 0; r < json_array_size(results); r++)
+            count += has_status(json_array_get(results, r), *status);
+        if (count == 0)
+            continue;
+        fprintf(page, "%s<span class=\"%s\">%zu %s</span>", separator, *status, count, *status);
+        separator = ", ";
+    }
+}
+
+static void write_machine(FILE *page, json_t *machine)
+{
+    const char *key = NULL, *separator = "";
+    const json_t *value = NULL;
+    fputs("<p class=\"about\">", page);
+    json_object_foreach (machine, key, value)
+        if (json_is_string(value)) {
+            json_auto_t *line = json_sprintf("%s%s: %s", separator, key, json_string_value(value));
+            write_text(page, json_string_value(line));
+            separator = "; ";
+        }
+    fputs("</p>\n", page);
+}
+
+static void write_failed_checks(FILE *page, const json_t *checks)
+{
+    const char *header = "<table>\n<tr><th>check<th>kind<th>value<th>limit<th>why this limit\n";
+    for (size_t c = 0; c < json_array_size(checks); c++) {
+        const json_t *check = json_array_get(checks, c);
+        if (!json_is_false(json_object_get(check, "pass")))
+            continue;
+        fprintf(page, "%s<tr>", header);
+        header = "";
+        write_element(page, "td", "", fc_text_at(check, "name"));
+        write_element(page, "td", "", fc_text_at(check, "kind"));
+        write_number_cell(page, fc_number_at(check, "value", NULL));
+        write_number_cell(page, fc_number_at(check, "limit", NULL));
+        write_element(page, "td", "", fc_text_at(check, "reason"));
+        fputc('\n', page);
+    }
+    fputs(*header ? "" : "</table>\n", page);
+}
+
+static void write_failures(FILE *page, const json_t *results)
+{
+    const char *heading = "<h2>Failures</h2>\n";
+    for (size_t r = 0; r < json_array_size(results); r++) {
+        const json_t *result = json_array_get(results, r);
+        if (!has_status(result, "fail") && !has_status(result, "error"))
+            continue;
+        json_auto_t *label = fc_result_label(result, NULL);
+        json_auto_t *title =
+            json_sprintf("%s: %s (%s, %s)", fc_text_at(result, "status"), json_string_value(label),
+                         fc_text_at(result, "backend"), fc_text_at(result, "precision"));
+        fputs(heading, page);
+        heading = "";
+        write_element(page, "h3", "fail", json_string_value(title));
+        write_element(page, "p", "", fc_text_at(result, "message"));
+        write_failed_checks(page, json_object_get(result, "checks"));
+    }
+}
+
+static void write_row(FILE *page, const json_t *result)
+{
+    const json_t *verdicts = json_object_get(result, "verdicts");
+    const char *words[] = {fc_text_at(result, "status"), fc_text_at(verdicts, "implementation"),
+                           fc_text_at(verdicts, "method")};
+    json_auto_t *label = fc_result_label(result, NULL);
+    fputs("<tr>", page);
+    write_element(page, "td", "", json_string_value(label));
+    write_element(page, "td", "", fc_text_at(result, "backend"));
+    write_element(page, "td", "", fc_text_at(result, "precision"));
+    for (int w = 0; w < 3; w++)
+        write_element(page, "td", words[w], words[w]);
+    write_number_cell(page, fc_number_at(result, "force_error", "rms"));
+    write_number_cell(page, fc_number_at(result, "estimate", "force_error"));
+    write_number_cell(page, fc_number_at(result, "force_error", "relative"));
+    write_number_cell(page, fc_number_at(result, "time", "median_s"));
+    write_element(page, "td", "about", fc_text_at(result, "message"));
+    fputc('\n', page);
+}
+
+static void write_case(FILE *page, const char *name, const json_t *results)
+{
+    fputs("<details>\n<summary>", page);
+    write_element(page, "b", "", name);
+    fputc(' ', page);
+    write_tally(page, results);
+    fputc(' ', page);
+    write_element(page, "span", "about", fc_text_at(json_array_get(results, 0), "about"));
+    fputs("</summary>\n<table>\n<tr><th>job<th>back end<th>precision<th>status<th>implementation"
+          "<th>method<th>force error<th>estimate<th>relative<th>seconds<th>note\n",
+          page);
+    for (const char *const *status = STATUSES; *status; status++)
+        for (size_t r = 0; r < json_array_size(results); r++)
+            if (has_status(json_array_get(results, r), *status))
+                write_row(page, json_array_get(results, r));
+    fputs("</table>\n</details>\n", page);
+}
+
+static void write_cases(FILE *page, const json_t *results)
+{
+    json_auto_t *cases = json_object();
+    for (size_t r = 0; r < json_array_size(results); r++)
+        fc_group_result(cases, fc_text_at(json_array_get(results, r), "case"),
+                        json_array_get(results, r));
+    fputs("<h2>Cases</h2>\n", page);
+    const char *name = NULL;
+    json_object_foreach (cases, name, results)
+        write_case(page, name, results);
+}
+
+static void write_figure(FILE *page, const json_t *figure)
+{
+    const char *name = fc_text_at(figure, "name");
+    fputs("<figure>\n", page);
+    if (json_is_true(json_object_get(figure, "drawn"))) {
+        fprintf(page, "<img src=\"%s.svg\" alt=\"", name);
+        write_text(page, fc_text_at(figure, "title"));
+        fputs("\">\n", page);
+    } else {
+        fprintf(page, "<p>Not drawn: run <code>gnuplot %s.gp</code> in this folder.</p>\n", name);
+    }
+    fputs("<figcaption>", page);
+    write_element(page, "b", "", fc_text_at(figure, "title"));
+    fputc(' ', page);
+    write_text(page, fc_text_at(figure, "caption"));
+    fprintf(page, " <a href=\"%s.dat\">data</a>, <a href=\"%s.gp\">script</a>", name, name);
+    fputs("</figcaption>\n</figure>\n", page);
+}
+
+static fc_status write_page(const json_t *document, const fc_plots *plots, fc_error *err)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/report.html", plots->out_dir);
+    FILE *page = NULL;
+    const fc_status status = fc_file_create(path, &page, err);
+    if (status)
+        return status;
+    const json_t *results = json_object_get(document, "results");
+    fprintf(page, "%s<h1>fieldcheck: ", HEAD);
+    write_tally(page, results);
+    fputs(json_array_size(results) ? "</h1>\n" : "no results</h1>\n", page);
+    write_machine(page, json_object_get(document, "machine"));
+    write_failures(page, results);
+    write_cases(page, results);
+    fputs(json_array_size(plots->figures) ? "<h2>Figures</h2>\n" : "", page);
+    for (size_t f = 0; f < json_array_size(plots->figures); f++)
+        write_figure(page, json_array_get(plots->figures, f));
+    fputs("</body>\n</html>\n", page);
+    return fc_file_finish(path, page, err);
+}
+
+fc_status fc_report_write(const json_t *results_document, const char *out_dir,
+                          const char *plots_dir, fc_error *err)
+{
+    json_auto_t *figures = json_array();
+    const fc_plots plots = {out_dir, plots_dir, figures};
+    fc_status status = fc_plot_errors(&plots, results_document, err);
+    if (!status)
+        status = fc_plot_stages(&plots, results_document, err);
+    if (!status)
+        status = fc_plots_draw(&plots, err);
+    /* The verdicts are worth having even if a figure is not. */
+    const fc_status page = write_page(results_document, &plots, err);
+    return page ? page : status;
+}

@@ -1,0 +1,44 @@
+#include "runner/report_fields.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/names.h"
+
+const char *fc_text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double fc_number_at(const json_t *object, const char *key, const char *inner)
+{
+    const json_t *value = json_object_get(object, key);
+    if (inner)
+        value = json_object_get(value, inner);
+    return json_is_number(value) ? json_number_value(value) : (double)NAN;
+}
+
+json_t *fc_result_label(const json_t *result, const char *const *omitted)
+{
+    json_t *label = json_string(fc_text_at(result, "case")), *value = NULL;
+    const char *key = NULL;
+    json_object_foreach (json_object_get(result, "point"), key, value) {
+        if (fc_names_find(omitted, key) >= 0)
+            continue;
+        char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(10));
+        json_t *longer = json_sprintf("%s, %s %s", json_string_value(label), key,
+                                      json_is_string(value) ? json_string_value(value) : dumped);
+        free(dumped);
+        json_decref(label);
+        label = longer;
+    }
+    return label;
+}
+
+void fc_group_result(json_t *groups, const char *key, json_t *result)
+{
+    if (!json_object_get(groups, key))
+        json_object_set_new(groups, key, json_array());
+    json_array_append(json_object_get(groups, key), result);
+}

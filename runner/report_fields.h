@@ -1,0 +1,17 @@
+/* Reads a results document, in which any field may be absent or null. */
+#pragma once
+
+#include <jansson.h>
+
+/* "" if there is no such text. */
+const char *fc_text_at(const json_t *object, const char *key);
+
+/* object[key][inner], or object[key] if `inner` is NULL. NaN if there is no such number. */
+double fc_number_at(const json_t *object, const char *key, const char *inner);
+
+/* A JSON string such as "salt-melt, order 5, diff ad": the result's case and its swept keys, apart
+ * from those in the NULL-terminated `omitted`, which may be NULL. */
+json_t *fc_result_label(const json_t *result, const char *const *omitted);
+
+/* Appends the result to the list groups[key], which it starts if need be. */
+void fc_group_result(json_t *groups, const char *key, json_t *result);

@@ -1,0 +1,208 @@
+#include "bench/timer.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "bench/clock.h"
+#include "core/status.h"
+#include "gpu/device.h"
+
+enum {
+    MOST_MARKS = 64,
+    MOST_REPEATS = 1000,
+    MOST_STAGE_REPEATS = 25,
+    /* Device launches are queued back to back, as in a simulation, so that the device does not
+     * idle while the host wakes up between them. */
+    DEVICE_BATCH = 10
+};
+
+/* Marks moments in the solver's stream of work. */
+typedef struct stopwatch {
+    fc_driver *driver;
+    unsigned outputs;
+    bool on_device;
+    int marks;
+    void *event[MOST_MARKS];
+    double moment[MOST_MARKS];
+    int stage[MOST_MARKS]; /* the one that ends at each mark */
+    fc_status status;      /* the first failure; the calls below do nothing after it */
+    fc_error *err;
+} stopwatch;
+
+static void mark(void *context, int stage)
+{
+    stopwatch *watch = context;
+    if (!watch->status && (watch->marks == MOST_MARKS || stage < 0 || stage >= FC_MAX_STAGES))
+        watch->status =
+            fc_fail(watch->err, FC_ERR_UNSUPPORTED,
+                    "stage %d, report number %d, is past the timer's limits", stage, watch->marks);
+    if (watch->status)
+        return;
+    if (watch->on_device)
+        watch->status =
+            fc_event_record(watch->event[watch->marks], watch->driver->stream, watch->err);
+    watch->moment[watch->marks] = fc_clock();
+    watch->stage[watch->marks++] = stage;
+}
+
+/* The time between a mark and the one before it. */
+static double lap(stopwatch *watch, int end)
+{
+    double seconds = watch->moment[end] - watch->moment[end - 1];
+    if (watch->on_device && !watch->status)
+        watch->status =
+            fc_event_seconds(watch->event[end - 1], watch->event[end], &seconds, watch->err);
+    return seconds;
+}
+
+/* Replays `graph`, or calls the solver if that is NULL. */
+static void launch(stopwatch *watch, void *graph)
+{
+    if (watch->status)
+        return;
+    const fc_status status = graph ? fc_graph_launch(graph, watch->driver->stream, watch->err)
+                                   : fc_driver_launch(watch->driver, watch->outputs, watch->err);
+    if (status)
+        watch->status = status;
+}
+
+static void launch_plainly(stopwatch *watch)
+{
+    launch(watch, NULL);
+}
+
+static void launch_marking_stages(stopwatch *watch)
+{
+    fc_input *in = &watch->driver->in;
+    watch->marks = 0;
+    mark(watch, 0);
+    in->on_stage = mark;
+    in->stage_context = watch;
+    launch(watch, NULL);
+    in->on_stage = NULL;
+    in->stage_context = NULL;
+}
+
+static void *capture(stopwatch *watch, void (*work)(stopwatch *))
+{
+    void *graph = NULL, *stream = watch->driver->stream;
+    if (!watch->status)
+        watch->status = fc_graph_begin(stream, watch->err);
+    if (watch->status)
+        return NULL;
+    work(watch);
+    const fc_status ended = fc_graph_end(stream, &graph, watch->status ? NULL : watch->err);
+    if (!watch->status)
+        watch->status = ended;
+    if (watch->status)
+        fc_error_prefix(watch->err, "capturing a graph");
+    return graph;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+fc_spread fc_spread_of(double *samples, int count)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
+    return (fc_spread){
+        .median = (samples[(count - 1) / 2] + samples[count / 2]) / 2,
+        .min = samples[0],
+        .lower_quartile = samples[count / 4],
+        .upper_quartile = samples[count - 1 - count / 4],
+        .repeats = count,
+    };
+}
+
+/* Runs at least one batch, and leaves the outputs of the last in the driver. */
+static fc_spread repeat(stopwatch *watch, void *graph, double budget_s)
+{
+    const int batch = watch->on_device ? DEVICE_BATCH : 1;
+    const double deadline = fc_clock() + budget_s;
+    double samples[MOST_REPEATS] = {0};
+    int count = 0;
+    do {
+        if (!watch->status)
+            watch->status = fc_driver_poison(watch->driver, watch->err);
+        watch->marks = 0;
+        mark(watch, 0);
+        for (int i = 0; i < batch; i++) {
+            launch(watch, graph);
+            mark(watch, 0);
+        }
+        for (int i = 1; i <= batch; i++)
+            samples[count++] = lap(watch, i);
+    } while (!watch->status && count + batch <= MOST_REPEATS && fc_clock() < deadline);
+    return fc_spread_of(samples, count);
+}
+
+static void time_both_launches(stopwatch *watch, double budget_s, fc_timing *timing)
+{
+    repeat(watch, NULL, budget_s / 2); /* brings the clock rate up */
+    const fc_spread plain = repeat(watch, NULL, budget_s);
+    void *graph = capture(watch, launch_plainly);
+    repeat(watch, graph, 0); /* the first replay uploads the graph */
+    const fc_spread replayed = repeat(watch, graph, budget_s);
+
+    const bool graph_wins = replayed.median < plain.median;
+    if (!graph_wins)
+        repeat(watch, NULL, 0); /* so that the outputs left are the winner's */
+    fc_graph_destroy(graph);
+    timing->launch = graph_wins ? "graph" : "plain";
+    timing->seconds = graph_wins ? replayed : plain;
+    timing->plain_s = plain.median;
+    timing->graph_s = replayed.median;
+}
+
+/* Marks cost time, so this is a pass of its own. In a graph they do not wait for the host. */
+static void time_stages(stopwatch *watch, double budget_s, fc_timing *timing)
+{
+    double samples[FC_MAX_STAGES][MOST_STAGE_REPEATS] = {{0}};
+    void *graph = watch->on_device ? capture(watch, launch_marking_stages) : NULL;
+    if (graph)
+        launch(watch, graph);
+    const double deadline = fc_clock() + budget_s;
+    int count = 0;
+    do {
+        if (graph)
+            launch(watch, graph);
+        else
+            launch_marking_stages(watch);
+        if (graph && !watch->status)
+            watch->status = fc_stream_wait(watch->driver->stream, watch->err);
+        for (int m = 1; m < watch->marks; m++)
+            samples[watch->stage[m]][count] += lap(watch, m);
+    } while (++count < MOST_STAGE_REPEATS && !watch->status && fc_clock() < deadline);
+    fc_graph_destroy(graph);
+    for (int stage = 0; stage < FC_MAX_STAGES; stage++)
+        timing->stage_s[stage] = fc_spread_of(samples[stage], count).median;
+}
+
+fc_status fc_time(fc_driver *driver, unsigned outputs, double budget_s, fc_timing *timing,
+                  fc_values *timed, fc_error *err)
+{
+    *timing = (fc_timing){.launch = "call"};
+    *timed = (fc_values){0};
+    stopwatch watch = {.driver = driver,
+                       .outputs = outputs,
+                       .on_device = driver->method->memory == FC_DEVICE,
+                       .err = err};
+    for (int m = 0; watch.on_device && m < MOST_MARKS && !watch.status; m++)
+        watch.status = fc_event_create(&watch.event[m], err);
+
+    if (watch.on_device)
+        time_both_launches(&watch, budget_s, timing);
+    else
+        timing->seconds = repeat(&watch, NULL, budget_s);
+    if (!watch.status)
+        watch.status = fc_driver_read(driver, outputs, timed, err);
+    if (driver->method->stages)
+        time_stages(&watch, budget_s / 2, timing);
+
+    for (int m = 0; m < MOST_MARKS; m++)
+        fc_event_destroy(watch.event[m]);
+    return watch.status;
+}

@@ -1,0 +1,27 @@
+/* Times a loaded driver: by the clock on the host, by CUDA events on a device. */
+#pragma once
+
+#include "bench/driver.h"
+
+enum { FC_MAX_STAGES = 16 };
+
+typedef struct fc_spread {
+    double median, min, lower_quartile, upper_quartile;
+    int repeats;
+} fc_spread;
+
+typedef struct fc_timing {
+    const char *launch;      /* the way that `seconds` was launched: "call", "plain" or "graph" */
+    fc_spread seconds;       /* of one evaluation */
+    double plain_s, graph_s; /* the medians of both ways on a device; else 0 */
+    double stage_s[FC_MAX_STAGES]; /* as in fc_method.stages */
+} fc_timing;
+
+/* Repeats each measurement for about `budget_s`. The driver has already evaluated once.
+ * `timed` receives what the reported way of launching computed, for the caller to check and free.
+ */
+fc_status fc_time(fc_driver *driver, unsigned outputs, double budget_s, fc_timing *timing,
+                  fc_values *timed, fc_error *err);
+
+/* Sorts the samples, of which there is at least one. */
+fc_spread fc_spread_of(double *samples, int count);

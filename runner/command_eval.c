@@ -1,0 +1,116 @@
+#include "core/status.h"
+#include "runner/case.h"
+#include "runner/commands.h"
+#include "runner/fields.h"
+#include "runner/methods.h"
+#include "runner/table.h"
+#include "runner/tasks.h"
+
+enum { PARTICLES_SHOWN = 10 };
+
+static void print_numbers(const json_t *list, size_t first, size_t count)
+{
+    for (size_t i = first; i < first + count; i++) {
+        const json_t *number = json_array_get(list, i);
+        if (json_is_number(number))
+            printf(" %19.12g", json_number_value(number));
+        else
+            printf(" %19s", "not finite");
+    }
+}
+
+static void print_answer(const json_t *answer)
+{
+    const json_t *forces = json_object_get(answer, "forces");
+    const size_t n = json_array_size(forces);
+    printf("method   %s\n", fc_label_of(json_object_get(answer, "method")).text);
+    printf("n        %zu\n", n);
+    printf("energy   %.15g\n", fc_get_number(answer, "energy"));
+    json_t *terms = json_object_get(answer, "terms"), *term = NULL;
+    const char *name = NULL;
+    json_object_foreach (terms, name, term)
+        printf("  %-12s %.15g\n", name, fc_get_number(terms, name));
+    for (size_t row = 0; row < 3; row++) {
+        printf("%-8s", row == 0 ? "virial" : "");
+        print_numbers(json_object_get(answer, "virial"), 3 * row, 3);
+        putchar('\n');
+    }
+    printf("%-8s %19s %19s %19s %19s\n", "particle", "fx", "fy", "fz", "energy");
+    for (size_t i = 0; i < n && i < PARTICLES_SHOWN; i++) {
+        printf("%-8zu", i);
+        print_numbers(json_array_get(forces, i), 0, 3);
+        print_numbers(json_object_get(answer, "energies"), i, 1);
+        putchar('\n');
+    }
+    if (n > PARTICLES_SHOWN)
+        printf("and %zu more: --json or -o FILE.xyz gives them all\n", n - PARTICLES_SHOWN);
+}
+
+static fc_status plan(const fc_options *options, const json_t *points, fc_job *job, fc_error *err)
+{
+    const json_t *point = json_array_get(points, 0);
+    if (json_array_size(points) > 1)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "the sweep has %zu points, and eval takes one: fix each swept key with "
+                       "--set (the first point is %s)",
+                       json_array_size(points), fc_label_of(json_object_get(point, "point")).text);
+    if (json_object_get(point, "skip"))
+        return fc_fail(err, FC_ERR_INPUT, "%s", fc_get_text(point, "skip"));
+
+    const char *name = fc_get_text(json_object_get(point, "method"), "name");
+    const char *backend = options->backend ? options->backend : "cpu";
+    *job = (fc_job){.point = point,
+                    .method = fc_method_find(name, backend),
+                    .precision = options->precision == FC_SINGLE ? FC_SINGLE : FC_DOUBLE};
+    if (!job->method || !(job->method->precisions & (1U << job->precision)))
+        return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", name, backend,
+                       fc_precision_names[job->precision]);
+    return FC_OK;
+}
+
+static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **answer, fc_error *err)
+{
+    const fc_options *options = &call->options;
+    fc_job job;
+    json_t *machine = NULL;
+    fc_status status = plan(options, points, &job, err);
+    if (!status)
+        status = fc_describe_machine(call, false, &machine, err);
+    json_decref(machine);
+    call->worker.errand = "evaluating";
+    if (!status)
+        status = fc_worker_ask(&call->worker, fc_task_eval(&job, options->out), answer, err);
+    return status ? fc_fail_in(err, status, "%s", options->paths[0]) : FC_OK;
+}
+
+static bool is_utf8(const char *text)
+{
+    json_t *value = json_string(text);
+    json_decref(value);
+    return value != NULL;
+}
+
+fc_status fc_command_eval(fc_invocation *call, fc_error *err)
+{
+    const fc_options *options = &call->options;
+    if (options->path_count != 1)
+        return fc_fail(err, FC_ERR_INPUT, "eval takes one case, not %d", options->path_count);
+    if (options->out && !is_utf8(options->out))
+        return fc_fail(err, FC_ERR_INPUT, "-o %.300s: the name is not UTF-8", options->out);
+    json_t *points = json_array(), *answer = NULL;
+    fc_status status = fc_case_load(options->paths[0], options->overrides, points, err);
+    if (!status)
+        status = evaluate(call, points, &answer, err);
+    if (!status && options->json)
+        fc_print_json(answer, 0);
+    else if (!status)
+        print_answer(answer);
+
+    call->failed = fc_get_number(answer, "nonfinite") > 0;
+    if (call->failed)
+        fprintf(stderr, "fieldcheck: %s: %.0f outputs are not finite\n", options->paths[0],
+                fc_get_number(answer, "nonfinite"));
+    json_decref(points);
+    json_decref(answer);
+    return status;
+}

@@ -1,0 +1,86 @@
+/* The build and the hardware. */
+#include <omp.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "core/status.h"
+#include "gpu/device.h"
+#include "runner/commands.h"
+#include "runner/fields.h"
+#include "runner/tasks.h"
+
+static json_t *cpu_name(void)
+{
+    char line[512], name[256] = "unknown";
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    while (file && fgets(line, sizeof line, file))
+        if (sscanf(line, "model name : %255[^\n]", name) == 1)
+            break;
+    if (file)
+        fclose(file);
+    return fc_json_text(name);
+}
+
+static json_t *describe_host(void)
+{
+    struct utsname os;
+    uname(&os);
+    return json_pack("{s:s, s:s, s:s?, s:s++, s:o, s:i, s:I, s:n}", "version", FC_VERSION,
+                     "compiler", __VERSION__, "cuda_architectures", fc_device_architectures(),
+                     "system", os.sysname, " ", os.machine, "cpu", cpu_name(), "threads",
+                     omp_get_max_threads(), "memory_bytes",
+                     (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "gpu");
+}
+
+fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machine, fc_error *err)
+{
+    *machine = describe_host();
+    if (!with_gpu && !call->options.require_gpu) {
+        fc_set_text(*machine, "no_gpu", "none was asked for");
+        return FC_OK;
+    }
+    json_t *gpu = NULL;
+    if (fc_worker_ask(&call->worker, fc_task_gpu(), &gpu, err) == FC_OK) {
+        json_object_set_new(*machine, "gpu", gpu);
+        return FC_OK;
+    }
+    fc_set_text(*machine, "no_gpu", err->message);
+    return call->options.require_gpu ? fc_fail_in(err, FC_ERR_NO_DEVICE, "a GPU was asked for")
+                                     : FC_OK;
+}
+
+static void print_machine(const json_t *machine)
+{
+    const json_t *gpu = json_object_get(machine, "gpu");
+    const char *architectures = fc_get_text(machine, "cuda_architectures");
+    printf("fieldcheck  %s\n", fc_get_text(machine, "version"));
+    printf("compiler    %s\n", fc_get_text(machine, "compiler"));
+    printf("CUDA        %s%s\n", *architectures ? "built for " : "not built in", architectures);
+    printf("system      %s, %.1f GB\n", fc_get_text(machine, "system"),
+           fc_get_number(machine, "memory_bytes") / 1e9);
+    printf("CPU         %s, %.0f threads\n", fc_get_text(machine, "cpu"),
+           fc_get_number(machine, "threads"));
+    if (json_is_null(gpu)) {
+        printf("GPU         none: %s\n", fc_get_text(machine, "no_gpu"));
+        return;
+    }
+    printf("GPU         %s, sm_%.0f, %.0f multiprocessors, %.1f GB\n", fc_get_text(gpu, "name"),
+           fc_get_number(gpu, "compute_capability"), fc_get_number(gpu, "multiprocessors"),
+           fc_get_number(gpu, "memory_bytes") / 1e9);
+}
+
+fc_status fc_command_info(fc_invocation *call, fc_error *err)
+{
+    if (call->options.path_count > 0)
+        return fc_fail(err, FC_ERR_INPUT, "info takes no argument, but got '%.80s'",
+                       call->options.paths[0]);
+    json_t *machine = NULL;
+    const fc_status status = fc_describe_machine(call, true, &machine, err);
+    if (!status && call->options.json)
+        fc_print_json(machine, JSON_INDENT(1));
+    else if (!status)
+        print_machine(machine);
+    json_decref(machine);
+    return status;
+}

@@ -1,0 +1,58 @@
+#include "runner/commands.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/status.h"
+#include "runner/case.h"
+#include "runner/fields.h"
+#include "runner/report.h"
+
+enum { LONGEST_PATH = PATH_MAX + 32 };
+
+fc_status fc_load_points(const fc_invocation *call, const char *bundled, json_t *points,
+                         fc_error *err)
+{
+    const fc_options *options = &call->options;
+    fc_status status = FC_OK;
+    if (options->path_count == 0) {
+        char folder[LONGEST_PATH];
+        snprintf(folder, sizeof folder, "%s/%s", call->root, bundled);
+        status = fc_cases_load(folder, options->overrides, points, err);
+    }
+    for (int i = 0; i < options->path_count && !status; i++)
+        status = fc_cases_load(options->paths[i], options->overrides, points, err);
+    return status;
+}
+
+fc_status fc_prepare_out(const fc_invocation *call, fc_error *err)
+{
+    const char *out = call->options.out;
+    char path[LONGEST_PATH];
+    const size_t length = (size_t)snprintf(path, sizeof path, "%s/.", out);
+    bool made = true;
+    for (size_t i = 1; i < length && i < sizeof path && made; i++)
+        if (path[i] == '/') {
+            path[i] = '\0';
+            made = mkdir(path, 0777) == 0 || errno == EEXIST;
+            path[i] = '/';
+        }
+    if (!made || access(path, W_OK) != 0)
+        return fc_fail(err, FC_ERR_INPUT, "--out %.300s: %s", out, strerror(errno));
+    return FC_OK;
+}
+
+fc_status fc_draw_report(const fc_invocation *call, const json_t *document, fc_error *err)
+{
+    char plots[LONGEST_PATH];
+    snprintf(plots, sizeof plots, "%s/plots", call->root);
+    return fc_report_write(document, call->options.out, plots, err);
+}
+
+void fc_print_json(const json_t *document, size_t flags)
+{
+    json_dumpf(document, stdout, flags | FC_JSON_DIGITS);
+    putchar('\n');
+}

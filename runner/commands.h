@@ -1,0 +1,41 @@
+/* The program's commands. See docs/commands.md. */
+#pragma once
+
+#include <limits.h>
+
+#include "runner/options.h"
+#include "runner/worker.h"
+
+/* One invocation of the program. */
+typedef struct fc_invocation {
+    fc_options options;
+    char root[PATH_MAX]; /* the folder above the program's, with cases/ and plots/ */
+    fc_worker worker;
+    bool failed; /* set by a command: a check failed */
+} fc_invocation;
+
+fc_status fc_command_run(fc_invocation *call, fc_error *err); /* and bench */
+fc_status fc_command_eval(fc_invocation *call, fc_error *err);
+fc_status fc_command_plot(fc_invocation *call, fc_error *err);
+fc_status fc_command_list(fc_invocation *call, fc_error *err);
+fc_status fc_command_info(fc_invocation *call, fc_error *err);
+
+/* ---- What the commands share ---- */
+
+/* Appends the points of the cases on the command line or, if there are none, of the folder
+ * `bundled` under the root. */
+fc_status fc_load_points(const fc_invocation *call, const char *bundled, json_t *points,
+                         fc_error *err);
+
+/* Describes the build and the hardware; the GPU only if `with_gpu` or if one is required. Without
+ * one, "gpu" is null and "no_gpu" says why. The caller releases *machine in any case. */
+fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machine, fc_error *err);
+
+/* Makes the folder of --out and those above it, and checks that it can be written. */
+fc_status fc_prepare_out(const fc_invocation *call, fc_error *err);
+
+/* Draws the figures and the report in the folder of --out. */
+fc_status fc_draw_report(const fc_invocation *call, const json_t *document, fc_error *err);
+
+/* To standard output. */
+void fc_print_json(const json_t *document, size_t flags);

@@ -1,0 +1,140 @@
+/* How Coulomb methods are judged. See docs/verdicts.md. */
+#include <math.h>
+
+#include "core/box.h"
+#include "runner/family.h"
+#include "runner/fields.h"
+
+/* A hundredth of the tightest limit that any check has. */
+static const double EXACT_ACCURACY = 1e-13;
+
+/* Pairs, or particles times wave vectors, that take well under a second. */
+static const double CHEAP_WORK = 1e8;
+
+static const char *const *parts(const json_t *method)
+{
+    static const char *const both[] = {"real", "reciprocal", NULL};
+    return fc_text_is(method, "part", "total") ? both : both + 2;
+}
+
+static fc_natural_scales scales(const fc_system *system, const json_t *method)
+{
+    double sum_q2 = 0, max_q2 = 0;
+    for (size_t i = 0; i < system->count; i++) {
+        const double q2 = system->charges[i] * system->charges[i];
+        sum_q2 += q2;
+        max_q2 = fmax(max_q2, q2);
+    }
+    if (sum_q2 == 0)
+        return (fc_natural_scales){.contrast = 1};
+    const double n = (double)system->count, q2 = sum_q2 / n;
+    const double volume = fc_lattice_of(&system->box).volume, spacing = cbrt(volume / n);
+    const double alpha = fc_get_number(method, "alpha");
+
+    double force = 0, energy = 0;
+    if (!fc_text_is(method, "part", "reciprocal")) {
+        force = q2 / (spacing * spacing);
+        energy = q2 / spacing;
+    }
+    if (!fc_text_is(method, "part", "real")) {
+        /* The rms force among random charges, and the size of a charge's cancelling self-force. */
+        const double random = sqrt(8 * alpha * sqrt(M_PI / 2) * q2 * sum_q2 / volume);
+        force = fmax(force, fmax(random, alpha * alpha * q2));
+        energy = fmax(energy, alpha * q2 / sqrt(M_PI));
+    }
+    const double prefactor = fabs(fc_get_number(method, "prefactor"));
+    return (fc_natural_scales){prefactor * force, prefactor * energy, sqrt(max_q2 / q2)};
+}
+
+/* The converged Ewald sum of the same physical problem. An alpha of 0 leaves the choice to it. */
+static fc_status choose_ewald(fc_cache *cache, const fc_question *question, const char *part,
+                              double alpha, json_t **chosen, fc_error *err)
+{
+    json_t *ewald =
+        json_pack("{s:s, s:s, s:f, s:O*, s:O*}", "name", "ewald", "part", part, "accuracy",
+                  EXACT_ACCURACY, "slab", json_object_get(question->method, "slab"), "prefactor",
+                  json_object_get(question->method, "prefactor"));
+    if (alpha > 0)
+        fc_set_number(ewald, "alpha", alpha);
+    fc_question open = *question;
+    open.method = ewald;
+    const fc_status status = fc_oracle_choose(cache, &open, chosen, err);
+    json_decref(ewald);
+    return status;
+}
+
+/* sum += sign * that Ewald sum; `sum` may be empty. */
+static fc_status add_ewald(fc_cache *cache, const fc_question *question, const char *part,
+                           double alpha, double sign, fc_values *sum, fc_error *err)
+{
+    json_t *chosen = NULL;
+    const fc_values *term = NULL;
+    fc_status status = choose_ewald(cache, question, part, alpha, &chosen, err);
+    fc_question converged = *question;
+    converged.method = chosen;
+    if (!status)
+        status = fc_oracle_evaluate(cache, &converged, &term, err);
+    if (!status && !sum->outputs)
+        status = fc_values_alloc(sum, term->outputs, term->rows, err);
+    if (!status)
+        fc_values_add(sum, sign, term);
+    json_decref(chosen);
+    return status;
+}
+
+/* About how many terms a converged part has: both decay as exp(-reach^2), in r at reach / alpha and
+ * in k at 2 alpha reach. */
+static double work(const fc_system *system, const fc_question *question, bool real)
+{
+    const double alpha = fc_get_number(question->method, "alpha");
+    const double reach = sqrt(-log(EXACT_ACCURACY));
+    const double volume =
+        fc_lattice_of(&system->box).volume * fmax(1, fc_get_number(question->method, "slab"));
+    const double n = fmax((double)system->count, 100); /* listing the terms has its cost too */
+    if (real)
+        return (question->sampled ? FC_SAMPLE_SIZE : n) * n / volume * 4 * M_PI / 3 *
+               pow(reach / alpha, 3);
+    return n * volume * pow(2 * alpha * reach, 3) / (12 * M_PI * M_PI);
+}
+
+static fc_status exact_part(fc_cache *cache, const fc_question *question, fc_values *exact,
+                            fc_error *err)
+{
+    const fc_system *system = NULL;
+    fc_status status = fc_scene_system(cache, &question->scene, &system, err);
+    if (status)
+        return status;
+    const bool real = fc_text_is(question->method, "part", "real");
+    const char *part = real ? "real" : "reciprocal", *other = real ? "reciprocal" : "real";
+    const double alpha = fc_get_number(question->method, "alpha");
+    if (work(system, question, real) <= fmax(CHEAP_WORK, 10 * work(system, question, !real)))
+        return add_ewald(cache, question, part, alpha, 1, exact, err);
+
+    /* The total does not depend on alpha, so it can be had where it is cheapest. */
+    status = add_ewald(cache, question, "total", 0, 1, exact, err);
+    return status ? status : add_ewald(cache, question, other, alpha, -1, exact, err);
+}
+
+/* Ewald is judged against itself at another alpha, where every term is different. */
+static fc_status exact_total(fc_cache *cache, const fc_question *question, fc_values *exact,
+                             fc_error *err)
+{
+    json_t *cheapest = NULL;
+    const fc_status status = choose_ewald(cache, question, "total", 0, &cheapest, err);
+    const double alpha = fc_get_number(question->method, "alpha");
+    const bool too_close = fc_text_is(question->method, "name", "ewald") &&
+                           fabs(fc_get_number(cheapest, "alpha") / alpha - 1) < 0.1;
+    json_decref(cheapest);
+    return status ? status
+                  : add_ewald(cache, question, "total", too_close ? 1.2 * alpha : 0, 1, exact, err);
+}
+
+static fc_status exact_sum(fc_cache *cache, const fc_question *question, fc_values *exact,
+                           fc_error *err)
+{
+    *exact = (fc_values){0};
+    return fc_text_is(question->method, "part", "total") ? exact_total(cache, question, exact, err)
+                                                         : exact_part(cache, question, exact, err);
+}
+
+const fc_family fc_coulomb_family = {"coulomb", parts, scales, exact_sum};

@@ -1,0 +1,26 @@
+/* Shorthands for the fields of JSON objects. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Doubles survive a round trip. */
+#define FC_JSON_DIGITS JSON_REAL_PRECISION(17)
+
+/* NaN if there is no such number. */
+double fc_get_number(const json_t *object, const char *key);
+
+/* "" if there is no such text. */
+const char *fc_get_text(const json_t *object, const char *key);
+
+bool fc_text_is(const json_t *object, const char *key, const char *text);
+
+/* null for NaN and infinity, which JSON cannot hold. */
+json_t *fc_json_number(double number);
+json_t *fc_json_numbers(const double *numbers, size_t count);
+
+/* Text that is not UTF-8, such as some paths, has its other bytes replaced by '?'. */
+json_t *fc_json_text(const char *text);
+
+void fc_set_number(json_t *object, const char *key, double number);
+void fc_set_text(json_t *object, const char *key, const char *text);

@@ -1,0 +1,115 @@
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/names.h"
+#include "core/status.h"
+#include "runner/commands.h"
+
+enum { EXIT_PASSED, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_MACHINE_CANNOT };
+
+static const char USAGE[] =
+    "fieldcheck: is a long-range force kernel right, and how fast is it?\n"
+    "\n"
+    "usage: fieldcheck COMMAND [ARGUMENT]... [FLAG]...\n"
+    "\n"
+    "  run [CASE or DIR]...       every check on every back end; by default the bundled cases\n"
+    "  bench [CASE or DIR]...     times by stage, each beside its measured error\n"
+    "  eval CASE                  one evaluation, no checks\n"
+    "  plot RESULTS.json...       figures and report.html from saved results; needs --out\n"
+    "  list [CASE or DIR]...      methods, their parameters, and cases\n"
+    "  info                       this build and this machine\n"
+    "\n"
+    "  --backend cpu|gpu          only this back end (eval: cpu)\n"
+    "  --precision single|double  only this precision (eval: double)\n"
+    "  --set KEY=VALUE            override a method parameter; may be repeated\n"
+    "  -o, --out PATH             a folder for results.json, figures and report.html;\n"
+    "                             for eval, an extended XYZ file\n"
+    "  --json                     print only JSON\n"
+    "  --require-gpu              fail, rather than skip, without a GPU\n"
+    "  --device N                 the CUDA device (0)\n"
+    "  --timeout SECONDS          the time limit of one job (600)\n"
+    "  -h, --help, --version\n"
+    "\n"
+    "Exit status: 0 all passed, 1 a check failed, 2 bad input, 3 this machine cannot do it.\n";
+
+static const char *const JOB_FLAGS[] = {"backend",     "precision", "set",     "out", "json",
+                                        "require-gpu", "device",    "timeout", NULL};
+
+static const struct {
+    const char *name;
+    fc_status (*perform)(fc_invocation *call, fc_error *err);
+    const char *const *flags;
+} COMMANDS[] = {
+    {"run", fc_command_run, JOB_FLAGS},
+    {"bench", fc_command_run, JOB_FLAGS},
+    {"eval", fc_command_eval, JOB_FLAGS},
+    {"plot", fc_command_plot, (const char *const[]){"out", NULL}},
+    {"list", fc_command_list, (const char *const[]){"json", "set", NULL}},
+    {"info", fc_command_info, (const char *const[]){"json", "require-gpu", "device", NULL}},
+};
+
+enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
+
+static fc_status dispatch(int argc, char **argv, fc_invocation *call, fc_error *err)
+{
+    const char *names[COMMAND_COUNT + 1] = {0};
+    for (int c = 0; c < COMMAND_COUNT; c++)
+        names[c] = COMMANDS[c].name;
+    const int c = fc_names_find(names, argv[0]);
+    if (c < 0)
+        return fc_names_reject(names, "command", argv[0], err);
+    fc_status status = fc_options_parse(argc, argv, COMMANDS[c].flags, &call->options, err);
+    if (!status && call->options.help)
+        fputs(USAGE, stdout);
+    if (status || call->options.help)
+        return status;
+
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program))
+        return fc_fail(err, FC_ERR_SYSTEM, "cannot find this program: %s", strerror(errno));
+    snprintf(call->root, sizeof call->root, "%s", program);
+    dirname(dirname(call->root));
+    call->worker = (fc_worker){
+        .program = program, .device = call->options.device, .timeout_s = call->options.timeout_s};
+    status = COMMANDS[c].perform(call, err);
+    fc_worker_stop(&call->worker);
+    call->worker.program = NULL;
+    return status;
+}
+
+static int exit_status(fc_status status, bool failed)
+{
+    if (status == FC_OK)
+        return failed ? EXIT_CHECK_FAILED : EXIT_PASSED;
+    if (status == FC_ERR_DEVICE)
+        return EXIT_CHECK_FAILED;
+    return status == FC_ERR_MEMORY || status == FC_ERR_NO_DEVICE ? EXIT_MACHINE_CANNOT
+                                                                 : EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        fputs(USAGE, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (strcmp(argv[1], FC_WORKER_COMMAND) == 0)
+        return fc_worker_serve();
+
+    fc_invocation call = {0};
+    fc_error err = {0};
+    fc_status status = FC_OK;
+    if (fc_names_find((const char *const[]){"--help", "-h", "help", NULL}, argv[1]) >= 0)
+        fputs(USAGE, stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        puts("fieldcheck " FC_VERSION);
+    else
+        status = dispatch(argc - 1, argv + 1, &call, &err);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !status)
+        status = fc_fail(&err, FC_ERR_SYSTEM, "cannot write to standard output");
+    if (status)
+        fprintf(stderr, "fieldcheck: %s\n", err.message);
+    return exit_status(status, call.failed);
+}

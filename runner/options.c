@@ -1,0 +1,113 @@
+#include "runner/options.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/names.h"
+#include "core/status.h"
+#include "runner/job.h"
+
+static const struct option FLAGS[] = {
+    {"backend", required_argument, NULL, 'b'}, {"precision", required_argument, NULL, 'p'},
+    {"set", required_argument, NULL, 's'},     {"out", required_argument, NULL, 'o'},
+    {"device", required_argument, NULL, 'd'},  {"timeout", required_argument, NULL, 't'},
+    {"json", no_argument, NULL, 'j'},          {"require-gpu", no_argument, NULL, 'g'},
+    {"help", no_argument, NULL, 'h'},          {0},
+};
+
+static const char *name_of(int letter)
+{
+    const struct option *flag = FLAGS;
+    while (flag->name && flag->val != letter)
+        flag++;
+    return flag->name;
+}
+
+/* NaN unless all of the text is a number. */
+static double number_in(const char *text)
+{
+    char *end = NULL;
+    const double number = strtod(text, &end);
+    return end == text || *end ? (double)NAN : number;
+}
+
+static fc_status pick(const char *const *choices, const char *kind, const char *text, int *index,
+                      fc_error *err)
+{
+    *index = fc_names_find(choices, text);
+    return *index < 0 ? fc_names_reject(choices, kind, text, err) : FC_OK;
+}
+
+static fc_status take_value(int letter, const char *text, fc_options *options, fc_error *err)
+{
+    static const char *const backends[] = {"cpu", "gpu", NULL};
+    const double number = number_in(text);
+    int index = 0;
+    switch (letter) {
+    case 'b':
+        options->backend = text;
+        return pick(backends, "back end", text, &index, err);
+    case 'p':
+        return pick(fc_precision_names, "precision", text, &options->precision, err);
+    case 's':
+        index = fc_names_count(options->overrides);
+        if (index == FC_MAX_OVERRIDES)
+            return fc_fail(err, FC_ERR_INPUT, "--set %.80s is past the limit of %d", text, index);
+        options->overrides[index] = text;
+        return FC_OK;
+    case 'd':
+        if (!(number >= 0 && number <= 1023 && number == floor(number)))
+            return fc_fail(err, FC_ERR_INPUT, "--device '%.80s' is not a number in 0..1023", text);
+        options->device = (int)number;
+        return FC_OK;
+    case 't':
+        options->timeout_s = number;
+        return number > 0 ? FC_OK
+                          : fc_fail(err, FC_ERR_INPUT,
+                                    "--timeout '%.80s' is not a positive number of seconds", text);
+    default:
+        options->out = text;
+        return *text ? FC_OK : fc_fail(err, FC_ERR_INPUT, "--out is empty");
+    }
+}
+
+/* `word` is the last argument that getopt_long finished with. */
+static fc_status reject(const char *word, const char *const *accepted, fc_error *err)
+{
+    if (optopt && strncmp(word, "--", 2) == 0 && strchr(word, '=') && name_of(optopt))
+        return fc_fail(err, FC_ERR_INPUT, "--%s takes no value", name_of(optopt));
+    if (optopt)
+        return fc_fail(err, FC_ERR_INPUT, "unknown flag '-%c'; --help lists the flags", optopt);
+    return fc_names_reject(accepted, "flag", word + 2, err);
+}
+
+static fc_status take_flag(int letter, const char *word, const char *const *accepted,
+                           fc_options *options, fc_error *err)
+{
+    if (letter == '?')
+        return reject(word, accepted, err);
+    if (letter == ':')
+        return fc_fail(err, FC_ERR_INPUT, "%.80s needs a value", word);
+    if (letter != 'h' && fc_names_find(accepted, name_of(letter)) < 0)
+        return fc_fail(err, FC_ERR_INPUT, "%s takes no --%s", options->command, name_of(letter));
+    options->help |= letter == 'h';
+    options->json |= letter == 'j';
+    options->require_gpu |= letter == 'g';
+    return optarg ? take_value(letter, optarg, options, err) : FC_OK;
+}
+
+fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, fc_options *options,
+                           fc_error *err)
+{
+    *options = (fc_options){.command = argv[0], .precision = FC_ANY_PRECISION, .timeout_s = 600};
+    fc_status status = FC_OK;
+    for (int letter = 0; !status && (letter = getopt_long(argc, argv, ":o:h", FLAGS, NULL)) >= 0;)
+        status = take_flag(letter, argv[optind - 1], accepted, options, err);
+    options->paths = argv + optind;
+    options->path_count = argc - optind;
+    if (options->backend && strcmp(options->backend, "gpu") == 0)
+        options->require_gpu = true;
+    return status;
+}

@@ -1,0 +1,25 @@
+/* The command line. See docs/commands.md. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "fieldcheck.h"
+
+enum { FC_MAX_OVERRIDES = 64, FC_ANY_PRECISION = -1 };
+
+typedef struct fc_options {
+    const char *command;
+    char *const *paths;
+    int path_count;
+    const char *backend; /* NULL for all */
+    int precision;       /* an fc_precision, or FC_ANY_PRECISION */
+    const char *overrides[FC_MAX_OVERRIDES + 1];
+    const char *out;
+    int device;
+    double timeout_s;
+    bool json, require_gpu, help;
+} fc_options;
+
+/* argv[0] is the command, and `accepted` the long names of its flags, ending with NULL. */
+fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, fc_options *options,
+                           fc_error *err);

@@ -1,0 +1,28 @@
+/* Cached answers about a method on a scene: its parameters, its estimate and its outputs. */
+#pragma once
+
+#include "bench/values.h"
+#include "runner/scene.h"
+
+typedef struct fc_question {
+    fc_scene scene;
+    const json_t *method; /* as in a case */
+    bool sampled;         /* only at fc_sample_targets */
+    bool on_gpu;          /* where to evaluate, always in double */
+    int device;
+} fc_question;
+
+/* The CPU method of that name. */
+const fc_method *fc_twin_of(const json_t *method);
+
+/* The method with every parameter of the twin filled in. The caller releases *chosen. */
+fc_status fc_oracle_choose(fc_cache *cache, const fc_question *question, json_t **chosen,
+                           fc_error *err);
+
+/* These two need a method that has been through fc_oracle_choose. */
+fc_status fc_oracle_estimate(fc_cache *cache, const fc_question *question, fc_estimate *estimate,
+                             fc_error *err);
+
+/* Every output of a fresh solver. The cache owns *values. */
+fc_status fc_oracle_evaluate(fc_cache *cache, const fc_question *question, const fc_values **values,
+                             fc_error *err);

@@ -1,0 +1,116 @@
+#include "runner/scene.h"
+
+#include "core/box.h"
+#include "core/status.h"
+#include "core/vec3.h"
+#include "runner/fields.h"
+#include "runner/systems.h"
+
+/* Number `index` of a fixed random sequence in [0, 1), by the SplitMix64 finaliser. */
+static double random_at(uint64_t index)
+{
+    uint64_t z = (index + 1) * 0x9e3779b97f4a7c15U;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
+    return (double)((z ^ z >> 31) >> 11) * 0x1p-53;
+}
+
+void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE])
+{
+    for (size_t t = 0; t < FC_SAMPLE_SIZE; t++) {
+        const size_t first = t * count / FC_SAMPLE_SIZE, end = (t + 1) * count / FC_SAMPLE_SIZE;
+        targets[t] = (int32_t)(first + (size_t)(random_at(t) * (double)(end - first)));
+    }
+}
+
+static void move(fc_system *system, double reach, uint64_t step)
+{
+    for (size_t i = 0; i < system->count; i++)
+        for (size_t a = 0; a < 3; a++)
+            system->positions[i][a] += reach * (2 * random_at(((step + 1) << 40) + 3 * i + a) - 1);
+}
+
+/* Stretches each cell vector, and the particles with it. */
+static void resize(fc_system *system, const json_t *factors)
+{
+    const fc_lattice before = fc_lattice_of(&system->box);
+    for (size_t a = 0; a < 3; a++)
+        for (int i = 0; i < 3; i++)
+            system->box.cell[a][i] *=
+                json_number_value(json_is_array(factors) ? json_array_get(factors, a) : factors);
+    const fc_lattice after = fc_lattice_of(&system->box);
+    for (size_t i = 0; i < system->count; i++) {
+        double fraction[3], offset[3];
+        fc_lattice_fraction(&before, system->positions[i], fraction);
+        fc_combine(fraction, after.cell, offset);
+        fc_add_scaled(after.origin, 1, offset, system->positions[i]);
+    }
+}
+
+static fc_status take_steps(const fc_scene *scene, const fc_system *start, fc_system *system,
+                            fc_error *err)
+{
+    const json_t *steps = json_object_get(scene->point, "steps");
+    double count = (double)start->count;
+    for (size_t s = 0; s < scene->steps; s++)
+        if (json_object_get(json_array_get(steps, s), "count"))
+            count = fc_get_number(json_array_get(steps, s), "count");
+    if (count > (double)start->count)
+        return fc_fail(err, FC_ERR_INPUT, "count %.0f is past the system's %zu particles", count,
+                       start->count);
+
+    const fc_status status = fc_system_copy(start, (size_t)count, system, err);
+    for (size_t s = 0; s < scene->steps && !status; s++) {
+        const json_t *step = json_array_get(steps, s);
+        if (json_object_get(step, "move"))
+            move(system, fc_get_number(step, "move"), s);
+        if (json_object_get(step, "resize"))
+            resize(system, json_object_get(step, "resize"));
+    }
+    if (scene->rounded)
+        fc_system_round_to_float(system);
+    return status;
+}
+
+static fc_status make_frame(fc_cache *cache, const void *request, void *item, size_t *bytes,
+                            fc_error *err)
+{
+    const fc_scene *scene = request;
+    fc_frame *frame = item;
+    fc_status status = FC_OK;
+    if (scene->steps == 0 && !scene->rounded) {
+        status = fc_system_build(json_object_get(scene->point, "system"), frame, err);
+        fc_frame_drop_results(frame);
+    } else {
+        const fc_system *start = NULL;
+        status = fc_scene_system(cache, &(fc_scene){.point = scene->point}, &start, err);
+        if (!status)
+            status = take_steps(scene, start, &frame->system, err);
+    }
+    *bytes = 5 * sizeof(double) * frame->system.count;
+    return status;
+}
+
+static void release_frame(void *item)
+{
+    fc_frame_free(item);
+}
+
+json_t *fc_scene_key(const fc_scene *scene)
+{
+    json_t *key = json_pack("[O, b]", json_object_get(scene->point, "system"), scene->rounded);
+    for (size_t s = 0; s < scene->steps; s++)
+        json_array_append(key, json_array_get(json_object_get(scene->point, "steps"), s));
+    return key;
+}
+
+fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_system **system,
+                          fc_error *err)
+{
+    static const fc_cached_type frames = {sizeof(fc_frame), make_frame, release_frame};
+    const void *frame = NULL;
+    const fc_status status = fc_cache_get(cache, &frames, fc_scene_key(scene), scene, &frame, err);
+    if (!status)
+        *system = &((const fc_frame *)frame)->system;
+    return status;
+}

@@ -1,0 +1,25 @@
+/* The particles that a solver sees at one moment of a job. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/system.h"
+#include "runner/cache.h"
+
+typedef struct fc_scene {
+    const json_t *point;
+    size_t steps; /* how many of the point's steps have been taken */
+    bool rounded; /* to float */
+} fc_scene;
+
+/* Past FC_SAMPLE_ABOVE particles, exact sums are taken at FC_SAMPLE_SIZE of them. */
+enum { FC_SAMPLE_ABOVE = 20000, FC_SAMPLE_SIZE = 1024 };
+
+/* Equal for scenes with the same particles, even in different cases. */
+json_t *fc_scene_key(const fc_scene *scene);
+
+fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_system **system,
+                          fc_error *err);
+
+/* One random particle from each of FC_SAMPLE_SIZE equal runs of indices; always the same ones. */
+void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE]);

@@ -1,0 +1,225 @@
+#include "runner/table.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runner/fields.h"
+
+__attribute__((format(printf, 2, 3))) static void append(fc_label *label, const char *format, ...)
+{
+    const size_t used = strlen(label->text);
+    va_list args;
+    va_start(args, format);
+    vsnprintf(label->text + used, sizeof label->text - used, format, args);
+    va_end(args);
+}
+
+static void append_scalar(fc_label *label, const json_t *value)
+{
+    const char *text = json_string_value(value);
+    if (text)
+        append(label, "%s", strrchr(text, '/') ? strrchr(text, '/') + 1 : text);
+    else if (json_is_number(value))
+        append(label, json_is_integer(value) ? "%.0f" : "%g", json_number_value(value));
+    else if (json_is_boolean(value))
+        append(label, json_is_true(value) ? "true" : "false");
+    else
+        append(label, "...");
+}
+
+fc_label fc_label_of(const json_t *settings)
+{
+    fc_label label = {0};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach ((json_t *)settings, key, value) {
+        append(&label, "%s%s=", *label.text ? " " : "", key);
+        if (!json_is_array(value))
+            append_scalar(&label, value);
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            append(&label, "%s", i ? "x" : "");
+            append_scalar(&label, json_array_get(value, i));
+        }
+    }
+    return label;
+}
+
+bool fc_result_failed(const json_t *result)
+{
+    return fc_text_is(result, "status", "fail") || fc_text_is(result, "status", "error");
+}
+
+static void widen(int *width, const char *text)
+{
+    if ((int)strlen(text) > *width)
+        *width = (int)strlen(text);
+}
+
+fc_table fc_table_for(const json_t *points, bool bench)
+{
+    fc_table table = {.bench = bench, .case_width = 4, .point_width = 5};
+    for (size_t p = 0; p < json_array_size(points); p++) {
+        const json_t *point = json_array_get(points, p);
+        widen(&table.case_width, fc_get_text(point, "case"));
+        widen(&table.point_width, fc_label_of(json_object_get(point, "point")).text);
+    }
+    return table;
+}
+
+/* "-" if the result has no such figure, and "nan" if it is not finite. */
+static fc_label figure(const json_t *object, const char *key, const char *format, double unit)
+{
+    fc_label label = {0};
+    if (json_object_get(object, key))
+        append(&label, format, fc_get_number(object, key) / unit);
+    return *label.text ? label : (fc_label){"-"};
+}
+
+static fc_label duration(const json_t *time)
+{
+    const double seconds = fc_get_number(time, "median_s");
+    if (seconds < 1e-3)
+        return figure(time, "median_s", "%.0f us", 1e-6);
+    return seconds < 1 ? figure(time, "median_s", "%.1f ms", 1e-3)
+                       : figure(time, "median_s", "%.2f s ", 1);
+}
+
+static const char *shout(const char *verdict)
+{
+    if (strcmp(verdict, "fail") == 0)
+        return "FAIL";
+    return strcmp(verdict, "error") == 0 ? "ERROR" : verdict;
+}
+
+static void print_header(const fc_table *table)
+{
+    printf("%-*s  %-*s  %-10s %8s  %-14s  ", table->case_width, "case", table->point_width, "point",
+           "back end", "N", "implementation");
+    if (table->bench)
+        printf("%7s %12s  %-6s %10s %7s %-6s %8s  %s\n", "error", "relative    ", "status", "us",
+               "spread", "launch", "MB", "stages, us");
+    else
+        printf("%-12s  %9s  %s\n", "method", "time", "status");
+}
+
+static void print_bench_columns(const json_t *result)
+{
+    const json_t *time = json_object_get(result, "time");
+    printf("%-6s %10s %7s %-6s %8s ", shout(fc_get_text(result, "status")),
+           figure(time, "median_s", "%.1f", 1e-6).text, figure(time, "spread_s", "%.1f", 1e-6).text,
+           fc_get_text(time, "launch"), figure(result, "device_bytes", "%.1f", 1e6).text);
+    const char *name = NULL;
+    json_t *stages = json_object_get(time, "stages"), *seconds = NULL;
+    json_object_foreach (stages, name, seconds)
+        if (json_number_value(seconds) > 0)
+            printf(" %s %.1f", name, json_number_value(seconds) * 1e6);
+}
+
+void fc_table_row(fc_table *table, const json_t *result)
+{
+    if (fc_text_is(result, "status", "skip"))
+        return;
+    if (!table->has_header)
+        print_header(table);
+    table->has_header = true;
+
+    const json_t *verdicts = json_object_get(result, "verdicts");
+    const json_t *method_error = json_object_get(result, "force_error");
+    const bool has_n = json_is_number(json_object_get(result, "n"));
+    printf("%-*s  %-*s  %-3s %-6s %8s  %7s %-6s  ", table->case_width, fc_get_text(result, "case"),
+           table->point_width, fc_label_of(json_object_get(result, "point")).text,
+           fc_get_text(result, "backend"), fc_get_text(result, "precision"),
+           has_n ? figure(result, "n", "%.0f", 1).text : "-",
+           figure(json_object_get(result, "implementation_error"), "relative", "%.1e", 1).text,
+           shout(fc_get_text(verdicts, "implementation")));
+    if (table->bench)
+        printf("%7s ", figure(method_error, "rms", "%.1e", 1).text);
+    printf("%7s %-4s  ", figure(method_error, "relative", "%.1e", 1).text,
+           shout(fc_get_text(verdicts, "method")));
+    if (table->bench)
+        print_bench_columns(result);
+    else
+        printf("%9s  %s", duration(json_object_get(result, "time")).text,
+               shout(fc_get_text(result, "status")));
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void explain_check(const json_t *check)
+{
+    printf("  %s: %.3g, limit %.3g", fc_get_text(check, "name"), fc_get_number(check, "value"),
+           fc_get_number(check, "limit"));
+    if (json_object_get(check, "worst_particle"))
+        printf("; worst particle %.0f", fc_get_number(check, "worst_particle"));
+    if (json_object_get(check, "first_stage"))
+        printf("; first stage that differs: %s", fc_get_text(check, "first_stage"));
+    printf("\n      the limit is: %s\n", fc_get_text(check, "reason"));
+}
+
+static void explain_failure(const json_t *result)
+{
+    const fc_label point = fc_label_of(json_object_get(result, "point"));
+    printf("\n%s %s%s%s, %s %s\n", shout(fc_get_text(result, "status")),
+           fc_get_text(result, "case"), *point.text ? " " : "", point.text,
+           fc_get_text(result, "backend"), fc_get_text(result, "precision"));
+    if (json_object_get(result, "message"))
+        printf("  %s\n", fc_get_text(result, "message"));
+    const json_t *checks = json_object_get(result, "checks");
+    for (size_t c = 0; c < json_array_size(checks); c++)
+        if (json_is_false(json_object_get(json_array_get(checks, c), "pass")))
+            explain_check(json_array_get(checks, c));
+}
+
+/* Why the method verdict of a result that ran is "skip"; "" if it is not. */
+static const char *method_excuse(const json_t *result)
+{
+    const json_t *checks = json_object_get(result, "checks");
+    if (fc_text_is(json_object_get(result, "verdicts"), "method", "skip"))
+        for (size_t c = 0; c < json_array_size(checks); c++)
+            if (fc_text_is(json_array_get(checks, c), "kind", "method"))
+                return fc_get_text(json_array_get(checks, c), "reason");
+    return "";
+}
+
+static void count_reason(json_t *counts, const char *reason)
+{
+    if (*reason)
+        json_object_set_new(counts, reason,
+                            json_integer(json_integer_value(json_object_get(counts, reason)) + 1));
+}
+
+/* Takes over `counts`. */
+static void print_reasons(json_t *counts, const char *what)
+{
+    const char *reason = NULL;
+    json_t *count = NULL;
+    json_object_foreach (counts, reason, count)
+        printf("%s (%.0f): %s\n", what, json_number_value(count), reason);
+    json_decref(counts);
+}
+
+void fc_table_finish(const json_t *results, const char *out)
+{
+    json_t *skips = json_object(), *excuses = json_object();
+    size_t failed = 0, skipped = 0;
+    for (size_t r = 0; r < json_array_size(results); r++) {
+        const json_t *result = json_array_get(results, r);
+        count_reason(excuses, method_excuse(result));
+        if (fc_result_failed(result)) {
+            failed++;
+            explain_failure(result);
+        } else if (fc_text_is(result, "status", "skip")) {
+            skipped++;
+            count_reason(skips, fc_get_text(result, "message"));
+        }
+    }
+    putchar('\n');
+    print_reasons(excuses, "Method error not judged");
+    print_reasons(skips, "Skipped");
+    if (out)
+        printf("Report: %s/report.html\n", out);
+    printf("%zu passed, %zu failed, %zu skipped\n", json_array_size(results) - failed - skipped,
+           failed, skipped);
+}

@@ -44,6 +44,8 @@ fc_status fc_lines_next(fc_lines *lines, fc_error *err)
                        lines->path, lines->number);
     if (strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         start += strlen(BYTE_ORDER_MARK);
+    for (char *at = start; (at = strstr(at, FC_NO_BREAK_SPACE));)
+        at[0] = at[1] = ' ';
     while (end > start && isspace((unsigned char)end[-1]))
         *--end = '\0';
     if (strchr(start, '\r'))

@@ -7,6 +7,7 @@
 #include "core/status.h"
 
 #define FC_BLANKS " \t\r\n\v\f"
+#define FC_NO_BREAK_SPACE "\xC2\xA0" /* text copied from web pages has them */
 
 typedef struct fc_lines {
     const char *path;

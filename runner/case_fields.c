@@ -95,6 +95,8 @@ static fc_status reject_key(const fc_field *fields, fc_node node, fc_error *err)
                             node.key);
     if (json_is_null(node.content) && strpbrk(node.key, ":="))
         return fc_node_fail(node, err, "'%.80s' needs a colon and a space after its key", node.key);
+    if (strstr(node.key, FC_NO_BREAK_SPACE))
+        return fc_node_fail(node, err, "key '%.80s' has no-break spaces: use plain ones", node.key);
     const char *names[FC_MOST_FIELDS + 1] = {0};
     for (int i = 0; i < FC_MOST_FIELDS && fields[i].spec.name; i++)
         names[i] = fields[i].spec.name;

@@ -34,7 +34,7 @@ fc_status fc_spacing_create(const fc_recipe *recipe, double density, fc_spacing 
     }
     made->distance = recipe->min_distance;
     made->chain_count = recipe->count + 1;
-    const double side = fmax(2 * recipe->min_distance, pow(density, -1.0 / recipe->dimensions));
+    const double side = fmax(2.001 * recipe->min_distance, pow(density, -1.0 / recipe->dimensions));
     for (int a = 0; a < 3; a++) {
         made->edges[a] = a < recipe->dimensions ? recipe->edges[a] : side;
         made->cells[a] = (long)fmin(fmax(made->edges[a] / side, 1), MOST_CELLS);
@@ -43,54 +43,64 @@ fc_status fc_spacing_create(const fc_recipe *recipe, double density, fc_spacing 
     return FC_OK;
 }
 
-static long cell_of(const fc_spacing *spacing, int axis, double coordinate)
+/* For a coordinate up to one cell outside the box. */
+static size_t cell_of(const fc_spacing *spacing, int axis, double coordinate)
 {
-    return (long)floor(coordinate / spacing->edges[axis] * (double)spacing->cells[axis]);
+    const long cells = spacing->cells[axis];
+    const long cell = (long)(coordinate / spacing->edges[axis] * (double)cells + 1) - 1;
+    if (cells == 1 || cell >= cells)
+        return 0;
+    return (size_t)(cell < 0 ? cells - 1 : cell);
 }
 
-static size_t *chain_of(const fc_spacing *spacing, const long cell[3])
+static size_t *chain_of(const fc_spacing *spacing, size_t x, size_t y, size_t z)
 {
-    size_t index = 0;
+    const size_t cell = (x * (size_t)spacing->cells[1] + y) * (size_t)spacing->cells[2] + z;
+    return &spacing->chains[cell % spacing->chain_count];
+}
+
+/* Cells are over twice the distance wide, so at most two are in reach along each axis. */
+static int find_chains(const fc_spacing *spacing, const double position[3], size_t heads[8])
+{
+    size_t cells[3][2];
+    int counts[3], found = 0;
     for (int a = 0; a < 3; a++) {
-        const long cells = spacing->cells[a];
-        index = index * (size_t)cells + (size_t)((cell[a] % cells + cells) % cells);
+        cells[a][0] = cell_of(spacing, a, position[a] - spacing->distance);
+        cells[a][1] = cell_of(spacing, a, position[a] + spacing->distance);
+        counts[a] = cells[a][0] == cells[a][1] ? 1 : 2;
     }
-    return &spacing->chains[index % spacing->chain_count];
+    for (int x = 0; x < counts[0]; x++)
+        for (int y = 0; y < counts[1]; y++)
+            for (int z = 0; z < counts[2]; z++)
+                heads[found++] = *chain_of(spacing, cells[0][x], cells[1][y], cells[2][z]);
+    return found;
 }
 
-static bool is_clear(const fc_spacing *spacing, const long cell[3], const double position[3])
+static bool is_too_close(const fc_spacing *spacing, const double first[3], const double second[3])
 {
-    for (size_t e = *chain_of(spacing, cell); e; e = spacing->entries[e].next) {
-        double squared = 0;
-        for (int a = 0; a < 3; a++) {
-            const double direct = fabs(spacing->entries[e].position[a] - position[a]);
-            const double nearest =
-                2 * direct < spacing->edges[a] ? direct : spacing->edges[a] - direct;
-            squared += nearest * nearest;
-        }
-        if (squared < spacing->distance * spacing->distance)
-            return false;
+    double squared = 0;
+    for (int a = 0; a < 3; a++) {
+        const double direct = fabs(first[a] - second[a]), around = spacing->edges[a] - direct;
+        const double nearest = direct < around ? direct : around;
+        squared += nearest * nearest;
     }
-    return true;
+    return squared < spacing->distance * spacing->distance;
 }
 
 bool fc_spacing_admit(fc_spacing *spacing, const double position[3])
 {
-    long first[3], last[3], home[3], cell[3];
-    for (int a = 0; a < 3; a++) {
-        const bool divided = spacing->cells[a] > 1;
-        first[a] = divided ? cell_of(spacing, a, position[a] - spacing->distance) : 0;
-        last[a] = divided ? cell_of(spacing, a, position[a] + spacing->distance) : 0;
-        home[a] = cell_of(spacing, a, position[a]);
-    }
-    for (cell[0] = first[0]; cell[0] <= last[0]; cell[0]++)
-        for (cell[1] = first[1]; cell[1] <= last[1]; cell[1]++)
-            for (cell[2] = first[2]; cell[2] <= last[2]; cell[2]++)
-                if (!is_clear(spacing, cell, position))
-                    return false;
-    size_t *chain = chain_of(spacing, home);
-    spacing->entries[++spacing->count] = (entry){{position[0], position[1], position[2]}, *chain};
-    *chain = spacing->count;
+    size_t heads[8];
+    const int count = find_chains(spacing, position, heads);
+    for (int c = 0; c < count; c++) /* every entry misses the cache; let the misses overlap */
+        __builtin_prefetch(&spacing->entries[heads[c]]);
+    for (int c = 0; c < count; c++)
+        for (size_t e = heads[c]; e; e = spacing->entries[e].next)
+            if (is_too_close(spacing, spacing->entries[e].position, position))
+                return false;
+    size_t *home = chain_of(spacing, cell_of(spacing, 0, position[0]),
+                            cell_of(spacing, 1, position[1]), cell_of(spacing, 2, position[2]));
+    spacing->entries[++spacing->count] = (entry){{position[0], position[1], position[2]}, *home};
+    *home = spacing->count;
     return true;
 }
 

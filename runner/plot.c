@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "formats/text.h"
-#include "runner/report_fields.h"
+#include "runner/fields.h"
 
 enum { LONGEST_NAME = 96 };
 
@@ -28,7 +28,7 @@ void fc_plot_quote(FILE *script, const char *text)
 static bool is_taken(const json_t *figures, const char *name)
 {
     for (size_t f = 0; f < json_array_size(figures); f++)
-        if (strcmp(fc_text_at(json_array_get(figures, f), "name"), name) == 0)
+        if (fc_text_is(json_array_get(figures, f), "name", name))
             return true;
     return false;
 }
@@ -147,7 +147,7 @@ fc_status fc_plots_draw(const fc_plots *plots, fc_error *err)
     fc_status status = FC_OK;
     for (size_t f = 0; f < json_array_size(plots->figures) && !status; f++) {
         json_t *figure = json_array_get(plots->figures, f);
-        status = draw(plots->out_dir, fc_text_at(figure, "name"), err);
+        status = draw(plots->out_dir, fc_get_text(figure, "name"), err);
         json_object_set_new(figure, "drawn", json_boolean(!status));
     }
     return status;

@@ -75,8 +75,8 @@ fc_status fc_plot_errors(const fc_plots *plots, const json_t *document, fc_error
         json_t *result = json_array_get(results, r);
         json_auto_t *label = fc_result_label(result, axes);
         json_auto_t *title =
-            json_sprintf("%s (%s, %s)", json_string_value(label), fc_text_at(result, "backend"),
-                         fc_text_at(result, "precision"));
+            json_sprintf("%s (%s, %s)", json_string_value(label), fc_get_text(result, "backend"),
+                         fc_get_text(result, "precision"));
         /* An alpha that was chosen to suit the order makes no curve. */
         const json_t *point = json_object_get(result, "point");
         if (json_object_get(point, "alpha") && fc_number_at(result, "force_error", "rms") > 0)

@@ -1,9 +1,6 @@
 /* Time by stage, one bar for each result. */
 #include "runner/plot.h"
 
-#include <stdbool.h>
-#include <string.h>
-
 #include "runner/report_fields.h"
 
 static json_t *stages_of(const json_t *result)
@@ -14,9 +11,8 @@ static json_t *stages_of(const json_t *result)
 static void write_label(const json_t *result, size_t bar, FILE *script)
 {
     json_auto_t *label = fc_result_label(result, NULL);
-    json_auto_t *full =
-        json_sprintf("%s (N = %.0f, %s)", json_string_value(label), fc_number_at(result, "n", NULL),
-                     fc_text_at(result, "precision"));
+    json_auto_t *full = json_sprintf("%s (N = %.0f, %s)", json_string_value(label),
+                                     fc_get_number(result, "n"), fc_get_text(result, "precision"));
     fprintf(script, "bar[%zu] = ", bar + 1);
     fc_plot_quote(script, json_string_value(full));
     fputc('\n', script);
@@ -52,7 +48,7 @@ static void write_bars(const json_t *results, FILE *data, FILE *script)
 static bool has_case(const json_t *results, const char *name)
 {
     for (size_t r = 0; r < json_array_size(results); r++)
-        if (strcmp(fc_text_at(json_array_get(results, r), "case"), name) == 0)
+        if (fc_text_is(json_array_get(results, r), "case", name))
             return true;
     return false;
 }
@@ -65,15 +61,15 @@ fc_status fc_plot_stages(const fc_plots *plots, const json_t *document, fc_error
                    "is timed apart, without the stage timers.",
         .write = write_bars,
     };
-    const bool every_result = strcmp(fc_text_at(document, "command"), "bench") == 0;
+    const bool every_result = fc_text_is(document, "command", "bench");
     json_auto_t *groups = json_object();
     const json_t *results = json_object_get(document, "results");
     for (size_t r = 0; r < json_array_size(results); r++) {
         json_t *result = json_array_get(results, r);
-        const char *backend = fc_text_at(result, "backend");
+        const char *backend = fc_get_text(result, "backend");
         if (json_object_size(stages_of(result)) > 0 &&
             (every_result ||
-             !has_case(json_object_get(groups, backend), fc_text_at(result, "case"))))
+             !has_case(json_object_get(groups, backend), fc_get_text(result, "case"))))
             fc_group_result(groups, backend, result);
     }
     fc_status status = FC_OK;

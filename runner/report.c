@@ -53,7 +53,7 @@ static void write_number_cell(FILE *page, double number)
 
 static bool has_status(const json_t *result, const char *status)
 {
-    return strcmp(fc_text_at(result, "status"), status) == 0;
+    return fc_text_is(result, "status", status);
 }
 
 /* Such as "2 fail, 40 pass". */
@@ -94,11 +94,11 @@ static void write_failed_checks(FILE *page, const json_t *checks)
             continue;
         fprintf(page, "%s<tr>", header);
         header = "";
-        write_element(page, "td", "", fc_text_at(check, "name"));
-        write_element(page, "td", "", fc_text_at(check, "kind"));
-        write_number_cell(page, fc_number_at(check, "value", NULL));
-        write_number_cell(page, fc_number_at(check, "limit", NULL));
-        write_element(page, "td", "", fc_text_at(check, "reason"));
+        write_element(page, "td", "", fc_get_text(check, "name"));
+        write_element(page, "td", "", fc_get_text(check, "kind"));
+        write_number_cell(page, fc_get_number(check, "value"));
+        write_number_cell(page, fc_get_number(check, "limit"));
+        write_element(page, "td", "", fc_get_text(check, "reason"));
         fputc('\n', page);
     }
     fputs(*header ? "" : "</table>\n", page);
@@ -113,12 +113,12 @@ static void write_failures(FILE *page, const json_t *results)
             continue;
         json_auto_t *label = fc_result_label(result, NULL);
         json_auto_t *title =
-            json_sprintf("%s: %s (%s, %s)", fc_text_at(result, "status"), json_string_value(label),
-                         fc_text_at(result, "backend"), fc_text_at(result, "precision"));
+            json_sprintf("%s: %s (%s, %s)", fc_get_text(result, "status"), json_string_value(label),
+                         fc_get_text(result, "backend"), fc_get_text(result, "precision"));
         fputs(heading, page);
         heading = "";
         write_element(page, "h3", "fail", json_string_value(title));
-        write_element(page, "p", "", fc_text_at(result, "message"));
+        write_element(page, "p", "", fc_get_text(result, "message"));
         write_failed_checks(page, json_object_get(result, "checks"));
     }
 }
@@ -126,20 +126,20 @@ static void write_failures(FILE *page, const json_t *results)
 static void write_row(FILE *page, const json_t *result)
 {
     const json_t *verdicts = json_object_get(result, "verdicts");
-    const char *words[] = {fc_text_at(result, "status"), fc_text_at(verdicts, "implementation"),
-                           fc_text_at(verdicts, "method")};
+    const char *words[] = {fc_get_text(result, "status"), fc_get_text(verdicts, "implementation"),
+                           fc_get_text(verdicts, "method")};
     json_auto_t *label = fc_result_label(result, NULL);
     fputs("<tr>", page);
     write_element(page, "td", "", json_string_value(label));
-    write_element(page, "td", "", fc_text_at(result, "backend"));
-    write_element(page, "td", "", fc_text_at(result, "precision"));
+    write_element(page, "td", "", fc_get_text(result, "backend"));
+    write_element(page, "td", "", fc_get_text(result, "precision"));
     for (int w = 0; w < 3; w++)
         write_element(page, "td", words[w], words[w]);
     write_number_cell(page, fc_number_at(result, "force_error", "rms"));
     write_number_cell(page, fc_number_at(result, "estimate", "force_error"));
     write_number_cell(page, fc_number_at(result, "force_error", "relative"));
     write_number_cell(page, fc_number_at(result, "time", "median_s"));
-    write_element(page, "td", "about", fc_text_at(result, "message"));
+    write_element(page, "td", "about", fc_get_text(result, "message"));
     fputc('\n', page);
 }
 
@@ -150,7 +150,7 @@ static void write_case(FILE *page, const char *name, const json_t *results)
     fputc(' ', page);
     write_tally(page, results);
     fputc(' ', page);
-    write_element(page, "span", "about", fc_text_at(json_array_get(results, 0), "about"));
+    write_element(page, "span", "about", fc_get_text(json_array_get(results, 0), "about"));
     fputs("</summary>\n<table>\n<tr><th>job<th>back end<th>precision<th>status<th>implementation"
           "<th>method<th>force error<th>estimate<th>relative<th>seconds<th>note\n",
           page);
@@ -165,7 +165,7 @@ static void write_cases(FILE *page, const json_t *results)
 {
     json_auto_t *cases = json_object();
     for (size_t r = 0; r < json_array_size(results); r++)
-        fc_group_result(cases, fc_text_at(json_array_get(results, r), "case"),
+        fc_group_result(cases, fc_get_text(json_array_get(results, r), "case"),
                         json_array_get(results, r));
     fputs("<h2>Cases</h2>\n", page);
     const char *name = NULL;
@@ -175,19 +175,19 @@ static void write_cases(FILE *page, const json_t *results)
 
 static void write_figure(FILE *page, const json_t *figure)
 {
-    const char *name = fc_text_at(figure, "name");
+    const char *name = fc_get_text(figure, "name");
     fputs("<figure>\n", page);
     if (json_is_true(json_object_get(figure, "drawn"))) {
         fprintf(page, "<img src=\"%s.svg\" alt=\"", name);
-        write_text(page, fc_text_at(figure, "title"));
+        write_text(page, fc_get_text(figure, "title"));
         fputs("\">\n", page);
     } else {
         fprintf(page, "<p>Not drawn: run <code>gnuplot %s.gp</code> in this folder.</p>\n", name);
     }
     fputs("<figcaption>", page);
-    write_element(page, "b", "", fc_text_at(figure, "title"));
+    write_element(page, "b", "", fc_get_text(figure, "title"));
     fputc(' ', page);
-    write_text(page, fc_text_at(figure, "caption"));
+    write_text(page, fc_get_text(figure, "caption"));
     fprintf(page, " <a href=\"%s.dat\">data</a>, <a href=\"%s.gp\">script</a>", name, name);
     fputs("</figcaption>\n</figure>\n", page);
 }

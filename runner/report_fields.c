@@ -1,27 +1,17 @@
 #include "runner/report_fields.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "core/names.h"
 
-const char *fc_text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 double fc_number_at(const json_t *object, const char *key, const char *inner)
 {
-    const json_t *value = json_object_get(object, key);
-    if (inner)
-        value = json_object_get(value, inner);
-    return json_is_number(value) ? json_number_value(value) : (double)NAN;
+    return fc_get_number(json_object_get(object, key), inner);
 }
 
 json_t *fc_result_label(const json_t *result, const char *const *omitted)
 {
-    json_t *label = json_string(fc_text_at(result, "case")), *value = NULL;
+    json_t *label = json_string(fc_get_text(result, "case")), *value = NULL;
     const char *key = NULL;
     json_object_foreach (json_object_get(result, "point"), key, value) {
         if (fc_names_find(omitted, key) >= 0)

@@ -1,12 +1,9 @@
 /* Reads a results document, in which any field may be absent or null. */
 #pragma once
 
-#include <jansson.h>
+#include "runner/fields.h"
 
-/* "" if there is no such text. */
-const char *fc_text_at(const json_t *object, const char *key);
-
-/* object[key][inner], or object[key] if `inner` is NULL. NaN if there is no such number. */
+/* object[key][inner]; NaN if there is no such number. */
 double fc_number_at(const json_t *object, const char *key, const char *inner);
 
 /* A JSON string such as "salt-melt, order 5, diff ad": the result's case and its swept keys, apart

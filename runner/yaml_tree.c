@@ -7,6 +7,7 @@
 #include <yaml.h>
 
 #include "core/names.h"
+#include "formats/text.h"
 
 /* Aliases of aliases grow exponentially, so the values that they stand for are counted. */
 enum { DEEPEST = 16, MOST_ALIASED_VALUES = 100000 };
@@ -166,6 +167,24 @@ static fc_status add_event(builder *tree, const yaml_event_t *event, fc_error *e
     }
 }
 
+/* Quotes the line at which the scanner stopped, from the parser's own buffer. */
+static fc_status reject_line(const yaml_parser_t *parser, fc_node at, fc_error *err)
+{
+    const yaml_char_t *start = parser->buffer.pointer, *end = start;
+    while (start > parser->buffer.start && start[-1] != '\n')
+        start--;
+    while (end < parser->buffer.last && *end != '\n' && *end != '\r')
+        end++;
+    char line[200];
+    snprintf(line, sizeof line, "%.*s", (int)(end - start), start);
+    const char *cause = parser->problem;
+    if (memchr(line, '\t', strspn(line, FC_BLANKS)))
+        cause = "indent with spaces, not tabs";
+    else if (strstr(cause, "mapping values"))
+        cause = "check its indentation, and quote text that holds ': '";
+    return fc_node_fail(at, err, "'%s' is not valid YAML: %s", line, cause);
+}
+
 static fc_status reject_syntax(const yaml_parser_t *parser, fc_node at, fc_error *err)
 {
     const char *problem = parser->problem ? parser->problem : "out of memory";
@@ -173,13 +192,18 @@ static fc_status reject_syntax(const yaml_parser_t *parser, fc_node at, fc_error
         return fc_fail(err, FC_ERR_INPUT, "%s: %s at byte %zu: a case must be text in UTF-8",
                        at.source, problem, parser->problem_offset);
     at.line = at.line ? (int)parser->problem_mark.line + 1 : 0;
-    if (parser->buffer.pointer && *parser->buffer.pointer == '\t')
-        return fc_node_fail(at, err, "not valid YAML: indent with spaces, not tabs");
-    if (!parser->context)
-        return fc_node_fail(at, err, "not valid YAML: %s in column %zu", problem,
-                            parser->problem_mark.column + 1);
-    return fc_node_fail(at, err, "not valid YAML: %s %s that starts on line %zu", problem,
-                        parser->context, parser->context_mark.line + 1);
+    if (memmem(parser->buffer.start, (size_t)(parser->buffer.last - parser->buffer.start),
+               FC_NO_BREAK_SPACE, strlen(FC_NO_BREAK_SPACE)))
+        return fc_node_fail(at, err, "not valid YAML: %s; replace no-break spaces with plain ones",
+                            problem);
+    if (parser->context && parser->context_mark.line != parser->problem_mark.line &&
+        !strstr(problem, "tab"))
+        return fc_node_fail(at, err, "not valid YAML: %s %s that starts on line %zu", problem,
+                            parser->context, parser->context_mark.line + 1);
+    if (parser->error == YAML_SCANNER_ERROR)
+        return reject_line(parser, at, err);
+    return fc_node_fail(at, err, "not valid YAML: %s in column %zu", problem,
+                        parser->problem_mark.column + 1);
 }
 
 /* `root` arrives with its source, and with line 1 if that has lines. */

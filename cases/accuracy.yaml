@@ -1,0 +1,4 @@
+about: The parameters that `accuracy` chooses deliver it.
+system: {generate: uniform, n: 1000, box: [10, 10, 10], seed: 6, min_distance: 0.5}
+method: {name: p3m}
+sweep: {accuracy: [1e-3, 1e-4, 1e-5, 1e-6, 1e-7]}

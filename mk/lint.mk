@@ -13,6 +13,12 @@ TIDY_CUDA_FLAGS := -x cuda --cuda-host-only -nocudalib --cuda-gpu-arch=sm_80 \
     -DCUB_DISABLE_NAMESPACE_MAGIC -DCUB_IGNORE_NAMESPACE_MAGIC_ERROR \
     -DTHRUST_DISABLE_ABI_NAMESPACE -DTHRUST_IGNORE_ABI_NAMESPACE_ERROR $(CUDA_LANGUAGE)
 
+# Kernels index in 32 bits on purpose, each declares its own `extern __shared__` array, and C style
+# has no anonymous namespaces.
+TIDY_CUDA_CHECKS := -bugprone-implicit-widening-of-multiplication-result
+TIDY_CUDA_CHECKS += -readability-redundant-declaration -misc-use-internal-linkage
+tidy_cuda = $(CLANG_TIDY) --quiet $1 --checks='$(TIDY_CUDA_CHECKS:=,)' -- $(TIDY_CUDA_FLAGS)
+
 .PHONY: lint format check-format $(TIDY_C) $(TIDY_CUDA)
 
 lint: check-format $(TIDY_C) $(TIDY_CUDA)
@@ -27,5 +33,5 @@ $(TIDY_C): tidy/%: | packages
 	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE)
 
 $(TIDY_CUDA): tidy/%: | packages
-	$(call say,TIDY,$* (single)) $(CLANG_TIDY) --quiet $* -- $(TIDY_CUDA_FLAGS) -DFC_SINGLE_BUILD=1
-	$(call say,TIDY,$* (double)) $(CLANG_TIDY) --quiet $* -- $(TIDY_CUDA_FLAGS) -DFC_SINGLE_BUILD=0
+	$(call say,TIDY,$* (single)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=1
+	$(call say,TIDY,$* (double)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=0

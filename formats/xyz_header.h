@@ -9,9 +9,9 @@ typedef enum fc_xyz_slot {
     FC_XYZ_POSITION = 0,
     FC_XYZ_FORCE = 3,
     FC_XYZ_CHARGE = 6,
-    FC_XYZ_MASS,
-    FC_XYZ_ENERGY,
-    FC_XYZ_SLOTS
+    FC_XYZ_MASS = 7,
+    FC_XYZ_ENERGY = 8,
+    FC_XYZ_SLOTS = 9
 } fc_xyz_slot;
 
 enum { FC_XYZ_MOST_COLUMNS = 4096 };

@@ -1,6 +1,7 @@
 /* The children of a list or map are held as pairs, [line, content]. */
 #include "runner/yaml_tree.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <string.h>
@@ -138,6 +139,7 @@ static fc_status begin_container(builder *tree, json_t *(*create)(void), const y
 
 static fc_status end_container(builder *tree, fc_error *err)
 {
+    assert(tree->depth > 0); /* libyaml ends only what it began */
     const open_container done = tree->open[--tree->depth];
     remember(tree, json_string_value(done.anchor), done.content, tree->values - done.values_before);
     json_decref(done.anchor);
@@ -168,7 +170,8 @@ static fc_status add_event(builder *tree, const yaml_event_t *event, fc_error *e
 }
 
 /* Quotes the line at which the scanner stopped, from the parser's own buffer. */
-static fc_status reject_line(const yaml_parser_t *parser, fc_node at, fc_error *err)
+static fc_status reject_line(const yaml_parser_t *parser, const char *cause, fc_node at,
+                             fc_error *err)
 {
     const yaml_char_t *start = parser->buffer.pointer, *end = start;
     while (start > parser->buffer.start && start[-1] != '\n')
@@ -177,7 +180,6 @@ static fc_status reject_line(const yaml_parser_t *parser, fc_node at, fc_error *
         end++;
     char line[200];
     snprintf(line, sizeof line, "%.*s", (int)(end - start), start);
-    const char *cause = parser->problem;
     if (memchr(line, '\t', strspn(line, FC_BLANKS)))
         cause = "indent with spaces, not tabs";
     else if (strstr(cause, "mapping values"))
@@ -201,7 +203,7 @@ static fc_status reject_syntax(const yaml_parser_t *parser, fc_node at, fc_error
         return fc_node_fail(at, err, "not valid YAML: %s %s that starts on line %zu", problem,
                             parser->context, parser->context_mark.line + 1);
     if (parser->error == YAML_SCANNER_ERROR)
-        return reject_line(parser, at, err);
+        return reject_line(parser, problem, at, err);
     return fc_node_fail(at, err, "not valid YAML: %s in column %zu", problem,
                         parser->problem_mark.column + 1);
 }

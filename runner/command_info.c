@@ -1,5 +1,5 @@
 /* The build and the hardware. */
-#include <omp.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -26,10 +26,12 @@ static json_t *describe_host(void)
 {
     struct utsname os;
     uname(&os);
+    cpu_set_t cores = {0};
+    sched_getaffinity(0, sizeof cores, &cores);
     return json_pack("{s:s, s:s, s:s?, s:s++, s:o, s:i, s:I, s:n}", "version", FC_VERSION,
                      "compiler", __VERSION__, "cuda_architectures", fc_device_architectures(),
-                     "system", os.sysname, " ", os.machine, "cpu", cpu_name(), "threads",
-                     omp_get_max_threads(), "memory_bytes",
+                     "system", os.sysname, " ", os.machine, "cpu", cpu_name(), "cores",
+                     CPU_COUNT(&cores), "memory_bytes",
                      (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "gpu");
 }
 
@@ -59,8 +61,8 @@ static void print_machine(const json_t *machine)
     printf("CUDA        %s%s\n", *architectures ? "built for " : "not built in", architectures);
     printf("system      %s, %.1f GB\n", fc_get_text(machine, "system"),
            fc_get_number(machine, "memory_bytes") / 1e9);
-    printf("CPU         %s, %.0f threads\n", fc_get_text(machine, "cpu"),
-           fc_get_number(machine, "threads"));
+    printf("CPU         %s, %.0f cores\n", fc_get_text(machine, "cpu"),
+           fc_get_number(machine, "cores"));
     if (json_is_null(gpu)) {
         printf("GPU         none: %s\n", fc_get_text(machine, "no_gpu"));
         return;

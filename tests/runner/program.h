@@ -1,0 +1,28 @@
+/* Runs the fieldcheck program. What these return lasts as long as the test. */
+#pragma once
+
+#include <jansson.h>
+#include <sys/types.h>
+
+typedef struct test_outcome {
+    int exit_status;
+    const char *out, *err;
+} test_outcome;
+
+/* `arguments` ends with NULL. */
+pid_t test_program_start(const char *const *arguments);
+test_outcome test_program_finish(pid_t program);
+
+#define test_program(...)                                                                          \
+    test_program_finish(test_program_start((const char *const[]){__VA_ARGS__, NULL}))
+
+/* Standard output, which must be JSON and nothing else, after that exit status. */
+json_t *test_json_of(test_outcome outcome, int exit_status);
+
+json_t *test_result_at(const json_t *document, size_t index);
+
+/* The result's check of that name, which must exist. */
+json_t *test_check_named(const json_t *result, const char *name);
+
+/* Takes over `value` and returns it. */
+json_t *test_keep_json(json_t *value);

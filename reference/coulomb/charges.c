@@ -1,0 +1,62 @@
+#include "reference/coulomb/charges.h"
+
+#include <math.h>
+
+#include "core/box.h"
+#include "reference/particles.h"
+
+fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
+                               fc_charge_summary *charges, fc_error *err)
+{
+    *charges = (fc_charge_summary){.count = (double)in->count,
+                                   .volume = fc_lattice_of(&setup->box).volume};
+    for (size_t i = 0; i < in->count; i++) {
+        const double q = fc_charge(in, i);
+        charges->charged += q != 0;
+        charges->net += q;
+        charges->largest = fmax(charges->largest, fabs(q));
+        charges->sum_abs += fabs(q);
+        charges->sum_q2 += q * q;
+        charges->sum_q4 += q * q * q * q;
+    }
+    return fc_particles_check(in, err);
+}
+
+fc_charge_summary fc_charges_or_unit(fc_charge_summary charges)
+{
+    return charges.sum_q2 > 0 ? charges : (fc_charge_summary){1, 1, 1, 1, 1, 1, 1, charges.volume};
+}
+
+double fc_charge_spacing(const fc_charge_summary *charges)
+{
+    return cbrt(charges->volume / charges->charged);
+}
+
+double fc_force_scale(const fc_charge_summary *charges)
+{
+    const double spacing = fc_charge_spacing(charges);
+    return charges->sum_q2 / sqrt(charges->charged * charges->count) / (spacing * spacing);
+}
+
+/* One from each equal stretch of the running sum of q^2. Its place there follows the golden ratio,
+ * so that the period of a replicated system cannot pick the same atom every time. */
+void fc_charges_sample(const fc_input *in, const fc_charge_summary *charges, size_t count,
+                       int32_t *sample)
+{
+    const double golden = (sqrt(5) - 1) / 2;
+    size_t next = 0;
+    double passed = 0;
+    for (size_t s = 0; s < count; s++) {
+        const double place = (double)s + fmod((double)(s + 1) * golden, 1);
+        for (; next < in->count && passed <= charges->sum_q2 * place / (double)count; next++)
+            passed += fc_charge(in, next) * fc_charge(in, next);
+        sample[s] = (int32_t)next - 1;
+    }
+}
+
+void fc_estimate_set(fc_estimate *estimate, fc_errors errors, double prefactor)
+{
+    estimate->force_error = fabs(prefactor) * errors.force;
+    estimate->energy_error = fabs(prefactor) * errors.energy;
+    estimate->virial_error = fabs(prefactor) * errors.virial;
+}

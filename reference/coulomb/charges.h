@@ -1,0 +1,35 @@
+/* What error estimates need to know about the charges. */
+#pragma once
+
+#include "core/coulomb_params.h"
+
+typedef struct fc_charge_summary {
+    double count;   /* of all particles */
+    double charged; /* of those with a charge */
+    double net, largest, sum_abs, sum_q2, sum_q4;
+    double volume; /* that they fill: a slab's is without the padding */
+} fc_charge_summary;
+
+/* Checks the particles first. */
+fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
+                               fc_charge_summary *charges, fc_error *err);
+
+/* With no charges any parameters are exact, so they are chosen as for one unit charge. */
+fc_charge_summary fc_charges_or_unit(fc_charge_summary charges);
+
+/* (V / N)^(1/3), for the charged particles. */
+double fc_charge_spacing(const fc_charge_summary *charges);
+
+/* q^2 / spacing^2, as an rms over all particles: the size of the forces before they are known. */
+double fc_force_scale(const fc_charge_summary *charges);
+
+/* Draws `count` particles, each with probability proportional to q^2, the same ones every time. */
+void fc_charges_sample(const fc_input *in, const fc_charge_summary *charges, size_t count,
+                       int32_t *sample);
+
+/* Errors of one particle, before the prefactor. */
+typedef struct fc_errors {
+    double force, energy, virial;
+} fc_errors;
+
+void fc_estimate_set(fc_estimate *estimate, fc_errors errors, double prefactor);

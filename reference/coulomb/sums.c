@@ -1,0 +1,32 @@
+#include "reference/coulomb/sums.h"
+
+#include "core/vec3.h"
+
+void fc_sums_add_row(const fc_sums *sums, size_t row, const double force[3], double energy)
+{
+    if (sums->forces)
+        fc_add_scaled(sums->forces[row], 1, force, sums->forces[row]);
+    if (sums->energies)
+        sums->energies[row] += energy;
+}
+
+void fc_totals_add(fc_totals *totals, const fc_totals *shares, int count)
+{
+    for (int share = 0; share < count; share++) {
+        for (int term = 0; term < FC_COULOMB_TERMS; term++)
+            totals->terms[term] += shares[share].terms[term];
+        for (int a = 0; a < 3; a++)
+            fc_add_scaled(totals->virial[a], 1, shares[share].virial[a], totals->virial[a]);
+    }
+}
+
+void fc_totals_add_wave(fc_totals *totals, double energy, const double kk[3][3], double alpha)
+{
+    const double k2 = kk[0][0] + kk[1][1] + kk[2][2];
+    const double stress = -2 * energy * (1 / k2 + 1 / (4 * alpha * alpha));
+    totals->terms[FC_TERM_FOURIER] += energy;
+    for (int a = 0; a < 3; a++) {
+        fc_add_scaled(totals->virial[a], stress, kk[a], totals->virial[a]);
+        totals->virial[a][a] += energy;
+    }
+}

@@ -1,0 +1,28 @@
+/* What the terms of a Coulomb sum add into. Nothing here carries the prefactor. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/coulomb_params.h"
+#include "reference/tensor.h"
+
+typedef struct fc_totals {
+    double terms[FC_COULOMB_TERMS];
+    double virial[3][3];
+} fc_totals;
+
+typedef struct fc_sums {
+    double (*forces)[3]; /* one for each row of the output; NULL if not wanted */
+    double *energies;    /* likewise */
+    bool wants_totals;
+    fc_totals totals;
+} fc_sums;
+
+void fc_sums_add_row(const fc_sums *sums, size_t row, const double force[3], double energy);
+
+/* Adds the shares in order. */
+void fc_totals_add(fc_totals *totals, const fc_totals *shares, int count);
+
+/* Adds a Fourier term and its virial, E [delta_ab - 2 k_a k_b (1 / k^2 + 1 / (4 alpha^2))].
+ * `kk` is k_a k_b, and its trace k^2. */
+void fc_totals_add_wave(fc_totals *totals, double energy, const double kk[3][3], double alpha);

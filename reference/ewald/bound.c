@@ -1,0 +1,76 @@
+#include "reference/ewald/bound.h"
+
+#include "core/vec3.h"
+#include "reference/coulomb/kernel.h"
+
+/* Bounds the sum of exp(-(r^2 - radius^2) / length^2) over the points with r >= radius of a shifted
+ * lattice whose planes are `spacing` apart. At most n(r) = prod(2 r / spacing + 1) points lie
+ * within r, and each term is below exp(-(r - radius) / decay) with decay = length^2 / (2 radius).
+ * Summing by parts gives n + decay n' + decay^2 n'' + decay^3 n''' at the radius. */
+static double gaussian_tail(const double spacing[3], double radius, double length)
+{
+    const double decay = length * length / (2 * radius);
+    double taylor[4] = {1, 0, 0, 0}; /* of n(radius + decay x) */
+    for (int a = 0; a < 3; a++) {
+        const double value = 2 * radius / spacing[a] + 1, slope = 2 * decay / spacing[a];
+        for (int power = 3; power > 0; power--)
+            taylor[power] = taylor[power] * value + taylor[power - 1] * slope;
+        taylor[0] *= value;
+    }
+    return taylor[0] + taylor[1] + 2 * taylor[2] + 6 * taylor[3];
+}
+
+/* In both tails each term is a Gaussian times a factor that falls, so is largest at the cut. */
+
+fc_errors fc_real_tail(const fc_lattice *reduced, double alpha, double cutoff)
+{
+    const double terms = gaussian_tail(reduced->width, cutoff, 1 / alpha);
+    const fc_pair_term pair = fc_screened_pair(alpha, cutoff * cutoff);
+    const double force = terms * pair.force_over_r * cutoff;
+    return (fc_errors){force, terms * pair.energy / 2, force * cutoff / 2};
+}
+
+fc_errors fc_wave_tail(const fc_lattice *reduced, double alpha, double kcut)
+{
+    double spacing[3];
+    for (int a = 0; a < 3; a++)
+        spacing[a] = 2 * M_PI / fc_norm(reduced->cell[a]);
+    const double potential = gaussian_tail(spacing, kcut, 2 * alpha) *
+                             fc_smooth_transform(alpha, kcut * kcut) / reduced->volume;
+    const double virial_per_energy = sqrt(3) + kcut * kcut / (2 * alpha * alpha);
+    return (fc_errors){potential * kcut, potential / 2, virial_per_energy * potential / 2};
+}
+
+double fc_shortest_neglected_wave(const fc_coulomb_params *params)
+{
+    double shortest = params->kcut > 0 ? params->kcut : INFINITY;
+    for (int a = 0; a < 3 && params->kmax[a]; a++)
+        shortest = fmin(shortest, 2 * M_PI * (params->kmax[a] + 1) / fc_norm(params->box.cell[a]));
+    return shortest;
+}
+
+fc_status fc_ewald_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                            fc_error *err)
+{
+    fc_coulomb_params params;
+    fc_charge_summary charges;
+    fc_status status = fc_ewald_params_require(setup, &params, err);
+    if (!status)
+        status = fc_charges_summarise(setup, in, &charges, err);
+    if (status)
+        return status;
+
+    const fc_lattice reduced = fc_lattice_reduced(&params.box);
+    const double shrink = sqrt(FC_CUTOFF_SHRINK);
+    fc_errors real = {0}, waves = {0};
+    if (params.has_real)
+        real = fc_real_tail(&reduced, params.alpha, shrink * params.cutoff);
+    if (params.has_reciprocal)
+        waves = fc_wave_tail(&reduced, params.alpha, shrink * fc_shortest_neglected_wave(&params));
+    const fc_errors sum = {real.force + waves.force, real.energy + waves.energy,
+                           real.virial + waves.virial};
+    fc_estimate_set(estimate, sum, params.prefactor * charges.largest * charges.sum_abs);
+    estimate->kind = FC_ESTIMATE_BOUND;
+    estimate->basis = "the sum of the magnitudes of all neglected terms";
+    return FC_OK;
+}

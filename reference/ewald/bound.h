@@ -1,0 +1,17 @@
+/* A rigorous bound on what a truncated Ewald sum leaves out: every neglected term adds. */
+#pragma once
+
+#include "core/box.h"
+#include "reference/coulomb/charges.h"
+
+/* For a unit charge, from the images of another unit charge at the cutoff and beyond. */
+fc_errors fc_real_tail(const fc_lattice *reduced, double alpha, double cutoff);
+
+/* The same from the waves with |k| >= kcut. */
+fc_errors fc_wave_tail(const fc_lattice *reduced, double alpha, double kcut);
+
+/* No wave that kcut and kmax leave out is shorter than this. Infinite if neither is given. */
+double fc_shortest_neglected_wave(const fc_coulomb_params *params);
+
+fc_status fc_ewald_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                            fc_error *err);

@@ -1,0 +1,186 @@
+/* The mesh's memory, and everything that happens in Fourier space. */
+#include "reference/mesh/mesh.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/status.h"
+#include "core/vec3.h"
+#include "reference/buckets.h"
+#include "reference/mesh/stencil.h"
+#include "reference/tensor.h"
+
+static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
+{
+    const int *size = mesh->shape.size;
+    const size_t channels = (size_t)mesh->shape.channels, rows = (size_t)size[0] * (size_t)size[1];
+    const size_t reals = channels * mesh->nodes, matrices = channels * channels * mesh->modes;
+    const size_t gradients = mesh->shape.diff == FC_DIFF_IK ? (size_t)mesh->shape.dimensions : 0;
+    const size_t doubles = (2 + gradients) * reals + 2 * (channels + 1) * mesh->modes + matrices;
+    char name[64];
+    snprintf(name, sizeof name, "mesh %dx%dx%d", size[0], size[1], size[2]);
+    const fc_status status = fc_check_host_memory(
+        (double)(doubles * sizeof(double) + capacity * sizeof(fc_site)), name, err);
+    if (status)
+        return status;
+
+    mesh->sites = calloc(capacity + 1, sizeof *mesh->sites);
+    mesh->row_start = calloc(rows + FC_BUCKETS_SPARE, sizeof *mesh->row_start);
+    mesh->self = calloc(channels, sizeof *mesh->self);
+    mesh->density = fftw_alloc_real(reals);
+    mesh->spectrum = fftw_alloc_complex(channels * mesh->modes);
+    mesh->multiplier = fftw_alloc_real(matrices);
+    mesh->scratch = fftw_alloc_complex(mesh->modes);
+    mesh->potential = fftw_alloc_real(reals);
+    mesh->gradient = fftw_alloc_real(gradients * reals + 1);
+    if (!mesh->sites || !mesh->row_start || !mesh->self || !mesh->density || !mesh->spectrum ||
+        !mesh->multiplier || !mesh->scratch || !mesh->potential || !mesh->gradient)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %s", name);
+    return fc_fft_plan(&mesh->fft, size, mesh->density, mesh->spectrum, err);
+}
+
+fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, size_t capacity,
+                         fc_mesh **mesh, fc_error *err)
+{
+    *mesh = NULL;
+    fc_mesh *fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for a mesh");
+    fresh->shape = *shape;
+    fresh->window = window;
+    for (int a = 0; a < 3; a++)
+        fresh->support[a] = a < shape->dimensions ? shape->order : 1;
+    fresh->nodes = fc_mesh_nodes(shape);
+    fresh->modes = fc_mode_at(fresh, (const int[3]){shape->size[0], 0, 0});
+    const fc_status status = allocate(fresh, capacity, err);
+    if (status)
+        fc_mesh_destroy(fresh);
+    else
+        *mesh = fresh;
+    return status;
+}
+
+void fc_mesh_destroy(fc_mesh *mesh)
+{
+    if (!mesh)
+        return;
+    fc_fft_free(&mesh->fft);
+    free(mesh->sites);
+    free(mesh->row_start);
+    free(mesh->self);
+    fftw_free(mesh->density);
+    fftw_free(mesh->spectrum);
+    fftw_free(mesh->multiplier);
+    fftw_free(mesh->scratch);
+    fftw_free(mesh->potential);
+    fftw_free(mesh->gradient);
+    free(mesh);
+}
+
+static double *matrix_at(const fc_mesh *mesh, size_t mode)
+{
+    const size_t channels = (size_t)mesh->shape.channels;
+    return mesh->multiplier + mode * channels * channels;
+}
+
+static fc_lattice lattice_of(fc_box box, int dimensions)
+{
+    if (dimensions == 2) {
+        fc_cross(box.cell[0], box.cell[1], box.cell[2]);
+        const double area = fc_norm(box.cell[2]);
+        for (int i = 0; i < 3; i++)
+            box.cell[2][i] /= area;
+    }
+    return fc_lattice_of(&box);
+}
+
+void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
+                       const void *context)
+{
+    const int *size = mesh->shape.size;
+    const int channels = mesh->shape.channels;
+    mesh->lattice = lattice_of(*box, mesh->shape.dimensions);
+#pragma omp parallel for schedule(dynamic)
+    for (int a = 0; a < size[0]; a++)
+        for (int b = 0; b < size[1]; b++)
+            for (int c = 0; c <= size[2] / 2; c++) {
+                const int index[3] = {a, b, c};
+                multiplier(context, index, matrix_at(mesh, fc_mode_at(mesh, index)));
+            }
+
+    for (int channel = 0; channel < channels && mesh->shape.diff == FC_DIFF_AD; channel++) {
+        for (size_t mode = 0; mode < mesh->modes; mode++)
+            mesh->scratch[mode] = matrix_at(mesh, mode)[channel * channels + channel];
+        fc_fft_backward(&mesh->fft, mesh->scratch, mesh->potential);
+        fc_self_kernel_fold(mesh, mesh->potential, &mesh->self[channel]);
+    }
+}
+
+static double complex mode_potential(const fc_mesh *mesh, size_t channel, size_t mode)
+{
+    const size_t channels = (size_t)mesh->shape.channels;
+    const double *row = matrix_at(mesh, mode) + channel * channels;
+    double complex potential = 0;
+    for (size_t source = 0; source < channels; source++)
+        potential += row[source] * mesh->spectrum[source * mesh->modes + mode];
+    return potential;
+}
+
+/* A channel's potential on the nodes, or its derivative along an axis. */
+static void synthesise(fc_mesh *mesh, size_t channel, int axis, double *nodes)
+{
+    const int *size = mesh->shape.size;
+#pragma omp parallel for
+    for (int a = 0; a < size[0]; a++)
+        for (int b = 0; b < size[1]; b++)
+            for (int c = 0; c <= size[2] / 2; c++) {
+                const int index[3] = {a, b, c};
+                const size_t mode = fc_mode_at(mesh, index);
+                double complex value = mode_potential(mesh, channel, mode);
+                if (axis != FC_NO_DERIVATIVE)
+                    value *=
+                        2 * M_PI / size[axis] * fc_derivative_index(index[axis], size[axis]) * I;
+                mesh->scratch[mode] = value;
+            }
+    fc_fft_backward(&mesh->fft, mesh->scratch, nodes);
+}
+
+void fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies)
+{
+    const size_t channels = (size_t)mesh->shape.channels;
+    const bool by_ik = forces && mesh->shape.diff == FC_DIFF_IK;
+    for (size_t c = 0; c < channels; c++)
+        fc_fft_forward(&mesh->fft, mesh->density + c * mesh->nodes,
+                       mesh->spectrum + c * mesh->modes);
+    for (size_t c = 0; c < channels; c++) {
+        if (energies || (forces && !by_ik))
+            synthesise(mesh, c, FC_NO_DERIVATIVE, mesh->potential + c * mesh->nodes);
+        for (int axis = 0; by_ik && axis < mesh->shape.dimensions; axis++)
+            synthesise(mesh, c, axis, fc_gradient_mesh(mesh, c, axis));
+    }
+}
+
+double fc_mesh_mode_energy(const fc_mesh *mesh, const int index[3])
+{
+    const size_t mode = fc_mode_at(mesh, index);
+    double energy = 0;
+    for (size_t c = 0; c < (size_t)mesh->shape.channels; c++)
+        energy +=
+            creal(conj(mesh->spectrum[c * mesh->modes + mode]) * mode_potential(mesh, c, mode));
+    const bool has_opposite = index[2] == 0 || fc_is_nyquist(index[2], mesh->shape.size[2]);
+    return has_opposite ? energy / 2 : energy;
+}
+
+void fc_mesh_mode_tensor(const fc_mesh *mesh, const int index[3], double kk[3][3])
+{
+    const int *size = mesh->shape.size;
+    double turns[3], k[3];
+    for (int a = 0; a < 3; a++)
+        turns[a] = 2 * M_PI * fc_derivative_index(index[a], size[a]);
+    fc_combine(turns, mesh->lattice.dual, k);
+    memset(kk, 0, 9 * sizeof kk[0][0]);
+    fc_add_outer(kk, 1, k);
+    for (int a = 0; a < 3; a++)
+        if (fc_is_nyquist(index[a], size[a]))
+            fc_add_outer(kk, M_PI * M_PI * size[a] * size[a], mesh->lattice.dual[a]);
+}

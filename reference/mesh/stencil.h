@@ -1,0 +1,27 @@
+/* Inside the engine: the nodes that one site touches. */
+#pragma once
+
+#include "reference/mesh/mesh.h"
+
+/* In place of an axis to differentiate along. */
+enum { FC_NO_DERIVATIVE = -1 };
+
+typedef struct fc_stencil {
+    size_t node[3][FC_MAX_ORDER]; /* one from each axis add up to a node's place in the mesh */
+    double weight[3][FC_MAX_ORDER];
+    double slope[3][FC_MAX_ORDER];
+} fc_stencil;
+
+void fc_stencil_of(const fc_mesh *mesh, const fc_site *site, fc_stencil *stencil);
+
+/* `potential` is that of a unit weight on node 0. */
+void fc_self_kernel_fold(const fc_mesh *mesh, const double *potential, fc_self_kernel *kernel);
+
+/* The gradient, per node spacing, of the potential that a unit weight causes at its own place. */
+void fc_self_gradient(const fc_mesh *mesh, const fc_self_kernel *kernel, const fc_stencil *stencil,
+                      double gradient[3]);
+
+static inline double *fc_gradient_mesh(const fc_mesh *mesh, size_t channel, int axis)
+{
+    return mesh->gradient + (channel * (size_t)mesh->shape.dimensions + (size_t)axis) * mesh->nodes;
+}

@@ -1,0 +1,162 @@
+#include "reference/p3m/fourier.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/solver.h"
+#include "core/status.h"
+#include "reference/mesh/mesh.h"
+#include "reference/p3m/influence.h"
+#include "reference/parallel.h"
+#include "reference/particles.h"
+
+enum { STAGE_BIN, STAGE_SPREAD, STAGE_FFT, STAGE_GATHER, STAGE_COUNT };
+
+typedef struct p3m {
+    fc_mesh *mesh;
+    fc_box box;
+    fc_influence influence;
+    fc_alias_line *lines[3]; /* for every index of each axis */
+} p3m;
+
+static void multiplier(const void *context, const int index[3], double *matrix)
+{
+    const p3m *sum = context;
+    const fc_alias_line *const lines[3] = {&sum->lines[0][index[0]], &sum->lines[1][index[1]],
+                                           &sum->lines[2][index[2]]};
+    *matrix = fc_influence_at(&sum->influence, lines) / sum->mesh->lattice.volume;
+}
+
+static void configure(p3m *sum, const fc_coulomb_params *params)
+{
+    const int *size = params->shape.size;
+    sum->box = params->box;
+    sum->influence = fc_influence_of(params, sum->mesh->window);
+    for (int a = 0; a < 3; a++)
+        for (int i = 0; i < size[a]; i++)
+            fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
+    fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
+}
+
+static void destroy(void *state)
+{
+    p3m *sum = state;
+    if (!sum)
+        return;
+    fc_mesh_destroy(sum->mesh);
+    for (int a = 0; a < 3; a++)
+        free(sum->lines[a]);
+    free(sum);
+}
+
+static fc_status create(const fc_coulomb_params *params, size_t capacity, void **state,
+                        fc_error *err)
+{
+    p3m *sum = calloc(1, sizeof *sum);
+    if (!sum)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for a mesh");
+    fc_status status = fc_mesh_create(&params->shape, &fc_bspline, capacity, &sum->mesh, err);
+    for (int a = 0; a < 3 && !status; a++) {
+        sum->lines[a] = calloc((size_t)params->shape.size[a], sizeof(fc_alias_line));
+        if (!sum->lines[a])
+            status = fc_fail(err, FC_ERR_MEMORY, "no memory for the influence function");
+    }
+    if (status) {
+        destroy(sum);
+        return status;
+    }
+    configure(sum, params);
+    *state = sum;
+    return FC_OK;
+}
+
+static bool adapt(void *state, const fc_coulomb_params *params)
+{
+    p3m *sum = state;
+    if (!fc_mesh_shape_equal(&sum->mesh->shape, &params->shape))
+        return false;
+    if (!fc_box_equal(&sum->box, &params->box) || sum->influence.alpha != params->alpha ||
+        sum->influence.aliases != params->aliases)
+        configure(sum, params);
+    return true;
+}
+
+static void add_row_totals(const p3m *sum, int a, int b, fc_totals *totals)
+{
+    fc_totals row = {0};
+    for (int c = a == 0 && b == 0; c <= sum->mesh->shape.size[2] / 2; c++) {
+        const int index[3] = {a, b, c};
+        double kk[3][3];
+        fc_mesh_mode_tensor(sum->mesh, index, kk);
+        fc_totals_add_wave(&row, fc_mesh_mode_energy(sum->mesh, index), kk, sum->influence.alpha);
+    }
+    fc_totals_add(totals, &row, 1);
+}
+
+static void add_totals(const p3m *sum, fc_totals *totals)
+{
+    const int *size = sum->mesh->shape.size;
+    fc_totals shares[FC_SHARES] = {0};
+#pragma omp parallel for
+    for (int s = 0; s < FC_SHARES; s++) {
+        const fc_range planes = fc_share((size_t)size[0], s, FC_SHARES);
+        for (size_t a = planes.begin; a < planes.end; a++)
+            for (int b = 0; b < size[1]; b++)
+                add_row_totals(sum, (int)a, b, &shares[s]);
+    }
+    fc_totals_add(totals, shares, FC_SHARES);
+}
+
+static void add(void *state, const fc_input *in, fc_sums *sums)
+{
+    const p3m *sum = state;
+    fc_mesh_bin(sum->mesh, in);
+    fc_stage_issued(in, STAGE_BIN);
+    fc_mesh_spread(sum->mesh);
+    fc_stage_issued(in, STAGE_SPREAD);
+    fc_mesh_convolve(sum->mesh, sums->forces != NULL, sums->energies != NULL);
+    if (sums->wants_totals)
+        add_totals(sum, &sums->totals);
+    fc_stage_issued(in, STAGE_FFT);
+    if (sums->forces || sums->energies)
+        fc_mesh_gather(sum->mesh, sums->forces, sums->energies);
+    fc_stage_issued(in, STAGE_GATHER);
+}
+
+const fc_fourier_sum fc_p3m_fourier = {
+    .require = fc_p3m_params_require,
+    .create = create,
+    .adapt = adapt,
+    .add = add,
+    .destroy = destroy,
+    .stage_count = STAGE_COUNT,
+};
+
+static const double *intermediate_of(fc_mesh *mesh, const fc_input *in, int intermediate)
+{
+    if (intermediate == FC_P3M_INFLUENCE)
+        return mesh->multiplier;
+    fc_mesh_bin(mesh, in);
+    fc_mesh_spread(mesh);
+    if (intermediate == FC_P3M_DENSITY)
+        return mesh->density;
+    fc_mesh_convolve(mesh, false, true);
+    return mesh->potential;
+}
+
+fc_status fc_p3m_inspect(void *state, const fc_input *in, int intermediate, double *values,
+                         size_t *count, fc_error *err)
+{
+    const fc_coulomb_solver *solver = state;
+    if (!solver->params.has_reciprocal)
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "part real has no mesh, and so no %s",
+                       fc_p3m_intermediates[intermediate]);
+    fc_mesh *mesh = ((const p3m *)solver->fourier_state)->mesh;
+    *count = intermediate == FC_P3M_INFLUENCE ? mesh->modes : mesh->nodes;
+    if (!values)
+        return FC_OK;
+    const fc_status status = fc_particles_check(in, err);
+    if (!status)
+        memcpy(values, intermediate_of(mesh, in, intermediate), *count * sizeof *values);
+    return status;
+}

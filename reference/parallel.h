@@ -1,0 +1,31 @@
+/* Threads and vector instructions, used so that results do not depend on the number of threads. */
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+
+#if defined(__x86_64__) && !defined(__clang__) && __GLIBC_PREREQ(2, 35)
+/* glibc declares its vector functions only under -ffast-math, which would hide NaN. */
+#pragma omp declare simd notinbranch
+__attribute__((const)) double erfc(double);
+#pragma omp declare simd notinbranch
+__attribute__((const)) double exp(double);
+
+/* The instruction set is chosen at run time, because the binary moves between machines. */
+#define FC_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define FC_VECTORISED
+#endif
+
+/* A threaded sum is cut into a fixed number of shares, whose results are added in order. */
+enum { FC_SHARES = 128 };
+
+typedef struct fc_range {
+    size_t begin, end;
+} fc_range;
+
+static inline fc_range fc_share(size_t count, int share, int shares)
+{
+    return (fc_range){count * (size_t)share / (size_t)shares,
+                      count * (size_t)(share + 1) / (size_t)shares};
+}

@@ -6,12 +6,24 @@
 
 #ifdef FC_WITH_CUDA
 #include "gpu/coulomb/solver.h"
+#include "gpu/dispatch.h"
 
-#define COULOMB_SOLVER(create_function)                                                            \
-    .create = (create_function), .compute = fc_gpu_coulomb_compute,                                \
-    .destroy = fc_gpu_coulomb_destroy, .update = fc_gpu_coulomb_update,                            \
-    .check = fc_gpu_coulomb_check, .inspect = fc_gpu_coulomb_inspect,                              \
-    .device_bytes = fc_gpu_coulomb_bytes
+static fc_status create_p3m(const fc_setup *setup, void **state, fc_error *err)
+{
+    return fc_dispatch_create(setup->precision == FC_SINGLE ? fc_p3m_functions_single()
+                                                            : fc_p3m_functions_double(),
+                              setup, state, err);
+}
+
+static fc_status create_ewald(const fc_setup *setup, void **state, fc_error *err)
+{
+    return fc_dispatch_create(fc_ewald_functions_double(), setup, state, err);
+}
+
+#define FUNCTIONS(create_function)                                                                 \
+    .create = (create_function), .compute = fc_dispatch_compute, .destroy = fc_dispatch_destroy,   \
+    .update = fc_dispatch_update, .check = fc_dispatch_check, .inspect = fc_dispatch_inspect,      \
+    .device_bytes = fc_dispatch_device_bytes
 #else
 static fc_status refuse(const fc_setup *setup, void **state, fc_error *err)
 {
@@ -19,7 +31,7 @@ static fc_status refuse(const fc_setup *setup, void **state, fc_error *err)
     return fc_device_open(setup->device, NULL, err);
 }
 
-#define COULOMB_SOLVER(create_function) .create = refuse
+#define FUNCTIONS(create_function) .create = refuse
 #endif
 
 static const fc_method p3m = {
@@ -37,7 +49,7 @@ static const fc_method p3m = {
     .terms = fc_coulomb_terms,
     .stages = (const char *const[]){"bin", "spread", "fft", "gather", "cells", "real", NULL},
     .intermediates = fc_p3m_intermediates,
-    COULOMB_SOLVER(fc_gpu_p3m_create),
+    FUNCTIONS(create_p3m),
 };
 
 static const fc_method ewald = {
@@ -54,7 +66,7 @@ static const fc_method ewald = {
     .params = (const fc_param_spec *const[]){FC_EWALD_PARAMS, NULL},
     .terms = fc_coulomb_terms,
     .stages = (const char *const[]){"structure factor", "wave sum", "cells", "real", NULL},
-    COULOMB_SOLVER(fc_gpu_ewald_create),
+    FUNCTIONS(create_ewald),
 };
 
 const fc_method *fc_p3m_gpu(void)

@@ -1,0 +1,93 @@
+#include "gpu/context.cuh"
+
+namespace FC_PRECISION
+{
+
+/* Kernels keep their static shared memory below this. */
+constexpr int STATIC_SHARED = 16 * 1024;
+
+void context_note(Context *context, cudaError_t code, const char *doing)
+{
+    if (!context->status)
+        context->status = fc_cuda_status(code, doing, &context->error);
+}
+
+static int attribute(Context *context, cudaDeviceAttr which, int device)
+{
+    int value = 0;
+    context_note(context, cudaDeviceGetAttribute(&value, which, device), "to describe the device");
+    return value;
+}
+
+void context_init(Context *context, const fc_setup *setup)
+{
+    *context = {};
+    context->stream = (cudaStream_t)setup->stream;
+    context->capacity = (int)setup->capacity;
+    context->multiprocessors = attribute(context, cudaDevAttrMultiProcessorCount, setup->device);
+    context->shared_limit =
+        attribute(context, cudaDevAttrMaxSharedMemoryPerBlockOptin, setup->device) - STATIC_SHARED;
+    context->d_faults = FC_ALLOC(context, int, FAULTS);
+    context->sort.d_sites = context_alloc(context, setup->capacity, 4 * sizeof(real));
+    context->sort.d_index = FC_ALLOC(context, int, setup->capacity);
+    context->sort.d_rank = FC_ALLOC(context, int, setup->capacity);
+}
+
+void context_release(Context *context)
+{
+    for (int i = 0; i < context->allocation_count; i++)
+        cudaFree(context->allocations[i]);
+    context->allocation_count = 0;
+}
+
+void *context_alloc(Context *context, size_t count, size_t item_bytes)
+{
+    const size_t bytes = count * item_bytes;
+    if (context->status || bytes == 0)
+        return nullptr;
+    void *d_memory = nullptr;
+    const bool has_slot = context->allocation_count < Context::MOST_ALLOCATIONS;
+    context_note(context, has_slot ? cudaMalloc(&d_memory, bytes) : cudaErrorMemoryAllocation,
+                 "to allocate");
+    if (context->status) {
+        fc_error_prefix(&context->error, "%.1f MB of device memory, after %.1f MB",
+                        (double)bytes / 1e6, (double)context->bytes / 1e6);
+        return nullptr;
+    }
+    context->allocations[context->allocation_count++] = d_memory;
+    context->bytes += bytes;
+    context_note(context, cudaMemsetAsync(d_memory, 0, bytes, context->stream), "to clear memory");
+    return d_memory;
+}
+
+void context_allow_shared(Context *context, const void *kernel)
+{
+    context_note(context,
+                 cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      context->shared_limit),
+                 "to load a kernel");
+}
+
+fc_status context_check(const Context *context, fc_error *err)
+{
+    static const char *const WHAT[FAULTS][2] = {
+        {"particle", "has a position or charge that is not finite"},
+        {"particle", "has a type that is out of range"},
+        {"target", "is not the index of a particle"},
+        {"particle", "has an excluded partner that is not the index of another particle"},
+        {"particle", "coincides with another charge"},
+    };
+    int faults[FAULTS] = {};
+    cudaMemcpyAsync(faults, context->d_faults, sizeof faults, cudaMemcpyDeviceToHost,
+                    context->stream);
+    cudaMemsetAsync(context->d_faults, 0, sizeof faults, context->stream);
+    cudaStreamSynchronize(context->stream);
+    const fc_status status = fc_cuda_status(cudaGetLastError(), "while running", err);
+    for (int fault = 0; fault < FAULTS && !status; fault++)
+        if (faults[fault])
+            return fc_fail(err, FC_ERR_INPUT, "%s %d %s", WHAT[fault][0], faults[fault] - 1,
+                           WHAT[fault][1]);
+    return status;
+}
+
+} // namespace FC_PRECISION

@@ -1,0 +1,75 @@
+/* What the parts of one solver share: a stream, device memory and the limits of the device. */
+#pragma once
+
+#include "gpu/cuda_status.h"
+#include "gpu/real.cuh"
+
+namespace FC_PRECISION
+{
+
+/* Bad data that kernels may meet. Each flag holds 1 + a particle's index, or 0. */
+enum Fault { FAULT_NOT_FINITE, FAULT_TYPE, FAULT_TARGET, FAULT_PARTNER, FAULT_COINCIDENT, FAULTS };
+
+/* Room to sort the particles into. The mesh and the real-space part use it one after the other. */
+struct SortSpace {
+    void *d_sites; /* four reals each */
+    int *d_index;  /* the particle that each site stands for */
+    int *d_rank;   /* by particle */
+};
+
+struct Context {
+    static constexpr int MOST_ALLOCATIONS = 32;
+
+    cudaStream_t stream;
+    int capacity;
+    int multiprocessors;
+    int shared_limit; /* dynamic shared memory that a block may ask for */
+    int *d_faults;
+    SortSpace sort;
+
+    void *allocations[MOST_ALLOCATIONS];
+    int allocation_count;
+    size_t bytes;
+    /* The first failure while setting up; after one, allocation returns NULL. */
+    fc_status status;
+    fc_error error;
+};
+
+/* Uses the current device. Whatever happens, the caller ends with context_release. */
+void context_init(Context *context, const fc_setup *setup);
+void context_release(Context *context);
+
+/* Memory that lives as long as the context, zeroed in stream order. */
+void *context_alloc(Context *context, size_t count, size_t item_bytes);
+#define FC_ALLOC(context, type, count) ((type *)context_alloc(context, count, sizeof(type)))
+
+void context_note(Context *context, cudaError_t code, const char *doing);
+
+/* Lets the kernel use shared_limit. The setting is global, so every solver asks for the same. */
+void context_allow_shared(Context *context, const void *kernel);
+
+/* A kernel's argument is copied at launch, so unlike a memcpy this never waits for the stream. */
+template <typename Constants>
+__global__ void upload_kernel(Constants *d_constants, Constants constants)
+{
+    *d_constants = constants;
+}
+
+template <typename Constants>
+void upload(Constants *d_constants, const Constants &constants, cudaStream_t stream)
+{
+    upload_kernel<<<1, 1, 0, stream>>>(d_constants, constants);
+}
+
+/* The whole block calls this, and a barrier must follow. */
+template <typename Constants>
+__device__ __forceinline__ void copy_to_shared(Constants *s_constants, const Constants *d_constants)
+{
+    for (unsigned word = threadIdx.x; word < sizeof(Constants) / sizeof(int); word += blockDim.x)
+        ((int *)s_constants)[word] = ((const int *)d_constants)[word];
+}
+
+/* Waits for the stream, then reports and clears the faults. */
+fc_status context_check(const Context *context, fc_error *err);
+
+} // namespace FC_PRECISION

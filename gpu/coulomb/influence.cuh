@@ -1,0 +1,103 @@
+/* Hockney and Eastwood's optimal influence function, with phi = 4 pi exp(-k^2 / 4 alpha^2) / k^2
+ * and sums over the aliases k_m of a mode:
+ *
+ *   ik: G = D . sum U^2 k_m phi / (|D|^2 (sum U^2)^2), D being k with Nyquist indices as 0
+ *   ad: G = sum U^2 k_m^2 phi / (sum U^2  sum U^2 k_m^2) */
+#pragma once
+
+#include "core/coulomb_params.h"
+#include "gpu/mesh/grid.cuh"
+
+namespace FC_PRECISION
+{
+
+struct Influence {
+    Grid grid;
+    Frame frame;
+    AliasSum alias_sum;
+    double alpha;
+    int aliases;
+    bool ik;
+};
+
+inline Influence influence_of(const Grid &grid, const fc_coulomb_params &params)
+{
+    return {
+        grid,           frame_of(grid, params.box),     window_alias_sum(grid.order), params.alpha,
+        params.aliases, params.shape.diff == FC_DIFF_IK};
+}
+
+/* The aliases of a mode along one axis have the indices first + m size. */
+struct AxisAliases {
+    int count;
+    double first;
+    double power[2 * FC_MAX_ALIASES + 2]; /* U^2 */
+    double power_sum;                     /* over all aliases, not only these */
+};
+
+FC_INLINE AxisAliases axis_aliases(const Influence &influence, const Mode &mode, int axis)
+{
+    const double size = influence.grid.size[axis];
+    const bool nyquist = mode.nyquist[axis];
+    const double index = nyquist ? -size / 2 : mode.index[axis];
+    AxisAliases aliases = {2 * influence.aliases + 1 + nyquist,
+                           index - influence.aliases * size,
+                           {},
+                           alias_sum_at(influence.alias_sum, index / size)};
+    for (int m = 0; m < aliases.count; m++)
+        aliases.power[m] =
+            window_power(influence.grid.order, index / size + (m - influence.aliases));
+    /* A Nyquist index is +size/2 as much as -size/2; the mean of the two keeps G mirror-symmetric.
+     */
+    if (nyquist) {
+        aliases.power[0] /= 2;
+        aliases.power[aliases.count - 1] /= 2;
+    }
+    return aliases;
+}
+
+FC_INLINE void wave_vector(const Frame &frame, const double index[3], double k[3])
+{
+    for (int i = 0; i < 3; i++)
+        k[i] = 2 * M_PI *
+               (index[0] * frame.dual[0][i] + index[1] * frame.dual[1][i] +
+                index[2] * frame.dual[2][i]);
+}
+
+/* G / V */
+FC_INLINE double influence_at(const Influence &influence, const Mode &mode)
+{
+    const double index[3] = {(double)mode.index[0], (double)mode.index[1], (double)mode.index[2]};
+    double derivative[3];
+    wave_vector(influence.frame, index, derivative);
+    const double derivative2 = dot(derivative, derivative);
+    const bool any_nyquist = mode.nyquist[0] || mode.nyquist[1] || mode.nyquist[2];
+    if (derivative2 == 0 && (influence.ik || !any_nyquist))
+        return 0;
+
+    /* Aliases whose Gaussian is below e^-45 of the mode's own are lost in rounding. */
+    const double decay = 1 / (4 * influence.alpha * influence.alpha);
+    const double negligible_k2 = any_nyquist ? INFINITY : derivative2 + 45 / decay;
+    const AxisAliases x = axis_aliases(influence, mode, 0), y = axis_aliases(influence, mode, 1),
+                      z = axis_aliases(influence, mode, 2);
+    const int *size = influence.grid.size;
+    double numerator = 0, power_k2 = 0;
+    for (int i = 0; i < x.count; i++)
+        for (int j = 0; j < y.count; j++)
+            for (int l = 0; l < z.count; l++) {
+                const double alias[3] = {x.first + i * size[0], y.first + j * size[1],
+                                         z.first + l * size[2]};
+                double k[3];
+                wave_vector(influence.frame, alias, k);
+                const double k2 = dot(k, k), power = x.power[i] * y.power[j] * z.power[l];
+                power_k2 += power * k2;
+                if (k2 < negligible_k2)
+                    numerator +=
+                        power * exp(-decay * k2) * (influence.ik ? dot(derivative, k) / k2 : 1);
+            }
+    const double power_sum = x.power_sum * y.power_sum * z.power_sum;
+    const double denominator = power_sum * (influence.ik ? derivative2 * power_sum : power_k2);
+    return 4 * M_PI * numerator / (denominator * influence.frame.volume);
+}
+
+} // namespace FC_PRECISION

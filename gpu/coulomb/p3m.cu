@@ -1,0 +1,159 @@
+#include "gpu/coulomb/p3m.cuh"
+
+#include <algorithm>
+
+#include "gpu/coulomb/influence.cuh"
+#include "gpu/coulomb/solver.h"
+
+namespace FC_PRECISION
+{
+
+/* Mapping: one thread per mode, in double whatever the precision. */
+static __global__ void influence_kernel(Influence influence, real *__restrict__ d_influence)
+{
+    const int offset = thread_index();
+    if (offset < influence.grid.modes)
+        d_influence[offset] = (real)influence_at(influence, mode_of(influence.grid, offset));
+}
+
+/* potential(k) = G(k) density(k) / V. Mapping: one thread per mode.
+ * Traffic: three reals read and two written (ik: six), so judge it against memory bandwidth. */
+static __global__ void convolve_kernel(Spectra spectra, const real *__restrict__ d_influence)
+{
+    const int offset = thread_index();
+    if (offset >= spectra.grid.modes)
+        return;
+    const real g = d_influence[offset];
+    const complex density = spectra.d_modes[offset];
+    store_potential(spectra, 0, offset, {g * density.x, g * density.y});
+}
+
+/* E = sum G |density|^2 / 2V, and its virial. The sign of a Nyquist component is arbitrary, so
+ * k k is averaged over both, which drops its cross terms. */
+static __global__ void tally_modes_kernel(Spectra spectra, const real *__restrict__ d_influence,
+                                          double alpha, Tally *d_by_block)
+{
+    const Grid &grid = spectra.grid;
+    Tally tally = {};
+    for (int offset = thread_index(); offset < grid.modes;
+         offset += (int)(gridDim.x * blockDim.x)) {
+        const Mode mode = mode_of(grid, offset);
+        const double re = spectra.d_modes[offset].x, im = spectra.d_modes[offset].y;
+        const double energy = 0.5 * multiplicity(mode) * d_influence[offset] * (re * re + im * im);
+        if (energy == 0)
+            continue;
+        double k[4][3], k2 = 0; /* the Nyquist part of each axis, then the rest */
+        for (int part = 0; part < 4; part++) {
+            double index[3];
+            for (int axis = 0; axis < 3; axis++)
+                index[axis] = part == 3
+                                  ? mode.index[axis]
+                                  : 0.5 * grid.size[axis] * (part == axis && mode.nyquist[axis]);
+            wave_vector(*spectra.d_frame, index, k[part]);
+            k2 += dot(k[part], k[part]);
+        }
+        tally.energy += energy;
+        for (int part = 0; part < 4; part++)
+            add_virial(&tally, part == 3 ? energy : 0, -energy * wave_strain(k2, alpha), k[part]);
+    }
+    store_block_tally(tally, d_by_block);
+}
+
+void p3m_init(P3m *p3m, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)
+{
+    mesh_init(&p3m->mesh, context, shape, tuning);
+    p3m->d_influence = FC_ALLOC(context, real, p3m->mesh.grid.modes);
+}
+
+fc_status p3m_set(P3m *p3m, const fc_coulomb_params &params, fc_error *err)
+{
+    const Mesh &mesh = p3m->mesh;
+    p3m->alpha = params.alpha;
+    mesh_set_box(mesh, params.box);
+    influence_kernel<<<blocks_for(mesh.grid.modes), PLAIN_BLOCK, 0, mesh.context->stream>>>(
+        influence_of(mesh.grid, params), p3m->d_influence);
+    return mesh.diff == FC_DIFF_AD ? mesh_remove_self_force(mesh, p3m->d_influence, err) : FC_OK;
+}
+
+static void convolve(const P3m &p3m, const Spectra &spectra)
+{
+    convolve_kernel<<<blocks_for(spectra.grid.modes), PLAIN_BLOCK, 0, p3m.mesh.context->stream>>>(
+        spectra, p3m.d_influence);
+}
+
+fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *err)
+{
+    const Mesh &mesh = p3m.mesh;
+    const Results &results = evaluation.results;
+    mesh_bin(mesh, evaluation.particles, results);
+    fc_stage_issued(evaluation.in, FC_STAGE_BIN);
+    mesh_spread(mesh, evaluation.particles);
+    fc_stage_issued(evaluation.in, FC_STAGE_SPREAD);
+
+    fc_status status = mesh_forward(mesh, err);
+    if (status)
+        return status;
+    const Spectra spectra = mesh_spectra(mesh, results);
+    if (evaluation.wants_totals) {
+        const int blocks = std::min(blocks_for(mesh.grid.modes), TALLY_BLOCKS / 4);
+        tally_modes_kernel<<<blocks, PLAIN_BLOCK, 0, evaluation.stream>>>(
+            spectra, p3m.d_influence, p3m.alpha, evaluation.totals.d_by_block);
+        totals_collect(evaluation.totals, FC_TERM_FOURIER, blocks, evaluation.stream);
+    }
+    if (results.d_forces || results.d_energies)
+        convolve(p3m, spectra);
+    if (results.d_forces)
+        status = mesh_backward(mesh, Quantity::FORCES, results, err);
+    fc_stage_issued(evaluation.in, FC_STAGE_FFT);
+
+    if (!status && results.d_forces)
+        mesh_gather(mesh, Quantity::FORCES, evaluation.particles, results);
+    if (!status && results.d_energies)
+        status = mesh_backward(mesh, Quantity::ENERGIES, results, err);
+    if (!status && results.d_energies)
+        mesh_gather(mesh, Quantity::ENERGIES, evaluation.particles, results);
+    return status;
+}
+
+/* Copies into the end of `values` and widens towards it, so that no second buffer is needed. */
+static fc_status download(const real *d_values, size_t count, double *values, cudaStream_t stream,
+                          fc_error *err)
+{
+    char *narrow = (char *)(values + count) - count * sizeof(real);
+    cudaMemcpyAsync(narrow, d_values, count * sizeof(real), cudaMemcpyDeviceToHost, stream);
+    cudaStreamSynchronize(stream);
+    for (size_t i = 0; i < count; i++) {
+        real value = 0;
+        memcpy(&value, narrow + i * sizeof value, sizeof value);
+        values[i] = value;
+    }
+    return fc_cuda_status(cudaGetLastError(), "while running", err);
+}
+
+fc_status p3m_inspect(const P3m &p3m, const Particles &particles, fc_p3m_intermediate intermediate,
+                      double *values, size_t *count, fc_error *err)
+{
+    const Mesh &mesh = p3m.mesh;
+    cudaStream_t stream = mesh.context->stream;
+    *count = intermediate == FC_P3M_INFLUENCE ? mesh.grid.modes : mesh.grid.nodes;
+    if (!values)
+        return FC_OK;
+    if (intermediate == FC_P3M_INFLUENCE)
+        return download(p3m.d_influence, *count, values, stream, err);
+
+    const Results none = {};
+    mesh_bin(mesh, particles, none);
+    mesh_spread(mesh, particles);
+    fc_status status = FC_OK;
+    if (intermediate == FC_P3M_POTENTIAL) {
+        Spectra spectra = mesh_spectra(mesh, none);
+        spectra.keep_potential = true;
+        status = mesh_forward(mesh, err);
+        convolve(p3m, spectra);
+        if (!status)
+            status = mesh_backward(mesh, Quantity::ENERGIES, none, err);
+    }
+    return status ? status : download(mesh.d_nodes, *count, values, stream, err);
+}
+
+} // namespace FC_PRECISION

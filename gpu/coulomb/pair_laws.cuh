@@ -1,0 +1,78 @@
+/* How two unit charges interact in the real-space part. */
+#pragma once
+
+#include "gpu/real.cuh"
+
+namespace FC_PRECISION
+{
+
+/* The force on the first is `push` times the vector from the second to the first. */
+template <typename Number>
+struct Pair {
+    Number energy, push;
+};
+
+/* erfc(alpha r) / r */
+FC_INLINE Pair<double> screened_pair(double alpha, double r2)
+{
+    const double inverse_r = rsqrt(r2), x = alpha * r2 * inverse_r;
+    const double energy = erfc(x) * inverse_r;
+    return {energy, (energy + M_2_SQRTPI * alpha * exp(-x * x)) * inverse_r * inverse_r};
+}
+
+/* exp(x^2) erfc(x) as a polynomial in t = 1 / (1 + ERFC_STRETCH x). A minimax fit, good to 6e-8
+ * relative up to x = 3; beyond, its error in erfc stays under 2e-12. */
+constexpr float ERFC_STRETCH = 0.475F;
+
+FC_INLINE float scaled_erfc(float t)
+{
+    constexpr float COEFFICIENT[] = {0.269557622F, 0.248071863F,  0.344420269F, -0.131952992F,
+                                     0.608846148F, -0.432761804F, 0.0938189182F};
+    float sum = COEFFICIENT[6];
+    for (int n = 5; n >= 0; n--)
+        sum = sum * t + COEFFICIENT[n];
+    return sum * t;
+}
+
+/* The hardware's approximations, without the fix-ups for subnormal numbers. */
+#define FC_APPROXIMATE(name, instruction)                                                          \
+    __device__ __forceinline__ float name(float x)                                                 \
+    {                                                                                              \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x));                                      \
+        return x;                                                                                  \
+    }
+FC_APPROXIMATE(fast_rsqrt, "rsqrt")
+FC_APPROXIMATE(fast_reciprocal, "rcp")
+FC_APPROXIMATE(fast_exp2, "ex2")
+
+/* The same in single precision, where erfc and its derivative share one exponential. */
+__device__ __forceinline__ Pair<float> screened_pair(float alpha, float r2)
+{
+    const float inverse_r = fast_rsqrt(r2);
+    const float gaussian = fast_exp2(-(float)M_LOG2E * alpha * alpha * r2);
+    const float t = fast_reciprocal(1 + ERFC_STRETCH * alpha * (r2 * inverse_r));
+    const float energy = scaled_erfc(t) * inverse_r;
+    return {gaussian * energy,
+            gaussian * (energy + (float)M_2_SQRTPI * alpha) * (inverse_r * inverse_r)};
+}
+
+/* -erf(alpha r) / r, which cancels what the reciprocal part gives an excluded pair. Near r = 0 the
+ * closed form cancels, so there it is the series in x = alpha r, converged at x = 1/2. */
+FC_INLINE Pair<double> excluded_pair(double alpha, double r2)
+{
+    const double x2 = alpha * alpha * r2;
+    if (x2 > 0.25) {
+        const double r = sqrt(r2), energy = -erf(alpha * r) / r;
+        return {energy, (energy + M_2_SQRTPI * alpha * exp(-x2)) / r2};
+    }
+    Pair<double> pair = {};
+    double term = -M_2_SQRTPI * alpha;
+    for (int n = 0; n < 13; n++) {
+        pair.energy += term / (2 * n + 1);
+        pair.push += 2 * alpha * alpha * term / (2 * n + 3);
+        term *= -x2 / (n + 1);
+    }
+    return pair;
+}
+
+} // namespace FC_PRECISION

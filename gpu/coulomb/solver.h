@@ -1,0 +1,21 @@
+/* The Coulomb solvers as C sees them: one table of functions for each method and precision. */
+#pragma once
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* These index the `stages` of the descriptors. Both methods end with "cells" and "real". */
+enum { FC_STAGE_BIN, FC_STAGE_SPREAD, FC_STAGE_FFT, FC_STAGE_GATHER };
+enum { FC_STAGE_STRUCTURE_FACTOR, FC_STAGE_WAVE_SUM };
+
+/* Only the functions are set. They expect the solver's device to be current. */
+const fc_method *fc_p3m_functions_single(void);
+const fc_method *fc_p3m_functions_double(void);
+const fc_method *fc_ewald_functions_double(void);
+
+#ifdef __cplusplus
+}
+#endif

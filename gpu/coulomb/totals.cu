@@ -1,0 +1,62 @@
+#include "gpu/coulomb/totals.cuh"
+
+#include <algorithm>
+
+namespace FC_PRECISION
+{
+
+Totals totals_alloc(Context *context)
+{
+    const int blocks = std::max(TALLY_BLOCKS, divide_up(context->capacity, TALLY_BLOCK));
+    return {FC_ALLOC(context, Tally, (size_t)2 * blocks),
+            FC_ALLOC(context, Tally, FC_COULOMB_TERMS)};
+}
+
+void totals_clear(const Totals &totals, cudaStream_t stream)
+{
+    cudaMemsetAsync(totals.d_by_term, 0, FC_COULOMB_TERMS * sizeof(Tally), stream);
+}
+
+static __global__ void collect_kernel(const Tally *__restrict__ d_by_block, int blocks,
+                                      Tally *d_term)
+{
+    Tally sum = threadIdx.x == 0 ? *d_term : Tally{};
+    for (int block = (int)threadIdx.x; block < blocks; block += (int)blockDim.x) {
+        sum.energy += d_by_block[block].energy;
+        for (int n = 0; n < 6; n++)
+            sum.virial[n] += d_by_block[block].virial[n];
+    }
+    store_block_tally(sum, d_term);
+}
+
+void totals_collect(const Totals &totals, fc_coulomb_term term, int blocks, cudaStream_t stream,
+                    int set)
+{
+    collect_kernel<<<1, 1024, 0, stream>>>(totals.d_by_block + (size_t)set * blocks, blocks,
+                                           &totals.d_by_term[term]);
+}
+
+static __global__ void write_kernel(const Tally *__restrict__ d_by_term, double prefactor,
+                                    double *d_energy, double *d_virial, double *d_terms)
+{
+    Tally sum = {};
+    for (int term = 0; term < FC_COULOMB_TERMS; term++) {
+        sum.energy += d_by_term[term].energy;
+        for (int n = 0; n < 6; n++)
+            sum.virial[n] += d_by_term[term].virial[n];
+    }
+    if (d_energy)
+        *d_energy = prefactor * sum.energy;
+    for (int n = 0; d_virial && n < 9; n++)
+        d_virial[n] = prefactor * sum.virial[virial_index(n / 3, n % 3)];
+    for (int term = 0; d_terms && term < FC_COULOMB_TERMS; term++)
+        d_terms[term] = prefactor * d_by_term[term].energy;
+}
+
+void totals_write(const Totals &totals, double prefactor, const fc_output *out, cudaStream_t stream)
+{
+    write_kernel<<<1, 1, 0, stream>>>(totals.d_by_term, prefactor, out->energy, out->virial,
+                                      out->terms);
+}
+
+} // namespace FC_PRECISION

@@ -1,0 +1,25 @@
+/* The reciprocal part of the direct Ewald sum. Its arithmetic is double in either build. */
+#pragma once
+
+#include "core/box.h"
+#include "gpu/coulomb/evaluation.cuh"
+
+namespace FC_PRECISION
+{
+
+struct Waves {
+    fc_lattice lattice;
+    double alpha;
+    struct Run *d_runs; /* half of all wave vectors: one of each pair k, -k */
+    int run_count;
+    double2 *d_amplitudes;
+    int multiprocessors;
+};
+
+/* Failures go to the context's status. */
+void waves_init(Waves *waves, Context *context, const fc_coulomb_params &params);
+
+/* Adds to rows that are already written. */
+void waves_add(const Waves &waves, const Evaluation &evaluation);
+
+} // namespace FC_PRECISION

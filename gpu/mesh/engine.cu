@@ -1,0 +1,127 @@
+#include "gpu/mesh/engine.cuh"
+
+#include "gpu/mesh/kernels.cuh"
+
+namespace FC_PRECISION
+{
+
+static void init_tiles(Mesh *mesh, int patches)
+{
+    Context *context = mesh->context;
+    mesh->tiling =
+        tiling_of(mesh->grid, mesh->tuning, patches, context->capacity, context->multiprocessors);
+    const int shared_bytes = block_shared_bytes(mesh->tiling, patches);
+    if (!context->status && shared_bytes > context->shared_limit)
+        context->status =
+            fc_fail(&context->error, FC_ERR_INPUT,
+                    "tile %d with chunk %d needs %d bytes of shared memory, and this "
+                    "device has %d",
+                    mesh->tiling.cells[1], mesh->tiling.chunk, shared_bytes, context->shared_limit);
+    bins_init(mesh);
+    spread_init(*mesh);
+    gather_init(*mesh);
+}
+
+void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)
+{
+    *mesh = {};
+    mesh->context = context;
+    mesh->grid = grid_of(shape);
+    mesh->diff = shape.diff;
+    mesh->tuning = tuning;
+
+    const bool ik = shape.diff == FC_DIFF_IK;
+    const int fields = ik ? shape.dimensions : 1;
+    const size_t nodes = (size_t)shape.channels * mesh->grid.nodes;
+    const size_t modes = (size_t)shape.channels * mesh->grid.modes;
+    constexpr size_t SLACK = 4; /* densities are cleared 16 bytes at a time */
+    mesh->d_frame = FC_ALLOC(context, Frame, 1);
+    mesh->d_nodes = FC_ALLOC(context, real, fields * nodes + SLACK);
+    mesh->d_modes = FC_ALLOC(context, complex, modes);
+    if (ik)
+        mesh->d_gradient = FC_ALLOC(context, complex, fields * modes + SLACK);
+    else
+        mesh->d_self_energy =
+            FC_ALLOC(context, real, (size_t)shape.order * shape.order * shape.order);
+    if (tuning.deterministic) {
+        mesh->d_fixed = ik ? (unsigned long long *)mesh->d_gradient
+                           : FC_ALLOC(context, unsigned long long, nodes + SLACK);
+        mesh->d_extent = FC_ALLOC(context, Extent, 1);
+    }
+    if (tuning.tiled)
+        init_tiles(mesh, fields);
+    fft_init(&mesh->fft, context, mesh->grid, ik);
+}
+
+void mesh_release(Mesh *mesh)
+{
+    fft_release(&mesh->fft);
+}
+
+void mesh_set_box(const Mesh &mesh, const fc_box &box)
+{
+    upload(mesh.d_frame, frame_of(mesh.grid, box), mesh.context->stream);
+}
+
+void mesh_bin(const Mesh &mesh, const Particles &particles, const Results &results)
+{
+    if (mesh.tuning.tiled)
+        bin_tiled(mesh, particles, results);
+}
+
+static __global__ void leave_fixed_point_kernel(const unsigned long long *__restrict__ d_fixed,
+                                                const Extent *__restrict__ d_extent, size_t nodes,
+                                                real *__restrict__ d_nodes)
+{
+    const double unit = ldexp(1.0, -fixed_exponent(*d_extent));
+    for (size_t node = thread_index(); node < nodes; node += (size_t)gridDim.x * blockDim.x)
+        d_nodes[node] = (real)(unit * (double)(long long)d_fixed[node]);
+}
+
+void mesh_spread(const Mesh &mesh, const Particles &particles)
+{
+    const Context &context = *mesh.context;
+    if (mesh.d_fixed)
+        cudaMemsetAsync(mesh.d_extent, 0, sizeof(Extent), context.stream);
+    if (mesh.tuning.tiled)
+        spread_tiled(mesh, particles.count);
+    else
+        spread_atomic(mesh, particles);
+    if (mesh.d_fixed)
+        leave_fixed_point_kernel<<<8 * context.multiprocessors, PLAIN_BLOCK, 0, context.stream>>>(
+            mesh.d_fixed, mesh.d_extent, (size_t)mesh.grid.channels * mesh.grid.nodes,
+            mesh.d_nodes);
+}
+
+fc_status mesh_forward(const Mesh &mesh, fc_error *err)
+{
+    return fft_forward(mesh.fft, mesh.d_nodes, mesh.d_modes, err);
+}
+
+Spectra mesh_spectra(const Mesh &mesh, const Results &results)
+{
+    return {mesh.grid, mesh.d_frame, mesh.d_modes, results.d_forces ? mesh.d_gradient : nullptr,
+            mesh.diff == FC_DIFF_AD || results.d_energies};
+}
+
+fc_status mesh_backward(const Mesh &mesh, Quantity quantity, const Results &results, fc_error *err)
+{
+    if (mesh.diff == FC_DIFF_IK && quantity == Quantity::FORCES)
+        return fft_backward(mesh.fft, FFT_FIELDS, mesh.d_gradient, mesh.d_nodes, err);
+    if (mesh.diff == FC_DIFF_AD && quantity == Quantity::ENERGIES && results.d_forces)
+        return FC_OK; /* the forces left the potential in place */
+    return fft_backward(mesh.fft, FFT_POTENTIALS, mesh.d_modes, mesh.d_nodes, err);
+}
+
+void mesh_gather(const Mesh &mesh, Quantity quantity, const Particles &particles,
+                 const Results &results)
+{
+    const Reading for_forces = mesh.diff == FC_DIFF_IK ? Reading::FIELD : Reading::SLOPE;
+    const Reading reading = quantity == Quantity::FORCES ? for_forces : Reading::POTENTIAL;
+    if (mesh.tuning.tiled)
+        gather_tiled(mesh, reading, particles.count, results);
+    else
+        gather_direct(mesh, reading, particles, results);
+}
+
+} // namespace FC_PRECISION

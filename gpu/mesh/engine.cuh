@@ -1,0 +1,87 @@
+/* The mesh engine: bin, spread, transform, and gather, for any number of channels in 2D or 3D.
+ *
+ * One evaluation is mesh_bin, mesh_spread and mesh_forward; then the method's own multiplier
+ * kernel, which reads Spectra.d_modes and calls store_potential; then mesh_backward and
+ * mesh_gather for the forces and, if wanted, again for the energies. Nothing allocates or waits. */
+#pragma once
+
+#include "gpu/mesh/fft.cuh"
+#include "gpu/mesh/tiling.cuh"
+#include "gpu/particles.cuh"
+#include "gpu/tuning.h"
+
+namespace FC_PRECISION
+{
+
+enum class Quantity { FORCES, ENERGIES };
+
+struct Mesh {
+    Context *context;
+    Grid grid;
+    fc_diff diff;
+    fc_tuning tuning;
+    Frame *d_frame;
+    Tiling tiling;
+    Bins bins;
+    Fft fft;
+    real *d_nodes;       /* [channel] densities; later [channel][component] fields or potentials */
+    complex *d_modes;    /* [channel] */
+    complex *d_gradient; /* ik: [channel][component] */
+    /* Deterministic only: densities in fixed point, in the memory of d_gradient. */
+    unsigned long long *d_fixed;
+    Extent *d_extent;
+    real *d_self_energy; /* ad, once mesh_remove_self_force has filled it; else zeros */
+};
+
+/* What a multiplier kernel works on. */
+struct Spectra {
+    Grid grid;
+    const Frame *d_frame;
+    complex *d_modes;
+    complex *d_gradient; /* NULL when no ik forces are wanted */
+    bool keep_potential;
+};
+
+/* Failures go to the context's status. Whatever happens, the caller ends with mesh_release. */
+void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning);
+void mesh_release(Mesh *mesh);
+
+void mesh_set_box(const Mesh &mesh, const fc_box &box);
+
+/* ad, one channel, 3D: from now on forces leave out each particle's pull on itself through
+ * d_multiplier, a real number for each mode. */
+fc_status mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier, fc_error *err);
+
+/* Also settles the results of the particles that take no part. */
+void mesh_bin(const Mesh &mesh, const Particles &particles, const Results &results);
+void mesh_spread(const Mesh &mesh, const Particles &particles);
+fc_status mesh_forward(const Mesh &mesh, fc_error *err);
+Spectra mesh_spectra(const Mesh &mesh, const Results &results);
+
+/* Forces come before energies. A particle's energy is half its charge times the potential. */
+fc_status mesh_backward(const Mesh &mesh, Quantity quantity, const Results &results, fc_error *err);
+void mesh_gather(const Mesh &mesh, Quantity quantity, const Particles &particles,
+                 const Results &results);
+
+/* The transforms are not normalised, so `potential` carries the 1 / volume. */
+__device__ __forceinline__ void store_potential(const Spectra &spectra, int channel, int offset,
+                                                complex potential)
+{
+    const Grid &grid = spectra.grid;
+    if (spectra.keep_potential)
+        spectra.d_modes[(size_t)channel * grid.modes + offset] = potential;
+    if (!spectra.d_gradient)
+        return;
+    const Mode mode = mode_of(grid, offset);
+    const int components = dimensions_of(grid);
+    for (int c = 0; c < components; c++) {
+        real k = 0;
+        for (int axis = 0; axis < 3; axis++)
+            k += (real)mode.index[axis] * __ldg(&spectra.d_frame->wave[axis][c]);
+        /* The field is -i k potential. */
+        spectra.d_gradient[((size_t)channel * components + c) * grid.modes + offset] = {
+            k * potential.y, -k * potential.x};
+    }
+}
+
+} // namespace FC_PRECISION

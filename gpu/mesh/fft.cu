@@ -1,0 +1,106 @@
+#include "gpu/mesh/fft.cuh"
+
+#include <algorithm>
+
+namespace FC_PRECISION
+{
+
+#if FC_SINGLE_BUILD
+constexpr cufftType FORWARD = CUFFT_R2C, BACKWARD = CUFFT_C2R;
+constexpr auto run_forward = cufftExecR2C;
+constexpr auto run_backward = cufftExecC2R;
+#else
+constexpr cufftType FORWARD = CUFFT_D2Z, BACKWARD = CUFFT_Z2D;
+constexpr auto run_forward = cufftExecD2Z;
+constexpr auto run_backward = cufftExecZ2D;
+#endif
+
+/* cuFFT has no function for this. */
+static const char *cufft_text(cufftResult code)
+{
+    switch (code) {
+    case CUFFT_INVALID_PLAN:
+        return "invalid plan";
+    case CUFFT_ALLOC_FAILED:
+        return "out of memory";
+    case CUFFT_INVALID_VALUE:
+        return "invalid pointer or parameter";
+    case CUFFT_INTERNAL_ERROR:
+        return "driver or internal error";
+    case CUFFT_EXEC_FAILED:
+        return "the transform did not run";
+    case CUFFT_SETUP_FAILED:
+        return "the library did not start";
+    case CUFFT_INVALID_SIZE:
+        return "unsupported size";
+    case CUFFT_NOT_SUPPORTED:
+        return "not supported";
+    default:
+        return "see cufft.h";
+    }
+}
+
+static fc_status cufft_status(cufftResult code, const char *doing, fc_error *err)
+{
+    if (code == CUFFT_SUCCESS)
+        return FC_OK;
+    cudaGetLastError(); /* or the next launch would be blamed for it */
+    return fc_fail(err, code == CUFFT_ALLOC_FAILED ? FC_ERR_MEMORY : FC_ERR_DEVICE,
+                   "cuFFT failed %s: %s (code %d)", doing, cufft_text(code), (int)code);
+}
+
+static cufftResult add_plan(Fft *fft, const Grid &grid, cudaStream_t stream, size_t *work_bytes)
+{
+    const int which = fft->plan_count;
+    cufftHandle *plan = &fft->plans[which];
+    cufftResult code = cufftCreate(plan);
+    if (code)
+        return code;
+    fft->plan_count++;
+
+    long long size[3] = {grid.size[0], grid.size[1], grid.size[2]};
+    const int batch = grid.channels * (which == FFT_FIELDS ? dimensions_of(grid) : 1);
+    code = cufftSetAutoAllocation(*plan, 0);
+    if (!code)
+        code = cufftMakePlanMany64(*plan, dimensions_of(grid), size + grid.flat, nullptr, 1, 0,
+                                   nullptr, 1, 0, which == FFT_DENSITIES ? FORWARD : BACKWARD,
+                                   batch, work_bytes);
+    return code ? code : cufftSetStream(*plan, stream);
+}
+
+void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields)
+{
+    *fft = {};
+    size_t most_bytes = 0;
+    while (!context->status && fft->plan_count < (with_fields ? FFT_PLANS : FFT_FIELDS)) {
+        size_t bytes = 0;
+        context->status =
+            cufft_status(add_plan(fft, grid, context->stream, &bytes), "to plan", &context->error);
+        most_bytes = std::max(most_bytes, bytes);
+    }
+    /* The plans run one after another, so one workspace serves them all. */
+    void *d_work = context_alloc(context, most_bytes, 1);
+    for (int i = 0; i < fft->plan_count && d_work && !context->status; i++)
+        context->status = cufft_status(cufftSetWorkArea(fft->plans[i], d_work),
+                                       "to take its workspace", &context->error);
+}
+
+void fft_release(Fft *fft)
+{
+    for (int i = 0; i < fft->plan_count; i++)
+        cufftDestroy(fft->plans[i]);
+    fft->plan_count = 0;
+}
+
+fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err)
+{
+    return cufft_status(run_forward(fft.plans[FFT_DENSITIES], d_nodes, d_modes), "to transform",
+                        err);
+}
+
+fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes, fc_error *err)
+{
+    return cufft_status(run_backward(fft.plans[plan], d_modes, d_nodes), "to transform back", err);
+}
+
+} // namespace FC_PRECISION

@@ -1,0 +1,28 @@
+/* Batched real transforms of a mesh, through cuFFT. The inverses overwrite their input. */
+#pragma once
+
+#include <cufft.h>
+
+#include "gpu/context.cuh"
+#include "gpu/mesh/grid.cuh"
+
+namespace FC_PRECISION
+{
+
+/* Each transforms every channel: once, or for FFT_FIELDS once per component. */
+enum FftPlan { FFT_DENSITIES, FFT_POTENTIALS, FFT_FIELDS, FFT_PLANS };
+
+struct Fft {
+    cufftHandle plans[FFT_PLANS];
+    int plan_count;
+};
+
+/* Failures go to the context's status. Whatever happens, the caller ends with fft_release. */
+void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields);
+void fft_release(Fft *fft);
+
+fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err);
+fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes,
+                       fc_error *err);
+
+} // namespace FC_PRECISION

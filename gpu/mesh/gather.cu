@@ -1,0 +1,204 @@
+/* Interpolation from patches in shared memory back to the particles. */
+#include "gpu/mesh/patch.cuh"
+#include "gpu/mesh/self_force.cuh"
+
+namespace FC_PRECISION
+{
+
+struct Source {
+    const real *d_nodes;
+    int patches; /* fields per channel */
+    const Frame *d_frame;
+    const real *d_self_energy;
+};
+
+/* Brings the block's chunk and patches into shared memory; the chunk is dealt while they arrive. */
+template <int ORDER>
+static __device__ __forceinline__ Deal load_block(const TiledWork &work, const Source &source,
+                                                  const Chunk &chunk, real *s_patches)
+{
+    const Tiling &tiling = work.tiling;
+    const Deal deal = begin_deal(tiling, chunk, s_patches + source.patches * tiling.patch_nodes);
+    fetch_sites(work, chunk, deal, true);
+
+    const Patch patch = patch_of(tiling, chunk.bin);
+    const real *d_channel =
+        source.d_nodes + (size_t)patch.channel * source.patches * work.grid.nodes;
+    for (int offset = tiling.run * (int)threadIdx.x; offset < tiling.patch_nodes;
+         offset += tiling.run * (int)blockDim.x) {
+        const real *d_run = d_channel + mesh_node<ORDER>(work, patch, offset);
+        real *s_run = s_patches + offset;
+#pragma unroll 1
+        for (int p = 0; p < source.patches;
+             p++, d_run += work.grid.nodes, s_run += tiling.patch_nodes)
+            __pipeline_memcpy_async(s_run, d_run, tiling.run * sizeof(real));
+    }
+    __pipeline_commit();
+
+    __pipeline_wait_prior(1);
+    __syncthreads();
+    for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x)
+        rank_by_bank<ORDER>(tiling, deal, n);
+    __syncthreads();
+    seat_sites(deal);
+    __pipeline_wait_prior(0);
+    __syncthreads();
+    return deal;
+}
+
+/* The whole warp calls this; `row` is -1 for an empty seat. Rows are scattered, so neighbouring
+ * lanes write the three components of one force together: one memory transaction, not three. */
+static __device__ __forceinline__ void write_forces(const Results &results, int row,
+                                                    const real force[3])
+{
+    const int axis = (int)threadIdx.x % 4;
+#pragma unroll
+    for (int owner = 0; owner < 4; owner++) {
+        const int its_row = __shfl_sync(ALL_LANES, row, owner, 4);
+        real component = 0;
+#pragma unroll
+        for (int a = 0; a < 3; a++) {
+            const real offered = __shfl_sync(ALL_LANES, force[a], owner, 4);
+            component = a == axis ? offered : component;
+        }
+        if (its_row >= 0 && axis < 3)
+            put_force(results, its_row, axis, component);
+    }
+}
+
+template <int ORDER>
+struct Window {
+    Weights<ORDER> x, y, z;
+    int offset;
+};
+
+template <int ORDER>
+static __device__ __forceinline__ Window<ORDER> window_of(const TiledWork &work, const Site &site)
+{
+    return {site_weights<ORDER>(work.grid, site, 0), site_weights<ORDER>(work.grid, site, 1),
+            site_weights<ORDER>(work.grid, site, 2), window_offset<ORDER>(work.tiling, site)};
+}
+
+struct Sample {
+    real value;
+    real slope[3];
+};
+
+/* Sums along one axis at a time. Whichever of value and slope goes unused is never computed. */
+template <int ORDER>
+static __device__ __forceinline__ Sample interpolate(const TiledWork &work, const Window<ORDER> &w,
+                                                     const real *s_patch)
+{
+    constexpr int PITCH = patch_pitch(ORDER);
+    Sample sample = {};
+    const real *s_plane = s_patch + w.offset;
+#pragma unroll
+    for (int i = 0; i < ORDER; i++, s_plane += work.tiling.patch_rows * PITCH) {
+        if (i == 1 && work.grid.flat)
+            break;
+        real plane = 0, plane_y = 0, plane_z = 0;
+#pragma unroll
+        for (int j = 0; j < ORDER; j++) {
+            real row = 0, row_z = 0;
+#pragma unroll
+            for (int k = 0; k < ORDER; k++) {
+                row += w.z.value[k] * s_plane[j * PITCH + k];
+                row_z += w.z.slope[k] * s_plane[j * PITCH + k];
+            }
+            plane += w.y.value[j] * row;
+            plane_y += w.y.slope[j] * row;
+            plane_z += w.y.value[j] * row_z;
+        }
+        sample.value += w.x.value[i] * plane;
+        sample.slope[0] += w.x.slope[i] * plane;
+        sample.slope[1] += w.x.value[i] * plane_y;
+        sample.slope[2] += w.x.value[i] * plane_z;
+    }
+    return sample;
+}
+
+/* F = q sum W field, or with a single patch E = q / 2 sum W potential.
+ * Mapping: one block per chunk and one thread per particle.
+ * Traffic: ORDER^3 shared loads per particle and patch, which bound it. */
+template <int ORDER>
+static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Source source,
+                                                           Results results)
+{
+    extern __shared__ int4 s_memory[];
+    Chunk chunk;
+    if (!claim_chunk(work.bins, &chunk))
+        return;
+    const Deal deal = load_block<ORDER>(work, source, chunk, (real *)s_memory);
+    for (int seat = (int)threadIdx.x; seat < deal.rounds * WARP; seat += (int)blockDim.x) {
+        const int n = seated_site(deal, seat);
+        real value[3] = {};
+        if (n >= 0) {
+            const Site site = deal.s_sites[n];
+            const Window<ORDER> window = window_of<ORDER>(work, site);
+#pragma unroll 1
+            for (int p = source.patches - 1; p >= 0; p--) {
+                const real *s_patch = (const real *)s_memory + p * work.tiling.patch_nodes;
+                /* Shifting, unlike indexing by p, keeps `value` in registers. */
+                value[2] = value[1];
+                value[1] = value[0];
+                value[0] = site.charge * interpolate(work, window, s_patch).value;
+            }
+        }
+        if (source.patches > 1)
+            write_forces(results, n >= 0 ? deal.s_index[n] : -1, value);
+        else if (n >= 0)
+            set_energy(results, deal.s_index[n], value[0] / 2);
+    }
+}
+
+/* F = -q sum grad(W) potential, less the self-force. Mapping and traffic as above. */
+template <int ORDER>
+static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Source source,
+                                                           Results results)
+{
+    extern __shared__ int4 s_memory[];
+    __shared__ __align__(16) real s_self_energy[ORDER * ORDER * ORDER];
+    Chunk chunk;
+    if (!claim_chunk(work.bins, &chunk))
+        return;
+    for (int n = (int)threadIdx.x; n < ORDER * ORDER * ORDER; n += (int)blockDim.x)
+        __pipeline_memcpy_async(&s_self_energy[n], &source.d_self_energy[n], sizeof(real));
+    const Deal deal = load_block<ORDER>(work, source, chunk, (real *)s_memory);
+    for (int seat = (int)threadIdx.x; seat < deal.rounds * WARP; seat += (int)blockDim.x) {
+        const int n = seated_site(deal, seat);
+        real force[3] = {};
+        if (n >= 0) {
+            const Site site = deal.s_sites[n];
+            Sample sample = interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
+            const real t[3] = {window_argument(site, 0), window_argument(site, 1),
+                               window_argument(site, 2)};
+            if constexpr (ORDER > 1)
+                remove_own_slopes(s_self_energy, ORDER, t, site.charge, sample.slope);
+            for (int axis = 0; axis < 3; axis++)
+                force[axis] = site.charge * force_from_slopes(*source.d_frame, sample.slope, axis);
+        }
+        write_forces(results, n >= 0 ? deal.s_index[n] : -1, force);
+    }
+}
+
+void gather_init(const Mesh &mesh)
+{
+    const int order = mesh.grid.order;
+    context_allow_shared(mesh.context, (const void *)FC_BY_ORDER(gather_value_kernel, order));
+    context_allow_shared(mesh.context, (const void *)FC_BY_ORDER(gather_slope_kernel, order));
+}
+
+void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &results)
+{
+    if (count == 0)
+        return;
+    const int order = mesh.grid.order;
+    const int patches = reading == Reading::FIELD ? dimensions_of(mesh.grid) : 1;
+    const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
+                                                  : FC_BY_ORDER(gather_value_kernel, order);
+    kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block,
+             block_shared_bytes(mesh.tiling, patches), mesh.context->stream>>>(
+        tiled_work(mesh), {mesh.d_nodes, patches, mesh.d_frame, mesh.d_self_energy}, results);
+}
+
+} // namespace FC_PRECISION

@@ -1,0 +1,116 @@
+/* The mesh's geometry: where a particle falls, and which wave a mode stands for.
+ * Axis 2 is contiguous in memory. A two-dimensional mesh uses axes 1 and 2, and axis 0 is flat. */
+#pragma once
+
+#include "core/box.h"
+#include "gpu/mesh/window.cuh"
+
+namespace FC_PRECISION
+{
+
+struct Grid {
+    int size[3];
+    int order;
+    int channels;
+    bool flat;
+    int nodes,
+        modes; /* of one channel; modes span the half spectrum, size[2] / 2 + 1 along axis 2 */
+};
+
+/* All that depends on the box. It lives in device memory, so graphs outlive a change of box. */
+struct Frame {
+    double origin[3];
+    double dual[3][3];   /* dual[axis] . r is the fraction of the cell along a mesh axis */
+    double shift[3];     /* window_shift as such a fraction */
+    real gradient[3][3]; /* of the mesh coordinate along each axis */
+    real wave[3][3];     /* 2 pi dual */
+    double volume;
+};
+
+inline Grid grid_of(const fc_mesh_shape &shape)
+{
+    const bool flat = shape.dimensions == 2;
+    Grid grid = {{1, 1, 1}, shape.order, shape.channels, flat, 0, 0};
+    for (int a = 0; a < shape.dimensions; a++)
+        grid.size[a + flat] = shape.size[a];
+    grid.nodes = grid.size[0] * grid.size[1] * grid.size[2];
+    grid.modes = grid.size[0] * grid.size[1] * (grid.size[2] / 2 + 1);
+    return grid;
+}
+
+FC_INLINE int dimensions_of(const Grid &grid)
+{
+    return grid.flat ? 2 : 3;
+}
+
+inline Frame frame_of(const Grid &grid, const fc_box &box)
+{
+    const fc_lattice lattice = fc_lattice_of(&box);
+    Frame frame = {};
+    frame.volume = grid.flat ? lattice.volume / lattice.width[2] : lattice.volume;
+    for (int axis = 0; axis < 3; axis++)
+        frame.origin[axis] = box.origin[axis];
+    for (int axis = grid.flat; axis < 3; axis++) {
+        frame.shift[axis] = window_shift(grid.order) / grid.size[axis];
+        for (int i = 0; i < 3; i++) {
+            const double dual = lattice.dual[axis - grid.flat][i];
+            frame.dual[axis][i] = dual;
+            frame.gradient[axis][i] = (real)(grid.size[axis] * dual);
+            frame.wave[axis][i] = (real)(2 * M_PI * dual);
+        }
+    }
+    return frame;
+}
+
+/* The coordinate, in [0, size), whose floor is the window's first node. It is formed in double,
+ * since float would lose the fraction in a long box, and no input can take it out of range. */
+FC_INLINE double window_coordinate(const Grid &grid, const Frame &frame, int axis,
+                                   const real position[3])
+{
+    double fraction = frame.shift[axis];
+    for (int i = 0; i < 3; i++)
+        fraction = fma(frame.dual[axis][i], (double)position[i] - frame.origin[i], fraction);
+    const double coordinate = (fraction - floor(fraction)) * grid.size[axis];
+    return coordinate < grid.size[axis] ? coordinate : 0;
+}
+
+FC_INLINE int wrap_node(int node, int size)
+{
+    return node < size ? node : node % size;
+}
+
+/* The force on a unit charge, from the potential's slope along each mesh axis. */
+FC_INLINE real force_from_slopes(const Frame &frame, const real slope[3], int component)
+{
+    return -(slope[0] * frame.gradient[0][component] + slope[1] * frame.gradient[1][component] +
+             slope[2] * frame.gradient[2][component]);
+}
+
+struct Mode {
+    int index[3]; /* in (-size / 2, size / 2), and 0 on a Nyquist plane */
+    bool nyquist[3];
+};
+
+FC_INLINE Mode mode_of(const Grid &grid, int offset)
+{
+    const unsigned row_length = grid.size[2] / 2 + 1, row = (unsigned)offset / row_length;
+    const unsigned plane = row / grid.size[1];
+    const int stored[3] = {(int)plane, (int)(row - plane * grid.size[1]),
+                           (int)(offset - row * row_length)};
+    Mode mode = {};
+    for (int axis = 0; axis < 3; axis++) {
+        const int n = stored[axis], size = grid.size[axis];
+        mode.nyquist[axis] = 2 * n == size;
+        if (!mode.nyquist[axis])
+            mode.index[axis] = 2 * n < size ? n : n - size;
+    }
+    return mode;
+}
+
+/* A mode of the half spectrum stands for its conjugate too, unless that is stored as well. */
+FC_INLINE int multiplicity(const Mode &mode)
+{
+    return mode.index[2] == 0 ? 1 : 2;
+}
+
+} // namespace FC_PRECISION

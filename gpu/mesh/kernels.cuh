@@ -1,0 +1,48 @@
+/* The engine's stages, each in a file of its own. Only engine.cu calls them. */
+#pragma once
+
+#include "gpu/mesh/engine.cuh"
+
+namespace FC_PRECISION
+{
+
+void bins_init(Mesh *mesh);
+/* Also clears the density. */
+void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &results);
+
+void spread_init(const Mesh &mesh);
+void spread_tiled(const Mesh &mesh, int count);
+
+/* Interpolates d_nodes: three or two fields, the slope of a potential, or its value. */
+enum class Reading { FIELD, SLOPE, POTENTIAL };
+
+void gather_init(const Mesh &mesh);
+void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &results);
+
+void spread_atomic(const Mesh &mesh, const Particles &particles);
+void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles,
+                   const Results &results);
+
+/* Where spreading accumulates, and which is cleared first. */
+inline void *density_memory(const Mesh &mesh)
+{
+    return mesh.d_fixed ? (void *)mesh.d_fixed : (void *)mesh.d_nodes;
+}
+
+inline size_t density_bytes(const Mesh &mesh)
+{
+    return (size_t)mesh.grid.channels * mesh.grid.nodes *
+           (mesh.d_fixed ? sizeof *mesh.d_fixed : sizeof *mesh.d_nodes);
+}
+
+/* Picks a kernel template's instance for an order known only at run time. */
+#define FC_BY_ORDER(kernel, order)                                                                 \
+    ((order) == 1   ? kernel<1>                                                                    \
+     : (order) == 2 ? kernel<2>                                                                    \
+     : (order) == 3 ? kernel<3>                                                                    \
+     : (order) == 4 ? kernel<4>                                                                    \
+     : (order) == 5 ? kernel<5>                                                                    \
+     : (order) == 6 ? kernel<6>                                                                    \
+                    : kernel<7>)
+
+} // namespace FC_PRECISION

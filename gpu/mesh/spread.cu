@@ -1,0 +1,221 @@
+/* Spreading through shared memory, in fixed point: only 32-bit integer atomics are native there. */
+#include <algorithm>
+
+#include "gpu/mesh/patch.cuh"
+#include "gpu/reduce.cuh"
+
+namespace FC_PRECISION
+{
+
+/* Adding 1.5 * 2^(mantissa bits) rounds a number of up to TERM_BITS bits to an integer and leaves
+ * it in the low bits, so one fused multiply-add both weighs and converts a term. */
+#if FC_SINGLE_BUILD
+constexpr int TERM_BITS = 22, SUM_BITS = 31;
+
+static __device__ __forceinline__ void add_term(int *s_node, int /*nodes*/, float a, float b)
+{
+    constexpr float ROUNDER = 0x1.8p23F;
+    atomicAdd(s_node, __float_as_int(fmaf(a, b, ROUNDER)) - __float_as_int(ROUNDER));
+}
+
+static __device__ __forceinline__ int node_sum(const int *s_node, int /*nodes*/)
+{
+    return *s_node;
+}
+#else
+constexpr int TERM_BITS = 51, SUM_BITS = 63;
+
+/* A node is two limbs, the high one `nodes` words after the low one. */
+static __device__ __forceinline__ void add_term(int *s_node, int nodes, double a, double b)
+{
+    constexpr double ROUNDER = 0x1.8p52;
+    const double term = fma(a, b, ROUNDER);
+    const unsigned low = __double2loint(term);
+    const bool carry = atomicAdd((unsigned *)s_node, low) > ~low;
+    atomicAdd(s_node + nodes, __double2hiint(term) - __double2hiint(ROUNDER) + carry);
+}
+
+static __device__ __forceinline__ long long node_sum(const int *s_node, int nodes)
+{
+    return (long long)((uint64_t)s_node[nodes] << 32 | (unsigned)*s_node);
+}
+#endif
+
+struct Density {
+    real *d_nodes;
+    unsigned long long *d_fixed; /* deterministic: used instead */
+    const Extent *d_extent;
+    double peak_weight;
+};
+
+/* The finest units, 2^-exponent, in which `count` terms cannot overflow. */
+static __device__ __forceinline__ int patch_exponent(double largest_term, int count)
+{
+    return min(TERM_BITS, SUM_BITS - (32 - __clz(count - 1))) - exponent_above(largest_term);
+}
+
+template <int ORDER>
+static __device__ __forceinline__ void spread_site(const TiledWork &work, const Site &site,
+                                                   int exponent, int *s_patch)
+{
+    constexpr int PITCH = patch_pitch(ORDER);
+    const Weights<ORDER> x = site_weights<ORDER>(work.grid, site, 0),
+                         y = site_weights<ORDER>(work.grid, site, 1),
+                         z = site_weights<ORDER>(work.grid, site, 2);
+    const real charge = ldexp(site.charge, exponent);
+    int *s_plane = s_patch + window_offset<ORDER>(work.tiling, site);
+#pragma unroll
+    for (int i = 0; i < ORDER; i++, s_plane += work.tiling.patch_rows * PITCH) {
+        if (i == 1 && work.grid.flat)
+            break;
+#pragma unroll
+        for (int j = 0; j < ORDER; j++)
+#pragma unroll
+            for (int k = 0; k < ORDER; k++)
+                add_term(s_plane + j * PITCH + k, work.tiling.patch_nodes,
+                         charge * x.value[i] * y.value[j], z.value[k]);
+    }
+}
+
+template <int ORDER>
+static __device__ __forceinline__ void flush_patch(const TiledWork &work, const Patch &patch,
+                                                   const int *s_patch, real unit, real *d_nodes)
+{
+    const int nodes = work.tiling.patch_nodes;
+#if FC_SINGLE_BUILD && __CUDA_ARCH__ >= 900
+    if (work.tiling.run == 4) {
+        for (int offset = 4 * (int)threadIdx.x; offset < nodes; offset += 4 * (int)blockDim.x) {
+            const int4 sum = *(const int4 *)(s_patch + offset);
+            if (sum.x | sum.y | sum.z | sum.w)
+                atomicAdd((float4 *)(d_nodes + mesh_node<ORDER>(work, patch, offset)),
+                          {unit * sum.x, unit * sum.y, unit * sum.z, unit * sum.w});
+        }
+        return;
+    }
+#endif
+    for (int offset = (int)threadIdx.x; offset < nodes; offset += (int)blockDim.x)
+        if (const auto sum = node_sum(s_patch + offset, nodes))
+            atomicAdd(d_nodes + mesh_node<ORDER>(work, patch, offset), unit * (real)sum);
+}
+
+template <int ORDER>
+static __device__ __forceinline__ void flush_patch_fixed(const TiledWork &work, const Patch &patch,
+                                                         const int *s_patch, int shift,
+                                                         unsigned long long *d_fixed)
+{
+    const int nodes = work.tiling.patch_nodes;
+    for (int offset = (int)threadIdx.x; offset < nodes; offset += (int)blockDim.x)
+        if (const long long sum = node_sum(s_patch + offset, nodes))
+            atomicAdd(d_fixed + mesh_node<ORDER>(work, patch, offset), (uint64_t)sum << shift);
+}
+
+/* Adds q W(node - u) of each particle to the density.
+ * Mapping: one block per chunk and one thread per particle.
+ * Traffic: ORDER^3 shared atomics per particle, which bound it, and one global add per patch node.
+ * Deterministic: units depend on the bin alone, not on how it fell into chunks, and are never finer
+ * than the mesh's, so each term is rounded once and in the same way, and all sums are exact. */
+template <int ORDER>
+static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density density)
+{
+    extern __shared__ int4 s_memory[];
+    __shared__ real s_largest[FC_MAX_BLOCK / WARP];
+    Chunk chunk;
+    if (!claim_chunk(work.bins, &chunk))
+        return;
+    const int patch_words = work.tiling.patch_nodes * (int)sizeof(real) / (int)sizeof(int4);
+    const Deal deal = begin_deal(work.tiling, chunk, s_memory + patch_words);
+    fetch_sites(work, chunk, deal, false);
+    for (int word = (int)threadIdx.x; word < patch_words; word += (int)blockDim.x)
+        s_memory[word] = {};
+    __pipeline_wait_prior(0);
+    __syncthreads();
+
+    real largest = 0;
+    for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
+        largest = fmax(largest, fabs(deal.s_sites[n].charge));
+        rank_by_bank<ORDER>(work.tiling, deal, n);
+    }
+    largest = lane_max(largest);
+    if (threadIdx.x % WARP == 0)
+        s_largest[threadIdx.x / WARP] = largest;
+    __syncthreads();
+    seat_sites(deal);
+
+    int exponent = 0, mesh_exponent = 0;
+    if (density.d_fixed) {
+        const double largest_term = density.peak_weight * work.bins.d_largest_charge[chunk.bin];
+        mesh_exponent = fixed_exponent(*density.d_extent);
+        exponent = min(mesh_exponent, patch_exponent(largest_term, work.tiling.chunk));
+    } else {
+        for (unsigned warp = 0; warp < blockDim.x / WARP; warp++)
+            largest = fmax(largest, s_largest[warp]);
+        exponent = patch_exponent(density.peak_weight * largest, chunk.count);
+    }
+    __syncthreads();
+
+    int *s_patch = (int *)s_memory;
+    for (int seat = (int)threadIdx.x; seat < deal.rounds * WARP; seat += (int)blockDim.x)
+        if (const int n = seated_site(deal, seat); n >= 0)
+            spread_site<ORDER>(work, Site(deal.s_sites[n]), exponent, s_patch);
+    __syncthreads();
+
+    const Patch patch = patch_of(work.tiling, chunk.bin);
+    const size_t channel_start = (size_t)patch.channel * work.grid.nodes;
+    if (density.d_fixed)
+        flush_patch_fixed<ORDER>(work, patch, s_patch, mesh_exponent - exponent,
+                                 density.d_fixed + channel_start);
+    else
+        flush_patch<ORDER>(work, patch, s_patch, ldexp((real)1, -exponent),
+                           density.d_nodes + channel_start);
+}
+
+/* Finds the largest charge of each bin and of all. Mapping: one block per chunk. */
+static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, int count,
+                                           Extent *d_extent)
+{
+    Chunk chunk;
+    if (!claim_chunk(work.bins, &chunk))
+        return;
+    real largest = 0;
+    for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x)
+        largest = fmax(largest, fabs(((const Site *)work.sort.d_sites)[chunk.first + n].charge));
+    raise_maximum(&work.bins.d_largest_charge[chunk.bin], largest);
+    raise_maximum(&d_extent->largest_charge, largest);
+    if (threadIdx.x == 0)
+        atomicMax(&d_extent->most_contributors,
+                  (int)min((long long)count, (long long)bins_per_node * chunk.bin_population));
+}
+
+static void measure_bins(const Mesh &mesh, int count)
+{
+    /* Windows from the tiles before reach a node too, one more if the last tile is cut short. */
+    int bins_per_node = 1;
+    for (int axis = 0; axis < 3; axis++)
+        bins_per_node *= std::min(mesh.tiling.tiles[axis],
+                                  divide_up(mesh.grid.order - 1, mesh.tiling.cells[axis]) + 2);
+    cudaStream_t stream = mesh.context->stream;
+    cudaMemsetAsync(mesh.bins.d_largest_charge, 0, mesh.tiling.bin_count * sizeof(double), stream);
+    measure_bins_kernel<<<most_chunks(mesh.tiling, count), 2 * WARP, 0, stream>>>(
+        tiled_work(mesh), bins_per_node, count, mesh.d_extent);
+}
+
+void spread_init(const Mesh &mesh)
+{
+    context_allow_shared(mesh.context, (const void *)FC_BY_ORDER(spread_kernel, mesh.grid.order));
+}
+
+void spread_tiled(const Mesh &mesh, int count)
+{
+    if (count == 0)
+        return;
+    if (mesh.d_fixed)
+        measure_bins(mesh, count);
+    /* The margin covers the rounding of the weights. */
+    const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
+    const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
+    kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block, block_shared_bytes(mesh.tiling, 1),
+             mesh.context->stream>>>(tiled_work(mesh),
+                                     {mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
+}
+
+} // namespace FC_PRECISION

@@ -1,0 +1,84 @@
+/* How the mesh is cut into tiles, and the particles into chunks.
+ *
+ * A bin holds the particles of one channel whose windows start in one tile. A chunk is a bin, or an
+ * equal share of a crowded one, and is the work of one block. The block keeps the tile's patch,
+ * which is every node that those windows reach, in shared memory. */
+#pragma once
+
+#include "gpu/mesh/grid.cuh"
+#include "gpu/tuning.h"
+
+namespace FC_PRECISION
+{
+
+/* Cells along axis 2. With this fixed, a window's nodes lie at constant offsets in a patch. */
+constexpr int TILE_DEPTH = 16;
+
+/* Nodes in a row of a patch, rounded up so that rows move 16 bytes at a time. */
+FC_INLINE constexpr int patch_pitch(int order)
+{
+    return round_up(TILE_DEPTH + order - 1, 4);
+}
+
+struct Tiling {
+    int cells[3]; /* in a tile; the last along an axis may be cut short */
+    int tiles[3];
+    int bin_count;
+    int patch_rows; /* along axis 1 */
+    int patch_nodes;
+    int run;   /* nodes, at most 16 bytes, that stay contiguous and aligned in the mesh */
+    int chunk; /* the most particles in one */
+    int block;
+};
+
+/* A particle in its bin: window_coordinate less the tile's corner. */
+struct alignas(16) Site {
+    real coordinate[3];
+    real charge;
+};
+
+struct alignas(16) Chunk {
+    int first, count; /* of its sites */
+    int bin, bin_population;
+};
+
+struct Bins {
+    int *d_population; /* zero between evaluations */
+    int *d_first;      /* each bin's first site */
+    Chunk *d_chunks;
+    int *d_chunk_count;
+    unsigned *d_blocks_done;  /* zero between evaluations */
+    double *d_largest_charge; /* deterministic only: by bin */
+};
+
+/* Deterministic only: what bounds the density, and so sets its fixed point. */
+struct Extent {
+    double largest_charge;
+    int most_contributors; /* to one node */
+};
+
+/* The fixed-point density counts units of 2^-exponent. */
+__device__ __forceinline__ int fixed_exponent(const Extent &extent)
+{
+    return 62 - exponent_above(extent.largest_charge) - bits_for(extent.most_contributors);
+}
+
+inline int most_chunks(const Tiling &tiling, int count)
+{
+    const int64_t most = (int64_t)tiling.bin_count + count / tiling.chunk;
+    return (int)(most < count ? most : count);
+}
+
+/* Dynamic shared memory of a block that holds `patches` patches and a chunk. */
+inline int block_shared_bytes(const Tiling &tiling, int patches)
+{
+    constexpr int PER_SITE = sizeof(Site) + sizeof(int) + 2 * sizeof(uint16_t);
+    return patches * tiling.patch_nodes * (int)sizeof(real) +
+           round_up(tiling.chunk, WARP) * PER_SITE;
+}
+
+/* Takes what `tuning` sets and chooses the rest. Gathering holds `patches` patches at once. */
+Tiling tiling_of(const Grid &grid, const fc_tuning &tuning, int patches, int capacity,
+                 int multiprocessors);
+
+} // namespace FC_PRECISION

@@ -1,0 +1,84 @@
+/* Every .cu file is compiled once for each precision, into a namespace of its own. */
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cmath>
+#include <cstdint>
+
+#if FC_SINGLE_BUILD
+#define FC_PRECISION fc_single
+#else
+#define FC_PRECISION fc_double
+#endif
+
+#define FC_INLINE __host__ __device__ __forceinline__
+
+/* For FC_INLINE functions, since the host compiler does not know the pragma. */
+#ifdef __CUDA_ARCH__
+#define FC_UNROLL _Pragma("unroll")
+#else
+#define FC_UNROLL
+#endif
+
+namespace FC_PRECISION
+{
+
+#if FC_SINGLE_BUILD
+using real = float;
+using complex = float2;
+#else
+using real = double;
+using complex = double2;
+#endif
+
+constexpr int WARP = 32;
+constexpr unsigned ALL_LANES = 0xffffffffU;
+
+/* For kernels with one thread per item and no cooperation worth tuning. */
+constexpr int PLAIN_BLOCK = 256;
+
+FC_INLINE constexpr int divide_up(int64_t count, int by)
+{
+    return (int)((count + by - 1) / by);
+}
+
+FC_INLINE constexpr int round_up(int count, int multiple)
+{
+    return divide_up(count, multiple) * multiple;
+}
+
+/* At least one, since an empty launch is an error. */
+inline int blocks_for(int64_t threads, int block = PLAIN_BLOCK)
+{
+    return threads > 0 ? divide_up(threads, block) : 1;
+}
+
+__device__ __forceinline__ int thread_index()
+{
+    return (int)(blockIdx.x * blockDim.x + threadIdx.x);
+}
+
+FC_INLINE double dot(const double a[3], const double b[3])
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* The least b with count <= 2^b. */
+FC_INLINE int bits_for(int64_t count)
+{
+    int bits = 0;
+    while (((int64_t)1 << bits) < count)
+        bits++;
+    return bits;
+}
+
+/* An e with |value| < 2^e: the least, unless the value is 0. */
+FC_INLINE int exponent_above(double value)
+{
+    int exponent = 0;
+    frexp(value, &exponent);
+    return exponent;
+}
+
+} // namespace FC_PRECISION

@@ -1,0 +1,204 @@
+/* The GPU solvers against their CPU twins, wherever the kernels take another path. */
+#include "core/box.h"
+#include "tests/support/arrays.h"
+#include "tests/support/compare.h"
+#include "tests/support/expect.h"
+#include "tests/support/memory.h"
+#include "tests/support/params.h"
+#include "tests/support/systems.h"
+
+/* The limits on implementation error, which docs/verdicts.md derives. */
+static double tolerance_of(fc_precision precision)
+{
+    return precision == FC_SINGLE ? 1e-5 : 1e-11;
+}
+
+/* Each of `tunings`, a NULL-terminated list, must match the twin in both precisions. */
+static void expect_twin(const fc_system *system, const char *method, const char *const *tunings)
+{
+    const fc_system *rounded = test_rounded(system, FC_SINGLE);
+    const fc_params *params = test_params(NULL, method);
+    const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, params);
+    for (; *tunings; tunings++)
+        for (fc_precision precision = FC_DOUBLE; precision <= FC_SINGLE; precision++) {
+            const test_result result =
+                test_evaluate(fc_p3m_gpu(), precision, rounded, test_params(params, *tunings));
+            test_expect_same(&result, &twin, tolerance_of(precision),
+                             test_text("%s %s in %s", method, *tunings,
+                                       precision == FC_SINGLE ? "single" : "double"));
+        }
+}
+
+static const char *const DEFAULT[] = {"kernel=tiled", NULL};
+static const char *const KERNELS[] = {"kernel=tiled", "deterministic=1", "kernel=atomic",
+                                      "kernel=atomic deterministic=1", NULL};
+
+static void expect_every_order(const char *diff, int lowest)
+{
+    const fc_system *system = test_random_charges(test_triclinic_box(), 1001, 1);
+    for (int order = lowest; order <= 7; order++)
+        expect_twin(
+            system,
+            test_text("part=reciprocal alpha=0.8 mesh=20,27,36 order=%d diff=%s", order, diff),
+            KERNELS);
+}
+
+Test(gpu_twin, every_order_with_ik)
+{
+    expect_every_order("ik", 1);
+}
+
+Test(gpu_twin, every_order_with_ad)
+{
+    expect_every_order("ad", 2);
+}
+
+Test(gpu_twin, meshes_that_tiles_do_not_fit)
+{
+    const fc_system *system = test_random_charges(fc_box_orthorhombic(10, 11, 13), 500, 2);
+    static const char *const MESHES[] = {"17,19,23", "3,2,5", "1,9,18",
+                                         "9,1,16",   "6,7,1", "33,8,34"};
+    for (size_t m = 0; m < sizeof MESHES / sizeof *MESHES; m++) {
+        const char *method = test_text("part=reciprocal alpha=0.4 mesh=%s", MESHES[m]);
+        expect_twin(system, test_text("%s order=7 diff=ik", method), KERNELS);
+        expect_twin(system, test_text("%s order=3 diff=ad", method), DEFAULT);
+    }
+}
+
+Test(gpu_twin, alias_counts_on_a_coarse_sheared_mesh)
+{
+    const fc_system *system = test_random_charges(test_triclinic_box(), 200, 3);
+    for (int aliases = 0; aliases <= 4; aliases += 2)
+        for (int ad = 0; ad <= 1; ad++)
+            expect_twin(
+                system,
+                test_text("part=reciprocal alpha=1.5 mesh=6,8,10 order=3 aliases=%d diff=%s",
+                          aliases, ad ? "ad" : "ik"),
+                DEFAULT);
+}
+
+Test(gpu_twin, launch_sizes_do_not_change_the_result)
+{
+    static const char *const SIZES[] = {
+        "block=32 chunk=1 tile=1",        "block=96 chunk=33 tile=3",
+        "block=512 chunk=1024 tile=8",    "block=64 chunk=1000 tile=16",
+        "chunk=7 tile=2 deterministic=1", NULL};
+    const fc_system *system = test_random_charges(fc_box_orthorhombic(20, 20, 20), 20011, 4);
+    expect_twin(system, "part=reciprocal alpha=0.8 mesh=32 order=5 diff=ad", SIZES);
+    expect_twin(system, "part=reciprocal alpha=0.8 mesh=30 order=2 diff=ik", SIZES);
+}
+
+Test(gpu_twin, more_bins_than_shared_memory_can_count)
+{
+    const fc_system *system = test_random_charges(fc_box_orthorhombic(64, 64, 64), 3000, 5);
+    expect_twin(system, "part=reciprocal alpha=0.8 mesh=128 order=4 diff=ik",
+                (const char *const[]){"tile=1", NULL});
+}
+
+/* Like charges of the largest size on one node are the most that the fixed point must hold. */
+Test(gpu_twin, a_full_chunk_on_one_node_does_not_overflow)
+{
+    fc_system *system = test_random_charges(fc_box_orthorhombic(8, 8, 8), 4096 + 64, 6);
+    for (size_t i = 0; i < 4096; i++) {
+        system->charges[i] = 1.9999999;
+        for (int a = 0; a < 3; a++)
+            system->positions[i][a] = 4;
+    }
+    for (int order = 1; order <= 5; order += 2)
+        expect_twin(system, test_text("part=reciprocal alpha=0.8 mesh=16 order=%d", order),
+                    (const char *const[]){"chunk=1024", "chunk=1024 deterministic=1", NULL});
+}
+
+Test(gpu_twin, charges_of_very_different_sizes)
+{
+    fc_system *system = test_random_charges(fc_box_orthorhombic(30, 30, 30), 20000, 7);
+    system->charges[0] = 1000;
+    for (size_t i = 1; i < system->count; i += 3)
+        system->charges[i] = 0;
+    expect_twin(system, "alpha=0.8 cutoff=3 mesh=48 order=5 diff=ik", KERNELS);
+}
+
+Test(gpu_twin, charges_in_coulombs_and_lengths_in_metres)
+{
+    fc_system *system = test_random_charges(fc_box_orthorhombic(3e-9, 3e-9, 3e-9), 1000, 8);
+    for (size_t i = 0; i < system->count; i++)
+        system->charges[i] *= 1.6e-19;
+    expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ad prefactor=8.99e9", KERNELS);
+    expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ik prefactor=8.99e9", DEFAULT);
+}
+
+/* These counts give a target 32 lanes, 4 lanes and one. */
+Test(gpu_twin, real_part_with_few_and_many_particles)
+{
+    static const size_t COUNTS[] = {3001, 40001, 140001};
+    for (size_t c = 0; c < sizeof COUNTS / sizeof *COUNTS; c++) {
+        fc_box box = test_sheared_box();
+        for (int n = 0; n < 9; n++)
+            box.cell[n / 3][n % 3] *= cbrt((double)COUNTS[c] / 1000);
+        expect_twin(test_random_charges(box, COUNTS[c], 9), "part=real alpha=1.2 cutoff=2.2",
+                    (const char *const[]){"kernel=tiled", "deterministic=1", NULL});
+    }
+}
+
+/* A short cutoff leaves a large force on the shell that lies exactly on it. */
+Test(gpu_twin, crystal_shell_on_the_cutoff)
+{
+    fc_system *system = test_random_charges(fc_box_orthorhombic(6, 6, 6), 216, 10);
+    for (int i = 0; i < 216; i++) {
+        const int site[3] = {i / 36, i / 6 % 6, i % 6};
+        for (int a = 0; a < 3; a++)
+            system->positions[i][a] = site[a];
+    }
+    for (int cutoff = 2; cutoff <= 7; cutoff++)
+        expect_twin(system, test_text("part=real alpha=0.2 cutoff=%d", cutoff), DEFAULT);
+}
+
+Test(gpu_twin, close_pair_across_the_far_face_of_a_long_box)
+{
+    const double rows[][4] = {
+        {5, 5, 0.001, 1}, {5, 5.002, 9999.998, -1}, {1, 1, 9990.5, 1}, {1.5, 1, 9991.25, -1}};
+    expect_twin(test_charges(fc_box_orthorhombic(10, 10, 1e4), 4, rows),
+                "part=real alpha=0.8 cutoff=4", DEFAULT);
+}
+
+Test(gpu_twin, intermediates_match_the_twins)
+{
+    const fc_system *system = test_random_charges(test_triclinic_box(), 500, 11);
+    const fc_input host = fc_system_input(system);
+    for (int variant = 0; variant < 4; variant++) {
+        const fc_precision precision = variant & 1 ? FC_SINGLE : FC_DOUBLE;
+        const fc_params *params = test_params(
+            NULL, variant & 2 ? "part=reciprocal alpha=0.8 mesh=12,15,16 order=4 diff=ad"
+                              : "part=reciprocal alpha=0.8 mesh=12,15,16 order=4 diff=ik");
+        const fc_setup twin_setup = test_setup(system, params, FC_DOUBLE);
+        const fc_setup setup = test_setup(system, params, precision);
+        const test_solver gpu = test_solver_create(fc_p3m_gpu(), &setup);
+        const test_solver twin = test_solver_create(fc_p3m_cpu(), &twin_setup);
+        test_array positions = test_array_of_reals(
+            FC_DEVICE, precision, (const double *)system->positions, 3 * host.count);
+        test_array charges = test_array_of_reals(FC_DEVICE, precision, system->charges, host.count);
+        fc_input in = host;
+        in.positions = positions.data;
+        in.charges = charges.data;
+
+        for (const char *const *name = fc_p3m_gpu()->intermediates; *name; name++) {
+            enum { NODES = 12 * 15 * 16 };
+            double *ours = test_alloc(NODES, sizeof(double)),
+                   *theirs = test_alloc(NODES, sizeof(double));
+            size_t count = 0, twin_count = 0;
+            assert_ok(fc_solver_inspect(gpu.handle, &in, *name, ours, &count, &err));
+            assert_ok(fc_solver_inspect(twin.handle, &host, *name, theirs, &twin_count, &err));
+            cr_assert(count == twin_count);
+            double distance = 0, size = 0;
+            for (size_t n = 0; n < count; n++) {
+                distance += pow(ours[n] - theirs[n], 2);
+                size += pow(theirs[n], 2);
+            }
+            expect_near(sqrt(distance / size), 0, tolerance_of(precision), *name);
+        }
+        test_array_finish_input(&positions, "positions");
+        test_array_finish_input(&charges, "charges");
+        fc_solver_destroy(gpu.handle);
+        fc_solver_destroy(twin.handle);
+    }
+}

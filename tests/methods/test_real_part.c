@@ -1,0 +1,76 @@
+/* Pairs within the cutoff, and excluded pairs. */
+#include "tests/methods/variants.h"
+
+METHOD_TEST(EWALD | P3M, real_part, sums_every_image_within_any_cutoff)
+{
+    const fc_box boxes[] = {fc_box_orthorhombic(10, 10, 10), fc_box_orthorhombic(2, 9, 40),
+                            test_triclinic_box(), test_sheared_box()};
+    static const double cutoffs[] = {1.5, 3.25, 5, 6.5, 10, 17};
+    for (size_t b = 0; b < sizeof boxes / sizeof *boxes; b++)
+        for (size_t c = 0; c < sizeof cutoffs / sizeof *cutoffs; c++) {
+            /* Weak screening, so that a pair lost near the cutoff shows. */
+            const char *text =
+                test_text("part=real cutoff=%g alpha=%g", cutoffs[c], 1 / cutoffs[c]);
+            expect_textbook_result(v, test_random_charges(boxes[b], 67, 11), rough_params(v, text),
+                                   test_text("box %zu, %s", b, text));
+        }
+
+    /* More particles in one cell than any block holds. */
+    enum { SIDE = 11, COUNT = SIDE * SIDE * SIDE };
+    fc_system *crowd = test_random_charges(boxes[0], COUNT, 12);
+    for (size_t i = 0; i < COUNT; i++)
+        for (size_t a = 0, digits = i; a < 3; a++, digits /= SIDE)
+            crowd->positions[i][a] = 0.25 + (double)(digits % SIDE) / 4;
+    expect_textbook_result(v, crowd, rough_params(v, "part=real"), "crowded");
+}
+
+/* Chains of four with a force field's scales. Partners are anywhere, so across faces and past the
+ * cutoff too. */
+static fc_system *chains(fc_box box)
+{
+    enum { COUNT = 40 };
+    static const double scales[] = {0, 0, 0.5, 0.8125};
+    fc_system *system = test_random_charges(box, COUNT, 13);
+    fc_excluded_pair pairs[COUNT / 4 * 6];
+    size_t count = 0;
+    for (int32_t i = 0; i < COUNT; i++)
+        for (int32_t j = i + 1; j / 4 == i / 4; j++)
+            pairs[count++] = (fc_excluded_pair){i, j, scales[j - i]};
+    assert_ok(fc_system_exclude(system, pairs, count, &err));
+    return system;
+}
+
+METHOD_TEST(EWALD | P3M, real_part, an_exclusion_scales_only_the_nearest_image)
+{
+    const fc_box boxes[] = {fc_box_orthorhombic(4, 5, 6), test_sheared_box()};
+    for (size_t b = 0; b < sizeof boxes / sizeof *boxes; b++) {
+        fc_system *system = chains(boxes[b]);
+        const fc_params *params = fine_params(v, &boxes[b], "");
+        const test_result total = expect_textbook_result(v, system, params, "total");
+        expect_textbook_result(v, system, rough_params(v, "part=real"), "short cutoff");
+
+        const test_result bare = variant_evaluate(v, test_random_charges(boxes[b], 40, 13), params);
+        cr_expect(test_force_distance(&total, &bare) > 0.01, "%s ignores exclusions", v->name);
+
+        fc_system unscaled = *system;
+        unscaled.exclusion_scale = NULL;
+        const fc_params *real = test_params(params, "part=real");
+        const test_result result = variant_evaluate(v, &unscaled, real);
+        const test_result exact = textbook_ewald(&unscaled, real);
+        expect_equal_results(v, &result, &exact, "no scales");
+    }
+}
+
+METHOD_TEST(EWALD | P3M, real_part, excluded_charges_may_coincide)
+{
+    static const double distances[] = {0, 1e-8, 0.1};
+    const fc_box box = fc_box_orthorhombic(10, 10, 10);
+    for (size_t i = 0; i < sizeof distances / sizeof *distances; i++) {
+        fc_system *system = test_charges(
+            box, 3, (const double[][4]){{0, 1, 2, 1}, {distances[i], 1, 2, -0.5}, {1, 2, 3, -0.5}});
+        assert_ok(fc_system_exclude(system, &(fc_excluded_pair){0, 1, 0}, 1, &err));
+        const char *what = test_text("excluded at r = %g", distances[i]);
+        expect_textbook_result(v, system, fine_params(v, &box, ""), what);
+        expect_textbook_result(v, system, fine_params(v, &box, "part=real"), what);
+    }
+}

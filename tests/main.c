@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/names.h"
 #include "tests/support/gpu.h"
 #include "tests/support/paths.h"
 
@@ -20,6 +21,16 @@ static bool take_flag(int *argc, char **argv, const char *flag)
     return *argc < given;
 }
 
+/* Criterion declines to run in the same way after these as after a misspelt option. */
+static bool asks_a_question(int argc, char **argv)
+{
+    static const char *const flags[] = {"-h", "--help", "-l", "--list", "-v", "--version", NULL};
+    for (int i = 1; i < argc; i++)
+        if (fc_names_find(flags, argv[i]) >= 0)
+            return true;
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     if (take_flag(&argc, argv, "--require-gpu"))
@@ -28,7 +39,7 @@ int main(int argc, char **argv)
     setenv("OMP_WAIT_POLICY", "passive", 0);
 
     struct criterion_test_set *tests = criterion_initialize();
-    bool passed = true;
+    bool passed = asks_a_question(argc, argv);
     if (criterion_handle_args(argc, argv, true)) {
         passed = test_scratch_begin() && criterion_run_all_tests(tests);
         test_scratch_end();

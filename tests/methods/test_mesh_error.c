@@ -15,7 +15,7 @@ static double expect_estimated_error(const variant *v, const fc_system *system,
                                      const test_result *exact, const char *text)
 {
     const fc_params *params = test_params(rough_params(v, "part=reciprocal"), text);
-    const test_result result = evaluate_beside_twin(v, system, params, text);
+    const test_result result = variant_evaluate(v, system, params);
     const double error = test_force_distance(&result, exact);
     const double estimate = estimated_error(v, system, params);
     cr_expect(error <= 2 * estimate && error >= estimate / 2,

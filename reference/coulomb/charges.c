@@ -27,6 +27,11 @@ fc_charge_summary fc_charges_or_unit(fc_charge_summary charges)
     return charges.sum_q2 > 0 ? charges : (fc_charge_summary){1, 1, 1, 1, 1, 1, 1, charges.volume};
 }
 
+double fc_effective_count(const fc_charge_summary *charges)
+{
+    return charges->sum_q2 * charges->sum_q2 / charges->sum_q4;
+}
+
 double fc_charge_spacing(const fc_charge_summary *charges)
 {
     return cbrt(charges->volume / charges->charged);

@@ -17,6 +17,9 @@ fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
 /* With no charges any parameters are exact, so they are chosen as for one unit charge. */
 fc_charge_summary fc_charges_or_unit(fc_charge_summary charges);
 
+/* (sum q^2)^2 / sum q^4: how many equal charges would fluctuate as much as these. */
+double fc_effective_count(const fc_charge_summary *charges);
+
 /* (V / N)^(1/3), for the charged particles. */
 double fc_charge_spacing(const fc_charge_summary *charges);
 

@@ -1,3 +1,5 @@
+#include "reference/p3m/choose.h"
+#include "reference/p3m/estimate.h"
 #include "reference/p3m/fourier.h"
 
 static fc_status create(const fc_setup *setup, void **state, fc_error *err)
@@ -15,6 +17,8 @@ static const fc_method p3m = {
     .intermediates = fc_p3m_intermediates,
     .create = create,
     .inspect = fc_p3m_inspect,
+    .choose = fc_p3m_choose,
+    .estimate = fc_p3m_estimate,
 };
 
 const fc_method *fc_p3m_cpu(void)

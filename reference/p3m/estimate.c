@@ -1,0 +1,152 @@
+#include "reference/p3m/estimate.h"
+
+#include "core/vec3.h"
+#include "reference/ewald/bound.h"
+#include "reference/p3m/mesh_error.h"
+#include "reference/p3m/structure.h"
+
+/* The estimates are means over all placements. With fewer than these, one placement can be off by
+ * more than a factor of 2. */
+static const double FEWEST_CHARGES = 30, FEWEST_PAIRS = 3, FEWEST_MODES = 6;
+
+/* The range of alpha cutoff and of alpha h in which the formulas hold. */
+static const double LEAST_SCREENING = 1.5, COARSEST_MESH = 2;
+
+/* Errors grow as the root of the crowding. */
+static const double MOST_CROWDING = 1.5, CROWDING_DEVIATIONS = 4;
+
+typedef struct assessment {
+    fc_coulomb_params params;
+    fc_charge_summary charges;
+    fc_errors real;
+    fc_mesh_error mesh;
+} assessment;
+
+double fc_cutoff_force_error(const fc_charge_summary *charges, double alpha, double cutoff)
+{
+    return 2 * charges->sum_q2 * exp(-alpha * alpha * cutoff * cutoff) /
+           sqrt(charges->count * cutoff * charges->volume);
+}
+
+/* A charge misses three things in its energy: the other charges, at random; their mean density
+ * (Q - q) / V, which adds up; and its own images, which are no nearer than the shortest cell
+ * vector. At the cutoff a pair's virial is 2 (alpha cutoff)^2 + 2 times its energy, and a little
+ * more past it. */
+static fc_errors cutoff_errors(const fc_coulomb_params *params, const fc_charge_summary *charges)
+{
+    const double alpha = params->alpha, cutoff = params->cutoff, tail = erfc(alpha * cutoff);
+    const double rms_q = sqrt(charges->sum_q2 / charges->count);
+    const double rms_q2 = sqrt(charges->sum_q4 / charges->count);
+    const fc_lattice reduced = fc_lattice_reduced(&params->box);
+    double nearest_image = INFINITY;
+    for (int a = 0; a < 3; a++)
+        nearest_image = fmin(nearest_image, fc_norm(reduced.cell[a]));
+
+    const double random =
+        rms_q * tail / (2 * alpha) * sqrt(M_PI * charges->sum_q2 / (charges->volume * cutoff));
+    const double mean =
+        (rms_q * fabs(charges->net) + rms_q2) * M_PI * tail / (alpha * alpha * charges->volume);
+    const double own = rms_q2 * fc_real_tail(&reduced, alpha, fmax(cutoff, nearest_image)).energy;
+    const double energy = random + mean + own;
+    return (fc_errors){fc_cutoff_force_error(charges, alpha, cutoff), energy,
+                       (2 * pow(alpha * cutoff, 2) + 3) * energy};
+}
+
+static double force_error(const assessment *a)
+{
+    return hypot(a->real.force, a->mesh.errors.force);
+}
+
+/* Whether an error comes from so few independent terms that one of them could dominate the whole.
+ */
+static bool is_erratic(const assessment *a, double error, double terms, double fewest)
+{
+    return error * error * fewest > force_error(a) * force_error(a) * terms;
+}
+
+static double coarsest_spacing(const fc_coulomb_params *params)
+{
+    double spacing = 0;
+    for (int i = 0; i < 3; i++)
+        spacing = fmax(spacing, fc_norm(params->box.cell[i]) / params->shape.size[i]);
+    return spacing;
+}
+
+/* NULL if the numbers alone give no reason to doubt the theory. */
+static const char *doubt_from_numbers(const assessment *a)
+{
+    const fc_coulomb_params *params = &a->params;
+    const double alpha = params->alpha, count = fc_effective_count(&a->charges);
+    if (count < FEWEST_CHARGES)
+        return "too few charges for a statistical estimate";
+    if (params->has_real && alpha * params->cutoff < LEAST_SCREENING)
+        return "alpha times the cutoff is below 1.5";
+    if (params->has_reciprocal && alpha * coarsest_spacing(params) > COARSEST_MESH)
+        return "alpha times the mesh spacing is above 2";
+
+    /* The squared error of a pair falls by e within 1 / (4 alpha^2 cutoff) past the cutoff. On the
+     * mesh it comes from pairs within about 1.5 / alpha. */
+    const double pair_density = count * count / (2 * a->charges.volume);
+    const double shell = M_PI * params->cutoff / (alpha * alpha);
+    const double ball = 4 * M_PI / 3 * pow(1.5 / alpha, 3);
+    if (is_erratic(a, a->real.force, pair_density * shell, FEWEST_PAIRS))
+        return "too few pairs just past the cutoff for a statistical estimate";
+    if (is_erratic(a, a->mesh.errors.force, pair_density * ball, FEWEST_PAIRS))
+        return "too few pairs within 1 / alpha for a statistical estimate";
+    if (is_erratic(a, a->mesh.errors.force, a->mesh.modes, FEWEST_MODES))
+        return "too few waves carry the mesh error for a statistical estimate";
+    return NULL;
+}
+
+/* Sets *doubt if the charges are not placed as at random. */
+static fc_status doubt_from_structure(const assessment *a, const fc_box *box, const fc_input *in,
+                                      const char **doubt, fc_error *err)
+{
+    const double scales[2] = {1 / a->params.alpha, a->params.cutoff};
+    for (int s = 0; s < (a->params.has_real ? 2 : 1); s++) {
+        fc_crowding crowding;
+        const fc_status status =
+            fc_measure_crowding(box, in, &a->charges, scales[s], &crowding, err);
+        if (status)
+            return status;
+        if (crowding.factor > MOST_CROWDING + CROWDING_DEVIATIONS * crowding.noise) {
+            *doubt = "the charges are clustered or layered";
+            return FC_OK;
+        }
+    }
+    bool ordered = false;
+    const fc_status status = fc_detect_order(&a->params.box, in, &a->charges, &ordered, err);
+    if (ordered)
+        *doubt = "the charges are ordered, as in a crystal or in molecules";
+    return status;
+}
+
+fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                          fc_error *err)
+{
+    assessment a = {0};
+    fc_status status = fc_p3m_params_require(setup, &a.params, err);
+    if (!status)
+        status = fc_charges_summarise(setup, in, &a.charges, err);
+    if (status)
+        return status;
+    if (a.charges.sum_q2 == 0) {
+        *estimate = (fc_estimate){estimate->size, FC_ESTIMATE_BOUND, .basis = "there is no charge"};
+        return FC_OK;
+    }
+
+    if (a.params.has_real)
+        a.real = cutoff_errors(&a.params, &a.charges);
+    if (a.params.has_reciprocal)
+        a.mesh = fc_p3m_mesh_error(&a.params, &a.charges);
+    const fc_errors sum = {force_error(&a), a.real.energy + a.mesh.errors.energy,
+                           a.real.virial + a.mesh.errors.virial};
+    fc_estimate_set(estimate, sum, a.params.prefactor);
+
+    const char *doubt = doubt_from_numbers(&a);
+    if (!doubt)
+        status = doubt_from_structure(&a, &setup->box, in, &doubt, err);
+    estimate->kind = doubt ? FC_ESTIMATE_ROUGH : FC_ESTIMATE_EXPECTED;
+    estimate->basis = doubt ? doubt : "Kolafa-Perram and Hockney-Eastwood";
+    return status;
+}

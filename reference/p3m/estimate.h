@@ -1,0 +1,10 @@
+/* The error to expect of P3M, and whether theory applies. See docs/estimates.md. */
+#pragma once
+
+#include "reference/coulomb/charges.h"
+
+/* Kolafa and Perram's rms force error from cutting off the real part. Needs some charge. */
+double fc_cutoff_force_error(const fc_charge_summary *charges, double alpha, double cutoff);
+
+fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                          fc_error *err);

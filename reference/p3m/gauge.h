@@ -1,0 +1,31 @@
+/* Measures the force error of P3M parameters on one system, against an Ewald sum. */
+#pragma once
+
+#include "reference/coulomb/charges.h"
+
+typedef struct fc_gauge {
+    fc_setup setup;
+    fc_input all, sample; /* the same particles, without and with targets */
+    fc_charge_summary charges;
+    bool sampled;    /* or the targets are all the charges */
+    double accuracy; /* of the Ewald sums */
+    int32_t *targets;
+    double (*total)[3];  /* exact forces on the targets */
+    double (*part)[3];   /* those of the part asked for */
+    double (*forces)[3]; /* P3M's, on all particles */
+} fc_gauge;
+
+typedef struct fc_reading {
+    double error; /* rms, before the prefactor */
+    double scale; /* the rms force or, if that vanishes, fc_force_scale */
+    bool vanishing;
+} fc_reading;
+
+/* Needs some charge. A gauge that failed to open is still closed. */
+fc_status fc_gauge_open(fc_gauge *gauge, const fc_setup *setup, const fc_input *in,
+                        const fc_charge_summary *charges, fc_error *err);
+void fc_gauge_close(fc_gauge *gauge);
+
+/* `params` are complete. */
+fc_status fc_gauge_read(const fc_gauge *gauge, const fc_params *params, fc_reading *reading,
+                        fc_error *err);

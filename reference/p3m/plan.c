@@ -1,0 +1,221 @@
+/* For each order, meshes are tried from coarse to fine. Each gets the alpha and the cutoff that
+ * suit it best, until the mesh alone costs more than the best plan so far. */
+#include "reference/p3m/plan.h"
+
+#include <math.h>
+
+#include "core/box.h"
+#include "core/vec3.h"
+#include "reference/p3m/estimate.h"
+#include "reference/p3m/mesh_error.h"
+
+/* Rough nanoseconds on one core. Only their ratios matter. */
+static const double PAIR_COST = 8, IMAGE_COST = 20, STENCIL_COST = 0.7, FFT_COST = 0.6;
+
+/* A free alpha or cutoff stays where the estimates hold: alpha cutoff above, alpha h below. */
+static const double LEAST_SCREENING = 1.6, COARSEST_MESH = 1.5;
+
+/* The mesh's part of the error when alpha is free; the cutoff gets the rest, in quadrature. */
+static const double MESH_SHARE = 0.8;
+
+/* An error this far below another that cannot be helped is not worth lowering. */
+static const double UNNOTICED = 0.1;
+
+enum { SMALLEST_SIDE = 4 };
+
+typedef struct search {
+    const fc_p3m_problem *problem;
+    fc_lattice reduced;
+    double longest_edge;
+    double goal;
+    double alpha_h; /* of the last mesh: a good start for the next */
+} search;
+
+static double mesh_error(const search *s, fc_coulomb_params params, double alpha)
+{
+    params.alpha = alpha;
+    return fc_p3m_mesh_error(&params, &s->problem->charges).errors.force;
+}
+
+static double real_error(const search *s, double alpha, double cutoff)
+{
+    return fc_cutoff_force_error(&s->problem->charges, alpha, cutoff);
+}
+
+/* The alpha cutoff at which the real error is just below `error`. */
+static double screening_for(const search *s, double cutoff, double error)
+{
+    const double exponent = log(real_error(s, 0, cutoff) / (0.99 * error));
+    return sqrt(fmax(exponent, LEAST_SCREENING * LEAST_SCREENING));
+}
+
+/* The screening depends only weakly on the cutoff, so a few rounds settle it. */
+static double cutoff_for(const search *s, double alpha, double error)
+{
+    double cutoff = 3 / alpha;
+    for (int round = 0; round < 5; round++)
+        cutoff = screening_for(s, cutoff, error) / alpha;
+    return cutoff;
+}
+
+static double mesh_spacing(const fc_coulomb_params *params)
+{
+    double spacing = 0;
+    for (int a = 0; a < 3; a++)
+        spacing = fmax(spacing, fc_norm(params->box.cell[a]) / params->shape.size[a]);
+    return spacing;
+}
+
+/* Secant steps on log error against log alpha, whose slope is about the order. */
+static double alpha_for_mesh(search *s, const fc_coulomb_params *params)
+{
+    const double spacing = mesh_spacing(params);
+    const double highest = log(COARSEST_MESH / spacing), lowest = log(0.5 / s->longest_edge);
+    double x = log(s->alpha_h / spacing), slope = params->shape.order + 0.5;
+    double miss = log(mesh_error(s, *params, exp(x)) / (MESH_SHARE * s->goal));
+    for (int round = 0; round < 12 && fabs(miss) > 0.05; round++) {
+        const double step = fmin(fmax(-miss / slope, -1), 1);
+        const double next = fmin(fmax(x + step, lowest), highest);
+        if (next == x)
+            break;
+        const double next_miss = log(mesh_error(s, *params, exp(next)) / (MESH_SHARE * s->goal));
+        slope = fmax((next_miss - miss) / (next - x), 1);
+        x = next;
+        miss = next_miss;
+    }
+    s->alpha_h = exp(x) * spacing;
+    return exp(x);
+}
+
+/* The alpha of the least error, by ternary search in alpha cutoff. Past 6.5 only rounding is left.
+ */
+static double alpha_for_mesh_and_cutoff(const search *s, const fc_coulomb_params *params)
+{
+    double low = 0.5 / params->cutoff, high = 6.5 / params->cutoff;
+    for (int round = 0; round < 14; round++) {
+        const double alpha[2] = {(3 * low + 2 * high) / 5, (2 * low + 3 * high) / 5};
+        double error[2];
+        for (int i = 0; i < 2; i++)
+            error[i] =
+                hypot(mesh_error(s, *params, alpha[i]), real_error(s, alpha[i], params->cutoff));
+        if (error[0] < error[1])
+            high = alpha[1];
+        else
+            low = alpha[0];
+    }
+    return (low + high) / 2;
+}
+
+static double alpha_for(search *s, const fc_coulomb_params *params)
+{
+    if (params->cutoff == 0)
+        return alpha_for_mesh(s, params);
+    if (s->problem->given.shape.size[0])
+        return alpha_for_mesh_and_cutoff(s, params);
+    return screening_for(s, params->cutoff, s->goal * M_SQRT1_2) / params->cutoff;
+}
+
+static double mesh_cost(const search *s, const fc_mesh_shape *shape)
+{
+    const double nodes = (double)fc_mesh_nodes(shape);
+    const double transforms = shape->diff == FC_DIFF_IK ? 4 : 2;
+    return STENCIL_COST * 4 * pow(shape->order, 3) * s->problem->charges.charged +
+           FFT_COST * transforms * nodes * log2(nodes);
+}
+
+static double real_cost(const search *s, double cutoff)
+{
+    const fc_charge_summary *charges = &s->problem->charges;
+    const double sphere = 4 * M_PI / 3 * pow(cutoff, 3) / charges->volume;
+    /* However crowded a cluster, it holds no more than all the charges. */
+    const double share = fmin(s->problem->crowding * sphere, 1 + sphere);
+    double images = 1;
+    for (int a = 0; a < 3; a++)
+        images *= 2 * cutoff / s->reduced.width[a] + 1;
+    return charges->charged * (PAIR_COST * share * charges->charged + IMAGE_COST * images);
+}
+
+/* Completes parameters that have their mesh and order. A free alpha balances both parts, even if
+ * only one is asked for. */
+static fc_p3m_plan complete(search *s, fc_coulomb_params params)
+{
+    const bool both = params.alpha == 0;
+    if (both)
+        params.alpha = alpha_for(s, &params);
+    const double mesh = params.has_reciprocal || both ? mesh_error(s, params, params.alpha) : 0;
+    double real = 0, cost = mesh_cost(s, &params.shape);
+    if (params.has_real || both) {
+        const double left = mesh < s->goal ? sqrt(s->goal * s->goal - mesh * mesh) : 0;
+        if (params.cutoff == 0)
+            params.cutoff = cutoff_for(s, params.alpha, fmax(left, UNNOTICED * mesh));
+        real = real_error(s, params.alpha, params.cutoff);
+        cost += real_cost(s, params.cutoff);
+    }
+    return (fc_p3m_plan){params, hypot(mesh, real), cost};
+}
+
+static void keep_better(const search *s, fc_p3m_plan candidate, fc_p3m_plan *best)
+{
+    const bool both_meet_goal = candidate.error <= s->goal && best->error <= s->goal;
+    if (both_meet_goal ? candidate.cost < best->cost : candidate.error < best->error)
+        *best = candidate;
+}
+
+/* The first size from `least` on with no prime factor but 2, 3 and 5. */
+static int friendly_size(int least)
+{
+    for (int size = least;; size++) {
+        int rest = size;
+        for (int factor = 2; factor <= 5; factor++)
+            while (rest % factor == 0)
+                rest /= factor;
+        if (rest == 1)
+            return size;
+    }
+}
+
+static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
+{
+    for (int side = SMALLEST_SIDE; side <= FC_MAX_MESH_SIDE;
+         side = friendly_size(side + 1 + side / 24)) {
+        double nodes = 1;
+        for (int a = 0; a < 3; a++) {
+            /* An edge that is the longest but for rounding gets the same size. */
+            const double least = side * fc_norm(params.box.cell[a]) / s->longest_edge - 1e-3;
+            params.shape.size[a] = friendly_size((int)fmax(ceil(least), SMALLEST_SIDE));
+            nodes *= params.shape.size[a];
+        }
+        if (nodes > s->problem->most_nodes ||
+            (best->error <= s->goal && mesh_cost(s, &params.shape) > best->cost))
+            return;
+        keep_better(s, complete(s, params), best);
+    }
+}
+
+fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal)
+{
+    const fc_coulomb_params *given = &problem->given;
+    search s = {problem, fc_lattice_reduced(&given->box), .goal = goal, .alpha_h = 0.5};
+    for (int a = 0; a < 3; a++)
+        s.longest_edge = fmax(s.longest_edge, fc_norm(given->box.cell[a]));
+    if (given->has_real && given->alpha > 0 && given->cutoff > 0)
+        s.goal = fmax(goal, hypot(1, UNNOTICED) * real_error(&s, given->alpha, given->cutoff));
+
+    fc_p3m_plan best = {*given, INFINITY, INFINITY};
+    const int order = given->shape.order;
+    fc_coulomb_params params = *given;
+    for (params.shape.order = order ? order : FC_MAX_ORDER;
+         params.shape.order >= (order ? order : 2); params.shape.order--) {
+        if (given->shape.size[0])
+            keep_better(&s, complete(&s, params), &best);
+        else
+            try_meshes(&s, params, &best);
+    }
+    /* Report only what was asked for. */
+    const fc_coulomb_params *found = &best.params;
+    if (!given->has_real)
+        best.error = mesh_error(&s, *found, found->alpha);
+    if (!given->has_reciprocal)
+        best.error = real_error(&s, found->alpha, found->cutoff);
+    return best;
+}

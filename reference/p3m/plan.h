@@ -1,0 +1,20 @@
+/* The cheapest P3M parameters that theory expects to reach a force error. */
+#pragma once
+
+#include "reference/coulomb/charges.h"
+
+typedef struct fc_p3m_problem {
+    fc_coulomb_params given; /* what reads as 0 is free, if the parts asked for need it */
+    fc_charge_summary charges;
+    double crowding;   /* neighbours of a charge, over those in an even system */
+    double most_nodes; /* in a free mesh */
+} fc_p3m_problem;
+
+typedef struct fc_p3m_plan {
+    fc_coulomb_params params;
+    double error; /* rms force error of the parts asked for, in a random system */
+    double cost;
+} fc_p3m_plan;
+
+/* If `goal` is out of reach, the most accurate plan. */
+fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal);

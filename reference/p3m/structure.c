@@ -1,0 +1,98 @@
+#include "reference/p3m/structure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/status.h"
+#include "reference/cells.h"
+#include "reference/particles.h"
+
+fc_status fc_measure_crowding(const fc_box *box, const fc_input *in,
+                              const fc_charge_summary *charges, double scale, fc_crowding *crowding,
+                              fc_error *err)
+{
+    const fc_lattice lattice = fc_lattice_reduced(box);
+    int size[3];
+    const size_t cells =
+        fc_cell_grid(&lattice, fmax(scale, fc_charge_spacing(charges)), in->count, size);
+    double *q2 = calloc(cells, sizeof *q2);
+    if (!q2)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu cells", cells);
+    double together = 0, all = 0, so_far = 0;
+    for (size_t i = 0; i < in->count; i++) {
+        const double weight = fc_charge(in, i) * fc_charge(in, i);
+        double *cell = &q2[fc_cell_index(&lattice, size, fc_position(in, i))];
+        together += weight * *cell;
+        all += weight * so_far;
+        *cell += weight;
+        so_far += weight;
+    }
+    free(q2);
+    crowding->factor = all > 0 ? (double)cells * together / all : 1;
+    crowding->noise = sqrt(2 * ((double)cells - 1)) / fc_effective_count(charges);
+    return FC_OK;
+}
+
+/* The neighbours of a sample, out to RANGE spacings, in shells of equal volume. */
+enum { SHELLS = 64, MOST_CENTRES = 512 };
+static const double RANGE = 2;
+
+/* A shell is a peak if it holds this many times its share: hard cores alone stay below that. It
+ * must also stand out from the noise by so many standard deviations. */
+static const double PEAK = 3, DEVIATIONS = 5;
+
+typedef struct shells {
+    const fc_cells *cells;
+    int32_t centre;
+    double mean_charge;
+    double count[SHELLS], product[SHELLS], product2[SHELLS];
+} shells;
+
+static void count_neighbours(void *context, fc_neighbours *batch)
+{
+    shells *s = context;
+    const double charge = s->cells->sorted[s->centre].charge - s->mean_charge;
+    for (int n = 0; n < batch->count; n++) {
+        if (batch->slot[n] == s->centre)
+            continue;
+        const double inside = pow(sqrt(batch->r2[n]) / s->cells->range, 3);
+        const int shell = (int)fmin(inside * SHELLS, SHELLS - 1);
+        const double product = charge * (batch->charge[n] - s->mean_charge);
+        s->count[shell]++;
+        s->product[shell] += product;
+        s->product2[shell] += product * product;
+    }
+}
+
+/* A pair may be seen from both ends, and more often if centres repeat: `repeats` times in all. */
+static bool has_peak(const shells *s, size_t centres, double repeats)
+{
+    const double expected = (double)centres * 4 * M_PI / 3 * pow(RANGE, 3) / SHELLS;
+    for (int shell = 0; shell < SHELLS; shell++)
+        if (s->count[shell] > PEAK * expected + DEVIATIONS * sqrt(repeats * expected) ||
+            fabs(s->product[shell]) > DEVIATIONS * sqrt(repeats * s->product2[shell]))
+            return true;
+    return false;
+}
+
+fc_status fc_detect_order(const fc_box *padded, const fc_input *in,
+                          const fc_charge_summary *charges, bool *ordered, fc_error *err)
+{
+    fc_cells cells;
+    const fc_status status = fc_cells_alloc(&cells, in->count, err);
+    if (status)
+        return status;
+    fc_cells_fill(&cells, padded, RANGE * fc_charge_spacing(charges), in);
+
+    const size_t centres = (size_t)fmin(charges->charged, MOST_CENTRES);
+    int32_t sample[MOST_CENTRES];
+    fc_charges_sample(in, charges, centres, sample);
+    shells s = {.cells = &cells, .mean_charge = charges->net / charges->charged};
+    for (size_t c = 0; c < centres; c++) {
+        s.centre = cells.slot[sample[c]];
+        fc_cells_visit(&cells, s.centre, count_neighbours, &s);
+    }
+    fc_cells_free(&cells);
+    *ordered = has_peak(&s, centres, 1 + (double)centres / fc_effective_count(charges));
+    return FC_OK;
+}

@@ -10,7 +10,7 @@ duration(t) = t < 0.9995e-3 ? sprintf('%.3g µs', t * 1e6) : \
 
 widest = 0
 do for [b = 1:|bar|] { widest = strlen(bar[b]) > widest ? strlen(bar[b]) : widest }
-left = 20 + 7 * widest
+left = int(20 + 6.7 * widest)
 width = left + 640
 height = 24 * (|bar| > |stage| ? |bar| : |stage|) + 110
 

@@ -1,6 +1,7 @@
 #include "runner/report_fields.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/names.h"
 
@@ -17,8 +18,10 @@ json_t *fc_result_label(const json_t *result, const char *const *omitted)
         if (fc_names_find(omitted, key) >= 0)
             continue;
         char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(10));
-        json_t *longer = json_sprintf("%s, %s %s", json_string_value(label), key,
-                                      json_is_string(value) ? json_string_value(value) : dumped);
+        const char *text = json_is_string(value) ? json_string_value(value) : dumped;
+        json_t *longer = strcmp(key, "system.file") == 0
+                             ? json_sprintf("%s, %s", json_string_value(label), text)
+                             : json_sprintf("%s, %s %s", json_string_value(label), key, text);
         free(dumped);
         json_decref(label);
         label = longer;

@@ -26,6 +26,9 @@ double fc_charge_spacing(const fc_charge_summary *charges);
 /* q^2 / spacing^2, as an rms over all particles: the size of the forces before they are known. */
 double fc_force_scale(const fc_charge_summary *charges);
 
+/* Forces that vanish by symmetry are compared with this share of fc_force_scale. */
+#define FC_WEAK_FORCES 0.1
+
 /* Draws `count` particles, each with probability proportional to q^2, the same ones every time. */
 void fc_charges_sample(const fc_input *in, const fc_charge_summary *charges, size_t count,
                        int32_t *sample);

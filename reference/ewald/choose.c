@@ -7,10 +7,6 @@
 
 static const double DEFAULT_ACCURACY = 1e-12;
 
-/* The forces are not known yet, so `accuracy` is taken relative to this share of their scale. That
- * leaves room for the weaker forces of one part, or of neutral molecules. */
-static const double WEAK_FORCES = 0.1;
-
 /* Rough nanoseconds on one core. Only their ratios matter. */
 static const double PAIR_COST = 6, IMAGE_COST = 20, SOURCE_WAVE_COST = 0.2, ROW_WAVE_COST = 0.4,
                     WAVE_COST = 60;
@@ -120,8 +116,9 @@ fc_status fc_ewald_choose(const fc_setup *setup, const fc_input *in, fc_params *
     p.reduced = fc_lattice_reduced(&p.given.box);
     p.sources = charges.count;
     p.rows = fmax(1, (double)fc_output_rows(in));
+    /* The forces are not known yet, so they are taken to be weak. */
     p.tail_per_accuracy =
-        WEAK_FORCES * fc_force_scale(&charges) / (charges.largest * charges.sum_abs);
+        FC_WEAK_FORCES * fc_force_scale(&charges) / (charges.largest * charges.sum_abs);
     p.goal = p.tail_per_accuracy * (p.given.accuracy > 0 ? p.given.accuracy : DEFAULT_ACCURACY);
     const plan best = best_plan(&p);
     if (p.given.accuracy > 0 && best.tail > p.goal)

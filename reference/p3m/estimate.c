@@ -13,7 +13,7 @@ static const double FEWEST_CHARGES = 30, FEWEST_PAIRS = 3, FEWEST_MODES = 6;
 static const double LEAST_SCREENING = 1.5, COARSEST_MESH = 2;
 
 /* Errors grow as the root of the crowding. */
-static const double MOST_CROWDING = 1.5, CROWDING_DEVIATIONS = 4;
+static const double MOST_CROWDING = 1.5, CROWDING_DEVIATIONS = 3;
 
 typedef struct assessment {
     fc_coulomb_params params;
@@ -64,7 +64,7 @@ static bool is_erratic(const assessment *a, double error, double terms, double f
     return error * error * fewest > force_error(a) * force_error(a) * terms;
 }
 
-static double coarsest_spacing(const fc_coulomb_params *params)
+double fc_coarsest_spacing(const fc_coulomb_params *params)
 {
     double spacing = 0;
     for (int i = 0; i < 3; i++)
@@ -81,7 +81,7 @@ static const char *doubt_from_numbers(const assessment *a)
         return "too few charges for a statistical estimate";
     if (params->has_real && alpha * params->cutoff < LEAST_SCREENING)
         return "alpha times the cutoff is below 1.5";
-    if (params->has_reciprocal && alpha * coarsest_spacing(params) > COARSEST_MESH)
+    if (params->has_reciprocal && alpha * fc_coarsest_spacing(params) > COARSEST_MESH)
         return "alpha times the mesh spacing is above 2";
 
     /* The squared error of a pair falls by e within 1 / (4 alpha^2 cutoff) past the cutoff. On the
@@ -114,10 +114,14 @@ static fc_status doubt_from_structure(const assessment *a, const fc_box *box, co
             return FC_OK;
         }
     }
-    bool ordered = false;
-    const fc_status status = fc_detect_order(&a->params.box, in, &a->charges, &ordered, err);
+    bool wave = false, ordered = false;
+    fc_status status = fc_detect_charge_wave(&a->params.box, in, &a->charges, &wave, err);
+    if (!status && !wave)
+        status = fc_detect_order(&a->params.box, in, &a->charges, &ordered, err);
+    if (wave)
+        *doubt = "the charges form a crystal, layers or a charged cluster";
     if (ordered)
-        *doubt = "the charges are ordered, as in a crystal or in molecules";
+        *doubt = "neighbouring charges are ordered, as in molecules or a dense liquid";
     return status;
 }
 

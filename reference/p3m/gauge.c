@@ -14,7 +14,7 @@ enum { MOST_UNSAMPLED = 5000, SAMPLE_SIZE = 1000 };
 static const double EXACT_ENOUGH = 1e-2;
 
 /* Forces below this share of their scale vanish by symmetry. */
-static const double VANISHING = 1e-6;
+static const double VANISHING = 1e-4;
 
 static fc_status evaluate(const fc_method *method, fc_setup setup, const fc_params *params,
                           const fc_input *in, double (*forces)[3], fc_error *err)
@@ -121,7 +121,8 @@ static fc_reading compare(const fc_gauge *gauge)
     const double n = gauge->charges.count, typical = fc_force_scale(&gauge->charges);
     const bool vanishing = sqrt(exact2 / n) < VANISHING * typical;
     const double rms_force = sqrt((gauge->sampled ? force2 : exact2) / n);
-    return (fc_reading){sqrt(error2 / n), vanishing ? typical : rms_force, vanishing};
+    return (fc_reading){sqrt(error2 / n), vanishing ? FC_WEAK_FORCES * typical : rms_force,
+                        vanishing};
 }
 
 fc_status fc_gauge_read(const fc_gauge *gauge, const fc_params *params, fc_reading *reading,

@@ -17,7 +17,7 @@ typedef struct fc_gauge {
 
 typedef struct fc_reading {
     double error; /* rms, before the prefactor */
-    double scale; /* the rms force or, if that vanishes, fc_force_scale */
+    double scale; /* the rms force or, if that vanishes, that of FC_WEAK_FORCES */
     bool vanishing;
 } fc_reading;
 

@@ -58,18 +58,10 @@ static double cutoff_for(const search *s, double alpha, double error)
     return cutoff;
 }
 
-static double mesh_spacing(const fc_coulomb_params *params)
-{
-    double spacing = 0;
-    for (int a = 0; a < 3; a++)
-        spacing = fmax(spacing, fc_norm(params->box.cell[a]) / params->shape.size[a]);
-    return spacing;
-}
-
 /* Secant steps on log error against log alpha, whose slope is about the order. */
 static double alpha_for_mesh(search *s, const fc_coulomb_params *params)
 {
-    const double spacing = mesh_spacing(params);
+    const double spacing = fc_coarsest_spacing(params);
     const double highest = log(COARSEST_MESH / spacing), lowest = log(0.5 / s->longest_edge);
     double x = log(s->alpha_h / spacing), slope = params->shape.order + 0.5;
     double miss = log(mesh_error(s, *params, exp(x)) / (MESH_SHARE * s->goal));

@@ -5,6 +5,7 @@
 
 #include "core/status.h"
 #include "reference/cells.h"
+#include "reference/mesh/mesh.h"
 #include "reference/particles.h"
 
 fc_status fc_measure_crowding(const fc_box *box, const fc_input *in,
@@ -33,19 +34,24 @@ fc_status fc_measure_crowding(const fc_box *box, const fc_input *in,
     return FC_OK;
 }
 
-/* The neighbours of a sample, out to RANGE spacings, in shells of equal volume. */
-enum { SHELLS = 64, MOST_CENTRES = 512 };
+/* The neighbours of a sample, out to RANGE spacings, in shells of equal volume. Bonds show best in
+ * nested balls, each half the volume of the last. */
+enum { SHELLS = 64, BALLS = 16, MOST_CENTRES = 512 };
 static const double RANGE = 2;
 
 /* A shell is a peak if it holds this many times its share: hard cores alone stay below that. It
  * must also stand out from the noise by so many standard deviations. */
 static const double PEAK = 3, DEVIATIONS = 5;
 
+/* The same for a ball, whose few pairs have a long tail: hence some spare ones. */
+static const double CLUMP = 1.3, CLUMP_DEVIATIONS = 4, SPARE_PAIRS = 3;
+
 typedef struct shells {
     const fc_cells *cells;
     int32_t centre;
     double mean_charge;
     double count[SHELLS], product[SHELLS], product2[SHELLS];
+    double within[BALLS];
 } shells;
 
 static void count_neighbours(void *context, fc_neighbours *batch)
@@ -61,17 +67,30 @@ static void count_neighbours(void *context, fc_neighbours *batch)
         s->count[shell]++;
         s->product[shell] += product;
         s->product2[shell] += product * product;
+        for (int ball = 0; ball < BALLS && ldexp(inside, ball) < 1; ball++)
+            s->within[ball]++;
     }
 }
 
 /* A pair may be seen from both ends, and more often if centres repeat: `repeats` times in all. */
-static bool has_peak(const shells *s, size_t centres, double repeats)
+static bool has_peak(const shells *s, double neighbours, double repeats)
 {
-    const double expected = (double)centres * 4 * M_PI / 3 * pow(RANGE, 3) / SHELLS;
+    const double expected = neighbours / SHELLS;
     for (int shell = 0; shell < SHELLS; shell++)
         if (s->count[shell] > PEAK * expected + DEVIATIONS * sqrt(repeats * expected) ||
             fabs(s->product[shell]) > DEVIATIONS * sqrt(repeats * s->product2[shell]))
             return true;
+    return false;
+}
+
+static bool has_clump(const shells *s, double neighbours, double repeats)
+{
+    for (int ball = 0; ball < BALLS; ball++) {
+        const double pairs = ldexp(neighbours, -ball) / repeats;
+        if (s->within[ball] / repeats >
+            CLUMP * pairs + CLUMP_DEVIATIONS * sqrt(pairs) + SPARE_PAIRS)
+            return true;
+    }
     return false;
 }
 
@@ -93,6 +112,37 @@ fc_status fc_detect_order(const fc_box *padded, const fc_input *in,
         fc_cells_visit(&cells, s.centre, count_neighbours, &s);
     }
     fc_cells_free(&cells);
-    *ordered = has_peak(&s, centres, 1 + (double)centres / fc_effective_count(charges));
+    const double neighbours = (double)centres * 4 * M_PI / 3 * pow(RANGE, 3);
+    const double repeats = 1 + (double)centres / fc_effective_count(charges);
+    *ordered = has_peak(&s, neighbours, repeats) || has_clump(&s, neighbours, repeats);
+    return FC_OK;
+}
+
+/* In a random system |rho(k)|^2 / sum q^2 is exponential with mean 1, so one of M waves exceeds
+ * log M + UNLIKELY with probability exp(-UNLIKELY). */
+static const double UNLIKELY = 10;
+
+/* Assigning each charge to its nearest node folds every shorter wave into a mesh of this size. */
+enum { MOST_WAVE_NODES = 1 << 15 };
+
+fc_status fc_detect_charge_wave(const fc_box *padded, const fc_input *in,
+                                const fc_charge_summary *charges, bool *found, fc_error *err)
+{
+    const fc_lattice lattice = fc_lattice_reduced(padded);
+    fc_mesh_shape shape = {.dimensions = 3, .order = 1, .channels = 1};
+    fc_cell_grid(&lattice, fc_charge_spacing(charges) / 3, MOST_WAVE_NODES, shape.size);
+    fc_mesh *mesh = NULL;
+    const fc_status status = fc_mesh_create(&shape, &fc_bspline, in->count, &mesh, err);
+    if (status)
+        return status;
+    mesh->lattice = lattice;
+    fc_mesh_bin(mesh, in);
+    fc_mesh_spread(mesh);
+    fc_fft_forward(&mesh->fft, mesh->density, mesh->spectrum);
+    double strongest = 0;
+    for (size_t mode = 1; mode < mesh->modes; mode++)
+        strongest = fmax(strongest, cabs(mesh->spectrum[mode]));
+    *found = strongest * strongest > (log((double)mesh->modes) + UNLIKELY) * charges->sum_q2;
+    fc_mesh_destroy(mesh);
     return FC_OK;
 }

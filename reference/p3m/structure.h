@@ -1,5 +1,5 @@
 /* Tests of whether charges are placed independently and evenly, as the error estimates assume.
- * Both need some charge, and take the box without a slab's padding. */
+ * All need some charge. `box` is without a slab's padding, and `padded` is with it. */
 #pragma once
 
 #include "reference/coulomb/charges.h"
@@ -14,7 +14,10 @@ fc_status fc_measure_crowding(const fc_box *box, const fc_input *in,
                               const fc_charge_summary *charges, double scale, fc_crowding *crowding,
                               fc_error *err);
 
-/* Whether near neighbours favour one distance, or one sign at some distance, far beyond chance.
- * `padded` is the periodic cell. */
+/* Whether near neighbours favour one distance, or one sign at some distance, far beyond chance. */
 fc_status fc_detect_order(const fc_box *padded, const fc_input *in,
                           const fc_charge_summary *charges, bool *ordered, fc_error *err);
+
+/* Whether one wave of the charge density is far stronger than chance allows. */
+fc_status fc_detect_charge_wave(const fc_box *padded, const fc_input *in,
+                                const fc_charge_summary *charges, bool *found, fc_error *err);

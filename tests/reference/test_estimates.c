@@ -1,0 +1,146 @@
+#include "core/box.h"
+#include "tests/reference/errors.h"
+#include "tests/support/expect.h"
+#include "tests/support/memory.h"
+#include "tests/support/params.h"
+#include "tests/support/systems.h"
+
+/* The measured errors over the estimated ones, none of which may exceed `most`. */
+static fc_errors expect_covered(const fc_method *method, const fc_system *system, const char *text,
+                                fc_estimate_kind kind, double most)
+{
+    const fc_params *params = test_params(NULL, text);
+    const fc_estimate estimate = test_estimate(method, system, params);
+    const test_result result = test_evaluate(method, FC_DOUBLE, system, params);
+    const test_result exact = test_exact(system, params);
+    const fc_errors error = test_measure(&result, &exact);
+    const fc_errors ratio = {error.force / estimate.force_error,
+                             error.energy / estimate.energy_error,
+                             error.virial / estimate.virial_error};
+    cr_expect(estimate.kind == kind, "%s: kind %d, %s", text, (int)estimate.kind, estimate.basis);
+    cr_expect(ratio.force <= most && ratio.energy <= most && ratio.virial <= most,
+              "%s: force %.3g, energy %.3g and virial %.3g times the estimate", text, ratio.force,
+              ratio.energy, ratio.virial);
+    return ratio;
+}
+
+/* The factor of 2 is what FC_ESTIMATE_EXPECTED promises. */
+static void expect_within_factor_two(const fc_system *system, const char *text)
+{
+    const fc_errors ratio = expect_covered(fc_p3m_cpu(), system, text, FC_ESTIMATE_EXPECTED, 2);
+    cr_expect(ratio.force >= 0.5, "%s: force %.3g times the estimate", text, ratio.force);
+}
+
+Test(p3m_estimate, mesh_error_is_within_a_factor_two_at_every_order)
+{
+    const fc_system *systems[] = {test_uniform(200, 1),
+                                  test_random_charges(test_triclinic_box(), 200, 2)};
+    for (int s = 0; s < 2; s++)
+        for (int order = 2; order <= FC_MAX_ORDER; order++)
+            for (int ad = 0; ad < 2; ad++)
+                expect_within_factor_two(
+                    systems[s],
+                    test_text("part=reciprocal alpha=0.9 mesh=24,27,32 order=%d diff=%s", order,
+                              ad ? "ad" : "ik"));
+}
+
+Test(p3m_estimate, covers_every_part_and_option)
+{
+    const char *const cases[] = {
+        "part=real alpha=0.8 cutoff=3",
+        "part=real alpha=0.4 cutoff=7",
+        "alpha=0.8 cutoff=4 mesh=32 order=5 prefactor=-332",
+        "alpha=0.8 cutoff=4 mesh=16,16,48 order=4 slab=3",
+        "part=reciprocal alpha=1 mesh=16 order=1",
+        "part=reciprocal alpha=1 mesh=8 order=3 aliases=0 diff=ad",
+        "part=reciprocal alpha=1 mesh=90 order=4",
+    };
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++)
+        expect_within_factor_two(test_uniform(300, c), cases[c]);
+}
+
+Test(p3m_estimate, covers_the_bias_of_a_net_charge)
+{
+    fc_system *system = test_uniform(300, 1);
+    for (size_t i = 0; i < system->count; i++)
+        system->charges[i] = 1;
+    expect_within_factor_two(system, "alpha=0.8 cutoff=3 mesh=24 order=4");
+}
+
+Test(p3m_estimate, is_tight_enough_to_expose_a_missing_background)
+{
+    const double alpha = 0.8, net = 5, volume = 1000;
+    fc_system *system = test_uniform(100, 1);
+    for (size_t i = 0; i < system->count; i++)
+        system->charges[i] += net / 100;
+    const fc_estimate estimate = test_estimate(
+        fc_p3m_cpu(), system, test_params(NULL, "alpha=0.8 cutoff=4 mesh=32 order=5"));
+    const double share = M_PI * net * net / (2 * alpha * alpha * volume) / 100;
+    cr_expect_lt(2 * estimate.energy_error, share);
+    cr_expect_lt(2 * estimate.virial_error, sqrt(3) * share);
+}
+
+/* Where the textbook's two sums agree to more digits than a double holds. */
+Test(p3m_estimate, keeps_its_power_law_on_a_very_fine_mesh)
+{
+    const fc_system *system = test_uniform(100, 1);
+    double error[2];
+    for (int i = 0; i < 2; i++) {
+        const char *text = test_text("part=reciprocal alpha=0.8 order=7 mesh=%d", 80 * (i + 1));
+        error[i] = test_estimate(fc_p3m_cpu(), system, test_params(NULL, text)).force_error;
+    }
+    /* Alpha h is 0.1 and 0.05. The error goes as h^7, with corrections of order (7 alpha h)^2 / 2.
+     */
+    expect_near(error[0] / error[1] / 128, 1, 0.25, "ratio to the power law");
+}
+
+static void expect_rough(const fc_system *system, const char *text, const char *words)
+{
+    const fc_estimate estimate = test_estimate(fc_p3m_cpu(), system, test_params(NULL, text));
+    cr_expect(estimate.kind == FC_ESTIMATE_ROUGH && strstr(estimate.basis, words),
+              "expected \"%s\", got kind %d: %s", words, (int)estimate.kind, estimate.basis);
+    cr_expect(estimate.force_error > 0 && isfinite(estimate.force_error));
+}
+
+Test(p3m_estimate, says_when_theory_does_not_apply)
+{
+    const char *sane = "alpha=0.8 cutoff=4 mesh=32 order=5";
+    expect_rough(test_uniform(4, 1), sane, "too few charges");
+    expect_rough(test_uniform(200, 1), "part=real alpha=0.3 cutoff=4", "below 1.5");
+    expect_rough(test_uniform(200, 1), "part=reciprocal alpha=2 mesh=8 order=3", "above 2");
+    expect_rough(test_uniform(60, 1), "part=real alpha=4 cutoff=0.6", "past the cutoff");
+    expect_rough(test_uniform(200, 1), "part=reciprocal alpha=0.1 mesh=8 order=3", "few waves");
+    expect_rough(test_blob(400), sane, "clustered");
+    expect_rough(test_crystal(6, true), sane, "crystal");
+    expect_rough(test_crystal(6, false), sane, "crystal");
+    expect_rough(test_dimers(400), "part=reciprocal alpha=0.4 mesh=16 order=3", "molecules");
+}
+
+Test(p3m_estimate, trusts_random_systems)
+{
+    const fc_params *params = test_params(NULL, "alpha=0.8 cutoff=4 mesh=16 order=5");
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        const fc_estimate estimate =
+            test_estimate(fc_p3m_cpu(), test_uniform(100 + 10 * seed, seed), params);
+        cr_expect(estimate.kind == FC_ESTIMATE_EXPECTED, "seed %d: %s", (int)seed, estimate.basis);
+    }
+}
+
+/* In the crystals a shell lies on the cutoff, and with like charges every neglected term adds. */
+Test(ewald_estimate, is_never_exceeded)
+{
+    const fc_system *systems[] = {
+        test_uniform(50, 1),    test_blob(50),
+        test_crystal(4, true),  test_crystal(4, false),
+        test_crystal(1, false), test_random_charges(test_sheared_box(), 2, 1),
+    };
+    const char *const cases[] = {
+        "part=real alpha=0.5 cutoff=5",       "part=real alpha=0.2 cutoff=10",
+        "part=real alpha=0.1 cutoff=5",       "part=reciprocal alpha=0.5 kcut=2.5",
+        "part=reciprocal alpha=1 kcut=0.5",   "part=reciprocal alpha=0.4 kmax=3,4,5",
+        "alpha=0.6 cutoff=7.5 kcut=5 slab=2", "alpha=0.6 cutoff=5 kcut=5 kmax=6 prefactor=-332",
+    };
+    for (size_t s = 0; s < sizeof systems / sizeof(void *); s++)
+        for (size_t c = 0; c < sizeof cases / sizeof *cases; c++)
+            expect_covered(fc_ewald_cpu(), systems[s], cases[c], FC_ESTIMATE_BOUND, 1);
+}

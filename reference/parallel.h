@@ -12,7 +12,7 @@ __attribute__((const)) double erfc(double);
 __attribute__((const)) double exp(double);
 
 /* The instruction set is chosen at run time, because the binary moves between machines. */
-#define FC_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define FC_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define FC_VECTORISED
 #endif

@@ -7,6 +7,9 @@
 
 #include "runner/fields.h"
 
+/* A longer label gets a line to itself, so that it does not widen every row. */
+enum { WIDEST_COLUMN = 32 };
+
 __attribute__((format(printf, 2, 3))) static void append(fc_label *label, const char *format, ...)
 {
     const size_t used = strlen(label->text);
@@ -16,11 +19,17 @@ __attribute__((format(printf, 2, 3))) static void append(fc_label *label, const 
     va_end(args);
 }
 
+static const char *after_last(const char *text, char separator)
+{
+    const char *last = strrchr(text, separator);
+    return last ? last + 1 : text;
+}
+
 static void append_scalar(fc_label *label, const json_t *value)
 {
     const char *text = json_string_value(value);
     if (text)
-        append(label, "%s", strrchr(text, '/') ? strrchr(text, '/') + 1 : text);
+        append(label, "%s", after_last(text, '/'));
     else if (json_is_number(value))
         append(label, json_is_integer(value) ? "%.0f" : "%g", json_number_value(value));
     else if (json_is_boolean(value))
@@ -35,7 +44,9 @@ fc_label fc_label_of(const json_t *settings)
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach ((json_t *)settings, key, value) {
-        append(&label, "%s%s=", *label.text ? " " : "", key);
+        append(&label, "%s", *label.text ? " " : "");
+        if (strcmp(key, "system.file") != 0)
+            append(&label, "%s=", after_last(key, '.'));
         if (!json_is_array(value))
             append_scalar(&label, value);
         for (size_t i = 0; i < json_array_size(value); i++) {
@@ -53,7 +64,7 @@ bool fc_result_failed(const json_t *result)
 
 static void widen(int *width, const char *text)
 {
-    if ((int)strlen(text) > *width)
+    if ((int)strlen(text) > *width && strlen(text) <= WIDEST_COLUMN)
         *width = (int)strlen(text);
 }
 
@@ -128,10 +139,13 @@ void fc_table_row(fc_table *table, const json_t *result)
     const json_t *verdicts = json_object_get(result, "verdicts");
     const json_t *method_error = json_object_get(result, "force_error");
     const bool has_n = json_is_number(json_object_get(result, "n"));
-    printf("%-*s  %-*s  %-3s %-6s %8s  %7s %-6s  ", table->case_width, fc_get_text(result, "case"),
-           table->point_width, fc_label_of(json_object_get(result, "point")).text,
-           fc_get_text(result, "backend"), fc_get_text(result, "precision"),
-           has_n ? figure(result, "n", "%.0f", 1).text : "-",
+    const int width = table->case_width + 2 + table->point_width;
+    const int used = printf("%-*s  %-*s", table->case_width, fc_get_text(result, "case"),
+                            table->point_width, fc_label_of(json_object_get(result, "point")).text);
+    if (used > width)
+        printf("\n%*s", width, "");
+    printf("  %-3s %-6s %8s  %7s %-6s  ", fc_get_text(result, "backend"),
+           fc_get_text(result, "precision"), has_n ? figure(result, "n", "%.0f", 1).text : "-",
            figure(json_object_get(result, "implementation_error"), "relative", "%.1e", 1).text,
            shout(fc_get_text(verdicts, "implementation")));
     if (table->bench)

@@ -13,7 +13,7 @@ typedef struct fc_label {
     char text[256];
 } fc_label;
 
-/* "order=5 mesh=32x32x48". A file is named without its folder. */
+/* "order=5 mesh=32x32x48". A file is named without its key and its folder. */
 fc_label fc_label_of(const json_t *settings);
 
 /* Its status is "fail" or "error". */

@@ -173,7 +173,7 @@ static void add_batch(void *context, fc_neighbours *batch)
     row_sum *sum = context;
     blank_excluded(sum, batch);
     /* Whole vectors only: the scalar erfc is several times slower. */
-    while (batch->count % VECTOR_LANES)
+    while (batch->count > 0 && batch->count % VECTOR_LANES)
         blank(batch, batch->count++, sum->cells->range);
     add_screened_pairs(sum, batch);
 }

@@ -69,16 +69,17 @@ fc_status fc_coulomb_update(void *state, const fc_setup *setup, fc_error *err)
     return status;
 }
 
-static void write_rows(const fc_sums *sums, size_t rows, double prefactor, const fc_output *out)
+static void write_rows(const fc_coulomb_solver *solver, size_t rows, const fc_output *out)
 {
-    for (size_t row = 0; sums->forces && row < rows; row++) {
+    const double prefactor = solver->params.prefactor;
+    for (size_t row = 0; out->forces && row < rows; row++) {
         double *force = (double *)out->forces + row * (size_t)out->force_stride;
         for (int i = 0; i < 3; i++)
-            force[i] = (out->accumulate ? force[i] : 0) + prefactor * sums->forces[row][i];
+            force[i] = (out->accumulate ? force[i] : 0) + prefactor * solver->forces[row][i];
     }
     double *energies = out->energies;
-    for (size_t row = 0; sums->energies && row < rows; row++)
-        energies[row * (size_t)out->energy_stride] = prefactor * sums->energies[row];
+    for (size_t row = 0; energies && row < rows; row++)
+        energies[row * (size_t)out->energy_stride] = prefactor * solver->energies[row];
 }
 
 static void write_totals(const fc_totals *totals, double prefactor, const fc_output *out)
@@ -129,7 +130,7 @@ fc_status fc_coulomb_compute(void *state, const fc_input *in, const fc_output *o
         status = add_real_part(solver, in, &sums, err);
     if (status)
         return status;
-    write_rows(&sums, rows, params->prefactor, out);
+    write_rows(solver, rows, out);
     write_totals(&sums.totals, params->prefactor, out);
     return FC_OK;
 }

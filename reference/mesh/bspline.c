@@ -45,9 +45,9 @@ static double alias_power(int order, double frequency)
     double spline[2 * FC_MAX_ORDER], slope[2 * FC_MAX_ORDER];
     weights(2 * order, 0, spline, slope);
     double sum = 0;
-    for (int d = order - 1; d > 0; d--)
-        sum += 2 * spline[order - 1 - d] * cos(2 * M_PI * frequency * d);
-    return sum + spline[order - 1];
+    for (int j = 0; j < 2 * order; j++)
+        sum += spline[j] * cos(2 * M_PI * frequency * (order - 1 - j));
+    return sum;
 }
 
 const fc_window fc_bspline = {weights, transform, alias_power};

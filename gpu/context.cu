@@ -28,8 +28,8 @@ void context_init(Context *context, const fc_setup *setup)
     context->shared_limit =
         attribute(context, cudaDevAttrMaxSharedMemoryPerBlockOptin, setup->device) - STATIC_SHARED;
     context->d_faults = FC_ALLOC(context, int, FAULTS);
-    context->sort.d_sites = context_alloc(context, setup->capacity, 4 * sizeof(real));
-    context->sort.d_index = FC_ALLOC(context, int, setup->capacity);
+    context->sort.d_sites = context_alloc(context, setup->capacity + SPARE_SITES, 4 * sizeof(real));
+
     context->sort.d_rank = FC_ALLOC(context, int, setup->capacity);
 }
 

@@ -27,10 +27,18 @@ namespace FC_PRECISION
 #if FC_SINGLE_BUILD
 using real = float;
 using complex = float2;
+using Word = uint32_t;
+using SignedWord = int32_t;
 #else
 using real = double;
 using complex = double2;
+using Word = uint64_t;
+using SignedWord = int64_t;
 #endif
+
+/* A Word is as wide as a real, and holds fixed-point numbers. */
+constexpr int WORD_BITS = 8 * sizeof(Word);
+constexpr double WORD_RANGE = WORD_BITS == 32 ? 0x1p32 : 0x1p64;
 
 constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffffU;

@@ -7,18 +7,11 @@ namespace FC_PRECISION
 {
 
 /* Over each aligned group of `lanes` lanes, a power of two. Every lane gets its group's sum. */
-__device__ __forceinline__ double lane_sum(double value, int lanes = WARP)
+template <typename Number>
+__device__ __forceinline__ Number lane_sum(Number value, int lanes = WARP)
 {
     for (int distance = lanes / 2; distance > 0; distance /= 2)
         value += __shfl_xor_sync(ALL_LANES, value, distance);
-    return value;
-}
-
-template <typename Number>
-__device__ __forceinline__ Number lane_max(Number value)
-{
-    for (int distance = WARP / 2; distance > 0; distance /= 2)
-        value = fmax(value, __shfl_xor_sync(ALL_LANES, value, distance));
     return value;
 }
 
@@ -35,12 +28,24 @@ __device__ __forceinline__ double block_sum(double value)
     return threadIdx.x < WARP ? lane_sum(lane < blockDim.x / WARP ? s_sums[lane] : 0) : 0;
 }
 
-/* The whole warp calls this. Non-negative doubles order as their bits do. */
+/* The whole warp calls these. Non-negative numbers order as their bits do. */
 __device__ __forceinline__ void raise_maximum(double *maximum, double magnitude)
 {
-    const double largest = lane_max(magnitude);
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        magnitude = fmax(magnitude, __shfl_xor_sync(ALL_LANES, magnitude, distance));
     if (threadIdx.x % WARP == 0)
-        atomicMax((long long *)maximum, __double_as_longlong(largest));
+        atomicMax((long long *)maximum, __double_as_longlong(magnitude));
+}
+
+__device__ __forceinline__ void raise_maximum(float *maximum, float magnitude)
+{
+#if __CUDA_ARCH__ >= 800
+    const int bits = __reduce_max_sync(ALL_LANES, __float_as_int(magnitude));
+    if (threadIdx.x % WARP == 0)
+        atomicMax((int *)maximum, bits);
+#else
+    atomicMax((int *)maximum, __float_as_int(magnitude));
+#endif
 }
 
 } // namespace FC_PRECISION

@@ -45,6 +45,19 @@ static void divide_space(Columns *columns, int most_cells)
     columns->cell_levels = std::numeric_limits<Level>::max() / columns->count[2];
 }
 
+static PairScales scales_of(const Columns &columns)
+{
+    const double extent =
+        columns.cutoff + columns.gap[0] + columns.gap[1] + columns.height / columns.count[2];
+    const double rounding = 4 * (std::numeric_limits<real>::epsilon() * extent +
+                                 columns.height * fmax(1 / WORD_RANGE, 0x1p-52));
+    const double near = fmin(columns.cutoff, columns.shortest) / 16;
+    const double inner = fmax(FC_CUTOFF_SHRINK * columns.cutoff - rounding, 0),
+                 outer = columns.cutoff + rounding;
+    return {(real)(near * near), (real)(inner * inner), (real)(outer * outer), (real)columns.alpha,
+            (real)(columns.height / WORD_RANGE)};
+}
+
 static Columns columns_of(const fc_coulomb_params &params, int most_cells)
 {
     Columns columns = {};
@@ -68,10 +81,7 @@ static Columns columns_of(const fc_coulomb_params &params, int most_cells)
     const double cosine =
         dot(lattice.dual[0], lattice.dual[1]) * lattice.width[0] * lattice.width[1];
     columns.squareness = (real)(1 / (1 + fabs(cosine)));
-    const double extent =
-        columns.cutoff + columns.gap[0] + columns.gap[1] + columns.height / columns.count[2];
-    columns.margin = (real)(4 * (std::numeric_limits<real>::epsilon() * extent +
-                                 columns.height * fmax(1 / LEVELS, 0x1p-52)));
+    columns.scales = scales_of(columns);
     return columns;
 }
 
@@ -126,7 +136,7 @@ static __global__ void fill_cells_kernel(CellList cells, Particles particles)
         slot += cells.sort.d_rank[i];
     }
     ((ColumnSite *)cells.sort.d_sites)[slot] = place.site;
-    cells.sort.d_index[slot] = i;
+    cells.d_index[slot] = i;
     cells.sort.d_rank[i] = slot;
 }
 
@@ -136,6 +146,7 @@ CellList cell_list_alloc(Context *context, bool deterministic)
     cells.most_cells = std::max(context->capacity, 1);
     cells.d_columns = FC_ALLOC(context, Columns, 1);
     cells.d_first = FC_ALLOC(context, int, cells.most_cells + 1);
+    cells.d_index = FC_ALLOC(context, int, context->capacity);
     cells.d_members = FC_ALLOC(context, int, deterministic ? context->capacity : 0);
     context_note(context,
                  cub::DeviceScan::ExclusiveSum(nullptr, cells.scan_bytes, cells.d_first,

@@ -13,17 +13,19 @@ namespace FC_PRECISION
 
 /* Height as a fraction of |c|, in fixed point: unlike a float it is as fine at the far end of a
  * long box as at the near end, and it wraps by itself. */
-#if FC_SINGLE_BUILD
-using Level = uint32_t;
-#else
-using Level = uint64_t;
-#endif
-constexpr double LEVELS = sizeof(Level) == 4 ? 0x1p32 : 0x1p64;
+using Level = Word;
 
 struct alignas(16) ColumnSite {
     real x, y; /* from the column's corner */
     Level level;
     real charge;
+};
+
+/* The sites' rounded coordinates serve pairs with near2 <= r^2 <= inner2. Closer pairs have forces
+ * large enough to magnify the rounding, and up to outer2 it could move a pair across the cutoff. */
+struct PairScales {
+    real near2, inner2, outer2;
+    real alpha, level_height;
 };
 
 /* All that depends on the box. It lives in device memory, so graphs outlive a change of box. */
@@ -41,13 +43,14 @@ struct Columns {
     real gap[2];       /* between a column's opposite faces */
     real cells_per_length;
     real squareness; /* distance^2 >= squareness (gap_a^2 + gap_b^2) in skewed columns */
-    real margin;     /* more than rounding can change a distance */
+    PairScales scales;
 };
 
 struct CellList {
     Columns *d_columns;
     int *d_first; /* each cell's first site; from the last cell on, the number of sites */
     int most_cells;
+    int *d_index;   /* the particle that each site stands for */
     int *d_members; /* deterministic only */
     void *d_scan_space;
     size_t scan_bytes;
@@ -67,7 +70,7 @@ struct ColumnPlace {
 /* Any number of turns; a NaN, which only overflow can cause, gives some level. */
 __device__ __forceinline__ Level level_of(double turns)
 {
-    return (Level)(__double2ull_rd((turns - floor(turns)) * LEVELS));
+    return (Level)(__double2ull_rd((turns - floor(turns)) * WORD_RANGE));
 }
 
 __device__ __forceinline__ int cell_in_column(Level level, int cells)

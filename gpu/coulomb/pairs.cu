@@ -7,6 +7,10 @@
 namespace FC_PRECISION
 {
 
+/* Sites taken at a time, so that their loads and special functions overlap. */
+constexpr int BATCH = 4;
+static_assert(BATCH <= SPARE_SITES + 1);
+
 struct PairWork {
     CellList cells;
     Particles particles;
@@ -19,100 +23,173 @@ struct PairWork {
 struct Seeker {
     Target target;
     ColumnPlace place;
-    int lowest_partner, highest_partner; /* of its exclusions; most pairs fall outside */
 };
 
 /* Per unit charge of the target, in the columns' frame. */
 template <typename Number>
 struct Sums {
-    Number force[3], energy, virial[6];
+    real force[3];
+    Number energy, virial[6];
 };
 
-/* Two kinds of pair need more than the sites' rounded coordinates: close ones, whose large forces
- * magnify the rounding, and those that it could move across the cutoff. */
-struct Shells {
-    real near2, inner2, outer2;
+template <typename Number>
+static __device__ __forceinline__ void add_sums(Sums<Number> *total, const Sums<real> &part)
+{
+    total->energy += part.energy;
+    for (int n = 0; n < 3; n++)
+        total->force[n] += part.force[n];
+    for (int n = 0; n < 6; n++)
+        total->virial[n] += part.virial[n];
+}
+
+/* Sites first..last of a column and then, if the range wraps past its top, sites bottom..resumed.
+ * The target lies at `from` as seen from the column's corner at level `floor`, where it starts. */
+struct Range {
+    int first, last, bottom, resumed;
+    real from[3];
+    Level floor;
+    /* The target's excluded partners in it lie at sites first_partner + [0, partner_span). */
+    unsigned first_partner, partner_span;
 };
 
 struct Offset {
-    real x, y, z;
-    real r2; /* 0: the pair does not count */
+    real v[3], r2;
 };
 
-/* Redoes a pair in double from the caller's positions, at the image that `rough` points to. */
+/* Explicit fused operations give both passes over a range the same bits. */
+static __device__ __forceinline__ Offset rough_offset(const PairScales &scales, const Range &range,
+                                                      const ColumnSite &site)
+{
+    const real x = range.from[0] - site.x, y = range.from[1] - site.y;
+    const real z = fma(-scales.level_height, (real)(site.level - range.floor), range.from[2]);
+    return {{x, y, z}, fma(x, x, fma(y, y, z * z))};
+}
+
+static __device__ __forceinline__ bool rough_will_do(const PairScales &scales, real r2)
+{
+    return (r2 >= scales.near2) & (r2 <= scales.inner2);
+}
+
+/* Redoes a pair in double from the caller's positions, at the image that `rough` points to.
+ * Its r2 is 0 if it does not count. */
 static __device__ __noinline__ Offset exact_offset(const PairWork &work, int i, int j, Offset rough)
 {
     const Columns &columns = *work.cells.d_columns;
     double d[3], miss[3], cells[3];
     separation(fetch_particle(work.particles, i), fetch_particle(work.particles, j), d);
     for (int axis = 0; axis < 3; axis++)
-        miss[axis] = rough.x * columns.axes[0][axis] + rough.y * columns.axes[1][axis] +
-                     rough.z * columns.axes[2][axis] - d[axis];
+        miss[axis] = rough.v[0] * columns.axes[0][axis] + rough.v[1] * columns.axes[1][axis] +
+                     rough.v[2] * columns.axes[2][axis] - d[axis];
     for (int a = 0; a < 3; a++)
         cells[a] = rint(dot(columns.lattice.dual[a], miss));
     shift_by_cells(columns.lattice, cells, d);
     const double r2 = dot(d, d);
     if (r2 == 0 && i != j)
         raise_fault(work.particles, FAULT_COINCIDENT, i);
-    return {(real)dot(columns.axes[0], d), (real)dot(columns.axes[1], d),
-            (real)dot(columns.axes[2], d),
+    return {{(real)dot(columns.axes[0], d), (real)dot(columns.axes[1], d),
+             (real)dot(columns.axes[2], d)},
             r2 < FC_CUTOFF_SHRINK * columns.cutoff * columns.cutoff ? (real)r2 : 0};
 }
 
-static __device__ __forceinline__ bool is_excluded(const PairWork &work, const Seeker &seeker,
-                                                   int site)
+/* By site rather than by index, so that the order of the sums does not depend on the caller's. */
+static __device__ __forceinline__ void find_partners(const PairWork &work, int i, Range *range)
 {
-    const int j = work.cells.sort.d_index[site], i = seeker.target.particle;
-    if (j < seeker.lowest_partner || j > seeker.highest_partner)
-        return false;
+    int lowest = INT_MAX, highest = -1;
+    for (int e = work.exclusions.d_start[i]; e < work.exclusions.d_start[i + 1]; e++) {
+        const int j = work.exclusions.d_partner[e];
+        const int site =
+            (unsigned)j < (unsigned)work.particles.count ? work.cells.sort.d_rank[j] : -1;
+        if ((site >= range->first && site < range->last) ||
+            (site >= range->bottom && site < range->resumed)) {
+            lowest = min(lowest, site);
+            highest = max(highest, site);
+        }
+    }
+    range->first_partner = lowest;
+    range->partner_span = highest < 0 ? 0 : highest - lowest + 1;
+}
+
+static __device__ __forceinline__ bool may_be_partner(const Range &range, int site)
+{
+    return (unsigned)site - range.first_partner < range.partner_span;
+}
+
+static __device__ __forceinline__ bool is_partner(const PairWork &work, const Seeker &seeker,
+                                                  int site)
+{
+    const int i = seeker.target.particle;
     for (int e = work.exclusions.d_start[i]; e < work.exclusions.d_start[i + 1]; e++)
-        if (work.exclusions.d_partner[e] == j)
+        if (work.exclusions.d_partner[e] == work.cells.d_index[site])
             return true;
     return false;
 }
 
-/* Sites first..last of one image of one column. The target lies at `from` as seen from the point
- * at the column's corner and at level `floor`, which is below all of them. */
-struct Range {
-    int first, last;
-    real from[3];
-    Level floor;
-};
-
-struct PairConstants {
-    Shells shells;
-    real alpha, level_height;
-};
-
-static __device__ __forceinline__ void add_range(const PairWork &work,
-                                                 const PairConstants &constants,
-                                                 const Seeker &seeker, const Range &range,
-                                                 bool with_exclusions, Sums<real> *sums)
+static __device__ __forceinline__ void add_pair(real alpha, const Offset &d, real charge,
+                                                bool counts, Sums<real> *sums)
 {
-    const Shells &shells = constants.shells;
-    const ColumnSite *d_sites = (const ColumnSite *)work.cells.sort.d_sites;
-    for (int j = range.first; j < range.last; j++) {
-        const ColumnSite site = d_sites[j];
-        Offset d = {range.from[0] - site.x, range.from[1] - site.y,
-                    range.from[2] - constants.level_height * (real)(site.level - range.floor), 0};
-        d.r2 = d.x * d.x + d.y * d.y + d.z * d.z;
-        if (d.r2 >= shells.outer2 || (with_exclusions && is_excluded(work, seeker, j)))
+    const Pair<real> pair = screened_pair(alpha, d.r2);
+    const real push = charge * pair.push;
+    if (!counts)
+        return;
+    sums->energy += charge * pair.energy;
+    for (int a = 0; a < 3; a++) {
+        sums->force[a] += push * d.v[a];
+        for (int b = a; b < 3; b++)
+            sums->virial[virial_index(a, b)] += push * d.v[a] * d.v[b];
+    }
+}
+
+/* The hot loop. One loop serves both pieces of a range, or a warp would wait for the lanes that
+ * wrap. Returns whether it passed over a pair that needs a second look. */
+static __device__ __forceinline__ bool add_plain_pairs(const PairWork &work,
+                                                       const PairScales &scales, const Range &range,
+                                                       Sums<real> *sums)
+{
+    real nearest_left2 = scales.outer2;
+    int j = range.first, left = range.last - range.first, later = range.resumed - range.bottom;
+    while (true) {
+        if (left <= 0) {
+            j = range.bottom;
+            left = later;
+            later = 0;
+        }
+        if (left <= 0)
+            return nearest_left2 < scales.outer2;
+        const ColumnSite *d_batch = (const ColumnSite *)work.cells.sort.d_sites + j;
+#pragma unroll
+        for (int n = 0; n < BATCH; n++) {
+            const ColumnSite site = d_batch[n];
+            const Offset d = rough_offset(scales, range, site);
+            const bool plain = rough_will_do(scales, d.r2) & !may_be_partner(range, j + n);
+            add_pair(scales.alpha, d, site.charge, plain & (n < left), sums);
+            /* A site past the end can only cause a needless second look. */
+            if (!plain)
+                nearest_left2 = fmin(nearest_left2, d.r2);
+        }
+        j += BATCH;
+        left -= BATCH;
+    }
+}
+
+static __device__ __forceinline__ void add_other_pairs(const PairWork &work,
+                                                       const PairScales &scales,
+                                                       const Seeker &seeker, const Range &range,
+                                                       Sums<real> *sums)
+{
+    const int upper = range.last - range.first;
+#pragma unroll 1
+    for (int n = 0; n < upper + range.resumed - range.bottom; n++) {
+        const int j = n < upper ? range.first + n : range.bottom + n - upper;
+        const ColumnSite site = ((const ColumnSite *)work.cells.sort.d_sites)[j];
+        Offset d = rough_offset(scales, range, site);
+        const bool rough = rough_will_do(scales, d.r2), suspect = may_be_partner(range, j);
+        const bool itself = j == seeker.target.site && d.r2 < scales.near2;
+        if (d.r2 >= scales.outer2 || (rough && !suspect) || itself ||
+            (suspect && is_partner(work, seeker, j)))
             continue;
-        if (d.r2 < shells.near2 || d.r2 > shells.inner2) {
-            if (j == seeker.target.site && d.r2 < shells.near2)
-                continue;
-            d = exact_offset(work, seeker.target.particle, work.cells.sort.d_index[j], d);
-            if (d.r2 == 0)
-                continue;
-        }
-        const Pair<real> pair = screened_pair(constants.alpha, d.r2);
-        const real push = site.charge * pair.push, v[3] = {d.x, d.y, d.z};
-        sums->energy += site.charge * pair.energy;
-        for (int a = 0; a < 3; a++) {
-            sums->force[a] += push * v[a];
-            for (int b = a; b < 3; b++)
-                sums->virial[virial_index(a, b)] += push * v[a] * v[b];
-        }
+        if (!rough)
+            d = exact_offset(work, seeker.target.particle, work.cells.d_index[j], d);
+        add_pair(scales.alpha, d, site.charge, d.r2 > 0, sums);
     }
 }
 
@@ -128,7 +205,7 @@ static __device__ __forceinline__ int unwrap(int index, int count, int *image)
 
 /* The column `step` columns away from the target's own. */
 static __device__ __forceinline__ Sums<real>
-sum_column(const PairWork &work, const Columns &columns, const PairConstants &constants,
+sum_column(const PairWork &work, const Columns &columns, const PairScales &scales,
            const Seeker &seeker, const int step[2], bool with_exclusions)
 {
     const ColumnPlace &place = seeker.place;
@@ -139,7 +216,7 @@ sum_column(const PairWork &work, const Columns &columns, const PairConstants &co
         const real gap = fmax(between, (real)0) * columns.gap[a];
         apart2 += gap * gap;
     }
-    const real half_chord2 = constants.shells.outer2 - columns.squareness * apart2;
+    const real half_chord2 = scales.outer2 - columns.squareness * apart2;
     if (half_chord2 <= 0)
         return sums;
 
@@ -152,53 +229,48 @@ sum_column(const PairWork &work, const Columns &columns, const PairConstants &co
         level -= level_of(image[0] * columns.rise[0] + image[1] * columns.rise[1]);
 
     const int cells = columns.count[2], own_cell = cell_in_column(level, cells);
-    const real within = (real)(Level)(level * cells) * (real)(1 / LEVELS);
-    const real reach = sqrt(half_chord2) * columns.cells_per_length;
+    const real within = (real)(Level)(level * cells) * (real)(1 / WORD_RANGE);
+    const real reach = half_chord2 * rsqrt(half_chord2) * columns.cells_per_length;
     const int top = own_cell + (int)floor(within + reach);
     const int *d_first = work.cells.d_first + column * cells;
     for (int bottom = own_cell + (int)floor(within - reach); bottom <= top;) {
         int lap = 0;
-        const int cell = unwrap(bottom, cells, &lap), length = min(top - bottom + 1, cells - cell);
-        Range range = {d_first[cell], d_first[cell + length], {}, cell * columns.cell_levels};
+        const int cell = unwrap(bottom, cells, &lap);
+        /* `floor` is rounded down, so a range that wraps must stop short of its first cell. */
+        const int length = min(top - bottom + 1, cell == 0 ? cells : cells - 1),
+                  end = cell + length;
+        Range range = {d_first[cell],
+                       d_first[min(end, cells)],
+                       d_first[0],
+                       d_first[max(end - cells, 0)],
+                       {},
+                       cell * columns.cell_levels,
+                       0,
+                       0};
         range.from[0] =
             place.site.x - (step[0] * columns.step[0][0] + step[1] * columns.step[1][0]);
         range.from[1] =
             place.site.y - (step[0] * columns.step[0][1] + step[1] * columns.step[1][1]);
         range.from[2] =
-            (real)((((double)level - (double)range.floor) / LEVELS - lap) * columns.height);
-        add_range(work, constants, seeker, range, with_exclusions, &sums);
+            (real)((((double)level - (double)range.floor) / WORD_RANGE - lap) * columns.height);
+        if (with_exclusions)
+            find_partners(work, seeker.target.particle, &range);
+        if (add_plain_pairs(work, scales, range, &sums))
+            add_other_pairs(work, scales, seeker, range, &sums);
         bottom += length;
     }
     return sums;
 }
 
-static __device__ __forceinline__ Seeker seeker_of(const PairWork &work, const Columns &columns,
-                                                   const Target &target, bool with_exclusions)
-{
-    const int i = target.particle;
-    Seeker seeker = {target, column_place(columns, fetch_particle(work.particles, i)), INT_MAX, -1};
-    if (with_exclusions)
-        for (int e = work.exclusions.d_start[i]; e < work.exclusions.d_start[i + 1]; e++) {
-            seeker.lowest_partner = min(seeker.lowest_partner, work.exclusions.d_partner[e]);
-            seeker.highest_partner = max(seeker.highest_partner, work.exclusions.d_partner[e]);
-        }
-    return seeker;
-}
-
-/* Columns are summed in the working precision, and their sums in double. */
+/* A column is summed in the working precision; energy and virial then go on in double. */
 static __device__ __forceinline__ Sums<double> sum_columns(const PairWork &work,
                                                            const Columns &columns,
                                                            const Target &target, int lane,
                                                            bool with_exclusions)
 {
-    const Seeker seeker = seeker_of(work, columns, target, with_exclusions);
-    const real cutoff = (real)columns.cutoff,
-               near = (real)fmin(columns.cutoff, columns.shortest) / 16;
-    const real inner = cutoff * (real)FC_CUTOFF_SHRINK - columns.margin,
-               outer = cutoff + columns.margin;
-    const PairConstants constants = {{near * near, inner * fabs(inner), outer * outer},
-                                     (real)columns.alpha,
-                                     (real)(columns.height / LEVELS)};
+    const Seeker seeker = {target,
+                           column_place(columns, fetch_particle(work.particles, target.particle))};
+    const PairScales scales = columns.scales;
     Sums<double> total = {};
     int step[2] = {-columns.reach[0], -columns.reach[1] + lane};
     for (;; step[1] += work.lanes) {
@@ -206,12 +278,7 @@ static __device__ __forceinline__ Sums<double> sum_columns(const PairWork &work,
             step[0]++;
         if (step[0] > columns.reach[0])
             break;
-        const Sums<real> sums = sum_column(work, columns, constants, seeker, step, with_exclusions);
-        total.energy += sums.energy;
-        for (int n = 0; n < 3; n++)
-            total.force[n] += sums.force[n];
-        for (int n = 0; n < 6; n++)
-            total.virial[n] += sums.virial[n];
+        add_sums(&total, sum_column(work, columns, scales, seeker, step, with_exclusions));
     }
     return total;
 }
@@ -261,14 +328,17 @@ static __device__ __forceinline__ void sum_pairs(const PairWork &work, bool with
         add_to_row(work.results, target.row, force, energy);
 }
 
+/* Enough resident blocks to hide the loads; only the rare exact pairs then spill registers. */
+constexpr int FORCE_BLOCKS = FC_SINGLE_BUILD ? 6 : 4;
+
 /* The compiler drops from each of these whatever its constant flags leave unused. */
-static __global__ void __launch_bounds__(TALLY_BLOCK)
+static __global__ void __launch_bounds__(TALLY_BLOCK, FORCE_BLOCKS)
     pair_forces_kernel(const __grid_constant__ PairWork work)
 {
     sum_pairs(work, false, false);
 }
 
-static __global__ void __launch_bounds__(TALLY_BLOCK)
+static __global__ void __launch_bounds__(TALLY_BLOCK, FORCE_BLOCKS)
     molecular_pair_forces_kernel(const __grid_constant__ PairWork work)
 {
     sum_pairs(work, true, false);

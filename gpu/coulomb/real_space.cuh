@@ -40,7 +40,7 @@ __device__ __forceinline__ Target target_of(const CellList &cells, const Particl
         const int site = i < 0 ? -1 : cells.sort.d_rank[i];
         return {site < 0 ? -1 : i, n, site};
     }
-    const int i = n < cells.d_first[cells.most_cells] ? cells.sort.d_index[n] : -1;
+    const int i = n < cells.d_first[cells.most_cells] ? cells.d_index[n] : -1;
     return {i, i, n};
 }
 

@@ -15,18 +15,9 @@ struct Placement {
     Site site;
 };
 
-/* Rounding down keeps a particle in the cell that the double coordinate named. */
-static __device__ __forceinline__ real round_down(double value)
-{
-#if FC_SINGLE_BUILD
-    return __double2float_rd(value);
-#else
-    return value;
-#endif
-}
-
 static __device__ __forceinline__ Placement place(const Grid &grid, const Frame &frame,
-                                                  const Tiling &tiling, const Particle &particle)
+                                                  const Tiling &tiling, const Particle &particle,
+                                                  int index)
 {
     Placement placement = {particle.type, {{}, particle.charge}};
     for (int axis = 0; axis < 3; axis++) {
@@ -34,7 +25,8 @@ static __device__ __forceinline__ Placement place(const Grid &grid, const Frame 
         const unsigned cells = axis == 2 ? TILE_DEPTH : tiling.cells[axis];
         const unsigned tile = (unsigned)coordinate / cells;
         placement.bin = placement.bin * tiling.tiles[axis] + (int)tile;
-        placement.site.coordinate[axis] = round_down(coordinate - tile * cells);
+        placement.site.coordinate[axis] =
+            pack_coordinate(coordinate - tile * cells, index, axis, tiling.index_bits);
     }
     return placement;
 }
@@ -114,7 +106,7 @@ static __global__ void __launch_bounds__(COUNT_BLOCK)
         bin[n] = -1;
         if (particle.charge == 0)
             continue;
-        bin[n] = place(grid, s_frame, tiling, particle).bin;
+        bin[n] = place(grid, s_frame, tiling, particle, 0).bin;
         rank[n] = in_shared ? atomicAdd(&s_population[bin[n]], 1)
                             : atomicAdd(&bins.d_population[bin[n]], 1);
     }
@@ -132,9 +124,9 @@ static __global__ void __launch_bounds__(COUNT_BLOCK)
         plan_chunks(tiling, bins);
 }
 
-/* Writes each particle's site and index where its bin and rank say. It clears the density too,
+/* Writes each particle's site where its bin and rank say. It clears the density too,
  * which saves a launch and leaves the mesh in cache.
- * Mapping: one thread per particle. Traffic: 20 B read coalesced, 20 B written scattered. */
+ * Mapping: one thread per particle. Traffic: 20 B read coalesced, 16 B written scattered. */
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
     scatter_kernel(Grid grid, const Frame *__restrict__ d_frame, Tiling tiling,
                    const int *__restrict__ d_first, Particles particles, Results results,
@@ -147,10 +139,8 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
         if (particle.charge == 0) {
             clear_row(results, i);
         } else {
-            const Placement placement = place(grid, *d_frame, tiling, particle);
-            const int slot = d_first[placement.bin] + rank;
-            ((Site *)sort.d_sites)[slot] = placement.site;
-            sort.d_index[slot] = i;
+            const Placement placement = place(grid, *d_frame, tiling, particle, i);
+            ((Site *)sort.d_sites)[d_first[placement.bin] + rank] = placement.site;
         }
     }
     for (size_t word = i; word < density_words; word += (size_t)gridDim.x * PLAIN_BLOCK)
@@ -167,7 +157,7 @@ void bins_init(Mesh *mesh)
         FC_ALLOC(context, Chunk, most_chunks(mesh->tiling, context->capacity)),
         FC_ALLOC(context, int, 1),
         FC_ALLOC(context, unsigned, 1),
-        FC_ALLOC(context, double, mesh->tuning.deterministic ? bin_count : 0),
+        FC_ALLOC(context, BinCharge, mesh->tuning.deterministic ? bin_count : 0),
     };
     context_allow_shared(context, (const void *)count_kernel);
 }

@@ -19,7 +19,7 @@ static __device__ __forceinline__ Deal load_block(const TiledWork &work, const S
 {
     const Tiling &tiling = work.tiling;
     const Deal deal = begin_deal(tiling, chunk, s_patches + source.patches * tiling.patch_nodes);
-    fetch_sites(work, chunk, deal, true);
+    fetch_sites(work, chunk, deal);
 
     const Patch patch = patch_of(tiling, chunk.bin);
     const real *d_channel =
@@ -75,8 +75,8 @@ struct Window {
 template <int ORDER>
 static __device__ __forceinline__ Window<ORDER> window_of(const TiledWork &work, const Site &site)
 {
-    return {site_weights<ORDER>(work.grid, site, 0), site_weights<ORDER>(work.grid, site, 1),
-            site_weights<ORDER>(work.grid, site, 2), window_offset<ORDER>(work.tiling, site)};
+    return {site_weights<ORDER>(work, site, 0), site_weights<ORDER>(work, site, 1),
+            site_weights<ORDER>(work, site, 2), window_offset<ORDER>(work.tiling, site)};
 }
 
 struct Sample {
@@ -129,11 +129,12 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Sourc
     if (!claim_chunk(work.bins, &chunk))
         return;
     const Deal deal = load_block<ORDER>(work, source, chunk, (real *)s_memory);
-    for (int seat = (int)threadIdx.x; seat < deal.rounds * WARP; seat += (int)blockDim.x) {
-        const int n = seated_site(deal, seat);
+    for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
+        int row = -1;
         real value[3] = {};
-        if (n >= 0) {
-            const Site site = deal.s_sites[n];
+        if (const Site *s_site = seated_site(deal, round)) {
+            const Site site = *s_site;
+            row = site_index(site, work.tiling.index_bits);
             const Window<ORDER> window = window_of<ORDER>(work, site);
 #pragma unroll 1
             for (int p = source.patches - 1; p >= 0; p--) {
@@ -145,9 +146,9 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Sourc
             }
         }
         if (source.patches > 1)
-            write_forces(results, n >= 0 ? deal.s_index[n] : -1, value);
-        else if (n >= 0)
-            set_energy(results, deal.s_index[n], value[0] / 2);
+            write_forces(results, row, value);
+        else if (row >= 0)
+            set_energy(results, row, value[0] / 2);
     }
 }
 
@@ -164,20 +165,22 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Sourc
     for (int n = (int)threadIdx.x; n < ORDER * ORDER * ORDER; n += (int)blockDim.x)
         __pipeline_memcpy_async(&s_self_energy[n], &source.d_self_energy[n], sizeof(real));
     const Deal deal = load_block<ORDER>(work, source, chunk, (real *)s_memory);
-    for (int seat = (int)threadIdx.x; seat < deal.rounds * WARP; seat += (int)blockDim.x) {
-        const int n = seated_site(deal, seat);
+    for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
+        int row = -1;
         real force[3] = {};
-        if (n >= 0) {
-            const Site site = deal.s_sites[n];
+        if (const Site *s_site = seated_site(deal, round)) {
+            const Site site = *s_site;
+            row = site_index(site, work.tiling.index_bits);
             Sample sample = interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
-            const real t[3] = {window_argument(site, 0), window_argument(site, 1),
-                               window_argument(site, 2)};
+            real t[3];
+            for (int axis = 0; axis < 3; axis++)
+                t[axis] = site_argument(site, axis, work.tiling.index_bits);
             if constexpr (ORDER > 1)
                 remove_own_slopes(s_self_energy, ORDER, t, site.charge, sample.slope);
             for (int axis = 0; axis < 3; axis++)
                 force[axis] = site.charge * force_from_slopes(*source.d_frame, sample.slope, axis);
         }
-        write_forces(results, n >= 0 ? deal.s_index[n] : -1, force);
+        write_forces(results, row, force);
     }
 }
 

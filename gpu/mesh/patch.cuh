@@ -66,22 +66,18 @@ __device__ __forceinline__ int mesh_node(const TiledWork &work, const Patch &pat
 template <int ORDER>
 __device__ __forceinline__ int window_offset(const Tiling &tiling, const Site &site)
 {
-    return ((int)site.coordinate[0] * tiling.patch_rows + (int)site.coordinate[1]) *
-               patch_pitch(ORDER) +
-           (int)site.coordinate[2];
-}
-
-__device__ __forceinline__ real window_argument(const Site &site, int axis)
-{
-    return site.coordinate[axis] - floor(site.coordinate[axis]) - (real)0.5;
+    return (site_cell(site, 0) * tiling.patch_rows + site_cell(site, 1)) * patch_pitch(ORDER) +
+           site_cell(site, 2);
 }
 
 /* Along a flat axis the window is one node of weight 1. */
 template <int ORDER>
-__device__ __forceinline__ Weights<ORDER> site_weights(const Grid &grid, const Site &site, int axis)
+__device__ __forceinline__ Weights<ORDER> site_weights(const TiledWork &work, const Site &site,
+                                                       int axis)
 {
-    Weights<ORDER> weights = window_weights<ORDER>(window_argument(site, axis));
-    if (axis == 0 && grid.flat) {
+    Weights<ORDER> weights =
+        window_weights<ORDER>(site_argument(site, axis, work.tiling.index_bits));
+    if (axis == 0 && work.grid.flat) {
         weights.value[0] = 1;
         weights.slope[0] = 0;
     }
@@ -95,12 +91,22 @@ __device__ __forceinline__ Weights<ORDER> site_weights(const Grid &grid, const S
  * that bank and dealt out like cards, which gives each round an even share of every bank. */
 struct Deal {
     Site *s_sites;
-    int *s_index;
     uint16_t *s_key;  /* by site: rank within its bank * WARP + bank */
     uint16_t *s_seat; /* by round * WARP + lane: the site */
     int *s_bank_population;
     int count, rounds;
 };
+
+/* The shuffle tells the compiler that a warp's lanes agree, so loops over rounds do not diverge. */
+__device__ __forceinline__ int first_round()
+{
+    return __shfl_sync(ALL_LANES, (int)(threadIdx.x / WARP), 0);
+}
+
+__device__ __forceinline__ int warps_in_block()
+{
+    return (int)(blockDim.x / WARP);
+}
 
 /* A barrier must follow. `s_memory` is the end of the block's patches. */
 __device__ __forceinline__ Deal begin_deal(const Tiling &tiling, const Chunk &chunk, void *s_memory)
@@ -110,29 +116,20 @@ __device__ __forceinline__ Deal begin_deal(const Tiling &tiling, const Chunk &ch
         s_bank_population[threadIdx.x] = 0;
     const int room = (tiling.chunk + WARP - 1) & -WARP;
     Site *s_sites = (Site *)s_memory;
-    int *s_index = (int *)(s_sites + room);
-    uint16_t *s_key = (uint16_t *)(s_index + room);
-    return {s_sites,
-            s_index,
-            s_key,
-            s_key + room,
-            s_bank_population,
-            chunk.count,
-            (chunk.count + WARP - 1) / WARP};
+    uint16_t *s_key = (uint16_t *)(s_sites + room);
+    return {s_sites,           s_key,       s_key + room,
+            s_bank_population, chunk.count, (chunk.count + WARP - 1) / WARP};
 }
 
 /* Starts the copy of the chunk as one pipeline batch. A thread copies the sites that it ranks. */
 __device__ __forceinline__ void fetch_sites(const TiledWork &work, const Chunk &chunk,
-                                            const Deal &deal, bool with_index)
+                                            const Deal &deal)
 {
     const Site *d_sites = (const Site *)work.sort.d_sites + chunk.first;
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
         for (size_t byte = 0; byte < sizeof(Site); byte += 16)
             __pipeline_memcpy_async((char *)&deal.s_sites[n] + byte,
                                     (const char *)&d_sites[n] + byte, 16);
-        if (with_index)
-            __pipeline_memcpy_async(&deal.s_index[n], &work.sort.d_index[chunk.first + n],
-                                    sizeof(int));
     }
     __pipeline_commit();
 }
@@ -150,24 +147,29 @@ __device__ __forceinline__ void seat_sites(const Deal &deal)
 {
     const int lane = (int)threadIdx.x % WARP;
     const int population = deal.s_bank_population[lane];
+    const unsigned rounds_reciprocal = (1U << 16) / deal.rounds + 1; /* exact within a chunk */
     int bank_end = population;
     for (int distance = 1; distance < WARP; distance *= 2) {
         const int lower = __shfl_up_sync(ALL_LANES, bank_end, distance);
         bank_end += lane >= distance ? lower : 0;
     }
-    for (int n = (int)threadIdx.x; n < deal.rounds * WARP; n += (int)blockDim.x) {
+    for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
+        const int n = round * WARP + lane;
         const unsigned key = n < deal.count ? deal.s_key[n] : 0;
         const unsigned sorted =
             __shfl_sync(ALL_LANES, bank_end - population, (int)(key % WARP)) + key / WARP;
+        const unsigned seat_lane = sorted * rounds_reciprocal >> 16;
         if (n < deal.count)
-            deal.s_seat[sorted % deal.rounds * WARP + sorted / deal.rounds] = (uint16_t)n;
+            deal.s_seat[(sorted - seat_lane * deal.rounds) * WARP + seat_lane] = (uint16_t)n;
     }
 }
 
-/* Threads take seats threadIdx.x, + blockDim.x, ... below rounds * WARP. -1: the seat is empty. */
-__device__ __forceinline__ int seated_site(const Deal &deal, int seat)
+/* This lane's site in a round; NULL if its seat is empty. */
+__device__ __forceinline__ const Site *seated_site(const Deal &deal, int round)
 {
-    return seat % WARP * deal.rounds + seat / WARP < deal.count ? deal.s_seat[seat] : -1;
+    const int lane = (int)(threadIdx.x % WARP);
+    return lane * deal.rounds + round < deal.count ? &deal.s_sites[deal.s_seat[round * WARP + lane]]
+                                                   : nullptr;
 }
 
 } // namespace FC_PRECISION

@@ -9,6 +9,12 @@
 namespace FC_PRECISION
 {
 
+/* The compiler may not drop the first step's 0 * x by itself, since x could be infinite. */
+FC_INLINE real horner_step(bool first, real sum, real x, real term)
+{
+    return first ? term : sum * x + term;
+}
+
 /* Removes a particle's own part, charge / 2 dS/dt, from the slopes that it gathered. Horner's rule
  * runs along each axis in turn and carries the derivatives. */
 FC_INLINE void remove_own_slopes(const real *coefficient, int order, const real t[3], real charge,
@@ -29,9 +35,9 @@ FC_INLINE void remove_own_slopes(const real *coefficient, int order, const real 
                 row_z = row_z * z + row;
                 row = row * z + row_coefficient[k];
             }
-            plane_y = plane_y * y + plane;
-            plane = plane * y + row;
-            plane_z = plane_z * y + row_z;
+            plane_y = horner_step(j >= order - 2, plane_y, y, plane);
+            plane = horner_step(j == order - 1, plane, y, row);
+            plane_z = horner_step(j == order - 1, plane_z, y, row_z);
         }
         sum_x = sum_x * x + sum;
         sum = sum * x + plane;

@@ -7,15 +7,10 @@
 namespace FC_PRECISION
 {
 
-/* Adding 1.5 * 2^(mantissa bits) rounds a number of up to TERM_BITS bits to an integer and leaves
- * it in the low bits, so one fused multiply-add both weighs and converts a term. */
 #if FC_SINGLE_BUILD
-constexpr int TERM_BITS = 22, SUM_BITS = 31;
-
-static __device__ __forceinline__ void add_term(int *s_node, int /*nodes*/, float a, float b)
+static __device__ __forceinline__ void add_term(int *s_node, int /*nodes*/, float term)
 {
-    constexpr float ROUNDER = 0x1.8p23F;
-    atomicAdd(s_node, __float_as_int(fmaf(a, b, ROUNDER)) - __float_as_int(ROUNDER));
+    atomicAdd(s_node, __float2int_rn(term));
 }
 
 static __device__ __forceinline__ int node_sum(const int *s_node, int /*nodes*/)
@@ -23,16 +18,14 @@ static __device__ __forceinline__ int node_sum(const int *s_node, int /*nodes*/)
     return *s_node;
 }
 #else
-constexpr int TERM_BITS = 51, SUM_BITS = 63;
 
 /* A node is two limbs, the high one `nodes` words after the low one. */
-static __device__ __forceinline__ void add_term(int *s_node, int nodes, double a, double b)
+static __device__ __forceinline__ void add_term(int *s_node, int nodes, double term)
 {
-    constexpr double ROUNDER = 0x1.8p52;
-    const double term = fma(a, b, ROUNDER);
-    const unsigned low = __double2loint(term);
+    const long long whole = __double2ll_rn(term);
+    const unsigned low = (unsigned)whole;
     const bool carry = atomicAdd((unsigned *)s_node, low) > ~low;
-    atomicAdd(s_node + nodes, __double2hiint(term) - __double2hiint(ROUNDER) + carry);
+    atomicAdd(s_node + nodes, (int)(whole >> 32) + carry);
 }
 
 static __device__ __forceinline__ long long node_sum(const int *s_node, int nodes)
@@ -48,10 +41,12 @@ struct Density {
     double peak_weight;
 };
 
-/* The finest units, 2^-exponent, in which `count` terms cannot overflow. */
-static __device__ __forceinline__ int patch_exponent(double largest_term, int count)
+/* The finest units, 2^-exponent, in which charges of this total magnitude cannot overflow a node.
+ * Going by the total, not by the largest, lets small charges keep their digits beside a large one.
+ */
+static __device__ __forceinline__ int patch_exponent(const Density &density, double magnitude)
 {
-    return min(TERM_BITS, SUM_BITS - (32 - __clz(count - 1))) - exponent_above(largest_term);
+    return WORD_BITS - 1 - exponent_above(density.peak_weight * magnitude);
 }
 
 template <int ORDER>
@@ -59,9 +54,9 @@ static __device__ __forceinline__ void spread_site(const TiledWork &work, const 
                                                    int exponent, int *s_patch)
 {
     constexpr int PITCH = patch_pitch(ORDER);
-    const Weights<ORDER> x = site_weights<ORDER>(work.grid, site, 0),
-                         y = site_weights<ORDER>(work.grid, site, 1),
-                         z = site_weights<ORDER>(work.grid, site, 2);
+    const Weights<ORDER> x = site_weights<ORDER>(work, site, 0),
+                         y = site_weights<ORDER>(work, site, 1),
+                         z = site_weights<ORDER>(work, site, 2);
     const real charge = ldexp(site.charge, exponent);
     int *s_plane = s_patch + window_offset<ORDER>(work.tiling, site);
 #pragma unroll
@@ -73,7 +68,7 @@ static __device__ __forceinline__ void spread_site(const TiledWork &work, const 
 #pragma unroll
             for (int k = 0; k < ORDER; k++)
                 add_term(s_plane + j * PITCH + k, work.tiling.patch_nodes,
-                         charge * x.value[i] * y.value[j], z.value[k]);
+                         charge * x.value[i] * y.value[j] * z.value[k]);
     }
 }
 
@@ -118,45 +113,50 @@ template <int ORDER>
 static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density density)
 {
     extern __shared__ int4 s_memory[];
-    __shared__ real s_largest[FC_MAX_BLOCK / WARP];
+    __shared__ real s_magnitude[FC_MAX_BLOCK / WARP];
     Chunk chunk;
     if (!claim_chunk(work.bins, &chunk))
         return;
     const int patch_words = work.tiling.patch_nodes * (int)sizeof(real) / (int)sizeof(int4);
     const Deal deal = begin_deal(work.tiling, chunk, s_memory + patch_words);
-    fetch_sites(work, chunk, deal, false);
+    fetch_sites(work, chunk, deal);
     for (int word = (int)threadIdx.x; word < patch_words; word += (int)blockDim.x)
         s_memory[word] = {};
+    if (threadIdx.x < FC_MAX_BLOCK / WARP)
+        s_magnitude[threadIdx.x] = 0;
     __pipeline_wait_prior(0);
     __syncthreads();
 
-    real largest = 0;
+    real magnitude = 0;
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
-        largest = fmax(largest, fabs(deal.s_sites[n].charge));
+        magnitude += fabs(deal.s_sites[n].charge);
         rank_by_bank<ORDER>(work.tiling, deal, n);
     }
-    largest = lane_max(largest);
+    magnitude = lane_sum(magnitude);
     if (threadIdx.x % WARP == 0)
-        s_largest[threadIdx.x / WARP] = largest;
+        s_magnitude[threadIdx.x / WARP] = magnitude;
     __syncthreads();
     seat_sites(deal);
 
     int exponent = 0, mesh_exponent = 0;
     if (density.d_fixed) {
-        const double largest_term = density.peak_weight * work.bins.d_largest_charge[chunk.bin];
+        const BinCharge bin = work.bins.d_charge[chunk.bin];
         mesh_exponent = fixed_exponent(*density.d_extent);
-        exponent = min(mesh_exponent, patch_exponent(largest_term, work.tiling.chunk));
+        exponent =
+            min(mesh_exponent,
+                patch_exponent(density, fmin(bin.total, (double)work.tiling.chunk * bin.largest)));
     } else {
-        for (unsigned warp = 0; warp < blockDim.x / WARP; warp++)
-            largest = fmax(largest, s_largest[warp]);
-        exponent = patch_exponent(density.peak_weight * largest, chunk.count);
+        magnitude = 0;
+        for (const real part : s_magnitude)
+            magnitude += part;
+        exponent = patch_exponent(density, magnitude);
     }
     __syncthreads();
 
     int *s_patch = (int *)s_memory;
-    for (int seat = (int)threadIdx.x; seat < deal.rounds * WARP; seat += (int)blockDim.x)
-        if (const int n = seated_site(deal, seat); n >= 0)
-            spread_site<ORDER>(work, Site(deal.s_sites[n]), exponent, s_patch);
+    for (int round = first_round(); round < deal.rounds; round += warps_in_block())
+        if (const Site *s_site = seated_site(deal, round))
+            spread_site<ORDER>(work, Site(*s_site), exponent, s_patch);
     __syncthreads();
 
     const Patch patch = patch_of(work.tiling, chunk.bin);
@@ -169,7 +169,9 @@ static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density den
                            density.d_nodes + channel_start);
 }
 
-/* Finds the largest charge of each bin and of all. Mapping: one block per chunk. */
+/* Measures the charges of each bin, and of all. Mapping: one block per chunk.
+ * Magnitudes are cut to 8 bits, upwards, so that their sum is exact and so the same in any order
+ * unless one bin's differ by more than 2^35. */
 static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, int count,
                                            Extent *d_extent)
 {
@@ -177,9 +179,16 @@ static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, in
     if (!claim_chunk(work.bins, &chunk))
         return;
     real largest = 0;
-    for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x)
-        largest = fmax(largest, fabs(((const Site *)work.sort.d_sites)[chunk.first + n].charge));
-    raise_maximum(&work.bins.d_largest_charge[chunk.bin], largest);
+    double total = 0;
+    for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
+        const real magnitude = fabs(((const Site *)work.sort.d_sites)[chunk.first + n].charge);
+        largest = fmax(largest, magnitude);
+        total += __hiloint2double((__double2hiint(magnitude) | 0x1fff) + 1, 0);
+    }
+    total = lane_sum(total);
+    if (threadIdx.x % WARP == 0)
+        atomicAdd(&work.bins.d_charge[chunk.bin].total, total);
+    raise_maximum(&work.bins.d_charge[chunk.bin].largest, largest);
     raise_maximum(&d_extent->largest_charge, largest);
     if (threadIdx.x == 0)
         atomicMax(&d_extent->most_contributors,
@@ -194,7 +203,7 @@ static void measure_bins(const Mesh &mesh, int count)
         bins_per_node *= std::min(mesh.tiling.tiles[axis],
                                   divide_up(mesh.grid.order - 1, mesh.tiling.cells[axis]) + 2);
     cudaStream_t stream = mesh.context->stream;
-    cudaMemsetAsync(mesh.bins.d_largest_charge, 0, mesh.tiling.bin_count * sizeof(double), stream);
+    cudaMemsetAsync(mesh.bins.d_charge, 0, mesh.tiling.bin_count * sizeof(BinCharge), stream);
     measure_bins_kernel<<<most_chunks(mesh.tiling, count), 2 * WARP, 0, stream>>>(
         tiled_work(mesh), bins_per_node, count, mesh.d_extent);
 }
@@ -210,7 +219,7 @@ void spread_tiled(const Mesh &mesh, int count)
         return;
     if (mesh.d_fixed)
         measure_bins(mesh, count);
-    /* The margin covers the rounding of the weights. */
+    /* The margin covers the rounding of the weights and of the terms. */
     const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
     kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block, block_shared_bytes(mesh.tiling, 1),

@@ -21,8 +21,8 @@ static double mean_population(const Tiling &tiling, const Grid &grid, int capaci
 static Tiling tile_by(const Grid &grid, const fc_tuning &tuning, int capacity, int planes, int rows)
 {
     Tiling tiling = {};
-    tiling.cells[0] = std::min(grid.flat ? 1 : planes, grid.size[0]);
-    tiling.cells[1] = std::min(grid.flat ? planes * rows : rows, grid.size[1]);
+    tiling.cells[0] = std::min(planes, grid.size[0]);
+    tiling.cells[1] = std::min(rows, grid.size[1]);
     tiling.cells[2] = TILE_DEPTH;
     tiling.bin_count = grid.channels;
     for (int axis = 0; axis < 3; axis++) {
@@ -33,6 +33,7 @@ static Tiling tile_by(const Grid &grid, const fc_tuning &tuning, int capacity, i
     tiling.patch_rows = tiling.cells[1] + halo;
     tiling.patch_nodes =
         (grid.flat ? 1 : tiling.cells[0] + halo) * tiling.patch_rows * patch_pitch(grid.order);
+    tiling.index_bits = site_index_bits(capacity);
     tiling.run = 16 / sizeof(real);
     while (grid.size[2] % tiling.run != 0)
         tiling.run /= 2;

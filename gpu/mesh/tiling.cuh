@@ -6,6 +6,7 @@
 #pragma once
 
 #include "gpu/mesh/grid.cuh"
+#include "gpu/mesh/site.cuh"
 #include "gpu/tuning.h"
 
 namespace FC_PRECISION
@@ -13,6 +14,7 @@ namespace FC_PRECISION
 
 /* Cells along axis 2. With this fixed, a window's nodes lie at constant offsets in a patch. */
 constexpr int TILE_DEPTH = 16;
+static_assert(TILE_DEPTH <= 1 << CELL_BITS && FC_MAX_TILE <= 1 << CELL_BITS);
 
 /* Nodes in a row of a patch, rounded up so that rows move 16 bytes at a time. */
 FC_INLINE constexpr int patch_pitch(int order)
@@ -29,12 +31,7 @@ struct Tiling {
     int run;   /* nodes, at most 16 bytes, that stay contiguous and aligned in the mesh */
     int chunk; /* the most particles in one */
     int block;
-};
-
-/* A particle in its bin: window_coordinate less the tile's corner. */
-struct alignas(16) Site {
-    real coordinate[3];
-    real charge;
+    int index_bits; /* of a site */
 };
 
 struct alignas(16) Chunk {
@@ -42,18 +39,24 @@ struct alignas(16) Chunk {
     int bin, bin_population;
 };
 
+/* Magnitudes. */
+struct BinCharge {
+    double total;
+    real largest;
+};
+
 struct Bins {
     int *d_population; /* zero between evaluations */
     int *d_first;      /* each bin's first site */
     Chunk *d_chunks;
     int *d_chunk_count;
-    unsigned *d_blocks_done;  /* zero between evaluations */
-    double *d_largest_charge; /* deterministic only: by bin */
+    unsigned *d_blocks_done; /* zero between evaluations */
+    BinCharge *d_charge;     /* deterministic only */
 };
 
 /* Deterministic only: what bounds the density, and so sets its fixed point. */
 struct Extent {
-    double largest_charge;
+    real largest_charge;
     int most_contributors; /* to one node */
 };
 
@@ -72,7 +75,7 @@ inline int most_chunks(const Tiling &tiling, int count)
 /* Dynamic shared memory of a block that holds `patches` patches and a chunk. */
 inline int block_shared_bytes(const Tiling &tiling, int patches)
 {
-    constexpr int PER_SITE = sizeof(Site) + sizeof(int) + 2 * sizeof(uint16_t);
+    constexpr int PER_SITE = sizeof(Site) + 2 * sizeof(uint16_t);
     return patches * tiling.patch_nodes * (int)sizeof(real) +
            round_up(tiling.chunk, WARP) * PER_SITE;
 }

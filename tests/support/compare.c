@@ -27,6 +27,10 @@ test_limits test_relative_limits(const test_result *expected, double tolerance)
     double terms = 0;
     for (int t = 0; expected->terms && t < expected->term_count; t++)
         terms += fabs(expected->terms[t]);
+    double shares = 0;
+    for (size_t i = 0; expected->energies && i < expected->rows; i++)
+        shares += fabs(expected->energies[i]);
+    terms = fmax(terms, shares);
     const double share = expected->rows ? terms / (double)expected->rows : 0;
     return (test_limits){
         .force = tolerance * test_rms_force(expected),

@@ -15,7 +15,7 @@ typedef struct test_limits {
 } test_limits;
 
 /* `tolerance` times the size of each output. Totals can cancel, so their size is at least the sum
- * of the magnitudes of the energy's terms. */
+ * of the magnitudes of the energy's terms, or of its shares by particle. */
 test_limits test_relative_limits(const test_result *expected, double tolerance);
 
 /* Compares every output that both results have. */

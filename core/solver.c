@@ -1,6 +1,7 @@
 /* The public entry points: everything that can be checked from a method's declaration alone. */
 #include "core/solver.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@
 
 struct fc_solver {
     fc_method method;
-    fc_setup setup; /* without its parameters, which were only borrowed */
+    fc_setup setup; /* without its parameters and names, which were only borrowed */
     void *state;
 };
 
@@ -141,11 +142,13 @@ static fc_status prepare_output(const fc_method *method, const fc_input *in, con
         {out->energy, "energy", FC_OUT_ENERGY},
         {out->virial, "virial", FC_OUT_VIRIAL},
         {out->terms, "energy terms", FC_OUT_TERMS},
+        {out->pair_energies, "energies by pair of types", FC_OUT_PAIR_TOTALS},
+        {out->pair_virials, "virials by pair of types", FC_OUT_PAIR_TOTALS},
     };
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         if (arrays[i].array && !(method->outputs & arrays[i].bit))
             return fc_fail(err, FC_ERR_UNSUPPORTED, "%s gives no %s", method->name, arrays[i].name);
-    if ((in->targets || in->target_positions) && (out->energy || out->virial || out->terms))
+    if ((in->targets || in->target_positions) && fc_wants_totals(out))
         return fc_fail(err, FC_ERR_INPUT,
                        "energy, virial and terms need all particles, not targets");
     status = resolve_stride(&out->force_stride, 3, 4, "force_stride", err);
@@ -251,6 +254,7 @@ fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *e
     if (!status) {
         solver->setup = next;
         solver->setup.params = NULL;
+        solver->setup.type_names = NULL;
     }
     return status;
 }
@@ -264,6 +268,68 @@ fc_status fc_solver_compute(fc_solver *solver, const fc_input *in, const fc_outp
     if (!status)
         status = prepare_output(&solver->method, &input, out, &output, err);
     return status ? status : solver->method.compute(solver->state, &input, &output, err);
+}
+
+static fc_status require_expansion(const fc_method *method, fc_error *err)
+{
+    if (method->expand)
+        return FC_OK;
+    return fc_fail(err, FC_ERR_UNSUPPORTED, "%s is not a basis expansion", method->name);
+}
+
+fc_status fc_solver_expand(fc_solver *solver, const fc_input *in, int accumulate, fc_error *err)
+{
+    fc_input input;
+    fc_status status = require_expansion(&solver->method, err);
+    if (!status)
+        status = prepare_input(&solver->method, solver->setup.capacity, in, &input, err);
+    return status ? status : solver->method.expand(solver->state, &input, accumulate, err);
+}
+
+fc_status fc_solver_evaluate(fc_solver *solver, const fc_input *in, const fc_output *out,
+                             fc_error *err)
+{
+    fc_method method = solver->method;
+    method.required_inputs = 0; /* test particles need only positions */
+    fc_input input;
+    fc_output output;
+    fc_status status = require_expansion(&method, err);
+    if (!status)
+        status = prepare_input(&method, solver->setup.capacity, in, &input, err);
+    if (!status)
+        status = prepare_output(&method, &input, out, &output, err);
+    return status ? status : method.evaluate(solver->state, &input, &output, err);
+}
+
+size_t fc_solver_coefficient_count(const fc_solver *solver)
+{
+    return solver->method.expand ? solver->method.coefficient_count(solver->state) : 0;
+}
+
+static fc_status check_coefficient_array(const fc_solver *solver, const double *values,
+                                         size_t count, fc_error *err)
+{
+    const fc_status status = require_expansion(&solver->method, err);
+    if (!status && (!values || count != fc_solver_coefficient_count(solver)))
+        return fc_fail(err, FC_ERR_INPUT, "the array has %zu coefficients, and the solver %zu",
+                       values ? count : 0, fc_solver_coefficient_count(solver));
+    return status;
+}
+
+fc_status fc_solver_get_coefficients(fc_solver *solver, double *values, size_t count, fc_error *err)
+{
+    const fc_status status = check_coefficient_array(solver, values, count, err);
+    return status ? status : solver->method.get_coefficients(solver->state, values, err);
+}
+
+fc_status fc_solver_set_coefficients(fc_solver *solver, const double *values, size_t count,
+                                     fc_error *err)
+{
+    const fc_status status = check_coefficient_array(solver, values, count, err);
+    for (size_t i = 0; !status && i < count; i++)
+        if (!isfinite(values[i]))
+            return fc_fail(err, FC_ERR_INPUT, "coefficient %zu is %g", i, values[i]);
+    return status ? status : solver->method.set_coefficients(solver->state, values, err);
 }
 
 fc_status fc_solver_check(fc_solver *solver, fc_error *err)

@@ -1,6 +1,8 @@
 /* For the implementers of methods. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "fieldcheck.h"
 
 /* Indices are int32_t, and GPU launches round the count up. */
@@ -16,4 +18,9 @@ static inline void fc_stage_issued(const fc_input *in, int stage)
 static inline size_t fc_output_rows(const fc_input *in)
 {
     return in->targets || in->target_positions ? in->target_count : in->count;
+}
+
+static inline bool fc_wants_totals(const fc_output *out)
+{
+    return out->energy || out->virial || out->terms || out->pair_energies || out->pair_virials;
 }

@@ -24,6 +24,8 @@ fc_status fc_system_alloc(fc_system *system, size_t count, unsigned arrays, fc_e
     if (!(system->positions = calloc(slots, sizeof *system->positions)) ||
         ((arrays & FC_IN_CHARGES) && !(system->charges = calloc(slots, sizeof(double)))) ||
         ((arrays & FC_IN_MASSES) && !(system->masses = calloc(slots, sizeof(double)))) ||
+        ((arrays & FC_IN_ORIENTATIONS) &&
+         !(system->orientations = calloc(slots, sizeof *system->orientations))) ||
         ((arrays & FC_IN_TYPES) && !(system->types = calloc(slots, sizeof(int32_t)))))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", count);
     return FC_OK;
@@ -184,9 +186,9 @@ static fc_status tile(const fc_system *system, size_t count, const int copies[3]
 {
     *out = (fc_system){.box = system->box};
     const double total = (double)count * copies[0] * copies[1] * copies[2];
-    const unsigned arrays = (system->charges ? FC_IN_CHARGES : 0U) |
-                            (system->masses ? FC_IN_MASSES : 0U) |
-                            (system->types ? FC_IN_TYPES : 0U);
+    const unsigned arrays =
+        (system->charges ? FC_IN_CHARGES : 0U) | (system->masses ? FC_IN_MASSES : 0U) |
+        (system->orientations ? FC_IN_ORIENTATIONS : 0U) | (system->types ? FC_IN_TYPES : 0U);
     fc_status status = fc_system_alloc(out, (size_t)fmin(total, 1e18), arrays, err);
     for (int32_t t = 0, same = 0; t < system->type_count && !status; t++)
         status = fc_system_type(out, system->type_names[t], &same, err);
@@ -206,6 +208,9 @@ static fc_status tile(const fc_system *system, size_t count, const int copies[3]
             memcpy(out->charges + first, system->charges, count * sizeof(double));
         if (system->masses)
             memcpy(out->masses + first, system->masses, count * sizeof(double));
+        if (system->orientations)
+            memcpy(out->orientations + first, system->orientations,
+                   count * sizeof *out->orientations);
         if (system->types)
             memcpy(out->types + first, system->types, count * sizeof(int32_t));
     }
@@ -234,6 +239,7 @@ void fc_system_round_to_float(fc_system *system)
     round_to_float((double *)system->positions, 3 * system->count);
     round_to_float(system->charges, system->count);
     round_to_float(system->masses, system->count);
+    round_to_float((double *)system->orientations, 4 * system->count);
     round_to_float(system->exclusion_scale, fc_system_exclusion_entries(system));
 }
 
@@ -246,6 +252,7 @@ fc_input fc_system_input(const fc_system *system)
         .charges = system->charges,
         .masses = system->masses,
         .types = system->types,
+        .orientations = system->orientations,
         .exclusion_start = system->exclusion_start,
         .exclusion_partner = system->exclusion_partner,
         .exclusion_scale = system->exclusion_scale,
@@ -260,6 +267,7 @@ void fc_system_free(fc_system *system)
     free(system->positions);
     free(system->charges);
     free(system->masses);
+    free(system->orientations);
     free(system->types);
     free(system->exclusion_start);
     free(system->exclusion_partner);

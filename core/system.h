@@ -10,6 +10,7 @@ typedef struct fc_system {
     double (*positions)[3];
     double *charges;
     double *masses;
+    double (*orientations)[4];
     int32_t *types; /* indices into type_names */
     char **type_names;
     int type_count;
@@ -24,8 +25,8 @@ typedef struct fc_excluded_pair {
     double scale; /* the share of the interaction that remains */
 } fc_excluded_pair;
 
-/* Positions, and those of charges, masses and types that are in `arrays` (fc_input_bits); zeroed.
- * Here and below, a system that failed to fill is still released with fc_system_free. */
+/* Positions, and those of the other per-particle arrays that are in `arrays` (fc_input_bits);
+ * zeroed. Here and below, a system that failed to fill is still released with fc_system_free. */
 fc_status fc_system_alloc(fc_system *system, size_t count, unsigned arrays, fc_error *err);
 
 /* Finds the type of that name, adding it if it is new. */

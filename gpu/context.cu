@@ -28,9 +28,13 @@ void context_init(Context *context, const fc_setup *setup)
     context->shared_limit =
         attribute(context, cudaDevAttrMaxSharedMemoryPerBlockOptin, setup->device) - STATIC_SHARED;
     context->d_faults = FC_ALLOC(context, int, FAULTS);
-    context->sort.d_sites = context_alloc(context, setup->capacity + SPARE_SITES, 4 * sizeof(real));
+}
 
-    context->sort.d_rank = FC_ALLOC(context, int, setup->capacity);
+void context_alloc_sort_space(Context *context)
+{
+    const size_t capacity = context->capacity;
+    context->sort = {context_alloc(context, capacity + SPARE_SITES, 4 * sizeof(real)),
+                     FC_ALLOC(context, int, capacity)};
 }
 
 void context_release(Context *context)
@@ -71,7 +75,7 @@ void context_allow_shared(Context *context, const void *kernel)
 fc_status context_check(const Context *context, fc_error *err)
 {
     static const char *const WHAT[FAULTS][2] = {
-        {"particle", "has a position or charge that is not finite"},
+        {"particle", "has a position, charge or mass that is not finite"},
         {"particle", "has a type that is out of range"},
         {"target", "is not the index of a particle"},
         {"particle", "has an excluded partner that is not the index of another particle"},

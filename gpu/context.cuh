@@ -16,8 +16,7 @@ constexpr int SPARE_SITES = 7;
 /* Room to sort the particles into. The mesh and the real-space part use it one after the other. */
 struct SortSpace {
     void *d_sites; /* four reals each */
-
-    int *d_rank; /* by particle */
+    int *d_rank;   /* by particle */
 };
 
 struct Context {
@@ -41,6 +40,8 @@ struct Context {
 /* Uses the current device. Whatever happens, the caller ends with context_release. */
 void context_init(Context *context, const fc_setup *setup);
 void context_release(Context *context);
+
+void context_alloc_sort_space(Context *context);
 
 /* Memory that lives as long as the context, zeroed in stream order. */
 void *context_alloc(Context *context, size_t count, size_t item_bytes);

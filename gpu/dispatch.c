@@ -43,13 +43,22 @@ fc_status fc_dispatch_create(const fc_method *functions, const fc_setup *setup, 
     return status;
 }
 
+/* The rest of a function that passes its arguments on. */
+#define RETURN_FROM(function, ...)                                                                 \
+    const dispatch *solver = state;                                                                \
+    const int previous = switch_device(solver->device);                                            \
+    const fc_status status = solver->functions->function(solver->state, __VA_ARGS__);              \
+    switch_device(previous);                                                                       \
+    return status
+
+static const fc_method *functions_of(const void *state)
+{
+    return ((const dispatch *)state)->functions;
+}
+
 fc_status fc_dispatch_compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
 {
-    const dispatch *solver = state;
-    const int previous = switch_device(solver->device);
-    const fc_status status = solver->functions->compute(solver->state, in, out, err);
-    switch_device(previous);
-    return status;
+    RETURN_FROM(compute, in, out, err);
 }
 
 void fc_dispatch_destroy(void *state)
@@ -65,39 +74,52 @@ void fc_dispatch_destroy(void *state)
 
 fc_status fc_dispatch_update(void *state, const fc_setup *setup, fc_error *err)
 {
-    const dispatch *solver = state;
-    if (!solver->functions->update)
+    if (!functions_of(state)->update)
         return FC_ERR_UNSUPPORTED;
-    const int previous = switch_device(solver->device);
-    const fc_status status = solver->functions->update(solver->state, setup, err);
-    switch_device(previous);
-    return status;
+    RETURN_FROM(update, setup, err);
 }
 
 fc_status fc_dispatch_check(void *state, fc_error *err)
 {
-    const dispatch *solver = state;
-    const int previous = switch_device(solver->device);
-    const fc_status status = solver->functions->check(solver->state, err);
-    switch_device(previous);
-    return status;
+    RETURN_FROM(check, err);
 }
 
 fc_status fc_dispatch_inspect(void *state, const fc_input *in, int intermediate, double *values,
                               size_t *count, fc_error *err)
 {
-    const dispatch *solver = state;
-    if (!solver->functions->inspect)
+    if (!functions_of(state)->inspect)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "this method shows no intermediates");
-    const int previous = switch_device(solver->device);
-    const fc_status status =
-        solver->functions->inspect(solver->state, in, intermediate, values, count, err);
-    switch_device(previous);
-    return status;
+    RETURN_FROM(inspect, in, intermediate, values, count, err);
 }
 
 size_t fc_dispatch_device_bytes(const void *state)
 {
     const dispatch *solver = state;
     return solver->functions->device_bytes(solver->state);
+}
+
+size_t fc_dispatch_coefficient_count(const void *state)
+{
+    const dispatch *solver = state;
+    return solver->functions->coefficient_count(solver->state);
+}
+
+fc_status fc_dispatch_expand(void *state, const fc_input *in, int accumulate, fc_error *err)
+{
+    RETURN_FROM(expand, in, accumulate, err);
+}
+
+fc_status fc_dispatch_get_coefficients(void *state, double *values, fc_error *err)
+{
+    RETURN_FROM(get_coefficients, values, err);
+}
+
+fc_status fc_dispatch_set_coefficients(void *state, const double *values, fc_error *err)
+{
+    RETURN_FROM(set_coefficients, values, err);
+}
+
+fc_status fc_dispatch_evaluate(void *state, const fc_input *in, const fc_output *out, fc_error *err)
+{
+    RETURN_FROM(evaluate, in, out, err);
 }

@@ -14,3 +14,10 @@ fc_status fc_dispatch_check(void *state, fc_error *err);
 fc_status fc_dispatch_inspect(void *state, const fc_input *in, int intermediate, double *values,
                               size_t *count, fc_error *err);
 size_t fc_dispatch_device_bytes(const void *state);
+
+size_t fc_dispatch_coefficient_count(const void *state);
+fc_status fc_dispatch_expand(void *state, const fc_input *in, int accumulate, fc_error *err);
+fc_status fc_dispatch_get_coefficients(void *state, double *values, fc_error *err);
+fc_status fc_dispatch_set_coefficients(void *state, const double *values, fc_error *err);
+fc_status fc_dispatch_evaluate(void *state, const fc_input *in, const fc_output *out,
+                               fc_error *err);

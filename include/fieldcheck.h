@@ -38,7 +38,8 @@ typedef struct fc_error {
 
 enum { FC_MAX_PARAMS = 32 };
 
-/* Up to three numbers, or a word, or nested items. Pointers are borrowed. */
+/* Up to three numbers, or a word, or nested items. Pointers are borrowed. A longer list of numbers
+ * is items of one number each. */
 typedef struct fc_param {
     const char *name;
     int count; /* how many of `number` are set; a boolean is one number, 0 or 1 */
@@ -101,6 +102,10 @@ typedef struct fc_setup {
     fc_precision precision;
     int device;   /* CUDA device number */
     void *stream; /* the cudaStream_t that all work goes to; NULL is the default stream */
+
+    /* What parameters call each value of fc_input.types. */
+    int type_count;
+    const char *const *type_names;
 } fc_setup;
 
 /* Arrays lie in the method's memory space. Strides count elements, and 0 means packed, so charges
@@ -148,6 +153,10 @@ typedef struct fc_output {
     double *energy;
     double *virial; /* nine numbers, -dE/d(strain) */
     double *terms;  /* the energy, split as in fc_method.terms */
+    /* [type_count][type_count], and nine numbers for each of those. Both are symmetric in the
+     * types, and their entries with I <= J sum to `energy` and `virial`. */
+    double *pair_energies;
+    double *pair_virials;
 } fc_output;
 
 typedef enum fc_input_bits {
@@ -168,7 +177,8 @@ typedef enum fc_output_bits {
     FC_OUT_VIRIALS = 1 << 4,
     FC_OUT_ENERGY = 1 << 5,
     FC_OUT_VIRIAL = 1 << 6,
-    FC_OUT_TERMS = 1 << 7
+    FC_OUT_TERMS = 1 << 7,
+    FC_OUT_PAIR_TOTALS = 1 << 8
 } fc_output_bits;
 
 /* ---- What theory says of a method's error. Errors are absolute. ---- */
@@ -186,6 +196,7 @@ typedef struct fc_estimate {
     double force_error;  /* rms over the particles */
     double energy_error; /* of one particle's share */
     double virial_error; /* of one particle's share */
+    const char *warning; /* why these parameters are a poor choice, or NULL; static text */
 } fc_estimate;
 
 /* ---- Methods ---- */
@@ -230,13 +241,29 @@ typedef struct fc_method {
                         fc_error *err);
     fc_status (*estimate)(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
                           fc_error *err);
+
+    /* A basis expansion has all five of these; any other method, none. */
+    size_t (*coefficient_count)(const void *state);
+    fc_status (*expand)(void *state, const fc_input *in, int accumulate, fc_error *err);
+    fc_status (*get_coefficients)(void *state, double *values, fc_error *err);
+    fc_status (*set_coefficients)(void *state, const double *values, fc_error *err);
+    fc_status (*evaluate)(void *state, const fc_input *in, const fc_output *out, fc_error *err);
 } fc_method;
 
 const fc_method *fc_ewald_cpu(void);
 const fc_method *fc_p3m_cpu(void);
-/* These two link without FFTW and GSL. Without CUDA, `create` returns FC_ERR_NO_DEVICE. */
+const fc_method *fc_nbody_cpu(void);
+const fc_method *fc_scf_cpu(void);
+const fc_method *fc_pair_direct_cpu(void);
+const fc_method *fc_pair_mesh_cpu(void);
+const fc_method *fc_external_cpu(void);
+/* These link without FFTW and GSL. Without CUDA, `create` returns FC_ERR_NO_DEVICE. */
 const fc_method *fc_ewald_gpu(void);
 const fc_method *fc_p3m_gpu(void);
+const fc_method *fc_nbody_gpu(void);
+const fc_method *fc_scf_gpu(void);
+const fc_method *fc_pair_mesh_gpu(void);
+const fc_method *fc_external_gpu(void);
 
 /* Completes setup->params, for instance from `accuracy`. Ask the CPU method, with host doubles:
  * its answer serves every back end. `chosen` may be setup->params itself. */
@@ -275,6 +302,37 @@ fc_status fc_solver_inspect(fc_solver *solver, const fc_input *in, const char *i
 size_t fc_solver_device_bytes(const fc_solver *solver);
 
 void fc_solver_destroy(fc_solver *solver); /* accepts NULL */
+
+/* ---- The two halves of a basis expansion (scf). See docs/gravity.md. ----
+ *
+ * fc_solver_compute is fc_solver_expand, then fc_solver_evaluate. The solver keeps its coefficients
+ * between calls; they are zero at first and after fc_solver_update. */
+
+/* Makes the coefficients those of these particles or, with `accumulate`, adds them in. On a device
+ * it only enqueues work. */
+fc_status fc_solver_expand(fc_solver *solver, const fc_input *in, int accumulate, fc_error *err);
+
+/* The field of the coefficients at these particles, or at their targets. Without masses, and at
+ * target_positions, forces and energies are per unit mass. On a device it only enqueues work. */
+fc_status fc_solver_evaluate(fc_solver *solver, const fc_input *in, const fc_output *out,
+                             fc_error *err);
+
+/* 0 if the method is no expansion. */
+size_t fc_solver_coefficient_count(const fc_solver *solver);
+
+/* These copy fc_solver_coefficient_count doubles to or from host memory, and wait for the stream.
+ */
+fc_status fc_solver_get_coefficients(fc_solver *solver, double *values, size_t count,
+                                     fc_error *err);
+fc_status fc_solver_set_coefficients(fc_solver *solver, const double *values, size_t count,
+                                     fc_error *err);
+
+/* SCF's coefficients are an array [nmax + 1][lmax + 1][lmax + 1][2], zero for m > l. This is the
+ * index of S_nlm, and T_nlm follows it. */
+static inline size_t fc_scf_index(int lmax, int n, int l, int m)
+{
+    return 2 * (size_t)((n * (lmax + 1) + l) * (lmax + 1) + m);
+}
 
 #ifdef __cplusplus
 }

@@ -81,6 +81,7 @@ static fc_status create(const fc_setup *setup, bool is_p3m, void **state, fc_err
 
     Context *context = &solver->context;
     context_init(context, setup);
+    context_alloc_sort_space(context);
     solver->totals = totals_alloc(context);
     solver->corrections = corrections_alloc(context);
     if (params.has_real)

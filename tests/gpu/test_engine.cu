@@ -102,6 +102,7 @@ std::vector<real> mesh_sum(const Scene &scene, fc_diff diff, const fc_tuning &tu
     setup.capacity = COUNT;
     Context context;
     context_init(&context, &setup);
+    context_alloc_sort_space(&context);
     Mesh mesh;
     const int depth = scene.dimensions == 3 ? 56 : 1;
     mesh_init(&mesh, &context, {scene.dimensions, {63, 54, depth}, 7, CHANNELS, diff}, tuning);

@@ -35,6 +35,9 @@ test_limits test_relative_limits(const test_result *expected, double tolerance)
     return (test_limits){
         .force = tolerance * test_rms_force(expected),
         .energies = tolerance * fmax(share, distance(expected->energies, NULL, expected->rows, 1)),
+        .torque = tolerance * distance((const double *)expected->torques, NULL, expected->rows, 3),
+        .potential = tolerance * distance(expected->potential, NULL, expected->rows, 1),
+        .virials = tolerance * distance(expected->virials, NULL, expected->rows, 6),
         .energy = tolerance * fmax(terms, distance(expected->energy, NULL, 1, 1)),
         .virial = tolerance * fmax(terms, distance(expected->virial, NULL, 1, 9)),
     };
@@ -45,6 +48,7 @@ void test_expect_within(const test_result *actual, const test_result *expected, 
 {
     cr_assert(actual->rows == expected->rows, "%s: %zu rows, expected %zu", what, actual->rows,
               expected->rows);
+    const size_t pairs = (size_t)actual->type_count * (size_t)actual->type_count;
     const struct {
         const char *name;
         const double *actual, *expected;
@@ -54,6 +58,12 @@ void test_expect_within(const test_result *actual, const test_result *expected, 
         {"forces", (const double *)actual->forces, (const double *)expected->forces, actual->rows,
          3, limits.force},
         {"energies", actual->energies, expected->energies, actual->rows, 1, limits.energies},
+        {"torques", (const double *)actual->torques, (const double *)expected->torques,
+         actual->rows, 3, limits.torque},
+        {"potential", actual->potential, expected->potential, actual->rows, 1, limits.potential},
+        {"virials", actual->virials, expected->virials, actual->rows, 6, limits.virials},
+        {"pair energies", actual->pair_energies, expected->pair_energies, 1, pairs, limits.energy},
+        {"pair virials", actual->pair_virials, expected->pair_virials, 1, 9 * pairs, limits.virial},
         {"energy", actual->energy, expected->energy, 1, 1, limits.energy},
         {"virial", actual->virial, expected->virial, 1, 9, limits.virial},
         {"terms", actual->terms, expected->terms, 1, (size_t)actual->term_count, limits.energy},
@@ -95,6 +105,7 @@ test_result test_add_scaled(const test_result *a, double factor, const test_resu
         .forces = (double (*)[3])add_scaled((const double *)a->forces, factor,
                                             (const double *)b->forces, 3 * a->rows),
         .energies = add_scaled(a->energies, factor, b->energies, a->rows),
+        .potential = add_scaled(a->potential, factor, b->potential, a->rows),
         .energy = add_scaled(a->energy, factor, b->energy, 1),
         .virial = add_scaled(a->virial, factor, b->virial, 9),
         .terms = add_scaled(a->terms, factor, b->terms, (size_t)a->term_count),

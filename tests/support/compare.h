@@ -12,6 +12,7 @@ double test_force_distance(const test_result *a, const test_result *b);
 /* Absolute limits: on the rms over particles, on each total, and on the virial's Frobenius norm. */
 typedef struct test_limits {
     double force, energies, energy, virial;
+    double torque, potential, virials;
 } test_limits;
 
 /* `tolerance` times the size of each output. Totals can cancel, so their size is at least the sum

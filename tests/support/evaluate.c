@@ -10,12 +10,17 @@
 /* Fills the lanes that an output's stride skips. Finite, so that adding to it shows too. */
 static const double SKIPPED_LANE = 0.125;
 
+/* Between the rows of the per-particle virials. */
+enum { VIRIAL_PADDING = 3 };
+
 typedef struct inputs {
-    test_array positions, charges, masses, types, start, partner, scale, targets;
+    test_array positions, charges, masses, types, orientations, start, partner, scale;
+    test_array targets, points;
 } inputs;
 
 typedef struct outputs {
-    test_array forces, energies, energy, virial, terms;
+    test_array forces, torques, energies, potential, virials;
+    test_array energy, virial, terms, pair_energies, pair_virials;
 } outputs;
 
 static size_t row_length(int stride, size_t width)
@@ -48,11 +53,18 @@ static fc_input place_inputs(test_solver solver, const fc_system *system, const 
     double *positions = spread_rows((const double *)system->positions, count, 3, length, NAN);
     for (size_t i = 0; call->charges_in_positions && i < count; i++)
         positions[4 * i + 3] = system->charges[i];
+    const double *points = call->target_positions
+                               ? spread_rows((const double *)call->target_positions,
+                                             call->target_count, 3, length, NAN)
+                               : NULL;
     *arrays = (inputs){
         .positions = test_array_of_reals(memory, precision, positions, count * length),
         .charges = test_array_of_reals(memory, precision, system->charges, count),
         .masses = test_array_of_reals(memory, precision, system->masses, count),
         .types = test_array_of_bytes(memory, system->types, count * sizeof(int32_t)),
+        .orientations =
+            test_array_of_reals(memory, precision, (const double *)system->orientations, 4 * count),
+        .points = test_array_of_reals(memory, precision, points, call->target_count * length),
         .start =
             test_array_of_bytes(memory, system->exclusion_start, (count + 1) * sizeof(int32_t)),
         .partner =
@@ -71,11 +83,13 @@ static fc_input place_inputs(test_solver solver, const fc_system *system, const 
         .charge_stride = call->charges_in_positions ? 4 : 0,
         .masses = arrays->masses.data,
         .types = arrays->types.data,
+        .orientations = arrays->orientations.data,
         .exclusion_start = arrays->start.data,
         .exclusion_partner = arrays->partner.data,
         .exclusion_scale = arrays->scale.data,
         .target_count = call->target_count,
         .targets = arrays->targets.data,
+        .target_positions = arrays->points.data,
     };
 }
 
@@ -85,10 +99,12 @@ static void finish_inputs(inputs *arrays)
     test_array_finish_input(&arrays->charges, "the charges");
     test_array_finish_input(&arrays->masses, "the masses");
     test_array_finish_input(&arrays->types, "the types");
+    test_array_finish_input(&arrays->orientations, "the orientations");
     test_array_finish_input(&arrays->start, "exclusion_start");
     test_array_finish_input(&arrays->partner, "exclusion_partner");
     test_array_finish_input(&arrays->scale, "exclusion_scale");
     test_array_finish_input(&arrays->targets, "the targets");
+    test_array_finish_input(&arrays->points, "the target positions");
 }
 
 static test_array place_rows(test_solver solver, const double *values, size_t rows, size_t width,
@@ -110,14 +126,28 @@ static fc_output place_outputs(test_solver solver, const test_call *call, const 
                                outputs *arrays)
 {
     unsigned wanted = solver.method->outputs & ~call->omitted;
-    if (call->targets)
-        wanted &= FC_OUT_FORCES | FC_OUT_ENERGIES;
+    if (call->targets || call->target_positions)
+        wanted &= FC_OUT_FORCES | FC_OUT_ENERGIES | FC_OUT_POTENTIAL;
+    if (call->half == TEST_EXPAND || call->half == TEST_EXPAND_MORE)
+        wanted = 0;
+    const size_t pitch = shape->rows + VIRIAL_PADDING;
+    const size_t pairs = (size_t)shape->type_count * (size_t)shape->type_count;
     *arrays = (outputs){0};
     if (wanted & FC_OUT_FORCES)
         arrays->forces = place_rows(solver, (const double *)call->accumulate_into, shape->rows, 3,
                                     call->force_stride);
     if (wanted & FC_OUT_ENERGIES)
         arrays->energies = place_rows(solver, NULL, shape->rows, 1, call->energy_stride);
+    if (wanted & FC_OUT_TORQUES)
+        arrays->torques = place_rows(solver, NULL, shape->rows, 3, call->force_stride);
+    if (wanted & FC_OUT_POTENTIAL)
+        arrays->potential = place_rows(solver, NULL, shape->rows, 1, 0);
+    if (wanted & FC_OUT_VIRIALS)
+        arrays->virials = place_rows(solver, NULL, 6, shape->rows, (int)pitch);
+    if (wanted & FC_OUT_PAIR_TOTALS) {
+        arrays->pair_energies = place_total(solver, pairs);
+        arrays->pair_virials = place_total(solver, 9 * pairs);
+    }
     if (wanted & FC_OUT_ENERGY)
         arrays->energy = place_total(solver, 1);
     if (wanted & FC_OUT_VIRIAL)
@@ -131,9 +161,15 @@ static fc_output place_outputs(test_solver solver, const test_call *call, const 
         .accumulate = call->accumulate_into != NULL,
         .energies = arrays->energies.data,
         .energy_stride = call->energy_stride,
+        .potential = arrays->potential.data,
+        .torques = arrays->torques.data,
+        .virials = arrays->virials.data,
+        .virial_pitch = pitch,
         .energy = arrays->energy.data,
         .virial = arrays->virial.data,
         .terms = arrays->terms.data,
+        .pair_energies = arrays->pair_energies.data,
+        .pair_virials = arrays->pair_virials.data,
     };
 }
 
@@ -160,9 +196,29 @@ static void finish_outputs(test_solver solver, const test_call *call, outputs *a
                                                 call->force_stride, "the forces");
     result->energies = finish_rows(solver, &arrays->energies, result->rows, 1, call->energy_stride,
                                    "the energies");
+    result->torques = (double (*)[3])finish_rows(solver, &arrays->torques, result->rows, 3,
+                                                 call->force_stride, "the torques");
+    result->potential =
+        finish_rows(solver, &arrays->potential, result->rows, 1, 0, "the potential");
+    result->virials = finish_rows(solver, &arrays->virials, 6, result->rows,
+                                  (int)result->rows + VIRIAL_PADDING, "the virials");
     result->energy = test_array_finish_output(&arrays->energy, FC_DOUBLE, "the energy");
     result->virial = test_array_finish_output(&arrays->virial, FC_DOUBLE, "the virial");
     result->terms = test_array_finish_output(&arrays->terms, FC_DOUBLE, "the terms");
+    result->pair_energies =
+        test_array_finish_output(&arrays->pair_energies, FC_DOUBLE, "the pair energies");
+    result->pair_virials =
+        test_array_finish_output(&arrays->pair_virials, FC_DOUBLE, "the pair virials");
+}
+
+static fc_status call_half(fc_solver *solver, test_half half, const fc_input *in,
+                           const fc_output *out, fc_error *err)
+{
+    if (half == TEST_WHOLE)
+        return fc_solver_compute(solver, in, out, err);
+    if (half == TEST_EVALUATE)
+        return fc_solver_evaluate(solver, in, out, err);
+    return fc_solver_expand(solver, in, half == TEST_EXPAND_MORE, err);
 }
 
 test_solver test_solver_create(const fc_method *method, const fc_setup *setup)
@@ -180,14 +236,15 @@ fc_status test_try_compute(test_solver solver, const fc_system *system, const te
     const test_call plain = {0};
     call = call ? call : &plain;
     *result = (test_result){
-        .rows = call->targets ? call->target_count : system->count,
+        .rows = call->targets || call->target_positions ? call->target_count : system->count,
         .term_count = fc_names_count(solver.method->terms),
+        .type_count = system->type_count,
     };
     inputs given;
     outputs taken;
     const fc_input in = place_inputs(solver, system, call, &given);
     const fc_output out = place_outputs(solver, call, result, &taken);
-    fc_status status = fc_solver_compute(solver.handle, &in, &out, err);
+    fc_status status = call_half(solver.handle, call->half, &in, &out, err);
     if (!status)
         status = fc_solver_check(solver.handle, err);
     finish_outputs(solver, call, &taken, result);

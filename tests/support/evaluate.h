@@ -11,11 +11,15 @@
 /* What was not asked for is NULL. The arrays last as long as the test. */
 typedef struct test_result {
     size_t rows;
-    double (*forces)[3];
-    double *energies;
+    double (*forces)[3], (*torques)[3];
+    double *energies, *potential;
+    double *virials; /* [6][rows] */
     double *energy, *virial, *terms;
-    int term_count;
+    double *pair_energies, *pair_virials;
+    int term_count, type_count;
 } test_result;
+
+typedef enum test_half { TEST_WHOLE, TEST_EXPAND, TEST_EXPAND_MORE, TEST_EVALUATE } test_half;
 
 /* How a solver is called. Zero means packed arrays and every output that can be had. */
 typedef struct test_call {
@@ -25,6 +29,8 @@ typedef struct test_call {
     const double (*accumulate_into)[3]; /* the forces before the call */
     size_t target_count;
     const int32_t *targets;
+    const double (*target_positions)[3];
+    test_half half; /* of an expansion; expanding has no outputs */
 } test_call;
 
 typedef struct test_solver {

@@ -49,5 +49,7 @@ fc_setup test_setup(const fc_system *system, const fc_params *params, fc_precisi
         .box = system->box,
         .capacity = system->count,
         .precision = precision,
+        .type_count = system->type_count,
+        .type_names = (const char *const *)system->type_names,
     };
 }

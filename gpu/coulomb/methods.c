@@ -1,38 +1,11 @@
-/* The declarations of the GPU methods. They exist without CUDA too, so that any build can list
- * them and check a case against them. */
+/* The declarations of the GPU's Coulomb methods. */
 #include "core/coulomb_params.h"
-#include "gpu/device.h"
+#include "gpu/coulomb/solver.h"
+#include "gpu/descriptor.h"
 #include "gpu/tuning.h"
 
-#ifdef FC_WITH_CUDA
-#include "gpu/coulomb/solver.h"
-#include "gpu/dispatch.h"
-
-static fc_status create_p3m(const fc_setup *setup, void **state, fc_error *err)
-{
-    return fc_dispatch_create(setup->precision == FC_SINGLE ? fc_p3m_functions_single()
-                                                            : fc_p3m_functions_double(),
-                              setup, state, err);
-}
-
-static fc_status create_ewald(const fc_setup *setup, void **state, fc_error *err)
-{
-    return fc_dispatch_create(fc_ewald_functions_double(), setup, state, err);
-}
-
-#define FUNCTIONS(create_function)                                                                 \
-    .create = (create_function), .compute = fc_dispatch_compute, .destroy = fc_dispatch_destroy,   \
-    .update = fc_dispatch_update, .check = fc_dispatch_check, .inspect = fc_dispatch_inspect,      \
-    .device_bytes = fc_dispatch_device_bytes
-#else
-static fc_status refuse(const fc_setup *setup, void **state, fc_error *err)
-{
-    *state = NULL;
-    return fc_device_open(setup->device, NULL, err);
-}
-
-#define FUNCTIONS(create_function) .create = refuse
-#endif
+FC_DEFINE_CREATE(create_p3m, fc_p3m_functions_single(), fc_p3m_functions_double())
+FC_DEFINE_CREATE(create_ewald, NULL, fc_ewald_functions_double())
 
 static const fc_method p3m = {
     .size = sizeof(fc_method),
@@ -49,7 +22,8 @@ static const fc_method p3m = {
     .terms = fc_coulomb_terms,
     .stages = (const char *const[]){"bin", "spread", "fft", "gather", "cells", "real", NULL},
     .intermediates = fc_p3m_intermediates,
-    FUNCTIONS(create_p3m),
+    .create = create_p3m,
+    FC_GPU_FUNCTIONS,
 };
 
 static const fc_method ewald = {
@@ -66,7 +40,8 @@ static const fc_method ewald = {
     .params = (const fc_param_spec *const[]){FC_EWALD_PARAMS, NULL},
     .terms = fc_coulomb_terms,
     .stages = (const char *const[]){"structure factor", "wave sum", "cells", "real", NULL},
-    FUNCTIONS(create_ewald),
+    .create = create_ewald,
+    FC_GPU_FUNCTIONS,
 };
 
 const fc_method *fc_p3m_gpu(void)

@@ -1,0 +1,95 @@
+#include "core/gravity_params.h"
+
+#include "core/params.h"
+#include "core/status.h"
+
+const char *const fc_scf_stages[] = {"coefficients", "field", NULL};
+const char *const fc_scf_intermediates[] = {"coefficients", NULL};
+
+#define ORDER_PARAM(key, text, most)                                                               \
+    {.size = sizeof(fc_param_spec),                                                                \
+     .name = (key),                                                                                \
+     .about = (text),                                                                              \
+     .type = FC_PARAM_INTEGER,                                                                     \
+     .max = (most)}
+
+#define REAL_PARAM(key, text, least, usual)                                                        \
+    {.size = sizeof(fc_param_spec),                                                                \
+     .name = (key),                                                                                \
+     .about = (text),                                                                              \
+     .min = (least),                                                                               \
+     .max = 1e30,                                                                                  \
+     .has_default = 1,                                                                             \
+     .default_number = (usual)}
+
+#define FILTER_PARAM(key, text)                                                                    \
+    {.size = sizeof(fc_param_spec),                                                                \
+     .name = (key),                                                                                \
+     .about = (text),                                                                              \
+     .type = FC_PARAM_BOOLEAN,                                                                     \
+     .has_default = 1}
+
+const fc_param_spec fc_param_nmax = ORDER_PARAM("nmax", "highest radial order", FC_SCF_MOST_N);
+const fc_param_spec fc_param_lmax = ORDER_PARAM("lmax", "highest angular order", FC_SCF_MOST_L);
+const fc_param_spec fc_param_scale = REAL_PARAM("scale", "scale length of the basis", 1e-30, 1);
+const fc_param_spec fc_param_gravity = REAL_PARAM("G", "the gravitational constant", -1e30, 1);
+const fc_param_spec fc_param_softening =
+    REAL_PARAM("softening", "Plummer softening: the potential is -G m / sqrt(r^2 + this^2)", 0, 0);
+
+const fc_param_spec fc_param_center = {
+    .size = sizeof(fc_param_spec),
+    .name = "center",
+    .about = "centre of the expansion",
+    .per_axis = 1,
+    .min = -1e30,
+    .max = 1e30,
+    .has_default = 1,
+};
+
+const fc_param_spec fc_param_spherical = FILTER_PARAM("spherical", "keep only l = 0");
+const fc_param_spec fc_param_axisymmetric = FILTER_PARAM("axisymmetric", "keep only m = 0");
+const fc_param_spec fc_param_even_l = FILTER_PARAM("even_l", "keep only even l");
+const fc_param_spec fc_param_even_m = FILTER_PARAM("even_m", "keep only even m");
+const fc_param_spec fc_param_drop_dipole = FILTER_PARAM("drop_dipole", "leave out l = 1");
+
+static bool is_set(const fc_params *params, const fc_param_spec *flag)
+{
+    return fc_params_number(params, flag->name, 0) != 0;
+}
+
+fc_status fc_scf_params_read(const fc_setup *setup, fc_scf_params *params, fc_error *err)
+{
+    const fc_params *given = setup->params;
+    *params = (fc_scf_params){
+        .nmax = (int)fc_params_number(given, "nmax", -1),
+        .lmax = (int)fc_params_number(given, "lmax", -1),
+        .scale = fc_params_number(given, "scale", 1),
+        .gravity = fc_params_number(given, "G", 1),
+        .spherical = is_set(given, &fc_param_spherical),
+        .axisymmetric = is_set(given, &fc_param_axisymmetric),
+        .even_l = is_set(given, &fc_param_even_l),
+        .even_m = is_set(given, &fc_param_even_m),
+        .drop_dipole = is_set(given, &fc_param_drop_dipole),
+    };
+    if (params->nmax < 0 || params->lmax < 0)
+        return fc_fail(err, FC_ERR_INPUT, "scf needs %s", params->nmax < 0 ? "nmax" : "lmax");
+    const fc_param *center = fc_params_find(given, "center");
+    if (center && center->count == 2)
+        return fc_fail(err, FC_ERR_INPUT, "center takes three numbers, not 2");
+    for (int axis = 0; center && axis < 3; axis++)
+        params->center[axis] = center->number[center->count == 1 ? 0 : axis];
+    return FC_OK;
+}
+
+fc_nbody_params fc_nbody_params_read(const fc_setup *setup)
+{
+    return (fc_nbody_params){.softening = fc_params_number(setup->params, "softening", 0),
+                             .gravity = fc_params_number(setup->params, "G", 1)};
+}
+
+bool fc_scf_keeps(const fc_scf_params *params, int l, int m)
+{
+    return m <= l && !(params->spherical && l > 0) && !(params->axisymmetric && m > 0) &&
+           !(params->even_l && l % 2) && !(params->even_m && m % 2) &&
+           !(params->drop_dipole && l == 1);
+}

@@ -1,0 +1,58 @@
+/* The parameters and names that the gravity methods share between back ends. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { FC_SCF_MOST_N = 64, FC_SCF_MOST_L = 32 };
+
+enum { FC_STAGE_COEFFICIENTS, FC_STAGE_FIELD };
+extern const char *const fc_scf_stages[];
+
+/* "coefficients", laid out as fc_scf_index says. */
+extern const char *const fc_scf_intermediates[];
+
+extern const fc_param_spec fc_param_nmax, fc_param_lmax, fc_param_scale, fc_param_center,
+    fc_param_gravity, fc_param_softening, fc_param_spherical, fc_param_axisymmetric,
+    fc_param_even_l, fc_param_even_m, fc_param_drop_dipole;
+
+#define FC_SCF_PARAMS                                                                              \
+    &fc_param_nmax, &fc_param_lmax, &fc_param_scale, &fc_param_center, &fc_param_gravity,          \
+        &fc_param_spherical, &fc_param_axisymmetric, &fc_param_even_l, &fc_param_even_m,           \
+        &fc_param_drop_dipole
+#define FC_NBODY_PARAMS &fc_param_softening, &fc_param_gravity
+
+#define FC_GRAVITY_INPUTS (FC_IN_MASSES | FC_IN_TARGETS | FC_IN_TARGET_POSITIONS)
+#define FC_GRAVITY_OUTPUTS                                                                         \
+    (FC_OUT_FORCES | FC_OUT_POTENTIAL | FC_OUT_ENERGIES | FC_OUT_ENERGY | FC_OUT_VIRIAL)
+
+typedef struct fc_scf_params {
+    int nmax, lmax; /* inclusive */
+    double scale, center[3], gravity;
+    bool spherical, axisymmetric, even_l, even_m, drop_dipole;
+} fc_scf_params;
+
+typedef struct fc_nbody_params {
+    double softening, gravity;
+} fc_nbody_params;
+
+/* Gravity has no images: both ignore the box. */
+fc_status fc_scf_params_read(const fc_setup *setup, fc_scf_params *params, fc_error *err);
+fc_nbody_params fc_nbody_params_read(const fc_setup *setup);
+
+/* Whether the filters let this harmonic through. The coefficients of any other are zero. */
+bool fc_scf_keeps(const fc_scf_params *params, int l, int m);
+
+static inline size_t fc_scf_coefficient_count(int nmax, int lmax)
+{
+    return fc_scf_index(lmax, nmax + 1, 0, 0);
+}
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,88 @@
+/* The declarations of the GPU's gravity methods. */
+#include "core/gravity_params.h"
+#include "gpu/descriptor.h"
+#include "gpu/gravity/solvers.h"
+#include "gpu/tuning.h"
+
+FC_DEFINE_CREATE(create_scf, NULL, NULL)
+FC_DEFINE_CREATE(create_nbody, NULL, NULL)
+
+const fc_param_spec fc_param_scf_kernel = {
+    .size = sizeof(fc_param_spec),
+    .name = "kernel",
+    .about = "matrix products over tiles of particles, or one term at a time as a baseline",
+    .type = FC_PARAM_CHOICE,
+    .choices = (const char *const[]){"tiled", "simple", NULL},
+};
+
+const fc_param_spec fc_param_scf_block = {
+    .size = sizeof(fc_param_spec),
+    .name = "block",
+    .about = "threads in a block, a multiple of 32; clamped to what each kernel allows",
+    .type = FC_PARAM_INTEGER,
+    .min = 32,
+    .max = 1024,
+};
+
+const fc_param_spec fc_param_scf_waves = {
+    .size = sizeof(fc_param_spec),
+    .name = "waves",
+    .about = "blocks to launch, as a multiple of those that the device holds at once",
+    .type = FC_PARAM_INTEGER,
+    .min = 1,
+    .max = 8,
+};
+
+const fc_param_spec fc_param_scf_deterministic = {
+    .size = sizeof(fc_param_spec),
+    .name = "deterministic",
+    .about = "the same bits on every run",
+    .type = FC_PARAM_BOOLEAN,
+    .has_default = 1,
+};
+
+static const fc_method scf = {
+    .size = sizeof(fc_method),
+    .name = "scf",
+    .backend = "gpu",
+    .family = "gravity",
+    .about = "self-consistent field in the Hernquist-Ostriker basis",
+    .memory = FC_DEVICE,
+    .precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE,
+    .inputs = FC_GRAVITY_INPUTS,
+    .required_inputs = FC_IN_MASSES,
+    .outputs = FC_GRAVITY_OUTPUTS,
+    .params = (const fc_param_spec *const[]){FC_SCF_PARAMS, &fc_param_scf_kernel,
+                                             &fc_param_scf_deterministic, &fc_param_scf_block,
+                                             &fc_param_scf_waves, NULL},
+    .stages = fc_scf_stages,
+    .intermediates = fc_scf_intermediates,
+    .create = create_scf,
+    FC_GPU_EXPANSION_FUNCTIONS,
+};
+
+static const fc_method nbody = {
+    .size = sizeof(fc_method),
+    .name = "nbody",
+    .backend = "gpu",
+    .family = "gravity",
+    .about = "direct sum over all pairs",
+    .memory = FC_DEVICE,
+    .precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE,
+    .inputs = FC_GRAVITY_INPUTS,
+    .required_inputs = FC_IN_MASSES,
+    .outputs = FC_GRAVITY_OUTPUTS,
+    .params = (const fc_param_spec *const[]){FC_NBODY_PARAMS, NULL},
+    .create = create_nbody,
+    FC_GPU_FUNCTIONS,
+};
+
+const fc_method *fc_scf_gpu(void)
+{
+    return &scf;
+}
+
+const fc_method *fc_nbody_gpu(void)
+{
+    return &nbody;
+}

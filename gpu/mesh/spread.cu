@@ -41,9 +41,9 @@ struct Density {
     double peak_weight;
 };
 
-/* The finest units, 2^-exponent, in which charges of this total magnitude cannot overflow a node.
- * Going by the total, not by the largest, lets small charges keep their digits beside a large one.
- */
+/* The finest units, 2^-exponent, in which a node cannot overflow if the charges of either sign sum
+ * to no more than `magnitude`. Going by sums, not by the largest charge, lets small charges keep
+ * their digits beside a large one. */
 static __device__ __forceinline__ int patch_exponent(const Density &density, double magnitude)
 {
     return WORD_BITS - 1 - exponent_above(density.peak_weight * magnitude);
@@ -113,7 +113,7 @@ template <int ORDER>
 static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density density)
 {
     extern __shared__ int4 s_memory[];
-    __shared__ real s_magnitude[FC_MAX_BLOCK / WARP];
+    __shared__ real s_by_sign[FC_MAX_BLOCK / WARP][2];
     Chunk chunk;
     if (!claim_chunk(work.bins, &chunk))
         return;
@@ -123,18 +123,21 @@ static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density den
     for (int word = (int)threadIdx.x; word < patch_words; word += (int)blockDim.x)
         s_memory[word] = {};
     if (threadIdx.x < FC_MAX_BLOCK / WARP)
-        s_magnitude[threadIdx.x] = 0;
+        s_by_sign[threadIdx.x][0] = s_by_sign[threadIdx.x][1] = 0;
     __pipeline_wait_prior(0);
     __syncthreads();
 
-    real magnitude = 0;
+    real by_sign[2] = {};
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
-        magnitude += fabs(deal.s_sites[n].charge);
+        by_sign[0] += fmax(deal.s_sites[n].charge, (real)0);
+        by_sign[1] += fmax(-deal.s_sites[n].charge, (real)0);
         rank_by_bank<ORDER>(work.tiling, deal, n);
     }
-    magnitude = lane_sum(magnitude);
-    if (threadIdx.x % WARP == 0)
-        s_magnitude[threadIdx.x / WARP] = magnitude;
+    for (int sign = 0; sign < 2; sign++) {
+        const real sum = lane_sum(by_sign[sign]);
+        if (threadIdx.x % WARP == 0)
+            s_by_sign[threadIdx.x / WARP][sign] = sum;
+    }
     __syncthreads();
     seat_sites(deal);
 
@@ -142,14 +145,14 @@ static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density den
     if (density.d_fixed) {
         const BinCharge bin = work.bins.d_charge[chunk.bin];
         mesh_exponent = fixed_exponent(*density.d_extent);
-        exponent =
-            min(mesh_exponent,
-                patch_exponent(density, fmin(bin.total, (double)work.tiling.chunk * bin.largest)));
+        const double magnitude =
+            fmin(fmax(bin.by_sign[0], bin.by_sign[1]), (double)work.tiling.chunk * bin.largest);
+        exponent = min(mesh_exponent, patch_exponent(density, magnitude));
     } else {
-        magnitude = 0;
-        for (const real part : s_magnitude)
-            magnitude += part;
-        exponent = patch_exponent(density, magnitude);
+        static_assert(2 * FC_MAX_BLOCK / WARP == WARP);
+        const unsigned lane = threadIdx.x % WARP; /* each half of a warp sums one sign */
+        const real sum = lane_sum(s_by_sign[lane % (WARP / 2)][lane / (WARP / 2)], WARP / 2);
+        exponent = patch_exponent(density, fmax(sum, __shfl_xor_sync(ALL_LANES, sum, WARP / 2)));
     }
     __syncthreads();
 
@@ -179,15 +182,19 @@ static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, in
     if (!claim_chunk(work.bins, &chunk))
         return;
     real largest = 0;
-    double total = 0;
+    double by_sign[2] = {};
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
-        const real magnitude = fabs(((const Site *)work.sort.d_sites)[chunk.first + n].charge);
-        largest = fmax(largest, magnitude);
-        total += __hiloint2double((__double2hiint(magnitude) | 0x1fff) + 1, 0);
+        const real charge = ((const Site *)work.sort.d_sites)[chunk.first + n].charge;
+        largest = fmax(largest, fabs(charge));
+        const double cut = __hiloint2double((__double2hiint(fabs(charge)) | 0x1fff) + 1, 0);
+        by_sign[0] += charge > 0 ? cut : 0;
+        by_sign[1] += charge < 0 ? cut : 0;
     }
-    total = lane_sum(total);
-    if (threadIdx.x % WARP == 0)
-        atomicAdd(&work.bins.d_charge[chunk.bin].total, total);
+    for (int sign = 0; sign < 2; sign++) {
+        const double sum = lane_sum(by_sign[sign]);
+        if (threadIdx.x % WARP == 0)
+            atomicAdd(&work.bins.d_charge[chunk.bin].by_sign[sign], sum);
+    }
     raise_maximum(&work.bins.d_charge[chunk.bin].largest, largest);
     raise_maximum(&d_extent->largest_charge, largest);
     if (threadIdx.x == 0)

@@ -41,7 +41,7 @@ struct alignas(16) Chunk {
 
 /* Magnitudes. */
 struct BinCharge {
-    double total;
+    double by_sign[2]; /* summed */
     real largest;
 };
 

@@ -48,8 +48,9 @@ static __device__ void add_farther_images(const Columns &columns, const double n
                                           double charges, Interaction *sum)
 {
     const double span = columns.cutoff + sqrt(dot(nearest, nearest));
-    if (!(span >= columns.shortest && span < columns.cutoff + 3 * columns.height))
-        return; /* none in reach, or a separation that overflowed */
+    const bool overflowed = !(span < columns.cutoff + 3 * columns.height);
+    if (span < columns.shortest || overflowed)
+        return;
     int reach[3];
     for (int a = 0; a < 3; a++)
         reach[a] = (int)(columns.cutoff / columns.lattice.width[a] +

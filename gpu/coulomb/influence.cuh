@@ -44,14 +44,11 @@ FC_INLINE AxisAliases axis_aliases(const Influence &influence, const Mode &mode,
                            index - influence.aliases * size,
                            {},
                            alias_sum_at(influence.alias_sum, index / size)};
-    for (int m = 0; m < aliases.count; m++)
+    for (int m = 0; m < aliases.count; m++) {
+        /* A Nyquist index is +size/2 as much as -size/2; their mean keeps G mirror-symmetric. */
+        const double share = nyquist && (m == 0 || m == aliases.count - 1) ? 0.5 : 1;
         aliases.power[m] =
-            window_power(influence.grid.order, index / size + (m - influence.aliases));
-    /* A Nyquist index is +size/2 as much as -size/2; the mean of the two keeps G mirror-symmetric.
-     */
-    if (nyquist) {
-        aliases.power[0] /= 2;
-        aliases.power[aliases.count - 1] /= 2;
+            share * window_power(influence.grid.order, index / size + (m - influence.aliases));
     }
     return aliases;
 }

@@ -247,10 +247,11 @@ sum_column(const PairWork &work, const Columns &columns, const PairScales &scale
                        cell * columns.cell_levels,
                        0,
                        0};
+        const real across[2] = {(real)step[0], (real)step[1]};
         range.from[0] =
-            place.site.x - (step[0] * columns.step[0][0] + step[1] * columns.step[1][0]);
+            place.site.x - (across[0] * columns.step[0][0] + across[1] * columns.step[1][0]);
         range.from[1] =
-            place.site.y - (step[0] * columns.step[0][1] + step[1] * columns.step[1][1]);
+            place.site.y - (across[0] * columns.step[0][1] + across[1] * columns.step[1][1]);
         range.from[2] =
             (real)((((double)level - (double)range.floor) / WORD_RANGE - lap) * columns.height);
         if (with_exclusions)

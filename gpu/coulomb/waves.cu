@@ -25,6 +25,18 @@ FC_INLINE static void run_wave(const fc_lattice &lattice, const int index[3], in
                 (index[2] + step) * lattice.dual[2][i]);
 }
 
+/* The waves from `run.index` on that lie within kcut, up to index `last`. */
+static Run longest_run(const fc_lattice &lattice, Run run, int last, double kcut)
+{
+    for (; run.length < RUN && run.index[2] + run.length <= last; run.length++) {
+        double k[3];
+        run_wave(lattice, run.index, run.length, k);
+        if (!(dot(k, k) < kcut * kcut))
+            break;
+    }
+    return run;
+}
+
 /* Returns how many runs there are; `runs` may be NULL. */
 static int list_runs(const fc_lattice &lattice, const fc_coulomb_params &params, Run *runs)
 {
@@ -37,13 +49,7 @@ static int list_runs(const fc_lattice &lattice, const fc_coulomb_params &params,
     for (int h = 0; h <= most[0]; h++)
         for (int j = h > 0 ? -most[1] : 0; j <= most[1]; j++)
             for (int l = h > 0 || j > 0 ? -most[2] : 1; l <= most[2];) {
-                Run run = {{h, j, l}, 0};
-                for (; run.length < RUN && l + run.length <= most[2]; run.length++) {
-                    double k[3];
-                    run_wave(lattice, run.index, run.length, k);
-                    if (!(dot(k, k) < kcut * kcut))
-                        break;
-                }
+                const Run run = longest_run(lattice, {{h, j, l}, 0}, most[2], kcut);
                 if (run.length > 0 && runs)
                     runs[count] = run;
                 count += run.length > 0;
@@ -53,14 +59,14 @@ static int list_runs(const fc_lattice &lattice, const fc_coulomb_params &params,
 }
 
 struct Phase {
-    double turns[3]; /* fractional coordinates */
-    double2 step;    /* exp(2 pi i turns[2]) */
+    double2 step; /* exp(2 pi i turns[2]) */
     double charge;
+    double turns[3]; /* fractional coordinates */
 };
 
 static __device__ Phase phase_of(const fc_lattice &lattice, const Particle &particle)
 {
-    Phase phase = {{}, {}, particle.charge};
+    Phase phase = {{}, particle.charge, {}};
     for (int a = 0; a < 3; a++) {
         for (int i = 0; i < 3; i++)
             phase.turns[a] += lattice.dual[a][i] * (particle.position[i] - lattice.origin[i]);
@@ -184,7 +190,7 @@ void waves_init(Waves *waves, Context *context, const fc_coulomb_params &params)
     waves->run_count = list_runs(waves->lattice, params, nullptr);
     waves->d_runs = FC_ALLOC(context, Run, waves->run_count);
     waves->d_amplitudes = FC_ALLOC(context, double2, (size_t)waves->run_count * RUN);
-    if (!waves->d_amplitudes)
+    if (!waves->d_amplitudes || waves->run_count == 0)
         return;
     const size_t bytes = waves->run_count * sizeof(Run);
     Run *runs = (Run *)malloc(bytes);

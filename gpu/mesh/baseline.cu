@@ -35,6 +35,11 @@ static __device__ Stencil stencil_of(const Geometry &geometry, const Particle &p
     return stencil;
 }
 
+static __device__ int node_at(const Grid &grid, int i, int j, int k)
+{
+    return (i * grid.size[1] + j) * grid.size[2] + k;
+}
+
 static __global__ void measure_particles_kernel(Particles particles, Extent *d_extent)
 {
     const int i = thread_index();
@@ -59,14 +64,40 @@ static __global__ void spread_atomic_kernel(Geometry geometry, Particles particl
     for (int i = 0; i < x.length; i++)
         for (int j = 0; j < y.length; j++)
             for (int k = 0; k < z.length; k++) {
-                const size_t node =
-                    (size_t)particle.type * grid.nodes +
-                    ((x.node[i] * grid.size[1] + y.node[j]) * grid.size[2] + z.node[k]);
+                const size_t node = (size_t)particle.type * grid.nodes +
+                                    node_at(grid, x.node[i], y.node[j], z.node[k]);
                 const real term = particle.charge * x.value[i] * y.value[j] * z.value[k];
                 if (d_fixed)
                     atomicAdd(d_fixed + node, (unsigned long long)llrint(term * units));
                 else
                     atomicAdd(d_nodes + node, term);
+            }
+}
+
+static __device__ void add_slopes(const Grid &grid, const Stencil &x, const Stencil &y,
+                                  const Stencil &z, const real *d_potential, real sum[3])
+{
+    for (int i = 0; i < x.length; i++)
+        for (int j = 0; j < y.length; j++)
+            for (int k = 0; k < z.length; k++) {
+                const real node = d_potential[node_at(grid, x.node[i], y.node[j], z.node[k])];
+                sum[0] += x.slope[i] * y.value[j] * z.value[k] * node;
+                sum[1] += x.value[i] * y.slope[j] * z.value[k] * node;
+                sum[2] += x.value[i] * y.value[j] * z.slope[k] * node;
+            }
+}
+
+static __device__ void add_fields(const Grid &grid, const Stencil &x, const Stencil &y,
+                                  const Stencil &z, const real *d_fields, int fields, real sum[3])
+{
+    for (int i = 0; i < x.length; i++)
+        for (int j = 0; j < y.length; j++)
+            for (int k = 0; k < z.length; k++) {
+                const real *d_node = d_fields + node_at(grid, x.node[i], y.node[j], z.node[k]);
+                for (int f = 0; f < 3; f++)
+                    if (f < fields)
+                        sum[f] +=
+                            x.value[i] * y.value[j] * z.value[k] * d_node[(size_t)f * grid.nodes];
             }
 }
 
@@ -86,22 +117,10 @@ static __global__ void gather_direct_kernel(Geometry geometry, Reading reading,
     const real *d_channel = d_nodes + (size_t)particle.type * fields * grid.nodes;
 
     real sum[3] = {};
-    for (int i = 0; i < x.length && particle.charge != 0; i++)
-        for (int j = 0; j < y.length; j++)
-            for (int k = 0; k < z.length; k++) {
-                const real *d_node =
-                    d_channel + ((x.node[i] * grid.size[1] + y.node[j]) * grid.size[2] + z.node[k]);
-                if (reading == Reading::SLOPE) {
-                    sum[0] += x.slope[i] * y.value[j] * z.value[k] * *d_node;
-                    sum[1] += x.value[i] * y.slope[j] * z.value[k] * *d_node;
-                    sum[2] += x.value[i] * y.value[j] * z.slope[k] * *d_node;
-                    continue;
-                }
-                for (int f = 0; f < 3; f++)
-                    if (f < fields)
-                        sum[f] +=
-                            x.value[i] * y.value[j] * z.value[k] * d_node[(size_t)f * grid.nodes];
-            }
+    if (particle.charge != 0 && reading == Reading::SLOPE)
+        add_slopes(grid, x, y, z, d_channel, sum);
+    else if (particle.charge != 0)
+        add_fields(grid, x, y, z, d_channel, fields, sum);
 
     if (reading == Reading::POTENTIAL) {
         set_energy(results, index, particle.charge * sum[0] / 2);

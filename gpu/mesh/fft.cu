@@ -72,7 +72,8 @@ void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields)
 {
     *fft = {};
     size_t most_bytes = 0;
-    while (!context->status && fft->plan_count < (with_fields ? FFT_PLANS : FFT_FIELDS)) {
+    const int plans = with_fields ? FFT_PLANS : FFT_FIELDS;
+    while (!context->status && fft->plan_count < plans) {
         size_t bytes = 0;
         context->status =
             cufft_status(add_plan(fft, grid, context->stream, &bytes), "to plan", &context->error);
@@ -80,7 +81,7 @@ void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields)
     }
     /* The plans run one after another, so one workspace serves them all. */
     void *d_work = context_alloc(context, most_bytes, 1);
-    for (int i = 0; i < fft->plan_count && d_work && !context->status; i++)
+    for (int i = 0; i < plans && d_work && !context->status; i++)
         context->status = cufft_status(cufftSetWorkArea(fft->plans[i], d_work),
                                        "to take its workspace", &context->error);
 }

@@ -36,6 +36,7 @@ inline size_t density_bytes(const Mesh &mesh)
 }
 
 /* Picks a kernel template's instance for an order known only at run time. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a template name cannot be in parentheses. */
 #define FC_BY_ORDER(kernel, order)                                                                 \
     ((order) == 1   ? kernel<1>                                                                    \
      : (order) == 2 ? kernel<2>                                                                    \
@@ -44,5 +45,6 @@ inline size_t density_bytes(const Mesh &mesh)
      : (order) == 5 ? kernel<5>                                                                    \
      : (order) == 6 ? kernel<6>                                                                    \
                     : kernel<7>)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 } // namespace FC_PRECISION

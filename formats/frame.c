@@ -77,6 +77,9 @@ void fc_frame_drop_results(fc_frame *frame)
     free(frame->keys);
     free(frame->forces);
     free(frame->energies);
+    free(frame->potential);
+    free(frame->torques);
+    free(frame->virials);
     *frame = (fc_frame){.system = frame->system};
 }
 

@@ -14,7 +14,10 @@ typedef struct fc_frame {
     fc_system system;
     double (*forces)[3];
     double *energies;
-    fc_frame_key *keys; /* the header, apart from the box and the layout of the columns */
+    double *potential;
+    double (*torques)[3];
+    double (*virials)[6]; /* xx, xy, xz, yy, yz, zz */
+    fc_frame_key *keys;   /* the header, apart from the box and the layout of the columns */
     size_t key_count;
 } fc_frame;
 
@@ -30,7 +33,7 @@ fc_status fc_frame_set_text(fc_frame *frame, const char *key, const char *text, 
 fc_status fc_frame_set_numbers(fc_frame *frame, const char *key, size_t count,
                                const double *numbers, fc_error *err);
 
-/* Drops the forces, energies and keys, for when they no longer describe the system. */
+/* Drops the results and the keys, for when they no longer describe the system. */
 void fc_frame_drop_results(fc_frame *frame);
 
 /* Leaves a zeroed frame, and accepts one. */

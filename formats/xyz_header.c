@@ -31,8 +31,31 @@ static const known_property KNOWN_PROPERTIES[] = {
     {"mass", FC_XYZ_MASS, 1},
     {"masses", FC_XYZ_MASS, 1},
     {"energies", FC_XYZ_ENERGY, 1},
+    {"orientation", FC_XYZ_ORIENTATION, 4},
+    {"orientations", FC_XYZ_ORIENTATION, 4},
+    {"potential", FC_XYZ_POTENTIAL, 1},
+    {"torque", FC_XYZ_TORQUE, 3},
+    {"torques", FC_XYZ_TORQUE, 3},
+    {"virials", FC_XYZ_VIRIAL, 6},
     {0},
 };
+
+void fc_xyz_arrays(const fc_frame *frame, fc_xyz_array arrays[FC_XYZ_ARRAYS])
+{
+    const fc_system *system = &frame->system;
+    const fc_xyz_array all[FC_XYZ_ARRAYS] = {
+        {"pos", FC_XYZ_POSITION, 3, (double *)system->positions},
+        {"charge", FC_XYZ_CHARGE, 1, system->charges},
+        {"mass", FC_XYZ_MASS, 1, system->masses},
+        {"orientation", FC_XYZ_ORIENTATION, 4, (double *)system->orientations},
+        {"forces", FC_XYZ_FORCE, 3, (double *)frame->forces},
+        {"energies", FC_XYZ_ENERGY, 1, frame->energies},
+        {"potential", FC_XYZ_POTENTIAL, 1, frame->potential},
+        {"torques", FC_XYZ_TORQUE, 3, (double *)frame->torques},
+        {"virials", FC_XYZ_VIRIAL, 6, (double *)frame->virials},
+    };
+    memcpy(arrays, all, sizeof all);
+}
 
 /* The first of these that a file has names the types. */
 static const char *const SPECIES_NAMES[] = {"species", "element", "type", "Z", NULL};
@@ -169,7 +192,9 @@ static fc_status parse_box(const fc_frame *geometry, fc_box *box, fc_error *err)
 static fc_status add_columns(fc_xyz_layout *layout, const char *name, int width, fc_error *err)
 {
     const known_property *known = KNOWN_PROPERTIES;
-    while (known->name && strcasecmp(known->name, name) != 0)
+    /* Other programs use the later names for other things too, such as three Euler angles. */
+    while (known->name && (strcasecmp(known->name, name) != 0 ||
+                           (known->slot >= FC_XYZ_ORIENTATION && known->width != width)))
         known++;
     if (known->name && known->width != width)
         return fc_fail(err, FC_ERR_INPUT, "%s has %d columns, but needs %d", name, width,

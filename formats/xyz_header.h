@@ -11,10 +11,24 @@ typedef enum fc_xyz_slot {
     FC_XYZ_CHARGE = 6,
     FC_XYZ_MASS = 7,
     FC_XYZ_ENERGY = 8,
-    FC_XYZ_SLOTS = 9
+    FC_XYZ_ORIENTATION = 9,
+    FC_XYZ_POTENTIAL = 13,
+    FC_XYZ_TORQUE = 14,
+    FC_XYZ_VIRIAL = 17,
+    FC_XYZ_SLOTS = 23
 } fc_xyz_slot;
 
-enum { FC_XYZ_MOST_COLUMNS = 4096 };
+enum { FC_XYZ_MOST_COLUMNS = 4096, FC_XYZ_ARRAYS = 9 };
+
+/* One of a frame's per-particle arrays of numbers. */
+typedef struct fc_xyz_array {
+    const char *name;
+    int slot, width;
+    double *values; /* NULL if the frame lacks it */
+} fc_xyz_array;
+
+/* In the order in which they are written. */
+void fc_xyz_arrays(const fc_frame *frame, fc_xyz_array arrays[FC_XYZ_ARRAYS]);
 
 typedef struct fc_xyz_column {
     const char *name; /* static text; NULL if the column is unused */

@@ -70,17 +70,31 @@ static fc_status skip_frame(fc_lines *lines, fc_error *err)
     return status ? status : end_frame(lines, frame, err);
 }
 
+/* NULL if the file has no such column, or if memory ran out. */
+static void *result_array(const fc_xyz_layout *layout, int slot, size_t bytes, bool *failed)
+{
+    void *array = layout->has[slot] ? calloc(1, bytes) : NULL;
+    *failed |= layout->has[slot] && !array;
+    return array;
+}
+
 static fc_status allocate(fc_frame *frame, size_t count, const fc_xyz_layout *layout, fc_error *err)
 {
     const unsigned arrays = (layout->has[FC_XYZ_CHARGE] ? FC_IN_CHARGES : 0U) |
                             (layout->has[FC_XYZ_MASS] ? FC_IN_MASSES : 0U) |
+                            (layout->has[FC_XYZ_ORIENTATION] ? FC_IN_ORIENTATIONS : 0U) |
                             (layout->species >= 0 ? FC_IN_TYPES : 0U);
     const fc_status status = fc_system_alloc(&frame->system, count, arrays, err);
     if (status)
         return status;
-    if ((layout->has[FC_XYZ_FORCE] &&
-         !(frame->forces = calloc(count + 1, sizeof *frame->forces))) ||
-        (layout->has[FC_XYZ_ENERGY] && !(frame->energies = calloc(count + 1, sizeof(double)))))
+    const size_t column = (count + 1) * sizeof(double);
+    bool failed = false;
+    frame->forces = result_array(layout, FC_XYZ_FORCE, 3 * column, &failed);
+    frame->energies = result_array(layout, FC_XYZ_ENERGY, column, &failed);
+    frame->potential = result_array(layout, FC_XYZ_POTENTIAL, column, &failed);
+    frame->torques = result_array(layout, FC_XYZ_TORQUE, 3 * column, &failed);
+    frame->virials = result_array(layout, FC_XYZ_VIRIAL, 6 * column, &failed);
+    if (failed)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for the results of %zu particles", count);
     return FC_OK;
 }
@@ -133,15 +147,12 @@ static fc_status split_row(char *rest, const fc_xyz_layout *layout, row_values *
 static fc_status store_row(const row_values *row, size_t i, fc_frame *frame, fc_error *err)
 {
     fc_system *system = &frame->system;
-    memcpy(system->positions[i], row->number + FC_XYZ_POSITION, sizeof system->positions[i]);
-    if (system->charges)
-        system->charges[i] = row->number[FC_XYZ_CHARGE];
-    if (system->masses)
-        system->masses[i] = row->number[FC_XYZ_MASS];
-    if (frame->forces)
-        memcpy(frame->forces[i], row->number + FC_XYZ_FORCE, sizeof frame->forces[i]);
-    if (frame->energies)
-        frame->energies[i] = row->number[FC_XYZ_ENERGY];
+    fc_xyz_array arrays[FC_XYZ_ARRAYS];
+    fc_xyz_arrays(frame, arrays);
+    for (const fc_xyz_array *array = arrays; array < arrays + FC_XYZ_ARRAYS; array++)
+        if (array->values)
+            memcpy(array->values + i * (size_t)array->width, row->number + array->slot,
+                   (size_t)array->width * sizeof(double));
     return row->species ? fc_system_type(system, row->species, &system->types[i], err) : FC_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "formats/text.h"
+#include "formats/xyz_header.h"
 
 /* X is ASE's placeholder. */
 static const char ELEMENTS[] =
@@ -56,19 +57,13 @@ static void write_key(FILE *file, const fc_frame_key *key)
     fputs(quote, file);
 }
 
-static void write_row(FILE *file, const fc_frame *frame, size_t i, bool numbered)
+static void write_row(FILE *file, const fc_system *system, const fc_xyz_array *arrays, size_t i,
+                      bool numbered)
 {
-    const fc_system *system = &frame->system;
     fputs(system->types ? system->type_names[system->types[i]] : "X", file);
-    write_numbers(file, system->positions[i], 3);
-    if (system->charges)
-        write_numbers(file, &system->charges[i], 1);
-    if (system->masses)
-        write_numbers(file, &system->masses[i], 1);
-    if (frame->forces)
-        write_numbers(file, frame->forces[i], 3);
-    if (frame->energies)
-        write_numbers(file, &frame->energies[i], 1);
+    for (const fc_xyz_array *array = arrays; array < arrays + FC_XYZ_ARRAYS; array++)
+        if (array->values)
+            write_numbers(file, array->values + i * (size_t)array->width, array->width);
     if (numbered && system->types)
         fprintf(file, " %d", system->types[i] + 1);
     fputc('\n', file);
@@ -84,13 +79,17 @@ fc_status fc_xyz_write(const char *path, const fc_frame *frame, fc_error *err)
     const bool numbered = needs_atomic_numbers(system);
     fprintf(file, "%zu\n", system->count);
     write_box(file, &system->box);
-    fprintf(file, " Properties=species:S:1:pos:R:3%s%s%s%s%s", system->charges ? ":charge:R:1" : "",
-            system->masses ? ":mass:R:1" : "", frame->forces ? ":forces:R:3" : "",
-            frame->energies ? ":energies:R:1" : "", numbered ? ":Z:I:1" : "");
+    fc_xyz_array arrays[FC_XYZ_ARRAYS];
+    fc_xyz_arrays(frame, arrays);
+    fputs(" Properties=species:S:1", file);
+    for (int a = 0; a < FC_XYZ_ARRAYS; a++)
+        if (arrays[a].values)
+            fprintf(file, ":%s:R:%d", arrays[a].name, arrays[a].width);
+    fputs(numbered ? ":Z:I:1" : "", file);
     for (size_t k = 0; k < frame->key_count; k++)
         write_key(file, &frame->keys[k]);
     fputc('\n', file);
     for (size_t i = 0; i < system->count; i++)
-        write_row(file, frame, i, numbered);
+        write_row(file, system, arrays, i, numbered);
     return fc_file_finish(path, file, err);
 }

@@ -199,6 +199,26 @@ Test(xyz, a_written_frame_reads_back_bit_for_bit)
     fc_frame_free(&again);
 }
 
+Test(xyz, orientations_and_every_result_are_read_and_written)
+{
+    fc_frame first = read_text("1\nProperties=species:S:1:virials:R:6:pos:R:3:torque:R:3:"
+                               "potential:R:1:orientation:R:4\n"
+                               "A 1 2 3 4 5 6  0 0 0  7 8 9  10  11 12 13 14\n",
+                               0);
+    fc_frame frame;
+    assert_ok(fc_xyz_write(test_scratch_path("out.xyz"), &first, &err));
+    assert_ok(fc_xyz_read(test_scratch_path("out.xyz"), 0, &frame, &err));
+    cr_expect(equal(frame.virials, (const double[]){1, 2, 3, 4, 5, 6}, 6));
+    cr_expect(equal(frame.torques, (const double[]){7, 8, 9}, 3) && frame.potential[0] == 10);
+    cr_expect(equal(frame.system.orientations, (const double[]){11, 12, 13, 14}, 4));
+    fc_frame_free(&first);
+    fc_frame_free(&frame);
+
+    frame = read_text("1\nProperties=pos:R:3:orientation:R:3\n0 0 0 1 2 3\n", 0);
+    cr_expect_null(frame.system.orientations, "three angles are no quaternion");
+    fc_frame_free(&frame);
+}
+
 Test(xyz, files_from_ase_hold_the_expected_system)
 {
     const char *names[][2] = {{"ase", "expected"}, {"triclinic_ase", "expected_triclinic"}};

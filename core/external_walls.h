@@ -1,0 +1,11 @@
+/* Reads the geometry of a wall. */
+#pragma once
+
+#include "core/external_params.h"
+
+/* In two dimensions a sphere becomes a cylinder along z, so that no force leaves the plane. */
+fc_status fc_wall_read(const fc_param *map, int dimensions, fc_wall *wall, fc_error *err);
+
+/* Ends a message about something along z. */
+#define FC_NO_THIRD_DIMENSION                                                                      \
+    ", but a two-dimensional system has no z (for a slab with pbc \"T T F\", set dimensions: 3)"

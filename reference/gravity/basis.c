@@ -1,0 +1,219 @@
+#include "reference/gravity/basis.h"
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_pow_int.h>
+#include <gsl/gsl_sf_gamma.h>
+#include <gsl/gsl_sf_gegenbauer.h>
+
+#include "core/status.h"
+#include "core/vec3.h"
+
+fc_status fc_basis_status(int gsl_status, fc_error *err)
+{
+    if (gsl_status == GSL_SUCCESS)
+        return FC_OK;
+    return fc_fail(err, FC_ERR_INPUT, "GSL cannot evaluate the basis: %s",
+                   gsl_strerror(gsl_status));
+}
+
+/* Log-gamma gives the gamma functions of I_0l, and exact ratios carry them to higher n, so that
+ * its rounding is common to terms that cancel one another. */
+static int fill_inverse_norms(int l, int nmax, double *inverse_norm)
+{
+    const double alpha = 2 * l + 1.5;
+    gsl_sf_result whole, half;
+    int status = gsl_sf_lngamma_e(2 * alpha, &whole);
+    if (!status)
+        status = gsl_sf_lngamma_e(alpha, &half);
+    if (status)
+        return status;
+    /* Gamma(n + 4l + 3) / (2^(8l + 6) n! Gamma(2l + 3/2)^2) */
+    double gammas = ldexp(exp(whole.val - 2 * half.val), -(8 * l + 6));
+    for (int n = 0; n <= nmax; n++) {
+        const double k = 0.5 * n * (n + 4 * l + 3) + (l + 1) * (2 * l + 1);
+        inverse_norm[n] = -(n + alpha) / (4 * M_PI * k * gammas);
+        gammas *= (n + 2 * alpha) / (n + 1);
+    }
+    return GSL_SUCCESS;
+}
+
+/* P_lm = (-1)^m (2m - 1)!! sin^m(theta) C_(l-m)^(m+1/2)(cos theta), so the norm is
+ * (-1)^m (2m - 1)!! sqrt((2l + 1) (l - m)! / (l + m)!), built up without its factorials. */
+static void fill_harmonic_norms(int lmax, double norm[FC_DEGREES][FC_DEGREES])
+{
+    for (int m = 0; m <= lmax; m++) {
+        norm[m][m] = m == 0 ? 1 : -norm[m - 1][m - 1] * sqrt((2.0 * m + 1) / (2 * m));
+        for (int l = m + 1; l <= lmax; l++)
+            norm[l][m] = norm[l - 1][m] * sqrt((2.0 * l + 1) * (l - m) / ((2 * l - 1) * (l + m)));
+    }
+}
+
+fc_status fc_basis_init(fc_basis *basis, const fc_scf_params *params, fc_error *err)
+{
+    if (params->nmax < 0 || params->nmax > FC_SCF_MOST_N || params->lmax < 0 ||
+        params->lmax > FC_SCF_MOST_L)
+        return fc_fail(err, FC_ERR_INPUT, "nmax %d and lmax %d must lie in 0..%d and 0..%d",
+                       params->nmax, params->lmax, FC_SCF_MOST_N, FC_SCF_MOST_L);
+    basis->params = *params;
+    fill_harmonic_norms(params->lmax, basis->harmonic_norm);
+    int status = GSL_SUCCESS;
+    for (int l = 0; l <= params->lmax && !status; l++)
+        status = fill_inverse_norms(l, params->nmax, basis->inverse_norm[l]);
+    return fc_basis_status(status, err);
+}
+
+bool fc_basis_locate(const fc_basis *basis, const double position[3], fc_polar *place)
+{
+    double x[3];
+    fc_add_scaled(position, -1, basis->params.center, x);
+    const double r = hypot(hypot(x[0], x[1]), x[2]);
+    place->s = r / basis->params.scale;
+    for (int i = 0; i < 3; i++)
+        place->direction[i] = r > 0 ? x[i] / r : 0;
+    return isfinite(place->s * place->s);
+}
+
+/* -s^l / (1 + s)^(2l + 1), from factors that are at most 1. */
+static double envelope(int l, double s)
+{
+    const double b = 1 / (1 + s);
+    return -b * gsl_pow_int(s * b * b, l);
+}
+
+int fc_basis_radial(const fc_basis *basis, int l, double s, double *f)
+{
+    const int nmax = basis->params.nmax;
+    const int status = gsl_sf_gegenpoly_array(nmax, 2 * l + 1.5, (s - 1) / (s + 1), f);
+    const double factor = envelope(l, s);
+    for (int n = 0; n <= nmax; n++)
+        f[n] *= factor;
+    return status;
+}
+
+int fc_basis_harmonics(const fc_basis *basis, const double direction[3], fc_harmonics *harmonics)
+{
+    const int lmax = basis->params.lmax;
+    int status = GSL_SUCCESS;
+    for (int m = 0; m <= lmax && !status; m++) {
+        harmonics->power[m] =
+            m == 0 ? 1 : harmonics->power[m - 1] * (direction[0] + I * direction[1]);
+        status = gsl_sf_gegenpoly_array(lmax - m, m + 0.5, direction[2], harmonics->gegenbauer[m]);
+    }
+    return status;
+}
+
+void fc_basis_add(const fc_basis *basis, int l, double weight, const double *radial,
+                  const fc_harmonics *harmonics, double complex *sums)
+{
+    for (int m = 0; m <= l; m++) {
+        const double q = basis->harmonic_norm[l][m] * harmonics->gegenbauer[m][l - m];
+        const double complex angular = weight * q * harmonics->power[m];
+        for (int n = 0; n <= basis->params.nmax; n++)
+            sums[fc_basis_row(basis, n, l) + (size_t)m] += radial[n] * angular;
+    }
+}
+
+void fc_basis_normalise(const fc_basis *basis, double complex *sums)
+{
+    for (int n = 0; n <= basis->params.nmax; n++)
+        for (int l = 0; l <= basis->params.lmax; l++) {
+            double complex *row = sums + fc_basis_row(basis, n, l);
+            for (int m = 0; m <= l; m++)
+                row[m] *= (m == 0 ? 1 : 2) * basis->inverse_norm[l][n];
+        }
+    fc_basis_filter(basis, sums);
+}
+
+void fc_basis_filter(const fc_basis *basis, double complex *coefficients)
+{
+    for (int n = 0; n <= basis->params.nmax; n++)
+        for (int l = 0; l <= basis->params.lmax; l++) {
+            double complex *row = coefficients + fc_basis_row(basis, n, l);
+            row[0] = creal(row[0]);
+            for (int m = 0; m <= basis->params.lmax; m++)
+                if (!fc_scf_keeps(&basis->params, l, m))
+                    row[m] = 0;
+        }
+}
+
+/* For one l, the sum over n of (S - iT) C_n(xi), and its derivative in xi. */
+typedef struct radial_sums {
+    double complex value[FC_DEGREES], slope[FC_DEGREES]; /* by m */
+} radial_sums;
+
+static int sum_over_n(const fc_basis *basis, const double complex *coefficients, int l, double xi,
+                      radial_sums *sums)
+{
+    /* d/dxi C_n^alpha = 2 alpha C_(n-1)^(alpha+1) */
+    const int nmax = basis->params.nmax;
+    const double alpha = 2 * l + 1.5;
+    double c[FC_RADIAL_ORDERS], raised[FC_RADIAL_ORDERS];
+    int status = gsl_sf_gegenpoly_array(nmax, alpha, xi, c);
+    if (!status && nmax > 0)
+        status = gsl_sf_gegenpoly_array(nmax - 1, alpha + 1, xi, raised);
+    for (int m = 0; m <= l && !status; m++) {
+        double complex value = coefficients[fc_basis_row(basis, 0, l) + (size_t)m], slope = 0;
+        for (int n = 1; n <= nmax; n++) {
+            const double complex coefficient = coefficients[fc_basis_row(basis, n, l) + (size_t)m];
+            value += c[n] * coefficient;
+            slope += raised[n - 1] * coefficient;
+        }
+        sums->value[m] = conj(value);
+        sums->slope[m] = 2 * alpha * conj(slope);
+    }
+    return status;
+}
+
+/* For one l, the series without its envelope, as a polynomial in xi and the direction. */
+typedef struct degree_sum {
+    double value, by_xi, by_direction[3];
+} degree_sum;
+
+static degree_sum sum_over_m(const fc_basis *basis, int l, const radial_sums *radial,
+                             const fc_harmonics *harmonics)
+{
+    degree_sum sum = {0};
+    for (int m = 0; m <= l; m++) {
+        const double norm = basis->harmonic_norm[l][m];
+        const double q = norm * harmonics->gegenbauer[m][l - m];
+        const double around = creal(radial->value[m] * harmonics->power[m]);
+        sum.value += q * around;
+        sum.by_xi += q * creal(radial->slope[m] * harmonics->power[m]);
+        if (m > 0) {
+            const double complex by_x = m * q * radial->value[m] * harmonics->power[m - 1];
+            sum.by_direction[0] += creal(by_x);
+            sum.by_direction[1] -= cimag(by_x);
+        }
+        if (m < l)
+            sum.by_direction[2] +=
+                norm * (2 * m + 1) * harmonics->gegenbauer[m + 1][l - m - 1] * around;
+    }
+    return sum;
+}
+
+int fc_basis_sum(const fc_basis *basis, const double complex *coefficients, const fc_polar *place,
+                 double *value, double gradient[3])
+{
+    const double s = place->s, b = 1 / (1 + s);
+    double outward = 0, sideways[3] = {0};
+    *value = 0;
+    fc_harmonics harmonics;
+    int status = fc_basis_harmonics(basis, place->direction, &harmonics);
+    for (int l = 0; l <= basis->params.lmax && !status; l++) {
+        radial_sums radial;
+        if (!fc_scf_keeps(&basis->params, l, 0) ||
+            (status = sum_over_n(basis, coefficients, l, (s - 1) / (s + 1), &radial)))
+            continue;
+        const degree_sum sum = sum_over_m(basis, l, &radial, &harmonics);
+        const double height = envelope(l, s);
+        const double over_s = l == 0 ? 0 : b * b * envelope(l - 1, s); /* l = 0 never uses it */
+        *value += height * sum.value;
+        outward += (l * over_s - (2 * l + 1) * b * height) * sum.value;
+        outward += height * 2 * b * b * sum.by_xi;
+        fc_add_scaled(sideways, over_s, sum.by_direction, sideways);
+    }
+    /* At s = 0 the direction is zero, which leaves the uniform gradient of l = 1. */
+    fc_add_scaled(sideways, outward - fc_dot(sideways, place->direction), place->direction,
+                  gradient);
+    return status;
+}

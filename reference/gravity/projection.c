@@ -1,0 +1,45 @@
+#include "reference/gravity/projection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "reference/parallel.h"
+
+/* Each share clears and adds a whole set of coefficients, which this many sources pay for. */
+enum { SOURCES_PER_SHARE = 256 };
+
+static int share_count(size_t sources)
+{
+    const size_t shares = 1 + sources / SOURCES_PER_SHARE;
+    return shares < FC_SHARES ? (int)shares : FC_SHARES;
+}
+
+double complex *fc_projection_alloc(const fc_basis *basis, size_t capacity)
+{
+    return calloc((size_t)share_count(capacity) * fc_basis_size(basis), sizeof(double complex));
+}
+
+fc_status fc_project(const fc_basis *basis, size_t count, fc_add_source *add, const void *context,
+                     double complex *sums, fc_error *err)
+{
+    const int shares = share_count(count);
+    const size_t size = fc_basis_size(basis);
+    int statuses[FC_SHARES] = {0};
+#pragma omp parallel for schedule(dynamic) if (shares > 1)
+    for (int share = 0; share < shares; share++) {
+        double complex *own = memset(sums + (size_t)share * size, 0, size * sizeof *sums);
+        const fc_range range = fc_share(count, share, shares);
+        int status = 0;
+        for (size_t source = range.begin; source < range.end && !status; source++)
+            status = add(context, source, own);
+        statuses[share] = status;
+    }
+    for (int share = 0; share < shares; share++) {
+        if (statuses[share])
+            return fc_basis_status(statuses[share], err);
+        for (size_t i = 0; share > 0 && i < size; i++)
+            sums[i] += sums[(size_t)share * size + i];
+    }
+    fc_basis_normalise(basis, sums);
+    return FC_OK;
+}

@@ -7,7 +7,7 @@ typedef enum fc_convention {
     FC_CONVENTION_FIELDCHECK,
     FC_CONVENTION_GALPY,
     FC_CONVENTION_GALA,
-    FC_CONVENTION_UNSTATED /* for reading: the file must say */
+    FC_CONVENTION_UNSTATED /* in reading, the file must say; in writing, ours */
 } fc_convention;
 
 /* "fieldcheck", "galpy", "gala", NULL */

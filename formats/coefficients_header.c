@@ -1,0 +1,142 @@
+#include "formats/coefficients_header.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "formats/text.h"
+
+fc_status fc_coefficients_order(const char *name, double number, int most, int *order,
+                                fc_error *err)
+{
+    if (number != floor(number) || number < 0 || number > most)
+        return fc_fail(err, FC_ERR_INPUT, "%s is %.15g, but must be a whole number in 0..%d", name,
+                       number, most);
+    *order = (int)number;
+    return FC_OK;
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    for (const char *at = text; (at = strcasestr(at, word)); at++)
+        if ((at == text || !isalpha((unsigned char)at[-1])) &&
+            !isalpha((unsigned char)at[strlen(word)]))
+            return true;
+    return false;
+}
+
+static fc_status set_key(fc_coefficients_header *header, const char *key, const double *numbers,
+                         fc_error *err)
+{
+    fc_coefficients *stated = &header->stated;
+    if (strcmp(key, "nmax") == 0)
+        return fc_coefficients_order(key, numbers[0], FC_SCF_MOST_N, &stated->nmax, err);
+    if (strcmp(key, "lmax") == 0)
+        return fc_coefficients_order(key, numbers[0], FC_SCF_MOST_L, &stated->lmax, err);
+    if (strcmp(key, "scale") == 0) {
+        stated->has_scale = true;
+        stated->scale = numbers[0];
+        if (numbers[0] <= 0)
+            return fc_fail(err, FC_ERR_INPUT, "scale %g is not positive", numbers[0]);
+    } else if (strcmp(key, "center") == 0) {
+        stated->has_center = true;
+        memcpy(stated->center, numbers, sizeof stated->center);
+    } else if (strcmp(key, "version") == 0 && header->is_ours) {
+        header->has_version = true;
+        if (numbers[0] != FC_COEFFICIENTS_VERSION)
+            return fc_fail(err, FC_ERR_INPUT, "the file is version %g, and this release reads %d",
+                           numbers[0], FC_COEFFICIENTS_VERSION);
+    }
+    return FC_OK;
+}
+
+/* A clause such as "scale 0.7". Anything else is a remark. */
+static fc_status add_clause(fc_coefficients_header *header, char *clause, fc_error *err)
+{
+    const char *key = fc_next_word(&clause);
+    double numbers[3];
+    if (!key || fc_parse_numbers(clause, strcmp(key, "center") == 0 ? 3 : 1, numbers, NULL))
+        return FC_OK;
+    return set_key(header, key, numbers, err);
+}
+
+/* A comma between digits belongs to a number, which then does not parse. */
+static char *next_clause(char **rest)
+{
+    char *clause = *rest, *comma = strchr(clause, ',');
+    while (comma && isdigit((unsigned char)comma[1]))
+        comma = strchr(comma + 1, ',');
+    if (comma)
+        *comma = '\0';
+    *rest = comma ? comma + 1 : NULL;
+    return clause;
+}
+
+fc_status fc_coefficients_header_add(fc_coefficients_header *header, char *comment, fc_error *err)
+{
+    comment += strspn(comment, FC_BLANKS);
+    const bool is_title =
+        strncmp(comment, FC_COEFFICIENTS_TITLE ",", strlen(FC_COEFFICIENTS_TITLE ",")) == 0;
+    const bool galpy = has_word(comment, "Acos"), gala = has_word(comment, "Snlm");
+    header->is_ours |= is_title;
+    header->has_end |= strcmp(comment, FC_COEFFICIENTS_END) == 0;
+    header->names_arrays[FC_CONVENTION_GALPY] |= galpy;
+    header->names_arrays[FC_CONVENTION_GALA] |= gala;
+    for (int c = FC_CONVENTION_GALPY; c <= FC_CONVENTION_GALA; c++)
+        header->names_program[c] |= has_word(comment, fc_convention_names[c]);
+
+    /* Only the line that says what the numbers are is trusted to say more. */
+    fc_status status = FC_OK;
+    const bool describes = is_title || (!header->is_ours && (galpy || gala));
+    for (char *rest = describes ? comment : NULL; rest && !status;)
+        status = add_clause(header, next_clause(&rest), err);
+    return status;
+}
+
+/* "Acos converted for gala" states nothing. */
+static fc_convention stated_convention(const fc_coefficients_header *header)
+{
+    const bool *arrays = header->names_arrays, *program = header->names_program;
+    const bool galpy = arrays[FC_CONVENTION_GALPY] || program[FC_CONVENTION_GALPY];
+    const bool gala = arrays[FC_CONVENTION_GALA] || program[FC_CONVENTION_GALA];
+    if (header->is_ours)
+        return FC_CONVENTION_FIELDCHECK;
+    if (arrays[FC_CONVENTION_GALPY] && !gala)
+        return FC_CONVENTION_GALPY;
+    return arrays[FC_CONVENTION_GALA] && !galpy ? FC_CONVENTION_GALA : FC_CONVENTION_UNSTATED;
+}
+
+static const char *missing_key(const fc_coefficients_header *header)
+{
+    const fc_coefficients *stated = &header->stated;
+    if (!header->has_version)
+        return "version";
+    if (stated->nmax < 0 || stated->lmax < 0)
+        return stated->nmax < 0 ? "nmax" : "lmax";
+    if (!stated->has_scale)
+        return "scale";
+    return stated->has_center ? NULL : "center";
+}
+
+fc_status fc_coefficients_header_finish(const fc_coefficients_header *header,
+                                        fc_convention *convention, fc_error *err)
+{
+    const fc_convention stated = stated_convention(header);
+    if (*convention == FC_CONVENTION_UNSTATED)
+        *convention = stated;
+    if (*convention == FC_CONVENTION_UNSTATED)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "the file does not say whether its convention is galpy's or gala's, which "
+                       "differ by a factor of 2 at m = 0: name one, or begin the file with "
+                       "'# Acos, Asin' (galpy) or '# Snlm, Tnlm' (gala)");
+    if (stated != FC_CONVENTION_UNSTATED && stated != *convention)
+        return fc_fail(err, FC_ERR_INPUT, "the file says that its convention is %s's, not %s's",
+                       fc_convention_names[stated], fc_convention_names[*convention]);
+    if (*convention != FC_CONVENTION_FIELDCHECK)
+        return FC_OK;
+    if (!header->is_ours)
+        return fc_fail(err, FC_ERR_INPUT, "the line '# " FC_COEFFICIENTS_TITLE ", ...' is missing");
+    if (missing_key(header))
+        return fc_fail(err, FC_ERR_INPUT, "the title line has no valid %s", missing_key(header));
+    return FC_OK;
+}

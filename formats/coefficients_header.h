@@ -1,0 +1,27 @@
+/* What the comments of a coefficient file say about it. */
+#pragma once
+
+#include "formats/coefficients.h"
+
+enum { FC_COEFFICIENTS_VERSION = 1 };
+
+#define FC_COEFFICIENTS_TITLE "fieldcheck SCF coefficients"
+#define FC_COEFFICIENTS_END "end of the coefficients"
+
+typedef struct fc_coefficients_header {
+    fc_coefficients stated; /* nmax and lmax are -1 if they are not */
+    bool is_ours, has_version, has_end;
+    /* By convention: whether its arrays are named (Acos, Snlm), and whether its program is. */
+    bool names_arrays[FC_CONVENTION_UNSTATED], names_program[FC_CONVENTION_UNSTATED];
+} fc_coefficients_header;
+
+/* Takes in one comment, without its #, and cuts it up. */
+fc_status fc_coefficients_header_add(fc_coefficients_header *header, char *comment, fc_error *err);
+
+/* Settles *convention, which arrives as the caller's word, once every comment is in. */
+fc_status fc_coefficients_header_finish(const fc_coefficients_header *header,
+                                        fc_convention *convention, fc_error *err);
+
+/* `number` as an order or an index in 0..most. */
+fc_status fc_coefficients_order(const char *name, double number, int most, int *order,
+                                fc_error *err);

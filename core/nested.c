@@ -68,6 +68,9 @@ fc_status fc_nested_numbers(const fc_param *map, const char *key, size_t count, 
         return status;
     if (value->text)
         return fc_fail(err, FC_ERR_INPUT, "%s is '%.80s', which is not a number", key, value->text);
+    if (value->item_count && value->items[0].name)
+        return fc_fail(err, FC_ERR_INPUT, "%s is a map, but takes %s", key,
+                       count == 1 ? "a number" : "a list of numbers");
     if (fc_nested_length(value) != count)
         return fc_fail(err, FC_ERR_INPUT, "%s takes %zu number%s, not %zu", key, count,
                        count == 1 ? "" : "s", fc_nested_length(value));
@@ -94,9 +97,13 @@ fc_status fc_nested_choice(const fc_param *map, const char *key, const char *con
     const fc_status status = require(map, key, &value, err);
     if (status)
         return status;
-    const char *word = value->text ? value->text : "";
-    *choice = fc_names_find(choices, word);
-    return *choice < 0 ? fc_names_reject(choices, key, word, err) : FC_OK;
+    if (!value->text) {
+        char listed[256];
+        fc_names_join(choices, listed, sizeof listed);
+        return fc_fail(err, FC_ERR_INPUT, "%s takes one of: %s", key, listed);
+    }
+    *choice = fc_names_find(choices, value->text);
+    return *choice < 0 ? fc_names_reject(choices, key, value->text, err) : FC_OK;
 }
 
 fc_status fc_setup_type(const fc_setup *setup, const char *name, int *type, fc_error *err)

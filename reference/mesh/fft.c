@@ -72,3 +72,15 @@ void fc_fft_backward(const fc_fft *fft, double complex *spectrum, double *real)
         fftw_execute_dft_c2r(fft->planes_backward, spectrum + a * plane_modes(fft),
                              real + a * plane_nodes(fft));
 }
+
+int fc_fft_friendly_size(int least)
+{
+    for (int size = least;; size++) {
+        int rest = size;
+        for (int factor = 2; factor <= 5; factor++)
+            while (rest % factor == 0)
+                rest /= factor;
+        if (rest == 1)
+            return size;
+    }
+}

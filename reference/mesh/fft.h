@@ -24,3 +24,6 @@ void fc_fft_forward(const fc_fft *fft, double *real, double complex *spectrum);
 
 /* Destroys the spectrum. */
 void fc_fft_backward(const fc_fft *fft, double complex *spectrum, double *real);
+
+/* The first size from `least` on whose only prime factors are 2, 3 and 5. */
+int fc_fft_friendly_size(int least);

@@ -14,9 +14,12 @@ static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
 {
     const int *size = mesh->shape.size;
     const size_t channels = (size_t)mesh->shape.channels, rows = (size_t)size[0] * (size_t)size[1];
-    const size_t reals = channels * mesh->nodes, matrices = channels * channels * mesh->modes;
+    const size_t reals = channels * mesh->nodes;
+    const size_t tabulated = channels == 1 ? mesh->modes : 0;
+    const size_t mixed = channels == 1 ? 0 : channels * mesh->modes;
     const size_t gradients = mesh->shape.diff == FC_DIFF_IK ? (size_t)mesh->shape.dimensions : 0;
-    const size_t doubles = (2 + gradients) * reals + 2 * (channels + 1) * mesh->modes + matrices;
+    const size_t doubles =
+        (2 + gradients) * reals + 2 * ((channels + 1) * mesh->modes + mixed) + tabulated;
     char name[64];
     snprintf(name, sizeof name, "mesh %dx%dx%d", size[0], size[1], size[2]);
     const fc_status status = fc_check_host_memory(
@@ -29,12 +32,13 @@ static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
     mesh->self = calloc(channels, sizeof *mesh->self);
     mesh->density = fftw_alloc_real(reals);
     mesh->spectrum = fftw_alloc_complex(channels * mesh->modes);
-    mesh->multiplier = fftw_alloc_real(matrices);
+    mesh->multiplier = fftw_alloc_real(tabulated + 1);
+    mesh->mixed = fftw_alloc_complex(mixed + 1);
     mesh->scratch = fftw_alloc_complex(mesh->modes);
     mesh->potential = fftw_alloc_real(reals);
     mesh->gradient = fftw_alloc_real(gradients * reals + 1);
     if (!mesh->sites || !mesh->row_start || !mesh->self || !mesh->density || !mesh->spectrum ||
-        !mesh->multiplier || !mesh->scratch || !mesh->potential || !mesh->gradient)
+        !mesh->multiplier || !mesh->mixed || !mesh->scratch || !mesh->potential || !mesh->gradient)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %s", name);
     return fc_fft_plan(&mesh->fft, size, mesh->density, mesh->spectrum, err);
 }
@@ -43,6 +47,9 @@ fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, si
                          fc_mesh **mesh, fc_error *err)
 {
     *mesh = NULL;
+    if (shape->channels > FC_MAX_CHANNELS)
+        return fc_fail(err, FC_ERR_INPUT, "%d channels are past the limit of %d", shape->channels,
+                       FC_MAX_CHANNELS);
     fc_mesh *fresh = calloc(1, sizeof *fresh);
     if (!fresh)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for a mesh");
@@ -71,16 +78,11 @@ void fc_mesh_destroy(fc_mesh *mesh)
     fftw_free(mesh->density);
     fftw_free(mesh->spectrum);
     fftw_free(mesh->multiplier);
+    fftw_free(mesh->mixed);
     fftw_free(mesh->scratch);
     fftw_free(mesh->potential);
     fftw_free(mesh->gradient);
     free(mesh);
-}
-
-static double *matrix_at(const fc_mesh *mesh, size_t mode)
-{
-    const size_t channels = (size_t)mesh->shape.channels;
-    return mesh->multiplier + mode * channels * channels;
 }
 
 static fc_lattice lattice_of(fc_box box, int dimensions)
@@ -94,23 +96,59 @@ static fc_lattice lattice_of(fc_box box, int dimensions)
     return fc_lattice_of(&box);
 }
 
-void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
-                       const void *context)
+typedef void mode_visitor(fc_mesh *mesh, size_t mode, const double *matrix, size_t argument);
+
+/* Calls `visit` with every mode's multiplier, from several threads. */
+static void visit_modes(fc_mesh *mesh, mode_visitor *visit, size_t argument)
 {
     const int *size = mesh->shape.size;
-    const int channels = mesh->shape.channels;
-    mesh->lattice = lattice_of(*box, mesh->shape.dimensions);
 #pragma omp parallel for schedule(dynamic)
-    for (int a = 0; a < size[0]; a++)
+    for (int a = 0; a < size[0]; a++) {
+        double matrix[FC_MAX_CHANNELS * FC_MAX_CHANNELS];
         for (int b = 0; b < size[1]; b++)
             for (int c = 0; c <= size[2] / 2; c++) {
                 const int index[3] = {a, b, c};
-                multiplier(context, index, matrix_at(mesh, fc_mode_at(mesh, index)));
+                mesh->multiplier_of(mesh->multiplier_context, index, matrix);
+                visit(mesh, fc_mode_at(mesh, index), matrix, argument);
             }
+    }
+}
 
-    for (int channel = 0; channel < channels && mesh->shape.diff == FC_DIFF_AD; channel++) {
-        for (size_t mode = 0; mode < mesh->modes; mode++)
-            mesh->scratch[mode] = matrix_at(mesh, mode)[channel * channels + channel];
+static void tabulate(fc_mesh *mesh, size_t mode, const double *matrix, size_t channel)
+{
+    mesh->multiplier[mode] = matrix[channel];
+}
+
+static void copy_diagonal(fc_mesh *mesh, size_t mode, const double *matrix, size_t channel)
+{
+    mesh->scratch[mode] = matrix[channel * (size_t)mesh->shape.channels + channel];
+}
+
+static void mix(fc_mesh *mesh, size_t mode, const double *matrix, size_t channels)
+{
+    for (size_t channel = 0; channel < channels; channel++) {
+        double complex potential = 0;
+        for (size_t source = 0; source < channels; source++)
+            potential +=
+                matrix[channel * channels + source] * mesh->spectrum[source * mesh->modes + mode];
+        mesh->mixed[channel * mesh->modes + mode] = potential;
+    }
+}
+
+void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
+                       const void *context)
+{
+    const size_t channels = (size_t)mesh->shape.channels;
+    mesh->lattice = lattice_of(*box, mesh->shape.dimensions);
+    mesh->multiplier_of = multiplier;
+    mesh->multiplier_context = context;
+    if (channels == 1)
+        visit_modes(mesh, tabulate, 0);
+    for (size_t channel = 0; channel < channels && mesh->shape.diff == FC_DIFF_AD; channel++) {
+        if (channels > 1)
+            visit_modes(mesh, copy_diagonal, channel);
+        for (size_t mode = 0; channels == 1 && mode < mesh->modes; mode++)
+            mesh->scratch[mode] = mesh->multiplier[mode];
         fc_fft_backward(&mesh->fft, mesh->scratch, mesh->potential);
         fc_self_kernel_fold(mesh, mesh->potential, &mesh->self[channel]);
     }
@@ -118,12 +156,8 @@ void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multipli
 
 static double complex mode_potential(const fc_mesh *mesh, size_t channel, size_t mode)
 {
-    const size_t channels = (size_t)mesh->shape.channels;
-    const double *row = matrix_at(mesh, mode) + channel * channels;
-    double complex potential = 0;
-    for (size_t source = 0; source < channels; source++)
-        potential += row[source] * mesh->spectrum[source * mesh->modes + mode];
-    return potential;
+    return mesh->shape.channels == 1 ? mesh->multiplier[mode] * mesh->spectrum[mode]
+                                     : mesh->mixed[channel * mesh->modes + mode];
 }
 
 /* A channel's potential on the nodes, or its derivative along an axis. */
@@ -152,11 +186,26 @@ void fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies)
     for (size_t c = 0; c < channels; c++)
         fc_fft_forward(&mesh->fft, mesh->density + c * mesh->nodes,
                        mesh->spectrum + c * mesh->modes);
+    if (channels > 1)
+        visit_modes(mesh, mix, channels);
     for (size_t c = 0; c < channels; c++) {
         if (energies || (forces && !by_ik))
             synthesise(mesh, c, FC_NO_DERIVATIVE, mesh->potential + c * mesh->nodes);
         for (int axis = 0; by_ik && axis < mesh->shape.dimensions; axis++)
             synthesise(mesh, c, axis, fc_gradient_mesh(mesh, c, axis));
+    }
+}
+
+void fc_mesh_field(const fc_mesh *mesh, size_t channel, double *field)
+{
+    memset(field, 0, 3 * mesh->nodes * sizeof *field);
+    for (int axis = 0; axis < mesh->shape.dimensions; axis++) {
+        const double *gradient = fc_gradient_mesh(mesh, channel, axis);
+        for (size_t i = 0; i < 3; i++) {
+            const double factor = mesh->shape.size[axis] * mesh->lattice.dual[axis][i];
+            for (size_t node = 0; node < mesh->nodes; node++)
+                field[i * mesh->nodes + node] -= factor * gradient[node];
+        }
     }
 }
 
@@ -167,8 +216,7 @@ double fc_mesh_mode_energy(const fc_mesh *mesh, const int index[3])
     for (size_t c = 0; c < (size_t)mesh->shape.channels; c++)
         energy +=
             creal(conj(mesh->spectrum[c * mesh->modes + mode]) * mode_potential(mesh, c, mode));
-    const bool has_opposite = index[2] == 0 || fc_is_nyquist(index[2], mesh->shape.size[2]);
-    return has_opposite ? energy / 2 : energy;
+    return fc_mode_copies(mesh, index) * energy / 2;
 }
 
 void fc_mesh_mode_tensor(const fc_mesh *mesh, const int index[3], double kk[3][3])

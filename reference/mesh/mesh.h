@@ -14,6 +14,8 @@
  * 0. It includes the 1 / volume of the Fourier series. Called from several threads at once. */
 typedef void fc_multiplier(const void *context, const int index[3], double *matrix);
 
+enum { FC_MAX_CHANNELS = 64 };
+
 /* A particle, as the mesh sees it. */
 typedef struct fc_site {
     double offset[3]; /* see window.h */
@@ -35,6 +37,8 @@ typedef struct fc_mesh {
     fc_lattice lattice; /* in two dimensions c is the unit normal, and the volume an area */
     size_t nodes, modes;
     fc_fft fft;
+    fc_multiplier *multiplier_of;
+    const void *multiplier_context;
 
     size_t site_count;
     fc_site *sites;     /* those with a weight, sorted by the row (a, b) of their first node */
@@ -42,7 +46,8 @@ typedef struct fc_mesh {
 
     double *density;          /* [channel][node] */
     double complex *spectrum; /* [channel][mode], of the density */
-    double *multiplier;       /* [mode][channel][channel] */
+    double complex *mixed;    /* [channel][mode], of the potential; with several channels */
+    double *multiplier;       /* [mode]; with one channel */
     double complex *scratch;  /* [mode] */
     double *potential;        /* [channel][node] */
     double *gradient;         /* [channel][axis][node], per node spacing; ik only */
@@ -54,7 +59,8 @@ fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, si
                          fc_mesh **mesh, fc_error *err);
 void fc_mesh_destroy(fc_mesh *mesh); /* accepts NULL */
 
-/* Sets the box and tabulates the multiplier. */
+/* Sets the box and the multiplier. One channel's is tabulated now. A table for several would grow
+ * as their square, so fc_mesh_convolve calls theirs again, and `context` must last until then. */
 void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
                        const void *context);
 
@@ -68,6 +74,9 @@ void fc_mesh_spread(fc_mesh *mesh);
 void fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies);
 /* Adds into the arrays that are not NULL. With ad, no particle feels its own force. */
 void fc_mesh_gather(const fc_mesh *mesh, double (*forces)[3], double *energies);
+
+/* After convolve, for ik: the Cartesian components [3][node] of -grad phi. */
+void fc_mesh_field(const fc_mesh *mesh, size_t channel, double *field);
 
 /* The index of a mode along an axis, between -size / 2 and size / 2. A Nyquist index is positive.
  */
@@ -93,6 +102,12 @@ static inline size_t fc_mode_at(const fc_mesh *mesh, const int index[3])
     const int *size = mesh->shape.size;
     return ((size_t)index[0] * (size_t)size[1] + (size_t)index[1]) * (size_t)(size[2] / 2 + 1) +
            (size_t)index[2];
+}
+
+/* How many modes of the full spectrum this one stands for: 2 if the half lacks its opposite. */
+static inline int fc_mode_copies(const fc_mesh *mesh, const int index[3])
+{
+    return index[2] == 0 || fc_is_nyquist(index[2], mesh->shape.size[2]) ? 1 : 2;
 }
 
 /* After convolve: the energy of a mode, with that of its opposite if the half spectrum lacks it. */

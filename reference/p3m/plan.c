@@ -6,6 +6,7 @@
 
 #include "core/box.h"
 #include "core/vec3.h"
+#include "reference/mesh/fft.h"
 #include "reference/p3m/estimate.h"
 #include "reference/p3m/mesh_error.h"
 
@@ -153,28 +154,15 @@ static void keep_better(const search *s, fc_p3m_plan candidate, fc_p3m_plan *bes
         *best = candidate;
 }
 
-/* The first size from `least` on with no prime factor but 2, 3 and 5. */
-static int friendly_size(int least)
-{
-    for (int size = least;; size++) {
-        int rest = size;
-        for (int factor = 2; factor <= 5; factor++)
-            while (rest % factor == 0)
-                rest /= factor;
-        if (rest == 1)
-            return size;
-    }
-}
-
 static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
 {
     for (int side = SMALLEST_SIDE; side <= FC_MAX_MESH_SIDE;
-         side = friendly_size(side + 1 + side / 24)) {
+         side = fc_fft_friendly_size(side + 1 + side / 24)) {
         double nodes = 1;
         for (int a = 0; a < 3; a++) {
             /* An edge that is the longest but for rounding gets the same size. */
             const double least = side * fc_norm(params.box.cell[a]) / s->longest_edge - 1e-3;
-            params.shape.size[a] = friendly_size((int)fmax(ceil(least), SMALLEST_SIDE));
+            params.shape.size[a] = fc_fft_friendly_size((int)fmax(ceil(least), SMALLEST_SIDE));
             nodes *= params.shape.size[a];
         }
         if (nodes > s->problem->most_nodes ||

@@ -1,0 +1,148 @@
+#include "reference/pairs/estimate.h"
+
+#include <gsl/gsl_math.h>
+
+#include "core/vec3.h"
+#include "reference/mesh/mesh.h"
+#include "reference/pairs/mesh_error.h"
+#include "reference/pairs/solver.h"
+
+/* A relative force error above this earns a warning. */
+static const double POOR = 0.1;
+
+/* With fewer of these, one system's error strays too far from the mean over all systems. The error
+ * of a pair reaches over the volume V / modes, which says how many neighbours contribute. */
+static const double FEWEST_MODES = 30, FEWEST_CLOSE_PAIRS = 100, FEWEST_NEIGHBOURS = 0.01;
+
+/* In a random system |rho_I(k)|^2 / N_I is exponential with mean 1, so one of M waves exceeds
+ * log M + UNLIKELY with probability exp(-UNLIKELY). */
+static const double UNLIKELY = 10;
+
+/* Assigning each particle to its nearest node folds every shorter wave into this mesh. Its sides
+ * are prime, so that a crystal's peaks do not fold into k = 0. */
+static const int WAVE_MESH[2][3] = {{127, 131, 1}, {23, 29, 31}};
+
+static fc_status detect_density_wave(const fc_pair_params *params, const fc_input *in,
+                                     const double *population, bool *found, fc_error *err)
+{
+    const int *size = WAVE_MESH[params->dimensions - 2];
+    const fc_mesh_shape shape = {params->dimensions,
+                                 {size[0], size[1], size[2]},
+                                 .order = 1,
+                                 .channels = params->type_count};
+    fc_mesh *mesh = NULL;
+    const fc_status status = fc_mesh_create(&shape, &fc_bspline, in->count, &mesh, err);
+    if (status)
+        return status;
+    mesh->lattice = fc_lattice_of(&params->box);
+    fc_mesh_bin(mesh, in);
+    fc_mesh_spread(mesh);
+    const double limit = log((double)mesh->modes * params->type_count) + UNLIKELY;
+    *found = false;
+    for (size_t type = 0; type < (size_t)params->type_count; type++) {
+        fc_fft_forward(&mesh->fft, mesh->density + type * mesh->nodes, mesh->spectrum);
+        for (size_t mode = 1; mode < mesh->modes; mode++)
+            *found = *found || gsl_pow_2(cabs(mesh->spectrum[mode])) > limit * population[type];
+    }
+    fc_mesh_destroy(mesh);
+    return FC_OK;
+}
+
+/* Sums of squares over all particles. */
+typedef struct squares {
+    double force_error, force, energy_error, virial_error;
+    double modes; /* the mean over the pairs of types, weighted by force_error */
+} squares;
+
+static void add_pair(squares *sum, const fc_pair_error *error, const int types[2],
+                     const double *population, double volume)
+{
+    const bool like = types[0] == types[1];
+    const double selves = like ? population[types[0]] : 0;
+    const double meetings = (like ? 1 : 2) * population[types[0]] * population[types[1]] - selves;
+    const double force_error = meetings / volume * error->force_variance;
+    sum->force_error += force_error;
+    sum->force += meetings / volume * error->force2;
+    sum->energy_error += meetings / volume * error->energy.variance + selves * error->energy.self2;
+    sum->virial_error += meetings / volume * error->virial.variance + selves * error->virial.self2;
+    sum->modes += force_error * error->modes;
+}
+
+static squares sum_squares(const fc_pair_params *params, const fc_kernel *kernels,
+                           const double *population)
+{
+    const double volume = fc_lattice_of(&params->box).volume;
+    squares sum = {0};
+#pragma omp parallel for ordered schedule(dynamic)
+    for (int p = 0; p < params->pair_count; p++) {
+        const fc_type_pair *pair = &params->pairs[p];
+        const fc_pair_error error = fc_pair_mesh_error(params, kernels + pair->first, pair->count);
+#pragma omp ordered
+        add_pair(&sum, &error, pair->types, population, volume);
+    }
+    sum.modes = sum.force_error > 0 ? sum.modes / sum.force_error : 0;
+    return sum;
+}
+
+static const char *warning_for(const fc_pair_params *params, const fc_kernel *kernels,
+                               const squares *sum)
+{
+    /* 1e-9: a spacing of exactly sigma is not left to rounding. */
+    for (int t = 0; t < params->term_count; t++)
+        for (int a = 0; a < params->dimensions && !kernels[t].table; a++)
+            if (fc_norm(params->box.cell[a]) >
+                (1 + 1e-9) * params->shape.size[a] * fc_kernel_width(&kernels[t]))
+                return "the mesh is too coarse for sigma: its spacing exceeds the kernel's width";
+    if (!(sum->force_error > POOR * POOR * sum->force))
+        return NULL;
+    return params->deconvolve
+               ? "the mesh is too coarse for sigma at this order: forces are off by over 10%"
+               : "the mesh is too coarse for sigma without deconvolve: forces are off by over 10%";
+}
+
+static void write_estimate(const squares *sum, double count, bool has_wave, fc_estimate *estimate)
+{
+    const double neighbours = sum->modes > 0 ? count / sum->modes : 0;
+    estimate->force_error = sqrt(sum->force_error / fmax(count, 1));
+    estimate->energy_error = sqrt(sum->energy_error / fmax(count, 1));
+    estimate->virial_error = sqrt(sum->virial_error / fmax(count, 1));
+    estimate->kind = FC_ESTIMATE_ROUGH;
+    if (has_wave) {
+        estimate->basis = "the estimate is for random particles, and a type has a density wave";
+    } else if (sum->modes < FEWEST_MODES) {
+        estimate->basis = "the estimate is a mean over many modes, and few carry the error";
+    } else if (neighbours < FEWEST_NEIGHBOURS || count * neighbours < FEWEST_CLOSE_PAIRS) {
+        estimate->basis = "the estimate is a mean over many pairs, and few are close";
+    } else {
+        estimate->kind = FC_ESTIMATE_EXPECTED;
+        estimate->basis = "Hockney and Eastwood's error for random particles";
+    }
+}
+
+fc_status fc_pair_mesh_estimate(const fc_setup *setup, const fc_input *given, fc_estimate *estimate,
+                                fc_error *err)
+{
+    fc_pair_params params;
+    fc_status status = fc_pair_mesh_params_require(setup, &params, err);
+    if (status)
+        return status;
+    fc_input in;
+    fc_kernel *kernels = NULL;
+    double population[FC_MAX_PAIR_TYPES] = {0};
+    bool has_wave = false;
+    status = fc_pair_input_check(given, params.type_count, &in, err);
+    for (size_t i = 0; i < in.count && !status; i++)
+        population[fc_type(&in, i)]++;
+    if (!status)
+        status = detect_density_wave(&params, &in, population, &has_wave, err);
+    if (!status)
+        status = fc_kernels_create(&params, &kernels, err);
+    if (!status) {
+        const squares sum = sum_squares(&params, kernels, population);
+        write_estimate(&sum, (double)in.count, has_wave, estimate);
+        estimate->warning = warning_for(&params, kernels, &sum);
+    }
+    fc_kernels_destroy(kernels, params.term_count);
+    fc_pair_params_free(&params);
+    return status;
+}

@@ -7,8 +7,10 @@
 #include <sys/stat.h>
 
 #include "core/names.h"
+#include "runner/case_checks.h"
 #include "runner/case_sweep.h"
 #include "runner/case_system.h"
+#include "runner/fields.h"
 
 /* The command line's settings. In a folder of cases, each applies to the cases that have its key.
  */
@@ -33,30 +35,56 @@ static fc_status read_overrides(overrides_in_use overrides, const fc_schema *sch
     return FC_OK;
 }
 
-static void apply_settings(json_t *settings, json_t *point)
+static bool starts_with(const char *text, const char *prefix)
 {
-    const size_t prefix = strlen(FC_SYSTEM_PREFIX);
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static fc_status apply_settings(json_t *settings, json_t *point, fc_error *err)
+{
+    json_auto_t *params = json_object();
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (settings, key, value)
-        if (strncmp(key, FC_SYSTEM_PREFIX, prefix) == 0)
-            json_object_set(json_object_get(point, "system"), key + prefix, value);
-        else
-            json_object_set(json_object_get(point, "method"), key, value);
+        if (!starts_with(key, FC_SYSTEM_PREFIX) && !starts_with(key, FC_REQUIRE_PREFIX))
+            json_object_set(params, key, value);
+        else if (!fc_set_path(point, key, value))
+            return fc_fail(err, FC_ERR_INPUT, "the case has no '%.200s' to set", key);
+    return fc_apply_params(params, json_object_get(point, "method"), err);
+}
+
+/* What a point requires follows from it, and does not tell it from the others. */
+static json_t *name_point(json_t *swept)
+{
+    json_t *named = json_object(), *value = NULL;
+    const char *key = NULL;
+    json_object_foreach (swept, key, value)
+        if (!starts_with(key, FC_REQUIRE_PREFIX))
+            json_object_set(named, key, value);
+    return named;
 }
 
 /* What a file stores describes the system as it is written there. */
 static fc_status check_expectations(fc_node expect, const json_t *point, fc_error *err)
 {
-    const json_t *system = json_object_get(point, "system");
+    const json_t *system = json_object_get(point, "system"), *value = NULL;
     const bool as_written =
         json_object_get(system, "file") && !json_object_get(system, "replicate");
-    for (const char *const *key = (const char *const[]){"forces", "energy", "virial", NULL}; *key;
-         key++)
-        if (!as_written && json_is_string(json_object_get(json_object_get(point, "expect"), *key)))
-            return fc_node_fail(fc_node_member(expect, *key), err,
-                                "'%s: file' needs a system that is a file, without replicate",
-                                *key);
+    const char *key = NULL;
+    json_object_foreach (json_object_get(point, "expect"), key, value)
+        if (!as_written && fc_output_named(key) && json_is_string(value))
+            return fc_node_fail(fc_node_member(expect, key), err,
+                                "'%s: file' needs a system that is a file, without replicate", key);
+    return FC_OK;
+}
+
+static fc_status check_step_paths(fc_node node, const json_t *point, fc_error *err)
+{
+    const json_t *steps = json_object_get(point, "steps");
+    json_auto_t *method = json_deep_copy(json_object_get(point, "method"));
+    for (size_t s = 0; s < json_array_size(steps); s++)
+        if (fc_apply_params(json_object_get(json_array_get(steps, s), "set"), method, err))
+            return fc_node_blame(fc_node_item(node, s), err, FC_ERR_INPUT);
     return FC_OK;
 }
 
@@ -73,6 +101,8 @@ static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *p
     fc_status status = fc_check_system(system_node, system, err);
     if (!status)
         status = check_expectations(fc_node_member(root, "expect"), point, err);
+    if (!status)
+        status = check_step_paths(fc_node_member(root, "steps"), point, err);
     return status ? status
                   : fc_resolve_system_file(fc_node_member(system_node, "file"), point, err);
 }
@@ -105,13 +135,14 @@ static fc_status expand(fc_node root, overrides_in_use overrides, json_t *points
     if (!status)
         status = fc_read_sweep(fc_node_member(root, "sweep"), &schema, fixed, &sweep, err);
     for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {
-        json_t *point = json_copy(common), *swept = json_array_get(sweep, p);
-        json_object_set_new(point, "system", json_copy(json_object_get(common, "system")));
-        json_object_set_new(point, "method", json_copy(json_object_get(common, "method")));
-        json_object_set(point, "point", swept);
-        apply_settings(swept, point);
-        apply_settings(fixed, point);
-        status = complete_point(root, &schema, point, err);
+        json_t *point = json_deep_copy(common), *swept = json_array_get(sweep, p);
+        json_object_set_new(point, "point", name_point(swept));
+        if (apply_settings(swept, point, err))
+            status = fc_node_blame(fc_node_member(root, "sweep"), err, FC_ERR_INPUT);
+        else if (apply_settings(fixed, point, err))
+            status = fc_fail_in(err, FC_ERR_INPUT, "%s: --set", root.source);
+        else
+            status = complete_point(root, &schema, point, err);
         json_array_append_new(points, point);
     }
     return status;

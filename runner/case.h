@@ -12,7 +12,7 @@
  *   system  what fc_system_build takes, with `file` resolved
  *   method  `name` and parameters, typed as declared, `prefactor` set from the system's `units`
  *   skip    why the case cannot run on this machine, if so
- *   steps, limits, expect, outputs    as in the case, if present
+ *   and the case's other keys but `sweep`, as they are there
  *
  * `overrides` are NULL-terminated "key=value" strings, which also replace a sweep over that key. */
 fc_status fc_case_load(const char *path, const char *const *overrides, json_t *points,

@@ -10,9 +10,12 @@
 
 const fc_field *fc_field_find(const fc_field *fields, const char *name)
 {
-    for (; fields->spec.name; fields++)
-        if (strcmp(fields->spec.name, name) == 0)
+    for (; fields->spec.name; fields++) {
+        const size_t length = strlen(fields->spec.name);
+        if (strncmp(fields->spec.name, name, length) == 0 &&
+            (!name[length] || (name[length] == '.' && fields->spec.type == FC_PARAM_NESTED)))
             return fields;
+    }
     return NULL;
 }
 
@@ -85,7 +88,8 @@ fc_status fc_read_param(const fc_param_spec *spec, fc_node node, json_t **value,
     return FC_OK;
 }
 
-static fc_status reject_key(const fc_field *fields, fc_node node, fc_error *err)
+/* Keys that are no keys, but a slip in the syntax. */
+static fc_status check_key_syntax(fc_node node, fc_error *err)
 {
     /* YAML reads {alpha: 0,85} and {alpha:0.85} as maps with a key that has no value. */
     if (json_is_null(node.content) && strspn(node.key, "0123456789") > 0)
@@ -97,6 +101,58 @@ static fc_status reject_key(const fc_field *fields, fc_node node, fc_error *err)
         return fc_node_fail(node, err, "'%.80s' needs a colon and a space after its key", node.key);
     if (strstr(node.key, FC_NO_BREAK_SPACE))
         return fc_node_fail(node, err, "key '%.80s' has no-break spaces: use plain ones", node.key);
+    return FC_OK;
+}
+
+/* Whether the key, or the last key of a path that ends in an index, is `types`. */
+static bool names_types(const char *key)
+{
+    const char *found = strstr(key, "types");
+    if (!found || (found > key && found[-1] != '.'))
+        return false;
+    const char *rest = found + strlen("types");
+    return strspn(rest, ".0123456789") == strlen(rest);
+}
+
+static json_t *guess_scalar(fc_node node)
+{
+    const char *text = json_string_value(node.content);
+    double number = 0;
+    if (names_types(node.key))
+        return json_incref(node.content);
+    if (fc_parse_number(text, strlen(text), &number, NULL) == FC_OK)
+        return json_real(number);
+    if (read_truth(node, &number, NULL) == FC_OK)
+        return json_boolean(number != 0);
+    return json_incref(node.content);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the YAML reader limits the depth */
+fc_status fc_read_nested(fc_node node, json_t **value, fc_error *err)
+{
+    if (json_is_array(node.content))
+        return fc_read_list(fc_read_nested, node, value, err);
+    if (json_is_null(node.content))
+        return fc_reject_node(node, "a number, a word, a list or a map", err);
+    *value = json_is_string(node.content) ? guess_scalar(node) : json_object();
+    fc_status status = FC_OK;
+    for (void *at = json_object_iter(node.content); at && !status;
+         at = json_object_iter_next(node.content, at)) {
+        const fc_node child = fc_node_member(node, json_object_iter_key(at));
+        json_t *member = NULL;
+        status = check_key_syntax(child, err);
+        if (!status)
+            status = fc_read_nested(child, &member, err);
+        json_object_set_new(*value, child.key, member);
+    }
+    return status;
+}
+
+static fc_status reject_key(const fc_field *fields, fc_node node, fc_error *err)
+{
+    const fc_status status = check_key_syntax(node, err);
+    if (status)
+        return status;
     const char *names[FC_MOST_FIELDS + 1] = {0};
     for (int i = 0; i < FC_MOST_FIELDS && fields[i].spec.name; i++)
         names[i] = fields[i].spec.name;
@@ -109,8 +165,10 @@ fc_status fc_read_field(const fc_field *fields, fc_node node, json_t **value, fc
     const fc_field *field = fc_field_find(fields, node.key);
     if (!field)
         return reject_key(fields, node, err);
-    return field->read ? field->read(node, value, err)
-                       : fc_read_param(&field->spec, node, value, err);
+    if (field->read)
+        return field->read(node, value, err);
+    return field->spec.type == FC_PARAM_NESTED ? fc_read_nested(node, value, err)
+                                               : fc_read_param(&field->spec, node, value, err);
 }
 
 /* A misspelt key comes first, since it may be why another is missing or has a strange value. */
@@ -153,6 +211,22 @@ fc_status fc_read_list(fc_field_reader *read_item, fc_node node, json_t **value,
         json_t *item = NULL;
         status = read_item(fc_node_item(node, i), &item, err);
         json_array_append_new(*value, item);
+    }
+    return status;
+}
+
+fc_status fc_read_words(const char *kind, const char *const *choices, fc_node node, json_t **value,
+                        fc_error *err)
+{
+    const fc_param_spec spec = {.name = kind, .type = FC_PARAM_CHOICE, .choices = choices};
+    const bool is_list = json_is_array(node.content);
+    *value = json_array();
+    fc_status status = FC_OK;
+    for (size_t i = 0; i < (is_list ? json_array_size(node.content) : 1) && !status; i++) {
+        const fc_node item = is_list ? fc_node_item(node, i) : node;
+        json_t *word = NULL;
+        status = choices ? fc_read_param(&spec, item, &word, err) : fc_read_text(item, &word, err);
+        json_array_append_new(*value, word);
     }
     return status;
 }

@@ -17,7 +17,7 @@ typedef struct fc_field {
 
 enum { FC_MOST_FIELDS = 2 * FC_MAX_PARAMS };
 
-/* NULL if there is none. */
+/* NULL if there is none. A path into a nested field, such as pairs.0.sigma, finds that field. */
 const fc_field *fc_field_find(const fc_field *fields, const char *name);
 
 /* These are field readers, some with a declaration in front. */
@@ -25,6 +25,14 @@ fc_status fc_read_text(fc_node node, json_t **value, fc_error *err);
 fc_status fc_read_param(const fc_param_spec *spec, fc_node node, json_t **value, fc_error *err);
 fc_status fc_read_map(const fc_field *fields, fc_node node, json_t **value, fc_error *err);
 fc_status fc_read_list(fc_field_reader *read_item, fc_node node, json_t **value, fc_error *err);
+
+/* One word or a list of them, as a list. Each is one of `choices`, unless that is NULL. */
+fc_status fc_read_words(const char *kind, const char *const *choices, fc_node node, json_t **value,
+                        fc_error *err);
+
+/* A value without a declaration. What looks like a number or a truth is one, but not under the key
+ * `types`, where it is a name. */
+fc_status fc_read_nested(fc_node node, json_t **value, fc_error *err);
 
 /* Reads a node as the field that node.key names. */
 fc_status fc_read_field(const fc_field *fields, fc_node node, json_t **value, fc_error *err);

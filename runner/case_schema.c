@@ -2,16 +2,16 @@
 
 #include <string.h>
 
+#include "bench/values.h"
 #include "core/names.h"
 #include "core/solver.h"
+#include "runner/case_checks.h"
 #include "runner/case_system.h"
+#include "runner/fields.h"
+#include "runner/job.h"
 #include "runner/methods.h"
 
 enum { MOST_METHODS = 64 };
-
-#define ANY_NUMBER .min = -1e300, .max = 1e300
-#define POSITIVE .min = 1e-300, .max = 1e300
-#define REASON {.spec = {.name = "reason"}, .read = fc_read_text, .required = true}
 
 /* Holds the place of a key that can be read only once the method is known. */
 static fc_status read_later(fc_node node, json_t **value, fc_error *err)
@@ -67,7 +67,26 @@ static fc_status read_method(fc_node node, fc_schema *schema, json_t **value, fc
     add_params(json_string_value(name), schema->settings);
     for (const fc_field *field = fc_system_settings; field->spec.name; field++)
         add_field(schema->settings, *field);
+    add_field(schema->settings, fc_requirement_setting);
+    /* Paths change a nested parameter; they do not build one. */
+    const char *key = NULL;
+    const json_t *member = NULL;
+    json_object_foreach (node.content, key, member)
+        if (strchr(key, '.') && fc_field_find(fields, key))
+            return fc_node_fail(fc_node_member(node, key), err,
+                                "the path '%.80s' belongs in a sweep, a step or --set", key);
     return fc_read_map(fields, node, value, err);
+}
+
+fc_status fc_apply_params(json_t *changes, json_t *method, fc_error *err)
+{
+    const char *path = NULL;
+    json_t *value = NULL;
+    json_object_foreach (changes, path, value)
+        if (!fc_set_path(method, path, value))
+            return fc_fail(err, FC_ERR_INPUT,
+                           "the method has no '%.200s' to set; a list's items count from 0", path);
+    return FC_OK;
 }
 
 /* ---- steps ---- */
@@ -115,85 +134,86 @@ static fc_status read_step_params(fc_node node, const fc_schema *schema, const j
     return status;
 }
 
-/* ---- limits, expect and outputs ---- */
+/* ---- What is run, and how ---- */
 
-static fc_status read_limits(fc_node node, json_t **value, fc_error *err)
-{
-    static const fc_field fields[] = {
-        {.spec = {.name = "force_error", POSITIVE}},
-        {.spec = {.name = "relative_force_error", POSITIVE}},
-        REASON,
-        {.spec = {0}},
-    };
-    const fc_status status = fc_read_map(fields, node, value, err);
-    if (!status && json_object_size(*value) == 1)
-        return fc_node_fail(node, err, "limits needs force_error or relative_force_error");
-    return status;
-}
+static const char *const OUTPUTS[] = {"forces", "energies", "potential",   "torques", "virials",
+                                      "energy", "virial",   "pair_totals", NULL};
 
-static bool says_file(fc_node node)
+unsigned fc_output_named(const char *name)
 {
-    return json_is_string(node.content) && strcmp(json_string_value(node.content), "file") == 0;
-}
-
-static fc_status read_number(fc_node node, json_t **value, fc_error *err)
-{
-    return fc_read_param(&(fc_param_spec){.name = node.key, ANY_NUMBER}, node, value, err);
-}
-
-static fc_status read_forces(fc_node node, json_t **value, fc_error *err)
-{
-    return says_file(node) ? fc_read_text(node, value, err)
-                           : fc_reject_node(node, "the word 'file', for the system's file", err);
-}
-
-static fc_status read_energy(fc_node node, json_t **value, fc_error *err)
-{
-    return says_file(node) ? fc_read_text(node, value, err) : read_number(node, value, err);
-}
-
-static fc_status read_virial(fc_node node, json_t **value, fc_error *err)
-{
-    if (says_file(node))
-        return fc_read_text(node, value, err);
-    return json_array_size(node.content) == 9
-               ? fc_read_list(read_number, node, value, err)
-               : fc_reject_node(node, "the word 'file' or a list of 9 numbers", err);
-}
-
-static fc_status read_expect(fc_node node, json_t **value, fc_error *err)
-{
-    static const fc_field fields[] = {
-        {.spec = {.name = "forces"}, .read = read_forces},
-        {.spec = {.name = "energy"}, .read = read_energy},
-        {.spec = {.name = "virial"}, .read = read_virial},
-        {.spec = {.name = "tolerance", POSITIVE}, .required = true},
-        REASON,
-        {.spec = {0}},
-    };
-    const fc_status status = fc_read_map(fields, node, value, err);
-    if (!status && json_object_size(*value) == 2)
-        return fc_node_fail(node, err, "expect needs forces, energy or virial");
-    return status;
-}
-
-static fc_status read_output(fc_node node, json_t **value, fc_error *err)
-{
-    static const char *const outputs[] = {"energy", "virial", "energies", NULL};
-    static const fc_param_spec spec = {
-        .name = "output", .type = FC_PARAM_CHOICE, .choices = outputs};
-    return fc_read_param(&spec, node, value, err);
+    static const unsigned totals[] = {FC_OUT_ENERGY, FC_OUT_VIRIAL, FC_OUT_PAIR_TOTALS};
+    const int found = fc_names_find(OUTPUTS, name);
+    if (found < 0)
+        return 0;
+    return found < FC_COLUMNS ? fc_columns[found].bit : totals[found - FC_COLUMNS];
 }
 
 static fc_status read_outputs(fc_node node, json_t **value, fc_error *err)
 {
-    return fc_read_list(read_output, node, value, err);
+    return fc_read_words("output", OUTPUTS, node, value, err);
+}
+
+static fc_status read_backends(fc_node node, json_t **value, fc_error *err)
+{
+    return fc_read_words("back end", fc_backend_names, node, value, err);
+}
+
+static fc_status read_precisions(fc_node node, json_t **value, fc_error *err)
+{
+    return fc_read_words("precision", fc_precision_names, node, value, err);
+}
+
+static fc_status check_output(fc_node node, const fc_method *twin, const char *name, fc_error *err)
+{
+    if (fc_output_named(name) & ~twin->outputs)
+        return fc_node_fail(node, err, "%s gives no %s", twin->name, name);
+    return FC_OK;
+}
+
+/* Whatever the case times or expects, and wherever it runs, its method must offer. */
+static fc_status check_offer(fc_node root, const json_t *read, fc_error *err)
+{
+    const fc_method *twin = fc_twin_of(json_object_get(read, "method")), *method = NULL;
+    const json_t *outputs = json_object_get(read, "outputs"), *member = NULL;
+    fc_status status = FC_OK;
+    for (size_t i = 0; i < json_array_size(outputs) && !status; i++)
+        status = check_output(fc_node_member(root, "outputs"), twin,
+                              json_string_value(json_array_get(outputs, i)), err);
+    const char *key = NULL;
+    json_object_foreach (json_object_get(read, "expect"), key, member)
+        if (!status)
+            status = check_output(fc_node_member(root, "expect"), twin, key, err);
+    for (size_t m = 0; !status && (method = fc_method_at(m)); m++)
+        for (int p = 0; fc_precision_names[p]; p++)
+            if (strcmp(method->name, twin->name) == 0 && (method->precisions & (1U << p)) &&
+                fc_case_allows(read, method, (fc_precision)p))
+                return FC_OK;
+    if (status)
+        return status;
+    return fc_node_fail(root, err, "%s runs on none of these backends and precisions", twin->name);
+}
+
+/* True also if the case has no such list. */
+static bool is_listed(const json_t *point, const char *key, const char *word)
+{
+    const json_t *list = json_object_get(point, key);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (strcmp(json_string_value(json_array_get(list, i)), word) == 0)
+            return true;
+    return !list;
+}
+
+bool fc_case_allows(const json_t *point, const fc_method *method, fc_precision precision)
+{
+    return is_listed(point, "backends", method->backend) &&
+           is_listed(point, "precisions", fc_precision_names[precision]);
 }
 
 /* ---- The whole ---- */
 
 fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error *err)
 {
+    static const char *const layouts[] = {"packed", "hoomd", NULL};
     static const fc_field fields[] = {
         {.spec = {.name = "name"}, .read = fc_read_text},
         {.spec = {.name = "about"}, .read = fc_read_text},
@@ -201,9 +221,15 @@ fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error
         {.spec = {.name = "method"}, .read = read_later, .required = true},
         {.spec = {.name = "sweep"}, .read = read_later},
         {.spec = {.name = "steps"}, .read = read_steps},
-        {.spec = {.name = "limits"}, .read = read_limits},
-        {.spec = {.name = "expect"}, .read = read_expect},
+        {.spec = {.name = "limits"}, .read = fc_read_limits},
+        {.spec = {.name = "expect"}, .read = fc_read_expect},
+        {.spec = {.name = "require"}, .read = fc_read_requirements},
+        {.spec = {.name = "figures"}, .read = fc_read_figures},
         {.spec = {.name = "outputs"}, .read = read_outputs},
+        {.spec = {.name = "backends"}, .read = read_backends},
+        {.spec = {.name = "precisions"}, .read = read_precisions},
+        {.spec = {.name = "layout", .type = FC_PARAM_CHOICE, .choices = layouts}},
+        {.spec = {.name = "threads", .type = FC_PARAM_INTEGER, .min = 1, .max = 1024}},
         {.spec = {0}},
     };
     memset(schema, 0, sizeof *schema);
@@ -214,6 +240,8 @@ fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error
     status = read_method(fc_node_member(root, "method"), schema, &method, err);
     json_object_set_new(*value, "method", method);
     json_object_del(*value, "sweep");
+    if (!status)
+        status = check_offer(root, *value, err);
     return status ? status
                   : read_step_params(fc_node_member(root, "steps"), schema,
                                      json_object_get(*value, "steps"), err);

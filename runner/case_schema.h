@@ -5,10 +5,20 @@
 
 /* The keys that depend on the case's method. */
 typedef struct fc_schema {
-    fc_field params[FC_MOST_FIELDS + 1];   /* those of every back end of the method */
-    fc_field settings[FC_MOST_FIELDS + 1]; /* what can be swept: the params, and system.KEY */
+    fc_field params[FC_MOST_FIELDS + 1]; /* those of every back end of the method */
+    fc_field
+        settings[FC_MOST_FIELDS + 1]; /* what can be swept: those, system.KEY and require.I.KEY */
 } fc_schema;
 
 /* Reads all of a case but its sweep, and fills in `schema`. As with any field reader, the caller
  * releases *value. */
 fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error *err);
+
+/* The fc_output_bits of an output as a case names it; 0 for any other word. */
+unsigned fc_output_named(const char *name);
+
+/* Sets the parameters, or the paths into nested ones, of the map `changes` in `method`. */
+fc_status fc_apply_params(json_t *changes, json_t *method, fc_error *err);
+
+/* Whether the point's `backends` and `precisions` include these. */
+bool fc_case_allows(const json_t *point, const fc_method *method, fc_precision precision);

@@ -122,8 +122,8 @@ fc_status fc_read_override(const char *override, const fc_schema *schema, json_t
 
     /* In a shell, mesh=32,32,48 is easier to type than its brackets. */
     const fc_field *field = fc_field_find(schema->settings, json_string_value(key));
-    const bool bare_list =
-        field && field->spec.per_axis && strchr(equals, ',') && !strchr(equals, '[');
+    const bool takes_list = field && (field->spec.per_axis || field->spec.type == FC_PARAM_NESTED);
+    const bool bare_list = takes_list && strchr(equals, ',') && !strpbrk(equals, "[{");
     json_auto_t *text = bare_list ? json_sprintf("[%s]", equals + 1) : json_string(equals + 1);
     fc_node node;
     fc_status status =

@@ -1,5 +1,5 @@
 /* Settings that vary a case: its sweep, and the command line's --set. A setting's key is a method
- * parameter or system.KEY. */
+ * parameter, a path into a nested one, system.KEY or require.I.KEY. */
 #pragma once
 
 #include "runner/case_schema.h"

@@ -1,6 +1,9 @@
+#include <string.h>
+
 #include "core/status.h"
 #include "runner/case.h"
 #include "runner/commands.h"
+#include "runner/export.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/table.h"
@@ -30,16 +33,25 @@ static void print_answer(const json_t *answer)
     const char *name = NULL;
     json_object_foreach (terms, name, term)
         printf("  %-12s %.15g\n", name, fc_get_number(terms, name));
+    const json_t *pairs = json_object_get(answer, "pair_totals");
+    for (size_t p = 0; p < json_array_size(pairs); p++) {
+        const json_t *pair = json_array_get(pairs, p);
+        if (fc_get_number(pair, "energy") != 0)
+            printf("  %s with %s: %.15g\n", json_string_value(fc_get_path(pair, "types.0")),
+                   json_string_value(fc_get_path(pair, "types.1")), fc_get_number(pair, "energy"));
+    }
     for (size_t row = 0; row < 3; row++) {
         printf("%-8s", row == 0 ? "virial" : "");
         print_numbers(json_object_get(answer, "virial"), 3 * row, 3);
         putchar('\n');
     }
-    printf("%-8s %19s %19s %19s %19s\n", "particle", "fx", "fy", "fz", "energy");
+    const json_t *potential = json_object_get(answer, "potential");
+    printf("%-8s %19s %19s %19s %19s\n", "particle", "fx", "fy", "fz",
+           potential ? "potential" : "energy");
     for (size_t i = 0; i < n && i < PARTICLES_SHOWN; i++) {
         printf("%-8zu", i);
         print_numbers(json_array_get(forces, i), 0, 3);
-        print_numbers(json_object_get(answer, "energies"), i, 1);
+        print_numbers(potential ? potential : json_object_get(answer, "energies"), i, 1);
         putchar('\n');
     }
     if (n > PARTICLES_SHOWN)
@@ -68,26 +80,51 @@ static fc_status plan(const fc_options *options, const json_t *points, fc_job *j
     return FC_OK;
 }
 
+static fc_status add_export(const char *text, const fc_method *method, json_t *exports,
+                            fc_error *err)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || !equals[1])
+        return fc_fail(err, FC_ERR_INPUT, "--export %.80s is not NAME=FILE", text);
+    char name[96];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    const fc_status status = fc_export_check(method, name, err);
+    if (status)
+        return status;
+    if (json_object_get(exports, name))
+        return fc_fail(err, FC_ERR_INPUT, "--export %s is given twice", name);
+    if (json_object_set_new(exports, name, json_string(equals + 1)) != 0)
+        return fc_fail(err, FC_ERR_INPUT, "--export %.300s: the name is not UTF-8", text);
+    return FC_OK;
+}
+
+/* As fc_job_eval takes them. */
+static fc_status list_files(const fc_options *options, const fc_method *method, json_t *files,
+                            fc_error *err)
+{
+    if (options->out && json_object_set_new(files, "xyz", json_string(options->out)) != 0)
+        return fc_fail(err, FC_ERR_INPUT, "-o %.300s: the name is not UTF-8", options->out);
+    json_object_set_new(files, "exports", json_object());
+    fc_status status = FC_OK;
+    for (const char *const *text = options->exports; *text && !status; text++)
+        status = add_export(*text, method, json_object_get(files, "exports"), err);
+    return status;
+}
+
 static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **answer, fc_error *err)
 {
     const fc_options *options = &call->options;
     fc_job job;
-    json_t *machine = NULL;
+    json_auto_t *machine = NULL, *files = json_object();
     fc_status status = plan(options, points, &job, err);
     if (!status)
+        status = list_files(options, job.method, files, err);
+    if (!status)
         status = fc_describe_machine(call, false, &machine, err);
-    json_decref(machine);
     call->worker.errand = "evaluating";
     if (!status)
-        status = fc_worker_ask(&call->worker, fc_task_eval(&job, options->out), answer, err);
+        status = fc_worker_ask(&call->worker, fc_task_eval(&job, files), answer, err);
     return status ? fc_fail_in(err, status, "%s", options->paths[0]) : FC_OK;
-}
-
-static bool is_utf8(const char *text)
-{
-    json_t *value = json_string(text);
-    json_decref(value);
-    return value != NULL;
 }
 
 fc_status fc_command_eval(fc_invocation *call, fc_error *err)
@@ -95,8 +132,6 @@ fc_status fc_command_eval(fc_invocation *call, fc_error *err)
     const fc_options *options = &call->options;
     if (options->path_count != 1)
         return fc_fail(err, FC_ERR_INPUT, "eval takes one case, not %d", options->path_count);
-    if (options->out && !is_utf8(options->out))
-        return fc_fail(err, FC_ERR_INPUT, "-o %.300s: the name is not UTF-8", options->out);
     json_t *points = json_array(), *answer = NULL;
     fc_status status = fc_case_load(options->paths[0], options->overrides, points, err);
     if (!status)
@@ -106,6 +141,9 @@ fc_status fc_command_eval(fc_invocation *call, fc_error *err)
     else if (!status)
         print_answer(answer);
 
+    if (json_object_get(answer, "warning"))
+        fprintf(stderr, "fieldcheck: warning: %s: %s\n", options->paths[0],
+                fc_get_text(answer, "warning"));
     call->failed = fc_get_number(answer, "nonfinite") > 0;
     if (call->failed)
         fprintf(stderr, "fieldcheck: %s: %.0f outputs are not finite\n", options->paths[0],

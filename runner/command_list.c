@@ -8,10 +8,7 @@
 
 static json_t *describe_names(const char *const *names)
 {
-    json_t *list = json_array();
-    for (int i = 0; i < fc_names_count(names); i++)
-        json_array_append_new(list, json_string(names[i]));
-    return list;
+    return fc_json_texts(names, fc_names_count(names));
 }
 
 static json_t *describe_param(const fc_param_spec *spec)
@@ -53,10 +50,11 @@ static json_t *describe_methods(void)
         const char *precisions[3];
         precisions_of(method, precisions);
         json_array_append_new(
-            methods, json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "name", method->name,
+            methods, json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o, s:o}", "name", method->name,
                                "backend", method->backend, "family", method->family, "about",
                                method->about, "precisions", describe_names(precisions), "stages",
-                               describe_names(method->stages), "parameters", params));
+                               describe_names(method->stages), "intermediates",
+                               describe_names(method->intermediates), "parameters", params));
     }
     return methods;
 }
@@ -113,10 +111,10 @@ static void print_lists(const json_t *cases)
     puts("Methods. A parameter's default, if it has one, comes first.\n");
     for (size_t m = 0; fc_method_at(m); m++)
         print_method(fc_method_at(m));
-    printf("\n%-28s %-8s %6s  %s\n", "case", "method", "points", "about");
+    printf("\n%-28s %-11s %6s  %s\n", "case", "method", "points", "about");
     for (size_t c = 0; c < json_array_size(cases); c++) {
         const json_t *entry = json_array_get(cases, c);
-        printf("%-28s %-8s %6zu  %s\n", fc_get_text(entry, "name"),
+        printf("%-28s %-11s %6zu  %s\n", fc_get_text(entry, "name"),
                fc_get_text(json_object_get(entry, "method"), "name"),
                json_array_size(json_object_get(entry, "points")), fc_get_text(entry, "about"));
     }

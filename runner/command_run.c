@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/status.h"
+#include "runner/case_schema.h"
 #include "runner/commands.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
@@ -13,8 +14,10 @@
 typedef struct batch {
     fc_invocation *call;
     bool bench;
+    bool flags_win; /* over the back ends and precisions that the cases name */
     json_t *points, *machine, *results;
     fc_table table;
+    const json_t *rehearsed; /* the last point */
     size_t job_count, gpu_jobs, offered_jobs;
 } batch;
 
@@ -24,12 +27,15 @@ static bool offered(const fc_job *job)
 }
 
 /* A precision that was asked for by name has its job even where it is not offered. */
-static bool wanted(const fc_options *options, const fc_job *job)
+static bool wanted(const batch *b, const fc_job *job)
 {
+    const fc_options *options = &b->call->options;
+    const char *backend = job->method->backend;
     return fc_text_is(json_object_get(job->point, "method"), "name", job->method->name) &&
-           (!options->backend || strcmp(options->backend, job->method->backend) == 0) &&
+           (!options->backend || strcmp(options->backend, backend) == 0) &&
            (options->precision == FC_ANY_PRECISION ? offered(job)
-                                                   : options->precision == (int)job->precision);
+                                                   : options->precision == (int)job->precision) &&
+           (b->flags_win || fc_case_allows(job->point, job->method, job->precision));
 }
 
 static fc_status for_each_job(batch *b, fc_status (*visit)(batch *, const fc_job *, fc_error *),
@@ -43,7 +49,7 @@ static fc_status for_each_job(batch *b, fc_status (*visit)(batch *, const fc_job
                                     .method = fc_method_at(m),
                                     .precision = (fc_precision)precision,
                                     .bench = b->bench};
-                if (wanted(&b->call->options, &job))
+                if (wanted(b, &job))
                     status = visit(b, &job, err);
             }
     return status;
@@ -69,6 +75,25 @@ static fc_status check_runnable(const batch *b, const fc_job *job, fc_error *err
     if (job->method->memory == FC_DEVICE && json_object_get(b->machine, "no_gpu"))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "no GPU: %s", fc_get_text(b->machine, "no_gpu"));
     return FC_OK;
+}
+
+/* The loader has checked all but nested parameters, which only their method understands. */
+static fc_status rehearse_job(batch *b, const fc_job *job, fc_error *err)
+{
+    fc_job twin = {.point = job->point,
+                   .method = fc_twin_of(json_object_get(job->point, "method"))};
+    bool nested = false;
+    for (const fc_param_spec *const *spec = twin.method->params; *spec; spec++)
+        nested |= (*spec)->type == FC_PARAM_NESTED;
+    if (!nested || b->rehearsed == job->point || check_runnable(b, job, NULL) != FC_OK)
+        return FC_OK;
+    b->rehearsed = job->point;
+    json_t *nothing = NULL;
+    const fc_status status =
+        fc_worker_ask(&b->call->worker, fc_task_rehearse(&twin), &nothing, err);
+    /* Any other failure is the job's to report. */
+    return status == FC_ERR_INPUT ? fc_fail_in(err, status, "%s", fc_get_text(job->point, "source"))
+                                  : FC_OK;
 }
 
 static fc_status run_job(batch *b, const fc_job *job, fc_error *err)
@@ -125,6 +150,7 @@ static fc_status publish(batch *b, fc_error *err)
     const fc_options *options = &b->call->options;
     json_t *document = json_pack("{s:i, s:s, s:O, s:O}", "format", 1, "command", options->command,
                                  "machine", b->machine, "results", b->results);
+    fc_table_warn(b->results);
     const fc_status status = options->out ? save(b->call, document, err) : FC_OK;
     if (options->json)
         fc_print_json(document, JSON_INDENT(1));
@@ -141,12 +167,18 @@ static fc_status prepare(batch *b, fc_error *err)
     fc_status status = fc_load_points(b->call, b->bench ? "bench/cases" : "cases", b->points, err);
     if (!status)
         status = for_each_job(b, count_job, err);
+    if (!status && b->job_count == 0) {
+        b->flags_win = true;
+        status = for_each_job(b, count_job, err);
+    }
     if (!status && options->backend && b->offered_jobs == 0)
         return fc_fail(err, FC_ERR_INPUT, "none of these cases runs on the %s in %s precision",
                        options->backend,
                        options->precision < 0 ? "any" : fc_precision_names[options->precision]);
     if (!status)
         status = fc_describe_machine(b->call, b->gpu_jobs > 0, &b->machine, err);
+    if (!status)
+        status = for_each_job(b, rehearse_job, err);
     return !status && options->out ? fc_prepare_out(b->call, err) : status;
 }
 

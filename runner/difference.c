@@ -17,72 +17,85 @@ double fc_relative(double error, double scale)
     return error == 0 ? 0 : error / scale;
 }
 
-double fc_rms_force(const fc_values *values)
+double fc_rms(const fc_values *values, int column)
 {
-    return fc_relative(fc_distance((const double *)values->forces, NULL, 3 * values->rows),
-                       sqrt((double)values->rows));
+    const double *numbers = values->column[column];
+    const size_t count = numbers ? values->rows * fc_columns[column].width : 0;
+    double sum = 0;
+#pragma omp parallel for reduction(+ : sum) if (values->rows > FC_THREADED_ROWS)
+    for (size_t i = 0; i < count; i++)
+        sum += numbers[i] * numbers[i];
+    return sqrt(fc_relative(sum, (double)values->rows));
 }
 
-/* The first NaN is the worst of all. */
-static void keep_worst(fc_worst *worst, double error, size_t particle)
+/* NaN is the worst of all, and the first particle wins a tie. */
+static fc_worst worse(fc_worst a, fc_worst b)
 {
-    if (!isnan(worst->error) && !(error <= worst->error))
-        *worst = (fc_worst){error, particle};
+    if (a.error == b.error || (isnan(a.error) && isnan(b.error)))
+        return a.particle < b.particle ? a : b;
+    return isnan(a.error) || a.error > b.error ? a : b;
 }
 
-static void compare_forces(const fc_values *values, const fc_values *reference,
-                           const int32_t *targets, fc_difference *difference)
+#pragma omp declare reduction(worst:fc_worst : omp_out = worse(omp_out, omp_in))                   \
+    initializer(omp_priv = omp_orig)
+
+static fc_column_difference compare_column(const fc_values *values, const fc_values *reference,
+                                           int column, const int32_t *targets)
 {
     const double rows = (double)reference->rows;
     double mean2 = 0, mean4 = 0;
+    fc_worst max = {0};
+#pragma omp parallel for reduction(+ : mean2, mean4)                                               \
+    reduction(worst : max) if (reference->rows > FC_THREADED_ROWS)
     for (size_t r = 0; r < reference->rows; r++) {
         const size_t i = targets ? (size_t)targets[r] : r;
-        const double error = fc_distance(values->forces[i], reference->forces[r], 3);
+        const double error =
+            fc_distance(fc_values_row(values, column, i), fc_values_row(reference, column, r),
+                        fc_columns[column].width);
         mean2 += error * error / rows;
         mean4 += error * error * error * error / rows;
-        keep_worst(&difference->force_max, error, i);
+        max = worse(max, (fc_worst){error, i});
     }
-    /* The central limit theorem, on the mean of |dF|^2. */
+    /* The central limit theorem, on the mean of the squared error. */
     const double margin = 1.96 * sqrt(fmax(mean4 - mean2 * mean2, 0) / fmax(rows - 1, 1));
-    difference->force_rms = sqrt(mean2);
-    difference->force_interval[0] = margin > mean2 ? 0 : sqrt(mean2 - margin);
-    difference->force_interval[1] = sqrt(mean2 + margin);
-}
-
-static double compare_energies(const fc_values *values, const fc_values *reference,
-                               const int32_t *targets)
-{
-    double mean2 = 0;
-    for (size_t r = 0; r < reference->rows; r++) {
-        const double error =
-            values->energies[targets ? (size_t)targets[r] : r] - reference->energies[r];
-        mean2 += error * error / (double)reference->rows;
-    }
-    return sqrt(mean2);
+    return (fc_column_difference){
+        .rms = sqrt(mean2),
+        .interval = {margin > mean2 ? 0 : sqrt(mean2 - margin), sqrt(mean2 + margin)},
+        .max = max,
+    };
 }
 
 fc_difference fc_difference_of(const fc_values *values, const fc_values *reference,
                                const int32_t *targets)
 {
-    fc_difference difference = {.outputs = values->outputs & reference->outputs};
-    if (difference.outputs & FC_OUT_FORCES)
-        compare_forces(values, reference, targets, &difference);
-    if (difference.outputs & FC_OUT_ENERGIES)
-        difference.energies_rms = compare_energies(values, reference, targets);
-    if (difference.outputs & FC_OUT_ENERGY)
-        difference.energy = fabs(values->energy - reference->energy);
-    if (difference.outputs & FC_OUT_VIRIAL)
-        difference.virial = fc_distance(values->virial, reference->virial, 9);
-    return difference;
+    fc_difference d = {.outputs = values->outputs & reference->outputs};
+    for (int c = 0; c < FC_COLUMNS; c++)
+        if (d.outputs & fc_columns[c].bit)
+            d.column[c] = compare_column(values, reference, c, targets);
+    if (d.outputs & FC_OUT_ENERGY)
+        d.energy = fabs(values->energy - reference->energy);
+    if (d.outputs & FC_OUT_VIRIAL)
+        d.virial = fc_distance(values->virial, reference->virial, 9);
+    if (d.outputs & FC_OUT_PAIR_TOTALS) {
+        const size_t pairs = values->type_count * values->type_count;
+        d.pair_energies = fc_distance(values->pair_energies, reference->pair_energies, pairs);
+        d.pair_virials = fc_distance(values->pair_virials, reference->pair_virials, 9 * pairs);
+    }
+    return d;
 }
 
-fc_worst fc_worst_relative_force(const fc_values *values, const fc_values *reference, double scale)
+fc_worst fc_worst_relative(const fc_values *values, const fc_values *reference, int column,
+                           fc_row_floor floor)
 {
-    fc_worst worst = {0};
+    const size_t width = fc_columns[column].width;
+    fc_worst max = {0};
+#pragma omp parallel for reduction(worst : max) if (reference->rows > FC_THREADED_ROWS)
     for (size_t i = 0; i < reference->rows; i++) {
-        const double size = fmax(fc_distance(reference->forces[i], NULL, 3), scale);
-        const double error = fc_distance(values->forces[i], reference->forces[i], 3);
-        keep_worst(&worst, fc_relative(error, size), i);
+        const double *right = fc_values_row(reference, column, i);
+        const double size =
+            fmax(fc_distance(right, NULL, width), floor.each ? floor.each[i] : floor.all);
+        const double error = fc_distance(fc_values_row(values, column, i), right, width);
+        max = worse(max, (fc_worst){fc_relative(error, size), i});
     }
-    return worst;
+    return max;
 }

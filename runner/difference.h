@@ -8,26 +8,38 @@ typedef struct fc_worst {
     size_t particle;
 } fc_worst;
 
+typedef struct fc_column_difference {
+    double rms;
+    double interval[2]; /* 95%, were the rows a random sample */
+    fc_worst max;
+} fc_column_difference;
+
 /* Absolute. Only the outputs that both sets have are compared. */
 typedef struct fc_difference {
     unsigned outputs;
-    double force_rms;
-    double force_interval[2]; /* 95%, were the rows a random sample */
-    fc_worst force_max;
-    double energies_rms, energy, virial; /* the virial's is a Frobenius norm */
+    fc_column_difference column[FC_COLUMNS];
+    double energy, virial, pair_energies, pair_virials; /* Frobenius norms */
 } fc_difference;
 
 /* With `targets`, row r of `reference` belongs to row targets[r] of `values`. */
 fc_difference fc_difference_of(const fc_values *values, const fc_values *reference,
                                const int32_t *targets);
 
-/* The largest |dF| / max(|F|, scale). */
-fc_worst fc_worst_relative_force(const fc_values *values, const fc_values *reference, double scale);
+/* What a row's error is relative to if its own value is smaller: one size for all, or one each. */
+typedef struct fc_row_floor {
+    double all;
+    const double *each;
+} fc_row_floor;
+
+/* The largest |difference| / max(|reference|, floor) over the rows of a column. */
+fc_worst fc_worst_relative(const fc_values *values, const fc_values *reference, int column,
+                           fc_row_floor floor);
 
 /* |a - b|, or |a| if `b` is NULL. */
 double fc_distance(const double *a, const double *b, size_t count);
 
-double fc_rms_force(const fc_values *values);
+/* Of the rows' norms; 0 if the values lack the column. */
+double fc_rms(const fc_values *values, int column);
 
 /* error / scale, and 0 where both vanish. */
 double fc_relative(double error, double scale);

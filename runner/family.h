@@ -3,20 +3,44 @@
 
 #include "runner/oracle.h"
 
-/* Typical sizes for one particle, from the system and the parameters alone. */
+struct fc_trial;
+
+/* Typical sizes for one particle, which stand in for outputs that vanish or cancel. */
 typedef struct fc_natural_scales {
     double force, energy;
-    double contrast; /* how many times the typical particle's error the strongest one has */
+    double contrast;     /* how many times the typical particle's error the strongest one has */
+    double conditioning; /* how many times the usual rounding these parameters cause; 0 means 1 */
 } fc_natural_scales;
 
 typedef struct fc_family {
     const char *name;
-    /* Values of `part` to judge on their own as well, ending with NULL. */
-    const char *const *(*parts)(const json_t *method);
-    fc_natural_scales (*scales)(const fc_system *system, const json_t *method);
-    /* What the question's method approximates. The caller frees `exact`, also after a failure. */
+    fc_natural_scales (*scales)(const fc_system *system, const json_t *method,
+                                const fc_values *twin);
+    /* What the question's method approximates; FC_ERR_UNSUPPORTED says why nothing is known. The
+     * caller frees `exact`, which arrives empty, also after a failure. */
     fc_status (*exact)(fc_cache *cache, const fc_question *question, fc_values *exact,
                        fc_error *err);
+
+    /* The rest may be NULL. */
+
+    /* Values of `part` to judge on their own as well, ending with NULL. */
+    const char *const *(*parts)(const json_t *method);
+    /* How far the method may lie from `exact`, in place of the method's own estimate. */
+    fc_status (*estimate)(const struct fc_trial *trial, fc_estimate *estimate, fc_error *err);
+    /* Where sizes span many decades: each particle's natural force. Every row of every output is
+     * then judged against its own size, not against the rms. */
+    void (*row_forces)(const fc_system *system, const json_t *method, const fc_values *twin,
+                       double *sizes);
+    /* The fc_input_bits that these parameters make the method read. */
+    unsigned (*inputs)(const json_t *method);
+    /* Gives a solver that was just configured what the system holds besides particles. */
+    fc_status (*prime)(fc_driver *driver, const fc_question *question, fc_error *err);
+    /* Adds the family's own checks, and its own fields of the result. */
+    fc_status (*examine)(const struct fc_trial *trial, json_t *result, fc_error *err);
+    /* What `eval --export` writes in a format of the family's own; the list ends with NULL. */
+    const char *const *exports;
+    fc_status (*export)(fc_driver *driver, const json_t *method, int which, const char *path,
+                        fc_error *err);
 } fc_family;
 
 extern const fc_family fc_coulomb_family;

@@ -17,8 +17,10 @@ static const char *const *parts(const json_t *method)
     return fc_text_is(method, "part", "total") ? both : both + 2;
 }
 
-static fc_natural_scales scales(const fc_system *system, const json_t *method)
+static fc_natural_scales scales(const fc_system *system, const json_t *method,
+                                const fc_values *twin)
 {
+    (void)twin;
     double sum_q2 = 0, max_q2 = 0;
     for (size_t i = 0; i < system->count; i++) {
         const double q2 = system->charges[i] * system->charges[i];
@@ -43,7 +45,8 @@ static fc_natural_scales scales(const fc_system *system, const json_t *method)
         energy = fmax(energy, alpha * q2 / sqrt(M_PI));
     }
     const double prefactor = fabs(fc_get_number(method, "prefactor"));
-    return (fc_natural_scales){prefactor * force, prefactor * energy, sqrt(max_q2 / q2)};
+    return (fc_natural_scales){
+        .force = prefactor * force, .energy = prefactor * energy, .contrast = sqrt(max_q2 / q2)};
 }
 
 /* The converged Ewald sum of the same physical problem. An alpha of 0 leaves the choice to it. */
@@ -74,10 +77,8 @@ static fc_status add_ewald(fc_cache *cache, const fc_question *question, const c
     converged.method = chosen;
     if (!status)
         status = fc_oracle_evaluate(cache, &converged, &term, err);
-    if (!status && !sum->outputs)
-        status = fc_values_alloc(sum, term->outputs, term->rows, err);
     if (!status)
-        fc_values_add(sum, sign, term);
+        status = fc_values_add(sum, sign, term, err);
     json_decref(chosen);
     return status;
 }
@@ -132,9 +133,9 @@ static fc_status exact_total(fc_cache *cache, const fc_question *question, fc_va
 static fc_status exact_sum(fc_cache *cache, const fc_question *question, fc_values *exact,
                            fc_error *err)
 {
-    *exact = (fc_values){0};
     return fc_text_is(question->method, "part", "total") ? exact_total(cache, question, exact, err)
                                                          : exact_part(cache, question, exact, err);
 }
 
-const fc_family fc_coulomb_family = {"coulomb", parts, scales, exact_sum};
+const fc_family fc_coulomb_family = {
+    .name = "coulomb", .scales = scales, .exact = exact_sum, .parts = parts};

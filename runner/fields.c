@@ -1,6 +1,7 @@
 #include "runner/fields.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,14 @@ json_t *fc_json_text(const char *text)
     return value;
 }
 
+json_t *fc_json_texts(const char *const *texts, int count)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, fc_json_text(texts[i]));
+    return list;
+}
+
 void fc_set_number(json_t *object, const char *key, double number)
 {
     json_object_set_new(object, key, fc_json_number(number));
@@ -56,4 +65,37 @@ void fc_set_number(json_t *object, const char *key, double number)
 void fc_set_text(json_t *object, const char *key, const char *text)
 {
     json_object_set_new(object, key, fc_json_text(text));
+}
+
+/* SIZE_MAX, which no list has, unless the text is all digits. */
+static size_t index_in(const char *text, size_t length)
+{
+    return length > 0 && strspn(text, "0123456789") >= length ? strtoul(text, NULL, 10) : SIZE_MAX;
+}
+
+static json_t *child_of(const json_t *parent, const char *key, size_t length)
+{
+    return json_is_array(parent) ? json_array_get(parent, index_in(key, length))
+                                 : json_object_getn(parent, key, length);
+}
+
+/* Follows all but the last key, and leaves that in *path. */
+static json_t *parent_of(const json_t *root, const char **path)
+{
+    for (const char *dot = NULL; (dot = strchr(*path, '.')); *path = dot + 1)
+        root = child_of(root, *path, (size_t)(dot - *path));
+    return (json_t *)root;
+}
+
+json_t *fc_get_path(const json_t *root, const char *path)
+{
+    const json_t *parent = parent_of(root, &path);
+    return child_of(parent, path, strlen(path));
+}
+
+bool fc_set_path(json_t *root, const char *path, json_t *value)
+{
+    json_t *parent = parent_of(root, &path), *copy = json_deep_copy(value);
+    return (json_is_array(parent) ? json_array_set_new(parent, index_in(path, strlen(path)), copy)
+                                  : json_object_set_new(parent, path, copy)) == 0;
 }

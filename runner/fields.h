@@ -21,6 +21,13 @@ json_t *fc_json_numbers(const double *numbers, size_t count);
 
 /* Text that is not UTF-8, such as some paths, has its other bytes replaced by '?'. */
 json_t *fc_json_text(const char *text);
+json_t *fc_json_texts(const char *const *texts, int count);
 
 void fc_set_number(json_t *object, const char *key, double number);
 void fc_set_text(json_t *object, const char *key, const char *text);
+
+/* A path is keys and list indices, as in pairs.0.sigma. NULL if it leads nowhere. */
+json_t *fc_get_path(const json_t *root, const char *path);
+
+/* Replaces what the path leads to, or adds its last key to a map. False if it leads nowhere. */
+bool fc_set_path(json_t *root, const char *path, json_t *value);

@@ -1,12 +1,14 @@
 #include "runner/job.h"
 
 #include <math.h>
+#include <omp.h>
 
 #include "bench/clock.h"
 #include "bench/timer.h"
 #include "core/names.h"
 #include "core/params.h"
 #include "core/status.h"
+#include "runner/case_schema.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/trial.h"
@@ -15,6 +17,7 @@
 static const double RUN_BUDGET_S = 0.002, BENCH_BUDGET_S = 0.1;
 
 const char *const fc_precision_names[] = {"double", "single", NULL};
+const char *const fc_backend_names[] = {"cpu", "gpu", NULL};
 
 /* A job under way. */
 typedef struct progress {
@@ -24,7 +27,7 @@ typedef struct progress {
     fc_scene scene;
     json_t *asked;   /* the case's method, with the `set` steps so far */
     json_t *chosen;  /* the same, completed */
-    double accuracy; /* as in fc_method_rules */
+    double accuracy; /* as in fc_judge_method */
     double setup_s;
     json_t *result;
 } progress;
@@ -73,6 +76,11 @@ static void conclude(json_t *result)
     fc_set_text(verdicts, "method", verdict(checks, "method"));
 }
 
+static fc_question question_about(const progress *p, const json_t *method)
+{
+    return (fc_question){.scene = p->scene, .method = method, .unwanted = p->driver.unwanted};
+}
+
 static fc_status choose(progress *p, fc_error *err)
 {
     fc_question question = {.scene = p->scene, .method = p->asked};
@@ -84,11 +92,8 @@ static fc_status choose(progress *p, fc_error *err)
 
 static fc_status configure(progress *p, const json_t *method, fc_error *err)
 {
-    const fc_system *system = NULL;
-    fc_params params = {0};
-    fc_params_from_json(p->job->method, method, &params);
-    const fc_status status = fc_scene_system(p->cache, &p->scene, &system, err);
-    return status ? status : fc_driver_configure(&p->driver, &params, system, err);
+    const fc_question question = question_about(p, method);
+    return fc_oracle_configure(p->cache, &question, &p->driver, err);
 }
 
 static fc_status load(progress *p, fc_error *err)
@@ -98,17 +103,39 @@ static fc_status load(progress *p, fc_error *err)
     return status ? status : fc_driver_load(&p->driver, system, NULL, 0, err);
 }
 
-static unsigned timed_outputs(const json_t *point)
+static unsigned timed_outputs(const fc_job *job)
 {
-    static const char *const names[] = {"forces", "energies", "energy", "virial", NULL};
-    static const unsigned bits[] = {FC_OUT_FORCES, FC_OUT_ENERGIES, FC_OUT_ENERGY, FC_OUT_VIRIAL};
-    const json_t *asked = json_object_get(point, "outputs");
-    unsigned outputs = FC_OUT_FORCES;
-    for (size_t i = 0; i < json_array_size(asked); i++) {
-        const int found = fc_names_find(names, json_string_value(json_array_get(asked, i)));
-        outputs |= found < 0 ? 0 : bits[found];
-    }
+    const json_t *asked = json_object_get(job->point, "outputs");
+    unsigned outputs = FC_OUT_FORCES | (job->method->outputs & FC_OUT_POTENTIAL);
+    for (size_t i = 0; i < json_array_size(asked); i++)
+        outputs |= fc_output_named(json_string_value(json_array_get(asked, i)));
     return outputs;
+}
+
+/* A benchmark spares itself the widest arrays, unless it times them or expects something of them.
+ */
+static unsigned unwanted_outputs(const fc_job *job)
+{
+    const bool spare = job->bench && !json_object_get(job->point, "expect");
+    return spare ? (FC_OUT_TORQUES | FC_OUT_VIRIALS) & ~timed_outputs(job) : 0;
+}
+
+fc_driver fc_job_driver(const fc_job *job)
+{
+    return (fc_driver){.method = job->method,
+                       .precision = job->precision,
+                       .device = job->device,
+                       .layout = fc_text_is(job->point, "layout", "hoomd") ? FC_HOOMD : FC_PACKED,
+                       .unwanted = unwanted_outputs(job)};
+}
+
+static void describe_traffic(const progress *p, double seconds, json_t *time)
+{
+    const fc_family *family = fc_family_of(p->job->method);
+    const unsigned inputs = family->inputs ? family->inputs(p->chosen) : p->job->method->inputs;
+    const size_t bytes = fc_driver_traffic(&p->driver, inputs, timed_outputs(p->job));
+    json_object_set_new(time, "bytes", json_integer((json_int_t)bytes));
+    fc_set_number(time, "bytes_per_s", (double)bytes / seconds);
 }
 
 static json_t *describe_time(const progress *p, const fc_timing *timing)
@@ -122,7 +149,8 @@ static json_t *describe_time(const progress *p, const fc_timing *timing)
         "{s:f, s:f, s:f, s:i, s:s, s:o, s:f, s:f, s:f}", "median_s", seconds->median, "spread_s",
         seconds->upper_quartile - seconds->lower_quartile, "min_s", seconds->min, "repeats",
         seconds->repeats, "launch", timing->launch, "stages", stages, "setup_s", p->setup_s,
-        "upload_s", p->driver.upload_s, "download_s", p->driver.download_s);
+        "upload_s", p->driver.inputs.copy_s, "download_s", p->driver.outputs.copy_s);
+    describe_traffic(p, seconds->median, time);
     if (p->job->method->memory == FC_DEVICE) {
         fc_set_number(time, "plain_s", timing->plain_s);
         fc_set_number(time, "graph_s", timing->graph_s);
@@ -135,8 +163,8 @@ static fc_status measure_time(progress *p, const fc_trial *trial, fc_error *err)
     fc_timing timing;
     fc_values timed;
     const fc_status status =
-        fc_time(&p->driver, timed_outputs(p->job->point),
-                p->job->bench ? BENCH_BUDGET_S : RUN_BUDGET_S, &timing, &timed, err);
+        fc_time(&p->driver, timed_outputs(p->job), p->job->bench ? BENCH_BUDGET_S : RUN_BUDGET_S,
+                &timing, &timed, err);
     if (!status) {
         fc_judge_timed(trial, &timed);
         json_object_set_new(p->result, "time", describe_time(p, &timing));
@@ -147,37 +175,47 @@ static fc_status measure_time(progress *p, const fc_trial *trial, fc_error *err)
     return status;
 }
 
+/* What is done once, for what the case asks for and before any step. */
+static fc_status judge_headline(progress *p, const fc_trial *trial, fc_error *err)
+{
+    const fc_family *family = fc_family_of(p->job->method);
+    fc_status status = fc_judge_expected(trial, err);
+    if (!status && family->examine)
+        status = family->examine(trial, p->result, err);
+    return status ? status : fc_judge_required(trial, p->result, err);
+}
+
 /* Evaluates and judges `method`, for which the solver is configured. */
 static fc_status judge(progress *p, const json_t *method, const char *part, fc_error *err)
 {
     fc_trial trial = {
         .cache = p->cache,
         .driver = &p->driver,
-        .question = {.scene = p->scene, .method = method},
+        .question = question_about(p, method),
         .part = part,
         .checks = json_object_get(p->result, "checks"),
+        .bench = p->job->bench,
     };
-    /* The result's own figures are those of what the case asks for, before any step. */
     json_t *headline = !part && p->scene.steps == 0 ? p->result : NULL;
-    const fc_method_rules rules = {.theory = !p->job->bench, .accuracy = p->accuracy};
     fc_status status = fc_trial_evaluate(&trial, err);
     if (!status)
         status = fc_judge_implementation(&trial, headline, err);
     if (!status && headline)
         status = measure_time(p, &trial, err);
     if (!status)
-        status = fc_judge_method(&trial, rules, headline, err);
+        status = fc_judge_method(&trial, p->accuracy, headline, err);
     if (!status && headline)
-        status = fc_judge_expected(&trial, err);
-    fc_values_free(&trial.values);
+        status = judge_headline(p, &trial, err);
+    fc_trial_free(&trial);
     return status;
 }
 
 static fc_status judge_whole_and_parts(progress *p, fc_error *err)
 {
-    const char *const *parts = fc_family_of(p->job->method)->parts(p->chosen);
+    const fc_family *family = fc_family_of(p->job->method);
+    const char *const *parts = family->parts ? family->parts(p->chosen) : NULL;
     fc_status status = judge(p, p->chosen, NULL, err);
-    if (p->job->bench || !parts[0])
+    if (p->job->bench || !parts || !parts[0])
         return status;
     for (; *parts && !status; parts++) {
         json_t *method = json_copy(p->chosen);
@@ -194,6 +232,15 @@ static fc_status judge_whole_and_parts(progress *p, fc_error *err)
     return status ? status : fc_driver_launch(&p->driver, fc_driver_outputs(&p->driver), err);
 }
 
+static fc_status change_params(progress *p, json_t *changes, fc_error *err)
+{
+    json_t *asked = json_deep_copy(p->asked); /* the cache's keys share parts of the old one */
+    json_decref(p->asked);
+    p->asked = asked;
+    const fc_status status = fc_apply_params(changes, asked, err);
+    return status ? status : choose(p, err);
+}
+
 /* The solver is told only what a simulation would tell it: nothing, for a move or a new count. */
 static fc_status take_step(progress *p, const json_t *step, fc_error *err)
 {
@@ -201,10 +248,8 @@ static fc_status take_step(progress *p, const json_t *step, fc_error *err)
     fc_status status = fc_solver_check(p->driver.solver, err);
     p->scene.steps++;
     p->accuracy = (double)NAN;
-    if (!status && changes) {
-        json_object_update(p->asked, changes);
-        status = choose(p, err);
-    }
+    if (!status && changes)
+        status = change_params(p, changes, err);
     if (!status && (changes || json_object_get(step, "resize")))
         status = configure(p, p->chosen, err);
     if (!status)
@@ -217,10 +262,17 @@ static fc_status take_step(progress *p, const json_t *step, fc_error *err)
 static fc_status record_setup(progress *p, fc_error *err)
 {
     const fc_method *method = p->job->method;
-    fc_params params = {0};
-    fc_params_from_json(method, p->chosen, &params);
-    const fc_status status = fc_params_complete(method, &params, &params, err);
-    json_object_set_new(p->result, "method", fc_params_to_json(method, &params));
+    fc_params given, complete;
+    fc_status status = fc_params_from_json(method, p->chosen, &given, err);
+    if (!status)
+        status = fc_params_complete(method, &given, &complete, err);
+    if (!status)
+        json_object_set_new(p->result, "method", fc_params_to_json(method, &complete, p->chosen));
+    fc_params_release(&given);
+    for (const char *const *key =
+             (const char *const[]){"layout", "outputs", "threads", "figures", NULL};
+         *key; key++)
+        json_object_set(p->result, *key, json_object_get(p->job->point, *key));
     json_object_set_new(p->result, "n", json_integer((json_int_t)p->driver.in.count));
     return status;
 }
@@ -240,16 +292,32 @@ static fc_status begin(progress *p, fc_error *err)
     return status ? status : record_setup(p, err);
 }
 
-fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_error *err)
+static progress start_job(const fc_job *job, fc_cache *cache)
 {
-    progress p = {
+    return (progress){
         .job = job,
         .cache = cache,
-        .driver = {.method = job->method, .precision = job->precision, .device = job->device},
+        .driver = fc_job_driver(job),
         .scene = {.point = job->point, .rounded = job->precision == FC_SINGLE},
         .asked = json_deep_copy(json_object_get(job->point, "method")),
         .result = new_result(job),
     };
+}
+
+static void end_job(progress *p)
+{
+    fc_driver_close(&p->driver);
+    json_decref(p->asked);
+    json_decref(p->chosen);
+    json_decref(p->result);
+}
+
+fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_error *err)
+{
+    const int usual_threads = omp_get_max_threads();
+    if (json_object_get(job->point, "threads"))
+        omp_set_num_threads((int)fc_get_number(job->point, "threads"));
+    progress p = start_job(job, cache);
     const json_t *steps = json_object_get(job->point, "steps");
     fc_status status = begin(&p, err);
     if (!status)
@@ -257,11 +325,30 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_err
     for (size_t s = 0; s < json_array_size(steps) && !status; s++)
         status = take_step(&p, json_array_get(steps, s), err);
     conclude(p.result);
-
     *result = status ? NULL : json_incref(p.result);
-    fc_driver_close(&p.driver);
-    json_decref(p.asked);
-    json_decref(p.chosen);
-    json_decref(p.result);
+    end_job(&p);
+    omp_set_num_threads(usual_threads);
+    return status;
+}
+
+/* A method reads its parameters when it chooses the rest or, if it never does, when it is created.
+ */
+static fc_status read_params(progress *p, json_t *changes, fc_error *err)
+{
+    const fc_status status = change_params(p, changes, err);
+    return status || p->job->method->choose ? status : configure(p, p->chosen, err);
+}
+
+fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err)
+{
+    progress p = start_job(job, cache);
+    const json_t *steps = json_object_get(job->point, "steps");
+    fc_status status = read_params(&p, NULL, err);
+    for (size_t s = 0; s < json_array_size(steps) && !status; s++) {
+        json_t *changes = json_object_get(json_array_get(steps, s), "set");
+        if (changes && (status = read_params(&p, changes, err)))
+            fc_error_prefix(err, "step %zu", s + 1);
+    }
+    end_job(&p);
     return status;
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "bench/driver.h"
 #include "runner/cache.h"
 
 typedef struct fc_job {
@@ -15,14 +16,22 @@ typedef struct fc_job {
 
 /* "double" and "single", by fc_precision; ends with NULL. */
 extern const char *const fc_precision_names[];
+extern const char *const fc_backend_names[];
 
 /* Evaluates, judges and times. On success the caller releases *result. */
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_error *err);
 
-/* Evaluates once, saves that to `xyz_path` unless it is NULL, and answers as `eval --json` prints.
- * On success the caller releases *answer. */
-fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const char *xyz_path, json_t **answer,
+/* Has the job's method read the parameters of the case and of its steps, and does nothing else. */
+fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err);
+
+/* Evaluates once, and answers as `eval --json` prints. `files` says what to save: "xyz" is a path
+ * for the particles, and "exports" a map from names to paths. On success the caller releases
+ * *answer. */
+fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, json_t **answer,
                       fc_error *err);
+
+/* Ready for fc_driver_configure. */
+fc_driver fc_job_driver(const fc_job *job);
 
 /* The result of a job that gave none of its own: `status` is "skip" or "error". */
 json_t *fc_job_unfinished(const fc_job *job, const char *status, const char *message);

@@ -1,80 +1,120 @@
 /* One evaluation, with no checks. */
-#include <stdlib.h>
-
-#include "bench/driver.h"
 #include "core/names.h"
 #include "core/status.h"
 #include "formats/xyz.h"
+#include "runner/export.h"
 #include "runner/fields.h"
 #include "runner/job.h"
-#include "runner/methods.h"
-#include "runner/oracle.h"
+#include "runner/trial.h"
 
-static json_t *describe(const fc_method *method, json_t *chosen, const fc_values *values)
+static json_t *describe_column(const fc_values *values, int column)
 {
-    json_t *forces = json_array(), *terms = json_object();
+    const size_t width = fc_columns[column].width;
+    if (width == 1)
+        return fc_json_numbers(values->column[column], values->rows);
+    json_t *rows = json_array();
     for (size_t i = 0; i < values->rows; i++)
-        json_array_append_new(forces, fc_json_numbers(values->forces[i], 3));
+        json_array_append_new(rows, fc_json_numbers(fc_values_row(values, column, i), width));
+    return rows;
+}
+
+static json_t *describe_pairs(const fc_system *system, const fc_values *values)
+{
+    json_t *pairs = json_array();
+    for (size_t i = 0; i < values->type_count; i++)
+        for (size_t j = i; j < values->type_count; j++) {
+            const char *const types[] = {system->type_names[i], system->type_names[j]};
+            const size_t at = i * values->type_count + j;
+            json_array_append_new(
+                pairs, json_pack("{s:o, s:o, s:o}", "types", fc_json_texts(types, 2), "energy",
+                                 fc_json_number(values->pair_energies[at]), "virial",
+                                 fc_json_numbers(values->pair_virials + 9 * at, 9)));
+        }
+    return pairs;
+}
+
+static json_t *describe(const fc_method *method, const fc_system *system, json_t *chosen,
+                        const fc_values *values)
+{
+    json_t *answer = json_pack("{s:I}", "n", (json_int_t)values->rows), *terms = json_object();
+    if (values->outputs & FC_OUT_ENERGY)
+        fc_set_number(answer, "energy", values->energy);
+    if (values->outputs & FC_OUT_VIRIAL)
+        json_object_set_new(answer, "virial", fc_json_numbers(values->virial, 9));
+    for (int c = 0; c < FC_COLUMNS; c++)
+        if (values->column[c])
+            json_object_set_new(answer, fc_columns[c].name, describe_column(values, c));
+    if (values->outputs & FC_OUT_PAIR_TOTALS)
+        json_object_set_new(answer, "pair_totals", describe_pairs(system, values));
     for (int t = 0; t < fc_names_count(method->terms); t++)
         fc_set_number(terms, method->terms[t], values->terms[t]);
-    return json_pack("{s:I, s:o, s:o, s:o, s:o, s:o, s:O, s:I}", "n", (json_int_t)values->rows,
-                     "energy", fc_json_number(values->energy), "virial",
-                     fc_json_numbers(values->virial, 9), "forces", forces, "energies",
-                     fc_json_numbers(values->energies, values->rows), "terms", terms, "method",
-                     chosen, "nonfinite", (json_int_t)fc_values_count_nonfinite(values));
+    json_object_set_new(answer, "terms", terms);
+    json_object_set(answer, "method", chosen);
+    json_object_set_new(answer, "nonfinite",
+                        json_integer((json_int_t)fc_values_count_nonfinite(values)));
+    return answer;
 }
 
 static fc_status save(const char *path, const fc_system *system, const json_t *chosen,
                       const fc_values *values, fc_error *err)
 {
     fc_frame header = {0};
-    fc_status status = fc_frame_set_numbers(&header, "energy", 1, &values->energy, err);
-    if (!status)
+    fc_status status = fc_frame_set_text(&header, "method", fc_get_text(chosen, "name"), err);
+    if (!status && (values->outputs & FC_OUT_ENERGY))
+        status = fc_frame_set_numbers(&header, "energy", 1, &values->energy, err);
+    if (!status && (values->outputs & FC_OUT_VIRIAL))
         status = fc_frame_set_numbers(&header, "virial", 9, values->virial, err);
-    if (!status)
-        status = fc_frame_set_text(&header, "method", fc_get_text(chosen, "name"), err);
     fc_frame borrowed = header;
     borrowed.system = *system;
-    borrowed.forces = values->forces;
-    borrowed.energies = values->energies;
+    borrowed.forces = (double (*)[3])values->column[FC_FORCES];
+    borrowed.energies = values->column[FC_ENERGIES];
+    borrowed.potential = values->column[FC_POTENTIAL];
+    borrowed.torques = (double (*)[3])values->column[FC_TORQUES];
+    borrowed.virials = (double (*)[6])values->column[FC_VIRIALS];
     if (!status)
         status = fc_xyz_write(path, &borrowed, err);
     fc_frame_free(&header);
     return status;
 }
 
-static fc_status evaluate(const fc_job *job, const fc_system *system, const json_t *chosen,
-                          fc_values *values, fc_error *err)
+static fc_status save_files(const json_t *files, fc_driver *driver, const fc_system *system,
+                            const json_t *chosen, const fc_values *values, fc_error *err)
 {
-    fc_driver driver = {.method = job->method, .precision = job->precision, .device = job->device};
-    fc_params params = {0};
-    fc_params_from_json(job->method, chosen, &params);
-    fc_status status = fc_driver_configure(&driver, &params, system, err);
-    if (!status)
-        status = fc_driver_load(&driver, system, NULL, 0, err);
-    if (!status)
-        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), values, err);
-    fc_driver_close(&driver);
+    const char *xyz = json_string_value(json_object_get(files, "xyz")), *name = NULL;
+    fc_status status = xyz ? save(xyz, system, chosen, values, err) : FC_OK;
+    const json_t *path = NULL;
+    json_object_foreach (json_object_get(files, "exports"), name, path)
+        if (!status)
+            status = fc_export(driver, system, chosen, name, json_string_value(path), err);
     return status;
 }
 
-fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const char *xyz_path, json_t **answer,
+fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, json_t **answer,
                       fc_error *err)
 {
-    const fc_question question = {.scene = {.point = job->point},
-                                  .method = json_object_get(job->point, "method")};
+    fc_question question = {.scene = {.point = job->point},
+                            .method = json_object_get(job->point, "method")};
+    fc_driver driver = fc_job_driver(job);
     const fc_system *system = NULL;
-    json_t *chosen = NULL;
+    json_auto_t *chosen = NULL;
     fc_values values = {0};
+    fc_estimate estimate;
     fc_status status = fc_scene_system(cache, &question.scene, &system, err);
     if (!status)
         status = fc_oracle_choose(cache, &question, &chosen, err);
+    question.method = chosen;
     if (!status)
-        status = evaluate(job, system, chosen, &values, err);
-    if (!status && xyz_path)
-        status = save(xyz_path, system, chosen, &values, err);
-    *answer = status ? NULL : describe(job->method, chosen, &values);
-    json_decref(chosen);
+        status = fc_oracle_open(cache, &question, &driver, err);
+    if (!status)
+        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), &values, err);
+    if (!status)
+        status = fc_oracle_estimate(cache, &question, &estimate, err);
+    if (!status)
+        status = save_files(files, &driver, system, chosen, &values, err);
+    *answer = status ? NULL : describe(job->method, system, chosen, &values);
+    if (!status)
+        fc_describe_estimate(&estimate, *answer);
+    fc_driver_close(&driver);
     fc_values_free(&values);
     return status;
 }

@@ -1,9 +1,8 @@
 /* A result against the outside answers that its case names. */
 #include <math.h>
-#include <string.h>
+#include <stdio.h>
 
 #include "core/status.h"
-#include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/systems.h"
 #include "runner/trial.h"
@@ -19,18 +18,26 @@ static fc_status read_numbers(const json_t *given, const fc_frame *frame, const 
     return FC_OK;
 }
 
-/* Borrows the frame's forces. */
+/* Borrows the frame's arrays. */
 static fc_status read_answers(const json_t *expect, const fc_frame *frame, fc_values *answers,
                               fc_error *err)
 {
     const json_t *energy = json_object_get(expect, "energy");
     const json_t *virial = json_object_get(expect, "virial");
     fc_status status = FC_OK;
-    *answers = (fc_values){.rows = frame->system.count, .forces = frame->forces};
-    if (json_object_get(expect, "forces")) {
-        answers->outputs |= FC_OUT_FORCES;
-        if (!frame->forces)
-            return fc_fail(err, FC_ERR_INPUT, "forces is 'file', but the system has none stored");
+    *answers = (fc_values){.rows = frame->system.count,
+                           .column = {[FC_FORCES] = (double *)frame->forces,
+                                      [FC_ENERGIES] = frame->energies,
+                                      [FC_POTENTIAL] = frame->potential,
+                                      [FC_TORQUES] = (double *)frame->torques,
+                                      [FC_VIRIALS] = (double *)frame->virials}};
+    for (int c = 0; c < FC_COLUMNS; c++) {
+        if (!json_object_get(expect, fc_columns[c].name))
+            continue;
+        answers->outputs |= fc_columns[c].bit;
+        if (!answers->column[c])
+            return fc_fail(err, FC_ERR_INPUT, "%s is 'file', but the system has none stored",
+                           fc_columns[c].name);
     }
     if (energy) {
         answers->outputs |= FC_OUT_ENERGY;
@@ -43,22 +50,42 @@ static fc_status read_answers(const json_t *expect, const fc_frame *frame, fc_va
     return status;
 }
 
+/* Single precision cannot hold an outside answer to better than `factor` times rounding. */
+static double limit_for(const fc_trial *trial, const json_t *expect, double factor)
+{
+    const bool single = trial->driver->precision == FC_SINGLE;
+    return fmax(fc_get_number(expect, "tolerance"), single ? factor * fc_trial_rounding(trial) : 0);
+}
+
+static void compare_column(const fc_trial *trial, const json_t *expect, const fc_values *answers,
+                           int column, fc_column_difference d)
+{
+    const char *reason = fc_get_text(expect, "reason");
+    const double floor = column == FC_FORCES ? trial->scales.force_floor
+                                             : FC_FLOOR_SHARE * trial->scales.column[column];
+    const double rms = fc_relative(d.rms, fmax(fc_rms(answers, column), floor));
+    char name[64];
+    snprintf(name, sizeof name, "rms %s vs expected", fc_columns[column].one);
+    fc_trial_blame(trial,
+                   fc_trial_check(trial, "method", name, rms, limit_for(trial, expect, 1), reason),
+                   d.max);
+    if (!json_is_true(json_object_get(expect, "each_row")))
+        return;
+    const fc_worst worst = fc_trial_worst_row(trial, &trial->values, answers, column);
+    const double limit = limit_for(trial, expect, FC_WORST_FACTOR);
+    snprintf(name, sizeof name, "worst %s vs expected", fc_columns[column].one);
+    fc_trial_blame(trial, fc_trial_check(trial, "method", name, worst.error, limit, reason), worst);
+}
+
 static void compare(const fc_trial *trial, const json_t *expect, const fc_values *answers)
 {
     const fc_difference d = fc_difference_of(&trial->values, answers, NULL);
     const fc_scales *scale = &trial->scales;
-    const bool single = trial->driver->precision == FC_SINGLE;
-    const double limit =
-        fmax(fc_get_number(expect, "tolerance"), single ? fc_trial_rounding(trial) : 0);
+    const double limit = limit_for(trial, expect, 1);
     const char *reason = fc_get_text(expect, "reason");
-
-    if (d.outputs & FC_OUT_FORCES) {
-        const double size = fmax(fc_rms_force(answers), scale->force_floor);
-        json_t *check = fc_trial_check(trial, "method", "rms force vs expected",
-                                       fc_relative(d.force_rms, size), limit, reason);
-        json_object_set_new(check, "worst_particle",
-                            json_integer((json_int_t)d.force_max.particle));
-    }
+    for (int c = 0; c < FC_COLUMNS; c++)
+        if (d.outputs & fc_columns[c].bit)
+            compare_column(trial, expect, answers, c, d.column[c]);
     if (d.outputs & FC_OUT_ENERGY) {
         const double size = fmax(fabs(answers->energy), FC_FLOOR_SHARE * scale->energy);
         fc_trial_check(trial, "method", "energy vs expected", fc_relative(d.energy, size), limit,
@@ -86,4 +113,24 @@ fc_status fc_judge_expected(const fc_trial *trial, fc_error *err)
         compare(trial, expect, &answers);
     fc_frame_free(&frame);
     return status ? fc_fail_in(err, status, "expect") : FC_OK;
+}
+
+fc_status fc_judge_required(const fc_trial *trial, const json_t *result, fc_error *err)
+{
+    const json_t *list = json_object_get(trial->question.scene.point, "require");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *wanted = json_array_get(list, i);
+        const char *quantity = fc_get_text(wanted, "quantity");
+        const json_t *found = fc_get_path(result, quantity);
+        if (!json_is_number(found) && !json_is_null(found))
+            return fc_fail(err, FC_ERR_INPUT, "require: the result has no number '%.80s'",
+                           quantity);
+        const double value = json_is_null(found) ? (double)NAN : json_number_value(found);
+        const double right = fc_get_number(wanted, "value");
+        char name[112];
+        snprintf(name, sizeof name, "%.80s vs %.10g", quantity, right);
+        fc_trial_check(trial, "method", name, fabs(value - right) / (right == 0 ? 1 : fabs(right)),
+                       fc_get_number(wanted, "tolerance"), fc_get_text(wanted, "reason"));
+    }
+    return FC_OK;
 }

@@ -2,14 +2,51 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/status.h"
-#include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/trial.h"
 
-/* The worst of a billion Gaussian errors is about four times their rms. */
-static const double WORST_FACTOR = 10;
+typedef struct comparison {
+    const fc_trial *trial;
+    const char *prefix;
+    const char *first_wrong; /* the first output that differs, or NULL */
+} comparison;
+
+static json_t *check(comparison *c, const char *output, const char *measure, const char *what,
+                     double value, double factor, const char *scale)
+{
+    const fc_trial *trial = c->trial;
+    char name[96], reason[256], conditioning[64] = "";
+    snprintf(name, sizeof name, "%s%s%s vs twin", c->prefix, measure, what);
+    if (trial->scales.conditioning > 1)
+        snprintf(conditioning, sizeof conditioning, " x %.3g for these parameters' conditioning",
+                 trial->scales.conditioning);
+    snprintf(reason, sizeof reason, "%srounding%s, relative to %s", factor > 1 ? "10 x " : "",
+             conditioning, scale);
+    /* A twin that agrees with itself has shown nothing about its implementation. */
+    const char *kind = trial->twin == &trial->values ? "output" : "implementation";
+    json_t *made =
+        fc_trial_check(trial, kind, name, value, factor * fc_trial_rounding(trial), reason);
+    if (!c->first_wrong && !json_is_true(json_object_get(made, "pass")))
+        c->first_wrong = output;
+    return made;
+}
+
+static void compare_column(comparison *c, const fc_values *values, int column, double rms)
+{
+    const fc_trial *trial = c->trial;
+    const fc_column *about = &fc_columns[column];
+    const fc_worst worst = fc_trial_worst_row(trial, values, trial->twin, column);
+    fc_trial_blame(trial,
+                   check(c, about->name, "rms ", about->one,
+                         fc_relative(rms, trial->scales.column[column]), 1, "a typical particle's"),
+                   worst);
+    fc_trial_blame(trial,
+                   check(c, about->name, "worst ", about->one, worst.error, FC_WORST_FACTOR,
+                         trial->row_forces ? "that particle's own"
+                                           : "the larger of that particle's and a typical one's"),
+                   worst);
+}
 
 /* Returns the first output that differs, or NULL. */
 static const char *compare(const fc_trial *trial, const fc_values *values, const char *prefix,
@@ -17,56 +54,28 @@ static const char *compare(const fc_trial *trial, const fc_values *values, const
 {
     const fc_scales *scale = &trial->scales;
     const fc_difference d = fc_difference_of(values, trial->twin, NULL);
-    const fc_worst worst = fc_worst_relative_force(values, trial->twin, scale->force);
-    const double limit = fc_trial_rounding(trial);
+    comparison c = {.trial = trial, .prefix = prefix};
+    for (int column = 0; column < FC_COLUMNS; column++)
+        if (d.outputs & fc_columns[column].bit)
+            compare_column(&c, values, column, d.column[column].rms);
     const struct {
         unsigned bit;
-        const char *name, *output;
-        double value, limit;
-        const char *reason;
-    } rows[] = {
-        {FC_OUT_FORCES, "rms force", "forces", fc_relative(d.force_rms, scale->force), limit,
-         "rounding, relative to the rms force"},
-        {FC_OUT_FORCES, "worst force", "forces", worst.error, WORST_FACTOR * limit,
-         "10 x rounding, relative to the larger of that force and the rms"},
-        {FC_OUT_ENERGIES, "particle energies", "energies",
-         fc_relative(d.energies_rms, scale->particle_energy), limit,
-         "rounding, rms relative to a particle's gross energy"},
-        {FC_OUT_ENERGY, "energy", "energy", fc_relative(d.energy, scale->energy), limit,
-         "rounding, relative to the gross energy"},
-        {FC_OUT_VIRIAL, "virial", "virial", fc_relative(d.virial, scale->virial), limit,
-         "rounding, relative to the gross virial"},
+        const char *name;
+        double value;
+        const char *scale;
+    } totals[] = {
+        {FC_OUT_ENERGY, "energy", fc_relative(d.energy, scale->energy), "the gross energy"},
+        {FC_OUT_VIRIAL, "virial", fc_relative(d.virial, scale->virial), "the gross virial"},
+        {FC_OUT_PAIR_TOTALS, "pair energies", fc_relative(d.pair_energies, scale->energy),
+         "the gross energy"},
+        {FC_OUT_PAIR_TOTALS, "pair virials", fc_relative(d.pair_virials, scale->virial),
+         "the gross virial"},
     };
-    /* A twin that agrees with itself has shown nothing about its implementation. */
-    const char *kind = trial->twin == &trial->values ? "output" : "implementation";
-    const char *first = NULL;
-    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
-        if (!(d.outputs & rows[r].bit))
-            continue;
-        char name[64];
-        snprintf(name, sizeof name, "%s%s vs twin", prefix, rows[r].name);
-        json_t *check =
-            fc_trial_check(trial, kind, name, rows[r].value, rows[r].limit, rows[r].reason);
-        if (rows[r].bit == FC_OUT_FORCES && values->rows > 0)
-            json_object_set_new(check, "worst_particle", json_integer((json_int_t)worst.particle));
-        if (!first && !json_is_true(json_object_get(check, "pass")))
-            first = rows[r].output;
-    }
-    *relative_rms = rows[0].value;
-    return first;
-}
-
-/* The caller frees *values, also after a failure. */
-static fc_status inspect(fc_driver *driver, const char *name, double **values, size_t *count,
-                         fc_error *err)
-{
-    const fc_status status = fc_solver_inspect(driver->solver, &driver->in, name, NULL, count, err);
-    if (status)
-        return status;
-    *values = calloc(*count + 1, sizeof **values);
-    if (!*values)
-        return fc_fail(err, FC_ERR_MEMORY, "no memory to inspect the %s", name);
-    return fc_solver_inspect(driver->solver, &driver->in, name, *values, count, err);
+    for (size_t t = 0; t < sizeof totals / sizeof *totals; t++)
+        if (d.outputs & totals[t].bit)
+            check(&c, totals[t].name, "", totals[t].name, totals[t].value, 1, totals[t].scale);
+    *relative_rms = fc_relative(d.column[FC_FORCES].rms, scale->column[FC_FORCES]);
+    return c.first_wrong;
 }
 
 static fc_status intermediate_differs(const fc_trial *trial, fc_driver *twin, const char *name,
@@ -74,9 +83,9 @@ static fc_status intermediate_differs(const fc_trial *trial, fc_driver *twin, co
 {
     double *ours = NULL, *theirs = NULL;
     size_t count = 0, their_count = 0;
-    fc_status status = inspect(twin, name, &theirs, &their_count, err);
+    fc_status status = fc_driver_inspect(twin, name, &theirs, &their_count, err);
     if (!status)
-        status = inspect(trial->driver, name, &ours, &count, err);
+        status = fc_driver_inspect(trial->driver, name, &ours, &count, err);
     *differs = !status && (count != their_count ||
                            !(fc_distance(ours, theirs, count) <=
                              fc_trial_rounding(trial) * fc_distance(theirs, NULL, count)));
@@ -90,14 +99,7 @@ static fc_status intermediate_differs(const fc_trial *trial, fc_driver *twin, co
 static fc_status find_first_stage(const fc_trial *trial, const char **stage, fc_error *err)
 {
     fc_driver twin = {.method = fc_twin_of(trial->question.method)};
-    const fc_system *system = NULL;
-    fc_params params = {0};
-    fc_params_from_json(twin.method, trial->question.method, &params);
-    fc_status status = fc_scene_system(trial->cache, &trial->question.scene, &system, err);
-    if (!status)
-        status = fc_driver_configure(&twin, &params, system, err);
-    if (!status)
-        status = fc_driver_load(&twin, system, NULL, 0, err);
+    fc_status status = fc_oracle_open(trial->cache, &trial->question, &twin, err);
     bool differs = false;
     for (const char *const *name = twin.method->intermediates; name && *name && !status && !differs;
          name++) {
@@ -124,9 +126,9 @@ fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_erro
 
     const fc_status status = find_first_stage(trial, &stage, err);
     for (size_t c = first_check; c < json_array_size(trial->checks); c++) {
-        json_t *check = json_array_get(trial->checks, c);
-        if (json_is_false(json_object_get(check, "pass")))
-            fc_set_text(check, "first_stage", stage);
+        json_t *made = json_array_get(trial->checks, c);
+        if (json_is_false(json_object_get(made, "pass")))
+            fc_set_text(made, "first_stage", stage);
     }
     return status;
 }

@@ -3,15 +3,11 @@
 #include <stdio.h>
 
 #include "core/status.h"
-#include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/trial.h"
 
 /* An expected error is a mean over random systems, and holds to within this. */
 static const double EXPECTED_FACTOR = 2;
-
-/* Truncation errors come from a few close terms each, so their tail is longer than a Gaussian's. */
-static const double WORST_FACTOR = 10;
 
 /* Forces this far below their floor are rounding noise around a symmetric zero. */
 static const double VANISHING = 1e-3;
@@ -33,34 +29,27 @@ static fc_status measure(const fc_trial *trial, method_error *error, fc_error *e
     int32_t targets[FC_SAMPLE_SIZE];
     fc_sample_targets(trial->values.rows, targets);
 
-    fc_values exact;
+    fc_values exact = {0};
     const fc_status status =
         fc_family_of(driver->method)->exact(trial->cache, &question, &exact, err);
     if (!status) {
         error->difference =
             fc_difference_of(&trial->values, &exact, error->sampled ? targets : NULL);
-        const double rms_force = fc_rms_force(&exact);
+        const double rms_force = fc_rms(&exact, FC_FORCES);
         error->force_scale = error->sampled ? trial->scales.rms_force : rms_force;
         if (rms_force < VANISHING * trial->scales.force_floor)
             error->force_scale = trial->scales.force_floor;
-        error->relative = fc_relative(error->difference.force_rms, error->force_scale);
+        error->relative = fc_relative(error->difference.column[FC_FORCES].rms, error->force_scale);
     }
     fc_values_free(&exact);
-    return status ? fc_fail_in(err, status, "the exact sum") : FC_OK;
-}
-
-static void name_worst_particle(json_t *check, const fc_trial *trial, const method_error *error)
-{
-    if (trial->values.rows > 0)
-        json_object_set_new(check, "worst_particle",
-                            json_integer((json_int_t)error->difference.force_max.particle));
+    return status && status != FC_ERR_UNSUPPORTED ? fc_fail_in(err, status, "the exact sum")
+                                                  : status;
 }
 
 /* Why the estimate sets no limit; NULL if it does. */
-static const char *theory_excuse(const fc_trial *trial, fc_method_rules rules,
-                                 const fc_estimate *estimate)
+static const char *theory_excuse(const fc_trial *trial, const fc_estimate *estimate)
 {
-    if (!rules.theory)
+    if (trial->bench)
         return "bench judges method error only against a stated limit";
     if (json_object_get(trial->question.scene.point, "limits"))
         return "the case states its own limit";
@@ -71,21 +60,22 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
                             const fc_estimate *estimate, const char *excuse)
 {
     const fc_difference *d = &error->difference;
+    const fc_column_difference *force = &d->column[FC_FORCES];
     const fc_scales *scale = &trial->scales;
     const double factor = estimate->kind == FC_ESTIMATE_BOUND ? 1 : EXPECTED_FACTOR;
-    const double n = (double)trial->values.rows, worst = WORST_FACTOR * scale->contrast;
+    const double n = (double)trial->values.rows, worst = FC_WORST_FACTOR * scale->contrast;
     const struct {
         unsigned bit;
         const char *name;
         double value, multiple, estimate, scale;
     } rows[] = {
-        {FC_OUT_FORCES, "rms force vs exact", d->force_rms, factor, estimate->force_error,
-         scale->force},
+        {FC_OUT_FORCES, "rms force vs exact", force->rms, factor, estimate->force_error,
+         scale->column[FC_FORCES]},
         /* No particle's force, and so its rounding, exceeds sqrt(N) times the rms. */
-        {FC_OUT_FORCES, "worst force vs exact", d->force_max.error, factor * worst,
-         estimate->force_error, fmax(WORST_FACTOR, sqrt(n)) * scale->force},
-        {FC_OUT_ENERGIES, "particle energies vs exact", d->energies_rms, factor,
-         estimate->energy_error, scale->particle_energy},
+        {FC_OUT_FORCES, "worst force vs exact", force->max.error, factor * worst,
+         estimate->force_error, fmax(FC_WORST_FACTOR, sqrt(n)) * scale->column[FC_FORCES]},
+        {FC_OUT_ENERGIES, "rms particle energy vs exact", d->column[FC_ENERGIES].rms, factor,
+         estimate->energy_error, scale->column[FC_ENERGIES]},
         {FC_OUT_ENERGY, "energy vs exact", d->energy, factor * n, estimate->energy_error,
          scale->energy},
         {FC_OUT_VIRIAL, "virial vs exact", d->virial, factor * n, estimate->virial_error,
@@ -96,7 +86,8 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
             continue;
         if (!(d->outputs & rows[r].bit)) {
             fc_trial_check(trial, "method", rows[r].name, (double)NAN, FC_NO_LIMIT,
-                           "a sample of the exact sum gives no totals");
+                           error->sampled ? "a sample of the exact sum gives no totals"
+                                          : "the exact answer does not include it");
             continue;
         }
         char reason[512];
@@ -107,7 +98,7 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
         json_t *check = fc_trial_check(trial, "method", rows[r].name, rows[r].value,
                                        excuse ? FC_NO_LIMIT : limit, excuse ? excuse : reason);
         if (rows[r].bit == FC_OUT_FORCES)
-            name_worst_particle(check, trial, error);
+            fc_trial_blame(trial, check, force->max);
     }
 }
 
@@ -116,7 +107,7 @@ static void judge_by_case(const fc_trial *trial, const method_error *error, doub
     const json_t *limits = json_object_get(trial->question.scene.point, "limits");
     const char *reason = fc_get_text(limits, "reason");
     const double floor =
-        fc_trial_rounding(trial) * fc_relative(trial->scales.force, error->force_scale);
+        fc_trial_rounding(trial) * fc_relative(trial->scales.column[FC_FORCES], error->force_scale);
     const struct {
         const char *name;
         double value, limit;
@@ -125,53 +116,78 @@ static void judge_by_case(const fc_trial *trial, const method_error *error, doub
         {"accuracy", error->relative, accuracy < floor ? floor : accuracy,
          accuracy < floor ? "the rounding floor, which is above the accuracy asked for"
                           : "the accuracy asked for"},
-        {"stated force error", error->difference.force_rms, fc_get_number(limits, "force_error"),
-         reason},
+        {"stated force error", error->difference.column[FC_FORCES].rms,
+         fc_get_number(limits, "force_error"), reason},
         {"stated relative force error", error->relative,
          fc_get_number(limits, "relative_force_error"), reason},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)
         if (!isnan(rows[r].limit))
-            name_worst_particle(fc_trial_check(trial, "method", rows[r].name, rows[r].value,
-                                               rows[r].limit, rows[r].reason),
-                                trial, error);
+            fc_trial_blame(trial,
+                           fc_trial_check(trial, "method", rows[r].name, rows[r].value,
+                                          rows[r].limit, rows[r].reason),
+                           error->difference.column[FC_FORCES].max);
 }
 
-static void describe(const method_error *error, const fc_estimate *estimate, json_t *result)
+static void describe(const method_error *error, json_t *result)
 {
-    static const char *const kinds[] = {"rough", "expected", "bound"};
     json_t *measured = json_object();
-    fc_set_number(measured, "rms", error->difference.force_rms);
+    fc_set_number(measured, "rms", error->difference.column[FC_FORCES].rms);
     fc_set_number(measured, "relative", error->relative);
-    fc_set_number(measured, "max", error->difference.force_max.error);
+    fc_set_number(measured, "max", error->difference.column[FC_FORCES].max.error);
     if (error->sampled) {
         json_object_set_new(measured, "sample", json_integer(FC_SAMPLE_SIZE));
         json_object_set_new(measured, "interval",
-                            fc_json_numbers(error->difference.force_interval, 2));
+                            fc_json_numbers(error->difference.column[FC_FORCES].interval, 2));
     }
     json_object_set_new(result, "force_error", measured);
+}
+
+void fc_describe_estimate(const fc_estimate *estimate, json_t *result)
+{
+    static const char *const kinds[] = {"rough", "expected", "bound"};
     json_object_set_new(result, "estimate",
                         json_pack("{s:o, s:s, s:s}", "force_error",
                                   fc_json_number(estimate->force_error), "kind",
                                   kinds[estimate->kind], "basis", estimate->basis));
+    if (estimate->warning)
+        json_object_set_new(result, "warning",
+                            json_sprintf("%s; expect an rms force error of about %.2g",
+                                         estimate->warning, estimate->force_error));
 }
 
-fc_status fc_judge_method(const fc_trial *trial, fc_method_rules rules, json_t *result,
-                          fc_error *err)
+static fc_status estimate_error(const fc_trial *trial, fc_estimate *estimate, fc_error *err)
 {
+    const fc_family *family = fc_family_of(trial->driver->method);
     fc_question unrounded = trial->question;
     unrounded.scene.rounded = false;
-    fc_estimate estimate;
+    return family->estimate ? family->estimate(trial, estimate, err)
+                            : fc_oracle_estimate(trial->cache, &unrounded, estimate, err);
+}
+
+fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result, fc_error *err)
+{
+    fc_estimate estimate = {.size = sizeof estimate};
     method_error error = {0};
-    fc_status status = fc_oracle_estimate(trial->cache, &unrounded, &estimate, err);
-    if (!status)
-        status = measure(trial, &error, err);
+    fc_status status = estimate_error(trial, &estimate, err);
     if (status)
         return status;
-    judge_by_theory(trial, &error, &estimate, theory_excuse(trial, rules, &estimate));
-    if (!trial->part)
-        judge_by_case(trial, &error, rules.accuracy);
     if (result)
-        describe(&error, &estimate, result);
+        fc_describe_estimate(&estimate, result);
+    status = measure(trial, &error, err);
+    if (status == FC_ERR_UNSUPPORTED) {
+        if (json_object_get(trial->question.scene.point, "limits"))
+            return fc_fail_in(err, FC_ERR_INPUT, "limits cannot be checked");
+        fc_trial_check(trial, "method", "rms force vs exact", (double)NAN, FC_NO_LIMIT,
+                       err->message);
+        return FC_OK;
+    }
+    if (status)
+        return status;
+    judge_by_theory(trial, &error, &estimate, theory_excuse(trial, &estimate));
+    if (!trial->part)
+        judge_by_case(trial, &error, accuracy);
+    if (result)
+        describe(&error, result);
     return FC_OK;
 }

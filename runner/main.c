@@ -26,6 +26,7 @@ static const char USAGE[] =
     "  --set KEY=VALUE            override a method parameter; may be repeated\n"
     "  -o, --out PATH             a folder for results.json, figures and report.html;\n"
     "                             for eval, an extended XYZ file\n"
+    "  --export NAME=FILE         eval: save an intermediate, such as density or coefficients\n"
     "  --json                     print only JSON\n"
     "  --require-gpu              fail, rather than skip, without a GPU\n"
     "  --device N                 the CUDA device (0)\n"
@@ -34,17 +35,16 @@ static const char USAGE[] =
     "\n"
     "Exit status: 0 all passed, 1 a check failed, 2 bad input, 3 this machine cannot do it.\n";
 
-static const char *const JOB_FLAGS[] = {"backend",     "precision", "set",     "out", "json",
-                                        "require-gpu", "device",    "timeout", NULL};
+#define JOB_FLAGS "backend", "precision", "set", "out", "json", "require-gpu", "device", "timeout"
 
 static const struct {
     const char *name;
     fc_status (*perform)(fc_invocation *call, fc_error *err);
     const char *const *flags;
 } COMMANDS[] = {
-    {"run", fc_command_run, JOB_FLAGS},
-    {"bench", fc_command_run, JOB_FLAGS},
-    {"eval", fc_command_eval, JOB_FLAGS},
+    {"run", fc_command_run, (const char *const[]){JOB_FLAGS, NULL}},
+    {"bench", fc_command_run, (const char *const[]){JOB_FLAGS, NULL}},
+    {"eval", fc_command_eval, (const char *const[]){JOB_FLAGS, "export", NULL}},
     {"plot", fc_command_plot, (const char *const[]){"out", NULL}},
     {"list", fc_command_list, (const char *const[]){"json", "set", NULL}},
     {"info", fc_command_info, (const char *const[]){"json", "require-gpu", "device", NULL}},

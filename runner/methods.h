@@ -11,11 +11,21 @@ const fc_method *fc_method_at(size_t index);
 /* NULL if there is none. */
 const fc_method *fc_method_find(const char *name, const char *backend);
 
-/* Takes from a case's `method` object what this back end declares. Borrows the object's text. */
-void fc_params_from_json(const fc_method *method, const json_t *object, fc_params *params);
+/* The CPU method that a case's `method` object names. */
+const fc_method *fc_twin_of(const json_t *method);
 
-/* A case's `method` object, name included. */
-json_t *fc_params_to_json(const fc_method *method, const fc_params *params);
+/* The name, and those of a case's parameters that this back end declares. */
+json_t *fc_method_share(const fc_method *method, const json_t *object);
+
+/* The same as parameters, which borrow the object's text. The caller releases them with
+ * fc_params_release, also after a failure. */
+fc_status fc_params_from_json(const fc_method *method, const json_t *object, fc_params *params,
+                              fc_error *err);
+void fc_params_release(fc_params *params);
+
+/* A case's `method` object, name included. No method changes its nested parameters, so those are
+ * taken from `given`. */
+json_t *fc_params_to_json(const fc_method *method, const fc_params *params, const json_t *given);
 
 /* One checked parameter, typed as declared. */
 json_t *fc_param_to_json(const fc_param_spec *spec, const fc_param *param);

@@ -10,11 +10,17 @@
 #include "runner/job.h"
 
 static const struct option FLAGS[] = {
-    {"backend", required_argument, NULL, 'b'}, {"precision", required_argument, NULL, 'p'},
-    {"set", required_argument, NULL, 's'},     {"out", required_argument, NULL, 'o'},
-    {"device", required_argument, NULL, 'd'},  {"timeout", required_argument, NULL, 't'},
-    {"json", no_argument, NULL, 'j'},          {"require-gpu", no_argument, NULL, 'g'},
-    {"help", no_argument, NULL, 'h'},          {0},
+    {"backend", required_argument, NULL, 'b'},
+    {"precision", required_argument, NULL, 'p'},
+    {"set", required_argument, NULL, 's'},
+    {"out", required_argument, NULL, 'o'},
+    {"device", required_argument, NULL, 'd'},
+    {"timeout", required_argument, NULL, 't'},
+    {"json", no_argument, NULL, 'j'},
+    {"require-gpu", no_argument, NULL, 'g'},
+    {"help", no_argument, NULL, 'h'},
+    {"export", required_argument, NULL, 'e'},
+    {0},
 };
 
 static const char *name_of(int letter)
@@ -40,23 +46,29 @@ static fc_status pick(const char *const *choices, const char *kind, const char *
     return *index < 0 ? fc_names_reject(choices, kind, text, err) : FC_OK;
 }
 
+static fc_status append(const char **list, const char *flag, const char *text, fc_error *err)
+{
+    const int count = fc_names_count(list);
+    if (count == FC_MAX_OVERRIDES)
+        return fc_fail(err, FC_ERR_INPUT, "--%s %.80s is past the limit of %d", flag, text, count);
+    list[count] = text;
+    return FC_OK;
+}
+
 static fc_status take_value(int letter, const char *text, fc_options *options, fc_error *err)
 {
-    static const char *const backends[] = {"cpu", "gpu", NULL};
     const double number = number_in(text);
     int index = 0;
     switch (letter) {
     case 'b':
         options->backend = text;
-        return pick(backends, "back end", text, &index, err);
+        return pick(fc_backend_names, "back end", text, &index, err);
     case 'p':
         return pick(fc_precision_names, "precision", text, &options->precision, err);
     case 's':
-        index = fc_names_count(options->overrides);
-        if (index == FC_MAX_OVERRIDES)
-            return fc_fail(err, FC_ERR_INPUT, "--set %.80s is past the limit of %d", text, index);
-        options->overrides[index] = text;
-        return FC_OK;
+        return append(options->overrides, "set", text, err);
+    case 'e':
+        return append(options->exports, "export", text, err);
     case 'd':
         if (!(number >= 0 && number <= 1023 && number == floor(number)))
             return fc_fail(err, FC_ERR_INPUT, "--device '%.80s' is not a number in 0..1023", text);

@@ -14,6 +14,7 @@ typedef struct fc_options {
     const char *backend; /* NULL for all */
     int precision;       /* an fc_precision, or FC_ANY_PRECISION */
     const char *overrides[FC_MAX_OVERRIDES + 1];
+    const char *exports[FC_MAX_OVERRIDES + 1];
     const char *out;
     int device;
     double timeout_s;

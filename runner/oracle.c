@@ -1,39 +1,70 @@
 #include "runner/oracle.h"
 
-#include "bench/driver.h"
+#include <math.h>
+
+#include "core/params.h"
+#include "runner/family.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 
-/* A question in the library's terms. It points into itself. */
+fc_status fc_oracle_configure(fc_cache *cache, const fc_question *question, fc_driver *driver,
+                              fc_error *err)
+{
+    const fc_family *family = fc_family_of(driver->method);
+    const fc_system *system = NULL;
+    fc_params params;
+    fc_status status = fc_params_from_json(driver->method, question->method, &params, err);
+    if (!status)
+        status = fc_scene_system(cache, &question->scene, &system, err);
+    if (!status)
+        status = fc_driver_configure(driver, &params, system, err);
+    fc_params_release(&params);
+    return !status && family->prime ? family->prime(driver, question, err) : status;
+}
+
+fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver *driver,
+                         fc_error *err)
+{
+    const fc_system *system = NULL;
+    fc_status status = fc_oracle_configure(cache, question, driver, err);
+    if (!status)
+        status = fc_scene_system(cache, &question->scene, &system, err);
+    if (status || !question->sampled)
+        return status ? status : fc_driver_load(driver, system, NULL, 0, err);
+    int32_t targets[FC_SAMPLE_SIZE];
+    fc_sample_targets(system->count, targets);
+    return fc_driver_load(driver, system, targets, FC_SAMPLE_SIZE, err);
+}
+
+/* A question to the twin in the library's terms. It points into itself. */
 typedef struct arguments {
     const fc_method *method;
-    const fc_system *system;
     fc_params params;
     fc_setup setup;
     fc_input in;
     int32_t targets[FC_SAMPLE_SIZE];
 } arguments;
 
-const fc_method *fc_twin_of(const json_t *method)
+/* The caller releases args->params, also after a failure. */
+static fc_status translate(fc_cache *cache, const fc_question *question, arguments *args,
+                           fc_error *err)
 {
-    return fc_method_find(fc_get_text(method, "name"), "cpu");
-}
-
-static fc_status translate(fc_cache *cache, const fc_question *question, bool on_gpu,
-                           arguments *args, fc_error *err)
-{
-    const fc_status status = fc_scene_system(cache, &question->scene, &args->system, err);
+    const fc_system *system = NULL;
+    args->method = fc_twin_of(question->method);
+    fc_status status = fc_params_from_json(args->method, question->method, &args->params, err);
+    if (!status)
+        status = fc_scene_system(cache, &question->scene, &system, err);
     if (status)
         return status;
-    args->method = fc_method_find(fc_get_text(question->method, "name"), on_gpu ? "gpu" : "cpu");
-    fc_params_from_json(args->method, question->method, &args->params);
     args->setup = (fc_setup){.size = sizeof(fc_setup),
                              .params = &args->params,
-                             .box = args->system->box,
-                             .capacity = args->system->count};
-    args->in = fc_system_input(args->system);
+                             .box = system->box,
+                             .capacity = system->count,
+                             .type_count = system->type_count,
+                             .type_names = (const char *const *)system->type_names};
+    args->in = fc_system_input(system);
     if (question->sampled) {
-        fc_sample_targets(args->system->count, args->targets);
+        fc_sample_targets(system->count, args->targets);
         args->in.targets = args->targets;
         args->in.target_count = FC_SAMPLE_SIZE;
     }
@@ -44,25 +75,29 @@ static fc_status translate(fc_cache *cache, const fc_question *question, bool on
 static json_t *key_of(const fc_question *question)
 {
     const fc_method *twin = fc_twin_of(question->method);
-    fc_params params = {0};
-    fc_params_from_json(twin, question->method, &params);
-    return json_pack("[o, o, b, b]", fc_scene_key(&question->scene),
-                     fc_params_to_json(twin, &params), question->sampled, question->on_gpu);
+    return json_pack("[o, o, b, b, i]", fc_scene_key(&question->scene),
+                     fc_method_share(twin, question->method), question->sampled, question->on_gpu,
+                     (int)(question->unwanted & twin->outputs));
 }
 
 typedef struct choice {
     json_t *method;
 } choice;
 
-static fc_status make_choice(fc_cache *cache, const void *question, void *item, size_t *bytes,
+static fc_status make_choice(fc_cache *cache, const void *request, void *item, size_t *bytes,
                              fc_error *err)
 {
+    const fc_question *question = request;
     arguments args = {0};
-    fc_status status = translate(cache, question, false, &args, err);
+    fc_params chosen;
+    fc_status status = translate(cache, question, &args, err);
+    if (!status && args.method->choose)
+        status = fc_method_choose(args.method, &args.setup, &args.in, &chosen, err);
+    else if (!status)
+        status = fc_params_complete(args.method, &args.params, &chosen, err);
     if (!status)
-        status = fc_method_choose(args.method, &args.setup, &args.in, &args.params, err);
-    if (!status)
-        ((choice *)item)->method = fc_params_to_json(args.method, &args.params);
+        ((choice *)item)->method = fc_params_to_json(args.method, &chosen, question->method);
+    fc_params_release(&args.params);
     *bytes = sizeof(fc_params);
     return status;
 }
@@ -92,8 +127,15 @@ static fc_status make_estimate(fc_cache *cache, const void *question, void *item
     fc_estimate *estimate = item;
     *bytes = estimate->size = sizeof *estimate;
     arguments args = {0};
-    const fc_status status = translate(cache, question, false, &args, err);
-    return status ? status : fc_method_estimate(args.method, &args.setup, &args.in, estimate, err);
+    fc_status status = translate(cache, question, &args, err);
+    if (!status && args.method->estimate)
+        status = fc_method_estimate(args.method, &args.setup, &args.in, estimate, err);
+    else
+        *estimate = (fc_estimate){.size = sizeof *estimate,
+                                  .basis = "the method has no error estimate",
+                                  .force_error = (double)NAN};
+    fc_params_release(&args.params);
+    return status;
 }
 
 fc_status fc_oracle_estimate(fc_cache *cache, const fc_question *question, fc_estimate *estimate,
@@ -112,19 +154,17 @@ static fc_status make_values(fc_cache *cache, const void *request, void *item, s
                              fc_error *err)
 {
     const fc_question *question = request;
-    fc_values *values = item;
-    arguments args = {0};
-    fc_status status = translate(cache, question, question->on_gpu, &args, err);
-    if (status)
-        return status;
-    fc_driver driver = {.method = args.method, .precision = FC_DOUBLE, .device = question->device};
-    status = fc_driver_configure(&driver, &args.params, args.system, err);
+    const fc_method *on_gpu = fc_method_find(fc_get_text(question->method, "name"), "gpu");
+    fc_driver driver = {.method =
+                            question->on_gpu && on_gpu ? on_gpu : fc_twin_of(question->method),
+                        .precision = FC_DOUBLE,
+                        .device = question->device,
+                        .unwanted = question->unwanted};
+    fc_status status = fc_oracle_open(cache, question, &driver, err);
     if (!status)
-        status = fc_driver_load(&driver, args.system, args.in.targets, args.in.target_count, err);
-    if (!status)
-        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), values, err);
+        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), item, err);
     fc_driver_close(&driver);
-    *bytes = 4 * sizeof(double) * values->rows;
+    *bytes = fc_values_bytes(item);
     return status;
 }
 

@@ -1,7 +1,7 @@
 /* Cached answers about a method on a scene: its parameters, its estimate and its outputs. */
 #pragma once
 
-#include "bench/values.h"
+#include "bench/driver.h"
 #include "runner/scene.h"
 
 typedef struct fc_question {
@@ -10,19 +10,27 @@ typedef struct fc_question {
     bool sampled;         /* only at fc_sample_targets */
     bool on_gpu;          /* where to evaluate, always in double */
     int device;
+    unsigned unwanted; /* outputs */
 } fc_question;
 
-/* The CPU method of that name. */
-const fc_method *fc_twin_of(const json_t *method);
+/* Creates or updates the driver's solver for the question's scene and method. */
+fc_status fc_oracle_configure(fc_cache *cache, const fc_question *question, fc_driver *driver,
+                              fc_error *err);
+
+/* Configures the driver, and loads the particles too. */
+fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver *driver,
+                         fc_error *err);
 
 /* The method with every parameter of the twin filled in. The caller releases *chosen. */
 fc_status fc_oracle_choose(fc_cache *cache, const fc_question *question, json_t **chosen,
                            fc_error *err);
 
 /* These two need a method that has been through fc_oracle_choose. */
+
+/* A method without a theory gets a rough estimate of NaN. */
 fc_status fc_oracle_estimate(fc_cache *cache, const fc_question *question, fc_estimate *estimate,
                              fc_error *err);
 
-/* Every output of a fresh solver. The cache owns *values. */
+/* Every wanted output of a fresh solver. The cache owns *values. */
 fc_status fc_oracle_evaluate(fc_cache *cache, const fc_question *question, const fc_values **values,
                              fc_error *err);

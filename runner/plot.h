@@ -33,4 +33,5 @@ void fc_plot_quote(FILE *script, const char *text);
 
 /* These add the figures of their kind that a results document calls for. */
 fc_status fc_plot_errors(const fc_plots *plots, const json_t *document, fc_error *err);
+fc_status fc_plot_curves(const fc_plots *plots, const json_t *document, fc_error *err);
 fc_status fc_plot_stages(const fc_plots *plots, const json_t *document, fc_error *err);

@@ -139,7 +139,8 @@ static void write_row(FILE *page, const json_t *result)
     write_number_cell(page, fc_number_at(result, "estimate", "force_error"));
     write_number_cell(page, fc_number_at(result, "force_error", "relative"));
     write_number_cell(page, fc_number_at(result, "time", "median_s"));
-    write_element(page, "td", "about", fc_get_text(result, "message"));
+    write_element(page, "td", "about",
+                  fc_get_text(result, json_object_get(result, "message") ? "message" : "warning"));
     fputc('\n', page);
 }
 
@@ -220,6 +221,8 @@ fc_status fc_report_write(const json_t *results_document, const char *out_dir,
     json_auto_t *figures = json_array();
     const fc_plots plots = {out_dir, plots_dir, figures};
     fc_status status = fc_plot_errors(&plots, results_document, err);
+    if (!status)
+        status = fc_plot_curves(&plots, results_document, err);
     if (!status)
         status = fc_plot_stages(&plots, results_document, err);
     if (!status)

@@ -10,6 +10,11 @@ double fc_number_at(const json_t *object, const char *key, const char *inner)
     return fc_get_number(json_object_get(object, key), inner);
 }
 
+const char *fc_gist_of(const json_t *value)
+{
+    return *fc_get_text(value, "style") ? fc_get_text(value, "style") : "...";
+}
+
 json_t *fc_result_label(const json_t *result, const char *const *omitted)
 {
     json_t *label = json_string(fc_get_text(result, "case")), *value = NULL;
@@ -19,6 +24,8 @@ json_t *fc_result_label(const json_t *result, const char *const *omitted)
             continue;
         char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(10));
         const char *text = json_is_string(value) ? json_string_value(value) : dumped;
+        if (json_is_object(json_array_get(value, 0)))
+            text = fc_gist_of(json_array_get(value, 0));
         json_t *longer = strcmp(key, "system.file") == 0
                              ? json_sprintf("%s, %s", json_string_value(label), text)
                              : json_sprintf("%s, %s %s", json_string_value(label), key, text);

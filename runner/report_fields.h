@@ -12,3 +12,6 @@ json_t *fc_result_label(const json_t *result, const char *const *omitted);
 
 /* Appends the result to the list groups[key], which it starts if need be. */
 void fc_group_result(json_t *groups, const char *key, json_t *result);
+
+/* A word for a nested value, too long to show: the `style` of a map, or "...". */
+const char *fc_gist_of(const json_t *value);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runner/fields.h"
+#include "runner/report_fields.h"
 
 /* A longer label gets a line to itself, so that it does not widen every row. */
 enum { WIDEST_COLUMN = 32 };
@@ -35,7 +35,7 @@ static void append_scalar(fc_label *label, const json_t *value)
     else if (json_is_boolean(value))
         append(label, json_is_true(value) ? "true" : "false");
     else
-        append(label, "...");
+        append(label, "%s", fc_gist_of(value));
 }
 
 fc_label fc_label_of(const json_t *settings)
@@ -50,7 +50,8 @@ fc_label fc_label_of(const json_t *settings)
         if (!json_is_array(value))
             append_scalar(&label, value);
         for (size_t i = 0; i < json_array_size(value); i++) {
-            append(&label, "%s", i ? "x" : "");
+            if (i > 0)
+                append(&label, json_is_number(json_array_get(value, i)) ? "x" : "+");
             append_scalar(&label, json_array_get(value, i));
         }
     }
@@ -109,8 +110,8 @@ static void print_header(const fc_table *table)
     printf("%-*s  %-*s  %-10s %8s  %-14s  ", table->case_width, "case", table->point_width, "point",
            "back end", "N", "implementation");
     if (table->bench)
-        printf("%7s %12s  %-6s %10s %7s %-6s %8s  %s\n", "error", "relative    ", "status", "us",
-               "spread", "launch", "MB", "stages, us");
+        printf("%7s %12s  %-6s %10s %7s %-6s %8s %6s  %s\n", "error", "relative    ", "status",
+               "us", "spread", "launch", "MB", "GB/s", "stages, us");
     else
         printf("%-12s  %9s  %s\n", "method", "time", "status");
 }
@@ -118,9 +119,10 @@ static void print_header(const fc_table *table)
 static void print_bench_columns(const json_t *result)
 {
     const json_t *time = json_object_get(result, "time");
-    printf("%-6s %10s %7s %-6s %8s ", shout(fc_get_text(result, "status")),
+    printf("%-6s %10s %7s %-6s %8s %6s ", shout(fc_get_text(result, "status")),
            figure(time, "median_s", "%.1f", 1e-6).text, figure(time, "spread_s", "%.1f", 1e-6).text,
-           fc_get_text(time, "launch"), figure(result, "device_bytes", "%.1f", 1e6).text);
+           fc_get_text(time, "launch"), figure(result, "device_bytes", "%.1f", 1e6).text,
+           figure(time, "bytes_per_s", "%.0f", 1e9).text);
     const char *name = NULL;
     json_t *stages = json_object_get(time, "stages"), *seconds = NULL;
     json_object_foreach (stages, name, seconds)
@@ -212,6 +214,26 @@ static void print_reasons(json_t *counts, const char *what)
     json_object_foreach (counts, reason, count)
         printf("%s (%.0f): %s\n", what, json_number_value(count), reason);
     json_decref(counts);
+}
+
+void fc_table_warn(const json_t *results)
+{
+    json_auto_t *cases = json_object();
+    for (size_t r = 0; r < json_array_size(results); r++) {
+        json_t *result = json_array_get(results, r);
+        if (json_object_get(result, "warning"))
+            fc_group_result(cases, fc_get_text(result, "case"), result);
+    }
+    const char *name = NULL;
+    json_object_foreach (cases, name, results) {
+        const json_t *first = json_array_get(results, 0);
+        const fc_label point = fc_label_of(json_object_get(first, "point"));
+        fprintf(stderr, "fieldcheck: warning: %s%s%s: %s", name, *point.text ? " " : "", point.text,
+                fc_get_text(first, "warning"));
+        if (json_array_size(results) > 1)
+            fprintf(stderr, " (%zu results of this case have a warning)", json_array_size(results));
+        fputc('\n', stderr);
+    }
 }
 
 void fc_table_finish(const json_t *results, const char *out)

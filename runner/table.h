@@ -25,5 +25,8 @@ fc_table fc_table_for(const json_t *points, bool bench);
 /* Skipped results get no row: fc_table_finish counts them by reason. */
 void fc_table_row(fc_table *table, const json_t *result);
 
+/* To standard error: the first warning of each case. */
+void fc_table_warn(const json_t *results);
+
 /* Explains failures and skips, names the report if `out` is not NULL, and ends with the tally. */
 void fc_table_finish(const json_t *results, const char *out);

@@ -35,11 +35,16 @@ json_t *fc_task_run(const fc_job *job)
     return job_task("run", job);
 }
 
-json_t *fc_task_eval(const fc_job *job, const char *xyz_path)
+json_t *fc_task_eval(const fc_job *job, json_t *files)
 {
     json_t *request = job_task("eval", job);
-    json_object_set_new(request, "xyz", json_string(xyz_path));
+    json_object_set(request, "files", files);
     return request;
+}
+
+json_t *fc_task_rehearse(const fc_job *job)
+{
+    return job_task("rehearse", job);
 }
 
 json_t *fc_task_gpu(void)
@@ -67,8 +72,9 @@ static fc_status perform(const json_t *request, fc_cache *cache, json_t **answer
     const fc_job job = job_of(request);
     if (fc_text_is(request, "task", "run"))
         return fc_job_run(&job, cache, answer, err);
-    return fc_job_eval(&job, cache, json_string_value(json_object_get(request, "xyz")), answer,
-                       err);
+    if (fc_text_is(request, "task", "rehearse"))
+        return fc_job_rehearse(&job, cache, err);
+    return fc_job_eval(&job, cache, json_object_get(request, "files"), answer, err);
 }
 
 int fc_worker_serve(void)

@@ -2,14 +2,29 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/status.h"
-#include "runner/difference.h"
 #include "runner/fields.h"
+#include "runner/methods.h"
 
 double fc_trial_rounding(const fc_trial *trial)
 {
-    return trial->driver->precision == FC_SINGLE ? 1e-5 : 1e-11;
+    return (trial->driver->precision == FC_SINGLE ? 1e-5 : 1e-11) * trial->scales.conditioning;
+}
+
+fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
+                            const fc_values *reference, int column)
+{
+    const fc_row_floor floor = {.all = trial->row_forces ? 0 : trial->scales.column[column],
+                                .each = column == FC_FORCES ? trial->row_forces : NULL};
+    return fc_worst_relative(values, reference, column, floor);
+}
+
+void fc_trial_blame(const fc_trial *trial, json_t *check, fc_worst worst)
+{
+    if (trial->values.rows > 0)
+        json_object_set_new(check, "worst_particle", json_integer((json_int_t)worst.particle));
 }
 
 json_t *fc_trial_check(const fc_trial *trial, const char *kind, const char *name, double value,
@@ -39,27 +54,45 @@ static fc_scales scales_of(const fc_values *twin, fc_natural_scales natural)
     for (int t = 0; t < FC_MAX_TERMS; t++)
         energy += fabs(twin->terms[t]);
     energy = fmax(energy, n * FC_FLOOR_SHARE * natural.energy);
-    if (twin->energies)
-        energy = fmax(energy, sqrt(n) * fc_distance(twin->energies, NULL, twin->rows));
+    energy = fmax(energy, n * fc_rms(twin, FC_ENERGIES));
 
-    const double rms_force = fc_rms_force(twin), force_floor = FC_FLOOR_SHARE * natural.force;
+    const double rms_force = fc_rms(twin, FC_FORCES), force_floor = FC_FLOOR_SHARE * natural.force;
+    const double one_energy = fc_relative(energy, n);
+    const double one_virial = fmax(fc_rms(twin, FC_VIRIALS), one_energy);
     return (fc_scales){
         .rms_force = rms_force,
         .force_floor = force_floor,
-        .force = fmax(rms_force, force_floor),
-        .particle_energy = fc_relative(energy, n),
+        .column = {[FC_FORCES] = fmax(rms_force, force_floor),
+                   [FC_ENERGIES] = one_energy,
+                   [FC_POTENTIAL] = fc_rms(twin, FC_POTENTIAL),
+                   [FC_TORQUES] = fmax(fc_rms(twin, FC_TORQUES), FC_FLOOR_SHARE * one_energy),
+                   [FC_VIRIALS] = one_virial},
         .energy = energy,
-        .virial = fmax(energy, fc_distance(twin->virial, NULL, 9)),
+        .virial = fmax(n * one_virial, fc_distance(twin->virial, NULL, 9)),
         .contrast = natural.contrast,
+        .conditioning = fmax(natural.conditioning, 1),
     };
+}
+
+static fc_status find_scales(fc_trial *trial, fc_error *err)
+{
+    const fc_family *family = fc_family_of(trial->driver->method);
+    const json_t *method = trial->question.method;
+    trial->scales = scales_of(trial->twin, family->scales(trial->system, method, trial->twin));
+    if (!family->row_forces)
+        return FC_OK;
+    trial->row_forces = calloc(trial->values.rows + 1, sizeof *trial->row_forces);
+    if (!trial->row_forces)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to judge %zu rows", trial->values.rows);
+    family->row_forces(trial->system, method, trial->twin, trial->row_forces);
+    return FC_OK;
 }
 
 fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err)
 {
     fc_driver *driver = trial->driver;
     const fc_question *question = &trial->question;
-    const fc_system *system = NULL;
-    fc_status status = fc_scene_system(trial->cache, &question->scene, &system, err);
+    fc_status status = fc_scene_system(trial->cache, &question->scene, &trial->system, err);
     if (!status)
         status = fc_driver_evaluate(driver, fc_driver_outputs(driver), &trial->values, err);
     if (status)
@@ -71,9 +104,12 @@ fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err)
     trial->twin = &trial->values;
     if (driver->method != fc_twin_of(question->method) || question->scene.steps > 0)
         status = fc_oracle_evaluate(trial->cache, question, &trial->twin, err);
-    if (status)
-        return fc_fail_in(err, status, "the CPU twin");
-    trial->scales =
-        scales_of(trial->twin, fc_family_of(driver->method)->scales(system, question->method));
-    return FC_OK;
+    return status ? fc_fail_in(err, status, "the CPU twin") : find_scales(trial, err);
+}
+
+void fc_trial_free(fc_trial *trial)
+{
+    fc_values_free(&trial->values);
+    free(trial->row_forces);
+    trial->row_forces = NULL;
 }

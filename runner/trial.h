@@ -1,7 +1,7 @@
 /* One evaluation, and the checks made on it. See docs/verdicts.md. */
 #pragma once
 
-#include "bench/driver.h"
+#include "runner/difference.h"
 #include "runner/family.h"
 
 /* A natural scale times this stands in for a quantity that vanishes or cancels. */
@@ -9,12 +9,11 @@
 
 /* What errors are measured against. */
 typedef struct fc_scales {
-    double rms_force;       /* the twin's */
-    double force_floor;     /* stands in for forces that vanish */
-    double force;           /* the larger of those two */
-    double particle_energy; /* gross sizes, before anything cancels */
+    double rms_force;          /* the twin's */
+    double force_floor;        /* stands in for forces that vanish */
+    double column[FC_COLUMNS]; /* one row's gross size, before anything cancels */
     double energy, virial;
-    double contrast; /* as in fc_natural_scales */
+    double contrast, conditioning; /* as in fc_natural_scales */
 } fc_scales;
 
 typedef struct fc_trial {
@@ -23,18 +22,33 @@ typedef struct fc_trial {
     fc_question question;
     const char *part; /* NULL for what the case asks for */
     json_t *checks;   /* the list to append to */
+    bool bench;
 
     /* Set by fc_trial_evaluate. */
+    const fc_system *system;
     fc_values values;
     const fc_values *twin; /* `values` itself, where a fresh twin computed those */
     fc_scales scales;
+    double *row_forces; /* as in fc_family; may be NULL */
 } fc_trial;
 
-/* Evaluates on the driver and on a fresh twin. The caller frees trial->values in any case. */
+/* Evaluates on the driver and on a fresh twin. End with fc_trial_free in any case. */
 fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err);
+void fc_trial_free(fc_trial *trial);
 
 /* The relative rms error that rounding may cause in the driver's precision. */
 double fc_trial_rounding(const fc_trial *trial);
+
+/* The worst of a billion Gaussian errors is about four times their rms. Truncation errors come
+ * from a few close terms each, so their tail is longer. */
+#define FC_WORST_FACTOR 10.0
+
+/* The row of a column that lies furthest from `reference`, relative to its size. */
+fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
+                            const fc_values *reference, int column);
+
+/* Adds `worst_particle` to a check, if there are particles. */
+void fc_trial_blame(const fc_trial *trial, json_t *check, fc_worst worst);
 
 /* As a limit, shows the check as skipped. */
 #define FC_NO_LIMIT (-1.0)
@@ -49,14 +63,15 @@ fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_erro
 /* The same for what the timed launches computed. */
 void fc_judge_timed(const fc_trial *trial, const fc_values *timed);
 
-typedef struct fc_method_rules {
-    bool theory;     /* judge against the method's estimate, unless the case has `limits` */
-    double accuracy; /* what the parameters were just chosen for; NaN for nothing */
-} fc_method_rules;
+/* Method error. Sets result.force_error, result.estimate and result.warning unless `result` is
+ * NULL. `accuracy` is what the parameters were just chosen for; NaN for nothing. */
+fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result, fc_error *err);
 
-/* Method error. Sets result.force_error and result.estimate unless `result` is NULL. */
-fc_status fc_judge_method(const fc_trial *trial, fc_method_rules rules, json_t *result,
-                          fc_error *err);
+/* Sets result.estimate and, if the estimate has one, result.warning. */
+void fc_describe_estimate(const fc_estimate *estimate, json_t *result);
 
 /* Against the outside answers in the case's `expect`. */
 fc_status fc_judge_expected(const fc_trial *trial, fc_error *err);
+
+/* The result's own numbers against the case's `require`. */
+fc_status fc_judge_required(const fc_trial *trial, const json_t *result, fc_error *err);

@@ -193,7 +193,7 @@ Test(cases, a_bad_case_is_refused_with_its_line_key_and_value)
         {BASIC "limits: {force_error: 1}", "limits needs the key 'reason'"},
         {BASIC "limits: {reason: none}", "limits needs force_error"},
         {BASIC "expect: {energy: 1, reason: x}", "expect needs the key 'tolerance'"},
-        {BASIC "expect: {tolerance: 1, reason: x}", "expect needs forces, energy or virial"},
+        {BASIC "expect: {tolerance: 1, reason: x}", "expect needs forces, energy or another"},
         {BASIC "expect: {virial: [1], tolerance: 1, reason: x}", "a list of 9 numbers"},
         {BASIC "expect: {forces: file, tolerance: 1, reason: x}", "needs a system that is a file"},
         {BASIC "outputs: [viral]", "did you mean 'virial'?"},
@@ -239,15 +239,15 @@ Test(cases, a_results_method_is_valid_in_a_case_and_each_back_end_takes_its_shar
     fc_params params = *test_params(NULL, "mesh=8,9,10 order=4 diff=ad deterministic=1");
     fc_params_set(&params, "alpha", 1.0 / 3);
     assert_ok(fc_params_complete(gpu, &params, &params, &err));
-    json_auto_t *method = fc_params_to_json(gpu, &params);
+    json_auto_t *method = fc_params_to_json(gpu, &params, NULL);
     char *text = json_dumps(method, FC_JSON_DIGITS);
     json_auto_t *points = load(test_text(SYSTEM "method: %s", text), NULL);
     free(text);
     cr_expect(json_equal(json_object_get(json_array_get(points, 0), "method"), method));
 
-    fc_params_from_json(gpu, method, &params);
+    assert_ok(fc_params_from_json(gpu, method, &params, &err));
     cr_expect_eq(fc_params_number(&params, "deterministic", 0), 1);
-    fc_params_from_json(cpu, method, &params);
+    assert_ok(fc_params_from_json(cpu, method, &params, &err));
     cr_expect_null(fc_params_find(&params, "deterministic"));
     cr_expect_eq(fc_params_number(&params, "alpha", 0), 1.0 / 3);
     cr_expect_eq(fc_params_find(&params, "mesh")->number[2], 10);

@@ -2,7 +2,7 @@
 #include "runner/case.h"
 #include "runner/fields.h"
 #include "runner/job.h"
-#include "runner/oracle.h"
+#include "runner/methods.h"
 #include "tests/runner/faulty.h"
 #include "tests/runner/program.h"
 #include "tests/support/expect.h"
@@ -81,9 +81,9 @@ Test(checks, each_planted_fault_fails_its_check_and_is_located)
         {TEST_NAN_FORCE, true, "rms force vs exact", "energy vs exact", ""},
         {TEST_UNWRITTEN_ENERGIES, false, "non-finite outputs", "rms force vs twin", ""},
         {TEST_ONE_WRONG_FORCE, true, "worst force vs twin", "virial vs twin", "forces"},
-        {TEST_SWAPPED_ENERGIES, false, "particle energies vs twin", "energy vs twin", "energies"},
-        {TEST_SWAPPED_ENERGIES, false, "particle energies vs exact", "energy vs exact", ""},
-        {TEST_WRONG_ENERGY, false, "energy vs twin", "particle energies vs twin", "energy"},
+        {TEST_SWAPPED_ENERGIES, false, "rms particle energy vs twin", "energy vs twin", "energies"},
+        {TEST_SWAPPED_ENERGIES, false, "rms particle energy vs exact", "energy vs exact", ""},
+        {TEST_WRONG_ENERGY, false, "energy vs twin", "rms particle energy vs twin", "energy"},
         {TEST_WRONG_VIRIAL, false, "virial vs twin", "rms force vs twin", "virial"},
         {TEST_WRONG_DENSITY, false, "reciprocal part: rms force vs twin",
          "real part: rms force vs twin", "density"},

@@ -1,0 +1,167 @@
+#include "bench/arena.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/clock.h"
+#include "bench/values.h"
+#include "core/status.h"
+#include "gpu/device.h"
+
+/* Rows go to and from a device through a buffer of this many, whose pages are touched only once. */
+enum { BATCH_ROWS = 1 << 19 };
+
+fc_status fc_arena_allocate(fc_arena *arena, size_t bytes, void **array, fc_error *err)
+{
+    assert(arena->count < FC_ARENA_MAX_ARRAYS);
+    const size_t room = bytes ? bytes : 1; /* NULL would mean absent */
+    fc_status status = FC_OK;
+    if (arena->on_device)
+        status = fc_device_alloc(room, array, err);
+    else if (!(*array = malloc(room)))
+        status = fc_fail(err, FC_ERR_MEMORY, "no memory for an array of %zu bytes", bytes);
+    if (!status)
+        arena->arrays[arena->count++] = (fc_arena_array){*array, room};
+    return status;
+}
+
+static fc_status copy(fc_arena *arena, void *to, const void *from, size_t bytes, fc_error *err)
+{
+    if (!arena->on_device || bytes == 0) {
+        memcpy(to, from, bytes);
+        return FC_OK;
+    }
+    const double start = fc_clock();
+    const fc_status status = fc_device_copy(to, from, bytes, arena->stream, err);
+    arena->copy_s += fc_clock() - start;
+    return status;
+}
+
+static void narrow(fc_precision precision, const double *from, const int32_t *tags, fc_rows rows,
+                   void *to)
+{
+    const size_t size = fc_real_size(precision);
+#pragma omp parallel for if (rows.count > FC_THREADED_ROWS)
+    for (size_t r = 0; r < rows.count; r++) {
+        for (size_t lane = 0; lane < rows.stride; lane++) {
+            const double value = lane < rows.width ? from[r * rows.host_stride + lane] : 0;
+            if (precision == FC_SINGLE)
+                ((float *)to)[r * rows.stride + lane] = (float)value;
+            else
+                ((double *)to)[r * rows.stride + lane] = value;
+        }
+        if (tags)
+            memcpy((char *)to + ((r + 1) * rows.stride - 1) * size, &tags[r], sizeof *tags);
+    }
+}
+
+static void widen(fc_precision precision, const void *from, fc_rows rows, double *to)
+{
+#pragma omp parallel for if (rows.count > FC_THREADED_ROWS)
+    for (size_t r = 0; r < rows.count; r++)
+        for (size_t lane = 0, at = r * rows.stride; lane < rows.width; lane++, at++)
+            to[r * rows.host_stride + lane] = precision == FC_SINGLE
+                                                  ? (double)((const float *)from)[at]
+                                                  : ((const double *)from)[at];
+}
+
+static fc_rows batch_at(fc_rows rows, size_t first)
+{
+    rows.count = rows.count - first < BATCH_ROWS ? rows.count - first : BATCH_ROWS;
+    return rows;
+}
+
+static fc_status allocate_buffer(fc_rows rows, void **buffer, fc_error *err)
+{
+    *buffer = calloc(batch_at(rows, 0).count * rows.stride + 1, sizeof(double));
+    return *buffer ? FC_OK : fc_fail(err, FC_ERR_MEMORY, "no memory to copy %zu rows", rows.count);
+}
+
+fc_status fc_arena_put_reals(fc_arena *arena, const double *from, const int32_t *tags, fc_rows rows,
+                             const void **to, fc_error *err)
+{
+    if (!from)
+        return FC_OK;
+    const size_t row_bytes = rows.stride * fc_real_size(arena->precision);
+    void *array = NULL, *buffer = NULL;
+    fc_status status = fc_arena_allocate(arena, rows.count * row_bytes, &array, err);
+    *to = array;
+    if (!status && arena->on_device)
+        status = allocate_buffer(rows, &buffer, err);
+    for (size_t first = 0; first < rows.count && !status; first += BATCH_ROWS) {
+        const fc_rows batch = batch_at(rows, first);
+        char *place = (char *)array + first * row_bytes;
+        narrow(arena->precision, from + first * rows.host_stride, tags ? tags + first : NULL, batch,
+               buffer ? buffer : place);
+        if (buffer)
+            status = copy(arena, place, buffer, batch.count * row_bytes, err);
+    }
+    free(buffer);
+    return status;
+}
+
+fc_status fc_arena_put_indices(fc_arena *arena, const int32_t *from, size_t count,
+                               const int32_t **to, fc_error *err)
+{
+    if (!from)
+        return FC_OK;
+    void *array = NULL;
+    const fc_status status = fc_arena_allocate(arena, count * sizeof *from, &array, err);
+    *to = array;
+    return status ? status : copy(arena, array, from, count * sizeof *from, err);
+}
+
+fc_status fc_arena_get_reals(fc_arena *arena, const void *from, fc_rows rows, double *to,
+                             fc_error *err)
+{
+    const size_t size = fc_real_size(arena->precision);
+    void *buffer = NULL;
+    fc_status status = arena->on_device ? allocate_buffer(rows, &buffer, err) : FC_OK;
+    for (size_t first = 0; first < rows.count && !status; first += BATCH_ROWS) {
+        const fc_rows batch = batch_at(rows, first);
+        const char *place = (const char *)from + first * rows.stride * size;
+        if (buffer)
+            status = copy(arena, buffer, place,
+                          ((batch.count - 1) * rows.stride + rows.width) * size, err);
+        widen(arena->precision, buffer ? buffer : place, batch, to + first * rows.host_stride);
+    }
+    free(buffer);
+    return status;
+}
+
+fc_status fc_arena_get_doubles(fc_arena *arena, const double *from, size_t count, double *to,
+                               fc_error *err)
+{
+    return copy(arena, to, from, count * sizeof *to, err);
+}
+
+enum { NAN_BYTE = 0xff };
+
+static void poison_on_host(fc_arena_array array)
+{
+    const size_t piece = (size_t)1 << 22;
+#pragma omp parallel for if (array.bytes > piece)
+    for (size_t first = 0; first < array.bytes; first += piece)
+        memset((char *)array.start + first, NAN_BYTE,
+               array.bytes - first < piece ? array.bytes - first : piece);
+}
+
+fc_status fc_arena_poison(const fc_arena *arena, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (int a = 0; a < arena->count && !status; a++)
+        if (arena->on_device)
+            status = fc_device_fill(arena->arrays[a].start, NAN_BYTE, arena->arrays[a].bytes,
+                                    arena->stream, err);
+        else
+            poison_on_host(arena->arrays[a]);
+    return status;
+}
+
+void fc_arena_release(fc_arena *arena)
+{
+    while (arena->count > 0)
+        (arena->on_device ? fc_device_free : free)(arena->arrays[--arena->count].start);
+    arena->copy_s = 0;
+}

@@ -1,0 +1,41 @@
+# One quantity against another. Given: the array curve (labels), x_label, y_label, log_x, log_y and,
+# if guided, the slope of a power law to draw beside the first curve.
+# Data: a block for each curve, with x and y.
+stats data using 1:2 nooutput prefix 'all'
+stats data index 0 using 1:2 nooutput prefix 'first'
+
+widest = 0
+do for [c = 1:|curve|] { widest = strlen(curve[c]) > widest ? strlen(curve[c]) : widest }
+set terminal svg size 720 + 8 * widest, 520 font 'sans,14' background 'white'
+set output svg
+set title heading noenhanced
+set xlabel x_label noenhanced
+set ylabel y_label noenhanced
+if (log_x) { set logscale x }
+if (log_y) { set logscale y }
+if (log_x && all_max_x > 50 * all_min_x) { set format x '10^{%L}' }
+if (log_y && all_max_y > 50 * all_min_y) { set format y '10^{%L}' }
+
+# Less than a decade has too few of the usual marks.
+if (log_x && all_max_x < 10 * all_min_x) {
+    set xrange [all_min_x / 1.1:all_max_x * 1.1]
+    set for [e = floor(log10(all_min_x)):ceil(log10(all_max_x))] for [m in '1 2 3 5 7'] \
+        xtics add (sprintf('%g', m * 10.0**e) m * 10.0**e)
+}
+if (all_min_x == all_max_x && !log_x) { set xrange [all_min_x - 1:all_max_x + 1] }
+if (all_min_y == all_max_y) {
+    set yrange [log_y ? all_min_y / 2 : all_min_y - 1:log_y ? all_max_y * 2 : all_max_y + 1]
+}
+set grid xtics ytics linestyle 100
+set key outside right top Left reverse samplen 2 spacing 1.3 noenhanced
+
+# Each curve has its own symbol too, so that the figure reads in grey. A dense one has none.
+array symbols[7] = [7, 5, 9, 13, 11, 15, 6]
+symbol(c) = first_records > 50 ? -1 : symbols[(c - 1) % |symbols| + 1]
+guide(x) = 1.5 * first_max_y * (x / first_pos_max_y)**slope
+
+plot for [c = 1:|curve|] data index c - 1 using 1:2 with linespoints linewidth 1.5 \
+         dashtype (c - 1) / |colours| + 1 pointtype symbol(c) pointsize 0.6 \
+         linecolor rgb colour(c) title curve[c], \
+     for [g = 1:guided] data index 0 using 1:(guide($1)) with lines dashtype 2 \
+         linecolor rgb '#777777' title sprintf('slope %g', slope)

@@ -1,0 +1,187 @@
+/* The figures that cases ask for: any quantity of their results against any other. */
+#include "runner/plot.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/report_fields.h"
+
+/* A swept key, a parameter of the method, or a path into the result. */
+static json_t *quantity_of(const json_t *result, const char *key)
+{
+    json_t *found = json_object_get(json_object_get(result, "point"), key);
+    if (!found)
+        found = fc_get_path(json_object_get(result, "method"), key);
+    return found ? found : fc_get_path(result, key);
+}
+
+static const char *word_at(const json_t *list, size_t index)
+{
+    const char *word = json_string_value(json_array_get(list, index));
+    return word ? word : "";
+}
+
+/* Replaces *label by "label, addition", or by the addition if it was empty. */
+static void extend(json_t **label, const char *key, const char *text)
+{
+    const char *old = json_string_value(*label);
+    json_t *longer =
+        json_sprintf("%s%s%s%s%s", old, *old ? ", " : "", key, *key && *text ? " " : "", text);
+    json_decref(*label);
+    *label = longer;
+}
+
+static const char *last_key(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : path;
+}
+
+/* Adds the result's value of each key. A word speaks for itself. */
+static void extend_by_keys(json_t **label, const json_t *result, const json_t *keys)
+{
+    for (size_t k = 0; k < json_array_size(keys); k++) {
+        const json_t *value = quantity_of(result, word_at(keys, k));
+        char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(6));
+        if (json_is_string(value))
+            extend(label, "", json_string_value(value));
+        else if (json_is_object(json_array_get(value, 0)))
+            extend(label, "", fc_gist_of(json_array_get(value, 0)));
+        else if (dumped)
+            extend(label, last_key(word_at(keys, k)), dumped);
+        free(dumped);
+    }
+}
+
+static void add_point(json_t *figure, const json_t *label, const json_t *x, const json_t *y)
+{
+    const char *logarithmic = fc_get_text(figure, "log");
+    if (!json_is_number(x) || !json_is_number(y) ||
+        (strchr(logarithmic, 'x') && json_number_value(x) <= 0) ||
+        (strchr(logarithmic, 'y') && json_number_value(y) <= 0))
+        return;
+    json_t *curves = json_object_get(figure, "curves");
+    if (!json_object_get(curves, json_string_value(label)))
+        json_object_set_new(curves, json_string_value(label), json_array());
+    json_t *curve = json_object_get(curves, json_string_value(label));
+    size_t place = json_array_size(curve);
+    while (place > 0 && fc_get_number(json_array_get(curve, place - 1), "x") > json_number_value(x))
+        place--;
+    json_array_insert_new(curve, place, json_pack("{s:O, s:O}", "x", x, "y", y));
+}
+
+/* Two numbers make a point, and two lists a curve. */
+static void add_points(json_t *figure, const json_t *label, const json_t *x, const json_t *y)
+{
+    add_point(figure, label, x, y);
+    for (size_t i = 0; i < json_array_size(x); i++)
+        add_point(figure, label, json_array_get(x, i), json_array_get(y, i));
+}
+
+static void add_result(json_t *figure, const json_t *result)
+{
+    const json_t *paths = json_object_get(figure, "y");
+    const json_t *x = quantity_of(result, fc_get_text(figure, "x"));
+    for (size_t p = 0; p < json_array_size(paths); p++) {
+        json_t *y = quantity_of(result, word_at(paths, p)), *member = NULL;
+        json_auto_t *label =
+            json_string(json_array_size(paths) > 1 ? last_key(word_at(paths, p)) : "");
+        extend_by_keys(&label, result, json_object_get(figure, "series"));
+        add_points(figure, label, x, y);
+        const char *key = NULL;
+        json_object_foreach (y, key, member) {
+            json_auto_t *named = json_copy(label);
+            extend(&named, key, "");
+            add_points(figure, named, x, member);
+        }
+    }
+}
+
+static void write_text(FILE *script, const char *variable, const char *text, const char *otherwise)
+{
+    fprintf(script, "%s = ", variable);
+    fc_plot_quote(script, *text ? text : otherwise);
+    fputc('\n', script);
+}
+
+static void write_curves(const json_t *figure, FILE *data, FILE *script)
+{
+    json_t *curves = json_object_get(figure, "curves");
+    const double given_unit = fc_get_number(figure, "y_unit"),
+                 unit = given_unit > 0 ? given_unit : 1;
+    const double slope = fc_get_number(figure, "slope");
+    const char *logarithmic = fc_get_text(figure, "log"), *label = NULL;
+    write_text(script, "x_label", fc_get_text(figure, "x_label"), fc_get_text(figure, "x"));
+    write_text(script, "y_label", fc_get_text(figure, "y_label"),
+               word_at(json_object_get(figure, "y"), 0));
+    fprintf(script, "log_x = %d\nlog_y = %d\nguided = %d\nslope = %.6f\narray curve[%zu]\n",
+            strchr(logarithmic, 'x') != NULL, strchr(logarithmic, 'y') != NULL, !isnan(slope),
+            isnan(slope) ? 0 : slope, json_object_size(curves));
+    size_t number = 0;
+    const json_t *curve = NULL;
+    json_object_foreach (curves, label, curve) {
+        fprintf(script, "curve[%zu] = ", ++number);
+        fc_plot_quote(script, label);
+        fputc('\n', script);
+        fputs("# ", data);
+        fc_plot_quote(data, label);
+        fputc('\n', data);
+        for (size_t i = 0; i < json_array_size(curve); i++)
+            fprintf(data, "%.9g %.6e\n", fc_get_number(json_array_get(curve, i), "x"),
+                    fc_get_number(json_array_get(curve, i), "y") / unit);
+        fputs("\n\n", data);
+    }
+}
+
+/* Back ends and precisions have a figure each, unless they are its series. */
+static json_t *title_of(const json_t *spec, const json_t *result)
+{
+    const json_t *series = json_object_get(spec, "series");
+    json_auto_t *keys = json_array();
+    json_array_extend(keys, json_object_get(spec, "split"));
+    for (const char *const *key = (const char *const[]){"backend", "precision", NULL}; *key;
+         key++) {
+        bool in_series = false;
+        for (size_t s = 0; s < json_array_size(series); s++)
+            in_series |= strcmp(word_at(series, s), *key) == 0;
+        if (!in_series)
+            json_array_append_new(keys, json_string(*key));
+    }
+    json_auto_t *detail = json_string(fc_get_text(result, "case"));
+    extend_by_keys(&detail, result, keys);
+    return json_sprintf("%s (%s)", fc_get_text(spec, "title"), json_string_value(detail));
+}
+
+static void collect(const json_t *result, json_t *figures)
+{
+    const json_t *specs = json_object_get(result, "figures");
+    for (size_t s = 0; s < json_array_size(specs); s++) {
+        json_t *spec = json_array_get(specs, s);
+        json_auto_t *title = title_of(spec, result);
+        if (!json_object_get(figures, json_string_value(title))) {
+            json_t *figure = json_pack("{s:{}}", "curves");
+            json_object_update_missing(figure, spec);
+            json_object_set_new(figures, json_string_value(title), figure);
+        }
+        add_result(json_object_get(figures, json_string_value(title)), result);
+    }
+}
+
+fc_status fc_plot_curves(const fc_plots *plots, const json_t *document, fc_error *err)
+{
+    static const fc_figure_kind kind = {.name = "curves", .caption = "", .write = write_curves};
+    json_auto_t *figures = json_object();
+    const json_t *results = json_object_get(document, "results"), *figure = NULL;
+    for (size_t r = 0; r < json_array_size(results); r++)
+        collect(json_array_get(results, r), figures);
+    fc_status status = FC_OK;
+    const char *title = NULL;
+    json_object_foreach (figures, title, figure)
+        if (json_object_size(json_object_get(figure, "curves")) == 0)
+            fprintf(stderr, "fieldcheck: warning: figure '%s' has no points: check its x and y\n",
+                    title);
+        else if (!status)
+            status = fc_plots_add(plots, &kind, title, figure, err);
+    return status;
+}

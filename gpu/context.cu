@@ -72,6 +72,12 @@ void context_allow_shared(Context *context, const void *kernel)
                  "to load a kernel");
 }
 
+fc_status context_wait(const Context *context, fc_error *err)
+{
+    cudaStreamSynchronize(context->stream);
+    return fc_cuda_status(cudaGetLastError(), "while running", err);
+}
+
 fc_status context_check(const Context *context, fc_error *err)
 {
     static const char *const WHAT[FAULTS][2] = {
@@ -79,14 +85,13 @@ fc_status context_check(const Context *context, fc_error *err)
         {"particle", "has a type that is out of range"},
         {"target", "is not the index of a particle"},
         {"particle", "has an excluded partner that is not the index of another particle"},
-        {"particle", "coincides with another charge"},
+        {"particle", "coincides with another"},
     };
     int faults[FAULTS] = {};
     cudaMemcpyAsync(faults, context->d_faults, sizeof faults, cudaMemcpyDeviceToHost,
                     context->stream);
     cudaMemsetAsync(context->d_faults, 0, sizeof faults, context->stream);
-    cudaStreamSynchronize(context->stream);
-    const fc_status status = fc_cuda_status(cudaGetLastError(), "while running", err);
+    const fc_status status = context_wait(context, err);
     for (int fault = 0; fault < FAULTS && !status; fault++)
         if (faults[fault])
             return fc_fail(err, FC_ERR_INPUT, "%s %d %s", WHAT[fault][0], faults[fault] - 1,

@@ -73,6 +73,8 @@ __device__ __forceinline__ void copy_to_shared(Constants *s_constants, const Con
         ((int *)s_constants)[word] = ((const int *)d_constants)[word];
 }
 
+fc_status context_wait(const Context *context, fc_error *err);
+
 /* Waits for the stream, then reports and clears the faults. */
 fc_status context_check(const Context *context, fc_error *err);
 

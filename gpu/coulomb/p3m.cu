@@ -4,6 +4,7 @@
 
 #include "gpu/coulomb/influence.cuh"
 #include "gpu/coulomb/solver.h"
+#include "gpu/solver.cuh"
 
 namespace FC_PRECISION
 {
@@ -115,31 +116,15 @@ fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *e
     return status;
 }
 
-/* Copies into the end of `values` and widens towards it, so that no second buffer is needed. */
-static fc_status download(const real *d_values, size_t count, double *values, cudaStream_t stream,
-                          fc_error *err)
-{
-    char *narrow = (char *)(values + count) - count * sizeof(real);
-    cudaMemcpyAsync(narrow, d_values, count * sizeof(real), cudaMemcpyDeviceToHost, stream);
-    cudaStreamSynchronize(stream);
-    for (size_t i = 0; i < count; i++) {
-        real value = 0;
-        memcpy(&value, narrow + i * sizeof value, sizeof value);
-        values[i] = value;
-    }
-    return fc_cuda_status(cudaGetLastError(), "while running", err);
-}
-
 fc_status p3m_inspect(const P3m &p3m, const Particles &particles, fc_p3m_intermediate intermediate,
                       double *values, size_t *count, fc_error *err)
 {
     const Mesh &mesh = p3m.mesh;
-    cudaStream_t stream = mesh.context->stream;
     *count = intermediate == FC_P3M_INFLUENCE ? mesh.grid.modes : mesh.grid.nodes;
     if (!values)
         return FC_OK;
     if (intermediate == FC_P3M_INFLUENCE)
-        return download(p3m.d_influence, *count, values, stream, err);
+        return download(*mesh.context, p3m.d_influence, *count, values, err);
 
     const Results none = {};
     mesh_bin(mesh, particles, none);
@@ -153,7 +138,7 @@ fc_status p3m_inspect(const P3m &p3m, const Particles &particles, fc_p3m_interme
         if (!status)
             status = mesh_backward(mesh, Quantity::ENERGIES, none, err);
     }
-    return status ? status : download(mesh.d_nodes, *count, values, stream, err);
+    return status ? status : download(*mesh.context, mesh.d_nodes, *count, values, err);
 }
 
 } // namespace FC_PRECISION

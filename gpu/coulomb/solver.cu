@@ -5,6 +5,7 @@
 #include "gpu/coulomb/p3m.cuh"
 #include "gpu/coulomb/real_space.cuh"
 #include "gpu/coulomb/waves.cuh"
+#include "gpu/solver.cuh"
 
 namespace FC_PRECISION
 {
@@ -30,8 +31,7 @@ static void destroy(void *state)
         return;
     cudaStreamSynchronize(solver->context.stream);
     mesh_release(&solver->p3m.mesh);
-    context_release(&solver->context);
-    free(solver);
+    solver_destroy(solver);
 }
 
 static bool same_influence(const fc_coulomb_params &a, const fc_coulomb_params &b)
@@ -65,46 +65,36 @@ static fc_status read_setup(const fc_setup *setup, bool is_p3m, fc_coulomb_param
     return status ? status : fc_tuning_read(setup->params, tuning, err);
 }
 
-static fc_status create(const fc_setup *setup, bool is_p3m, void **state, fc_error *err)
+static fc_status init(void *state, const fc_setup *setup, fc_error *err)
 {
-    *state = nullptr;
+    Solver *solver = (Solver *)state;
     fc_coulomb_params params;
-    fc_tuning tuning;
-    fc_status status = read_setup(setup, is_p3m, &params, &tuning, err);
+    const bool is_p3m = solver->is_p3m;
+    const fc_status status = read_setup(setup, is_p3m, &params, &solver->tuning, err);
     if (status)
         return status;
-    Solver *solver = (Solver *)calloc(1, sizeof *solver);
-    if (!solver)
-        return fc_fail(err, FC_ERR_MEMORY, "no memory for a solver");
-    solver->is_p3m = is_p3m;
-    solver->tuning = tuning;
-
     Context *context = &solver->context;
-    context_init(context, setup);
     context_alloc_sort_space(context);
     solver->totals = totals_alloc(context);
     solver->corrections = corrections_alloc(context);
     if (params.has_real)
-        solver->cells = cell_list_alloc(context, tuning.deterministic);
+        solver->cells = cell_list_alloc(context, solver->tuning.deterministic);
     if (params.has_reciprocal && is_p3m)
-        p3m_init(&solver->p3m, context, params.shape, tuning);
+        p3m_init(&solver->p3m, context, params.shape, solver->tuning);
     else if (params.has_reciprocal)
         waves_init(&solver->waves, context, params);
+    return context->status ? FC_OK : apply(solver, params, err);
+}
 
-    status = context->status ? fc_fail(err, context->status, "%s", context->error.message)
-                             : apply(solver, params, err);
-    if (!status)
-        status = context_check(context, err);
-    if (status)
-        destroy(solver);
-    else
-        *state = solver;
-    return status;
+static fc_status init_p3m(void *state, const fc_setup *setup, fc_error *err)
+{
+    ((Solver *)state)->is_p3m = true;
+    return init(state, setup, err);
 }
 
 static fc_status create_p3m(const fc_setup *setup, void **state, fc_error *err)
 {
-    return create(setup, true, state, err);
+    return solver_create(setup, sizeof(Solver), init_p3m, destroy, state, err);
 }
 
 static fc_status update_p3m(void *state, const fc_setup *setup, fc_error *err)
@@ -168,12 +158,7 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     }
     if (!status && evaluation.wants_totals)
         totals_write(solver.totals, params.prefactor, out, evaluation.stream);
-    return status ? status : fc_cuda_status(cudaGetLastError(), "to launch", err);
-}
-
-static fc_status check(void *state, fc_error *err)
-{
-    return context_check(&((const Solver *)state)->context, err);
+    return status ? status : launched(err);
 }
 
 static fc_status inspect_p3m(void *state, const fc_input *in, int intermediate, double *values,
@@ -186,46 +171,31 @@ static fc_status inspect_p3m(void *state, const fc_input *in, int intermediate, 
                        (fc_p3m_intermediate)intermediate, values, count, err);
 }
 
-static size_t device_bytes(const void *state)
+static constexpr fc_method p3m_functions()
 {
-    return ((const Solver *)state)->context.bytes;
-}
-
-static constexpr fc_method functions(bool is_p3m, decltype(fc_method::create) create_function)
-{
-    fc_method method = {};
-    method.create = create_function;
-    method.compute = compute;
+    fc_method method = solver_functions(create_p3m, compute, update_p3m);
     method.destroy = destroy;
-    method.update = is_p3m ? update_p3m : nullptr; /* Ewald's wave vectors change with the box */
-    method.check = check;
-    method.inspect = is_p3m ? inspect_p3m : nullptr;
-    method.device_bytes = device_bytes;
+    method.inspect = inspect_p3m;
     return method;
 }
 
-static constexpr fc_method P3M = functions(true, create_p3m);
-
-#if FC_SINGLE_BUILD
-extern "C" const fc_method *fc_p3m_functions_single(void)
+extern "C" const fc_method *FC_IN_PRECISION(fc_p3m_functions)(void)
 {
-    return &P3M;
-}
-#else
-extern "C" const fc_method *fc_p3m_functions_double(void)
-{
-    return &P3M;
+    static constexpr fc_method FUNCTIONS = p3m_functions();
+    return &FUNCTIONS;
 }
 
+#if !FC_SINGLE_BUILD
 static fc_status create_ewald(const fc_setup *setup, void **state, fc_error *err)
 {
-    return create(setup, false, state, err);
+    return solver_create(setup, sizeof(Solver), init, solver_destroy, state, err);
 }
 
 extern "C" const fc_method *fc_ewald_functions_double(void)
 {
-    static constexpr fc_method EWALD = functions(false, create_ewald);
-    return &EWALD;
+    /* No update: the wave vectors change with the box. */
+    static constexpr fc_method FUNCTIONS = solver_functions(create_ewald, compute, nullptr);
+    return &FUNCTIONS;
 }
 #endif
 

@@ -1,0 +1,69 @@
+/* The plain way, kept as the yardstick for the tiled kernels: one thread per particle, one term at
+ * a time, and no shared memory. */
+#include "gpu/gravity/expansion.cuh"
+
+namespace FC_PRECISION
+{
+
+/* The whole warp calls this. */
+static __device__ void add_harmonic(const Basis &basis, const Moments &moments, int l, int m,
+                                    Recurrence p, real xi, complex harmonic)
+{
+    for (int n = 0; n <= basis.nmax; radial_step(&p, l, n++, xi))
+        for (int part = 0; part < 2; part++) {
+            const double sum = lane_sum(p.value * (part == 0 ? harmonic.x : harmonic.y));
+            if (threadIdx.x % WARP == 0)
+                atomicAdd(warp_slot(moments) + moment_index(moments, l, m, n, part), sum);
+        }
+}
+
+static __global__ void simple_moments_kernel(Basis basis, Particles bodies, Moments moments)
+{
+    for (int64_t first = blockIdx.x * blockDim.x; first < bodies.count;
+         first += gridDim.x * blockDim.x) {
+        const int64_t i = first + threadIdx.x;
+        const Particle body = i < bodies.count ? load_particle(bodies, (int)i) : Particle{};
+        const Place place = place_of(basis, body.position);
+        real weight = body.charge * place.q;
+        for (int l = 0; l <= basis.lmax; l++, weight *= place.v) {
+            Recurrence legendre = {1, 0};
+            for (int m = l; m >= 0; m--) {
+                if (m < l)
+                    legendre_step(&legendre, l, m, place.u);
+                complex harmonic = {legendre.value, 0};
+                for (int power = 0; power < m; power++)
+                    harmonic = times_zeta(harmonic, place.u);
+                add_harmonic(basis, moments, l, m, {weight, 0}, place.xi, harmonic);
+            }
+        }
+    }
+}
+
+static __global__ void simple_field_kernel(Basis basis, Terms terms, Rows rows, bool /*table_fits*/)
+{
+    for (int64_t first = blockIdx.x * blockDim.x; first < rows.bodies.target_count;
+         first += gridDim.x * blockDim.x) {
+        Particle body[1];
+        row_bodies(rows, first + threadIdx.x, 0, body);
+        put_series(rows, first + threadIdx.x, body->charge, basis,
+                   sum_series(basis, terms.d_table, place_of(basis, body->position)));
+    }
+}
+
+void plan_simple_moments(Expansion *expansion, Context *context, LaunchWish wish)
+{
+    expansion->moments_sweep = {
+        simple_moments_kernel, 1,
+        plan_launch(context, (const void *)simple_moments_kernel, wish, PLAIN_BLOCK)};
+}
+
+void plan_simple_field(Expansion *expansion, Context *context, LaunchWish wish)
+{
+    expansion->terms.pieces = 1;
+    expansion->terms.piece_length = expansion->basis.nmax + 1;
+    expansion->field_sweep = {
+        simple_field_kernel, 1,
+        plan_launch(context, (const void *)simple_field_kernel, wish, PLAIN_BLOCK)};
+}
+
+} // namespace FC_PRECISION

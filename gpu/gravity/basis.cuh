@@ -1,0 +1,198 @@
+/* The Hernquist-Ostriker basis, in a form with no angle, no pole and no overflow.
+ *
+ * At x = (r - center) / scale, with s = |x|, u = x / s and zeta = u_x + i u_y,
+ *
+ *     f_nl y_lm exp(i m phi) = harmonic_scale(l, m) radial_scale(l, n) q v^l p_n(xi) q_m(u_z)
+ * zeta^m
+ *
+ * q = 1 / (1 + s), v = 4 s q^2 <= 1 and xi = (s - 1) q. p_n is the Gegenbauer polynomial, scaled so
+ * that its recurrence has one factor. q_m is the m-th derivative of P_l, scaled to 1 at the pole.
+ */
+#pragma once
+
+#include <limits>
+
+#include "core/gravity_params.h"
+#include "gpu/real.cuh"
+
+namespace FC_PRECISION
+{
+
+struct Basis {
+    int nmax, lmax;
+    uint64_t kept_l, kept_m;       /* a bit for each that the filters let through */
+    real center[3], center_low[3]; /* their sum is the centre, even if one real cannot hold it */
+    real scale, inverse_scale;
+    double potential_unit; /* G / scale */
+};
+
+inline Basis basis_of(const fc_scf_params &params)
+{
+    Basis basis = {};
+    basis.nmax = params.nmax;
+    basis.lmax = params.lmax;
+    for (int l = 0; l <= params.lmax; l++)
+        for (int m = 0; m <= l; m++)
+            if (fc_scf_keeps(&params, l, m)) {
+                basis.kept_l |= (uint64_t)1 << l;
+                basis.kept_m |= (uint64_t)1 << m;
+            }
+    for (int axis = 0; axis < 3; axis++) {
+        /* Without `volatile`, g++ 12 folds the difference to zero. */
+        const volatile real high = (real)params.center[axis];
+        basis.center[axis] = high;
+        basis.center_low[axis] = (real)(params.center[axis] - high);
+    }
+    basis.scale = (real)params.scale;
+    basis.inverse_scale = (real)(1 / params.scale);
+    basis.potential_unit = params.gravity / params.scale;
+    return basis;
+}
+
+FC_INLINE bool keeps(uint64_t kept, int index)
+{
+    return kept >> index & 1;
+}
+
+/* Counts the harmonics with 0 <= m <= l in order of l, then m. */
+FC_INLINE constexpr int harmonic_index(int l, int m)
+{
+    return l * (l + 1) / 2 + m;
+}
+
+struct Place {
+    real u[3]; /* zero at the centre */
+    real s, q, v, xi;
+};
+
+/* Where s^2 overflows, q is zero and so is every basis function. */
+FC_INLINE Place place_of(const Basis &basis, const real position[3])
+{
+    real x[3], s2 = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        x[axis] =
+            (position[axis] - basis.center[axis] - basis.center_low[axis]) * basis.inverse_scale;
+        s2 += x[axis] * x[axis];
+    }
+    if (!(s2 <= std::numeric_limits<real>::max()))
+        return {};
+    const real inverse_s = s2 >= std::numeric_limits<real>::min() ? rsqrt(s2) : 0;
+    const real s = s2 * inverse_s, q = 1 / (1 + s);
+    return {
+        {x[0] * inverse_s, x[1] * inverse_s, x[2] * inverse_s}, s, q, 4 * s * q * q, (s - 1) * q};
+}
+
+/* ---- Recurrences ---- */
+
+/* Kernels may run a few terms past nmax, where the coefficients are zero. */
+constexpr int SPARE_TERMS = 4;
+
+struct Factors {
+    /* p_(n+1) = radial[l][n] xi p_n - p_(n-1), from p_0 = 1. */
+    real radial[FC_SCF_MOST_L + 1][FC_SCF_MOST_N + SPARE_TERMS];
+    /* q_m = u_z q_(m+1) - legendre[l][m] |zeta|^2 q_(m+2), from q_l = 1. Upward it is unstable. */
+    real legendre[FC_SCF_MOST_L + 1][FC_SCF_MOST_L];
+    /* dq_m / du_z = slope[l][m] q_(m+1) */
+    real slope[FC_SCF_MOST_L + 1][FC_SCF_MOST_L];
+};
+
+FC_INLINE constexpr double gegenbauer_alpha(int l)
+{
+    return 2 * l + 1.5;
+}
+
+constexpr Factors recurrence_factors()
+{
+    Factors factors = {};
+    for (int l = 0; l <= FC_SCF_MOST_L; l++) {
+        const double alpha = gegenbauer_alpha(l);
+        double ratio = 1 / (2 * alpha); /* radial_scale(l, n) / radial_scale(l, n + 1) */
+        for (int n = 0; n < FC_SCF_MOST_N + SPARE_TERMS; n++) {
+            factors.radial[l][n] = (real)(2 * (n + alpha) / (n + 1) * ratio);
+            ratio = (n + 2) / ((n + 2 * alpha) * ratio);
+        }
+        for (int m = 0; m < l; m++) {
+            factors.slope[l][m] = (real)((l - m) * (l + m + 1) / (2.0 * (m + 1)));
+            factors.legendre[l][m] = (real)((l - m - 1) * (l + m + 2) / (4.0 * (m + 1) * (m + 2)));
+        }
+    }
+    return factors;
+}
+
+FC_INLINE const Factors &factors()
+{
+#ifdef __CUDA_ARCH__
+    static __constant__ const Factors c_factors = recurrence_factors();
+#else
+    static constexpr Factors c_factors = recurrence_factors();
+#endif
+    return c_factors;
+}
+
+/* Two successive values of a three-term recurrence. */
+struct Recurrence {
+    real value, previous;
+};
+
+/* From p_n to p_(n+1). */
+FC_INLINE void radial_step(Recurrence *p, int l, int n, real xi)
+{
+    *p = {factors().radial[l][n] * xi * p->value - p->previous, p->value};
+}
+
+/* From q_(m+1) to q_m. */
+FC_INLINE void legendre_step(Recurrence *q, int l, int m, const real u[3])
+{
+    const real zeta2 = u[0] * u[0] + u[1] * u[1];
+    *q = {u[2] * q->value - factors().legendre[l][m] * (zeta2 * q->previous), q->value};
+}
+
+/* a zeta + b */
+FC_INLINE complex times_zeta(complex a, const real u[3], complex b = {-0.0F, -0.0F})
+{
+    return {fma(a.x, u[0], fma(-a.y, u[1], b.x)), fma(a.x, u[1], fma(a.y, u[0], b.y))};
+}
+
+/* ---- Scales. Each product stays below 1e280 at the largest orders. ---- */
+
+/* C_n / p_n */
+FC_INLINE double radial_scale(int l, int n)
+{
+    double above = 1, below = 1;
+    for (int k = n; k > 0; k -= 2) {
+        above *= 2 * gegenbauer_alpha(l) + (k == 1 ? 0 : k - 2);
+        below *= k;
+    }
+    return above / below;
+}
+
+/* -(-1)^m sqrt((2l + 1) (l + m)! / (l - m)!) / (4^l 2^m m!) */
+FC_INLINE double harmonic_scale(int l, int m)
+{
+    double above = 2 * l + 1, below = -1;
+    for (int k = 1; k <= m; k++) {
+        above *= (l + k) * (l + 1 - k);
+        below *= -2 * k;
+    }
+    return ldexp(sqrt(above) / below, -2 * l);
+}
+
+/* I_nl, the product of a basis function's potential and density, integrated over space. */
+FC_INLINE double basis_norm(int l, int n)
+{
+    double rising = 1, gamma = 1; /* Gamma(n + 4l + 3) / n! and Gamma(alpha) / sqrt(pi) */
+    for (int k = 0; k <= 2 * l; k++) {
+        rising *= (n + 2 * k + 1) * (n + 2 * k + 2);
+        gamma *= k + 0.5;
+    }
+    const double k_nl = 0.5 * n * (n + 4 * l + 3) + (l + 1) * (2 * l + 1);
+    return -ldexp(k_nl * rising / ((n + gegenbauer_alpha(l)) * gamma * gamma), -8 * l - 4);
+}
+
+/* S + i T over the sum of mass q v^l p_n q_m zeta^m. */
+FC_INLINE double coefficient_scale(int l, int m, int n)
+{
+    return (m == 0 ? 1 : 2) * harmonic_scale(l, m) * radial_scale(l, n) / basis_norm(l, n);
+}
+
+} // namespace FC_PRECISION

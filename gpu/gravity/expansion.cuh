@@ -1,0 +1,61 @@
+/* An expansion on the device, and its three steps: particles to moments, moments to coefficients
+ * and terms, and terms to the field. Nothing is kept per particle. */
+#pragma once
+
+#include "gpu/gravity/series.cuh"
+#include "gpu/launch.cuh"
+
+namespace FC_PRECISION
+{
+
+/* The sums of mass q v^l p_n q_m zeta^m. Warps add into several copies, called slots, so that few
+ * wait for the same address. All are zero between calls. */
+struct Moments {
+    double *d_slots;
+    int slots, slot_size;
+    int pairs; /* of n */
+};
+
+/* `part` is 0 for the real part and 1 for the imaginary. The lanes of a warp hold every other n. */
+FC_INLINE int moment_index(const Moments &moments, int l, int m, int n, int part)
+{
+    return ((harmonic_index(l, m) * 2 + n % 2) * 2 + part) * moments.pairs + n / 2;
+}
+
+__device__ __forceinline__ double *warp_slot(const Moments &moments)
+{
+    return moments.d_slots + (size_t)(thread_index() / WARP % moments.slots) * moments.slot_size;
+}
+
+using MomentsKernel = void (*)(Basis, Particles, Moments);
+using FieldKernel = void (*)(Basis, Terms, Rows, bool table_fits);
+
+/* A kernel that strides over the particles, so that any number of blocks will do. */
+template <typename Kernel>
+struct Sweep {
+    Kernel kernel;
+    int per_thread; /* particles in one stride */
+    Launch launch;
+};
+
+struct Expansion {
+    Basis basis;
+    Moments moments;
+    double *d_coefficients; /* as fc_scf_index says */
+    Terms terms;
+    bool table_fits; /* in shared memory */
+    Sweep<MomentsKernel> moments_sweep;
+    Sweep<FieldKernel> field_sweep;
+};
+
+/* Each of these chooses a kernel and its launch, and leaves failures in the context. Those for the
+ * field also choose the pieces of the table. */
+void plan_tiled_moments(Expansion *expansion, Context *context, LaunchWish wish);
+void plan_tiled_field(Expansion *expansion, Context *context, LaunchWish wish);
+void plan_simple_moments(Expansion *expansion, Context *context, LaunchWish wish);
+void plan_simple_field(Expansion *expansion, Context *context, LaunchWish wish);
+
+/* Moves the moments into the coefficients, filters those, and tabulates the terms. */
+void settle_coefficients(const Expansion &expansion, bool accumulate, cudaStream_t stream);
+
+} // namespace FC_PRECISION

@@ -1,0 +1,113 @@
+/* The direct sum. It is an exact answer, so it works in double whatever the arrays hold. */
+#include "core/gravity_params.h"
+#include "gpu/gravity/rows.cuh"
+#include "gpu/gravity/solvers.h"
+#include "gpu/launch.cuh"
+#include "gpu/solver.cuh"
+
+namespace FC_PRECISION
+{
+
+constexpr int ROWS_PER_WARP = 4;
+
+struct Nbody {
+    Context context;
+    fc_nbody_params params;
+    Launch launch;
+    WarpTotals totals;
+};
+
+struct Pull {
+    double potential, acceleration[3];
+};
+
+/* Returns false if the two are at one place, where the pull has no value. */
+static __device__ __forceinline__ bool add_pull(Pull *pull, const Particle &target,
+                                                const Particle &source, double softening2)
+{
+    double d[3];
+    for (int axis = 0; axis < 3; axis++)
+        d[axis] = (double)source.position[axis] - target.position[axis];
+    const double r2 = softening2 + dot(d, d);
+    const double inverse = r2 > 0 ? rsqrt(r2) : 0, depth = source.charge * inverse;
+    pull->potential -= depth;
+    for (int axis = 0; axis < 3; axis++)
+        pull->acceleration[axis] += depth * (inverse * inverse) * d[axis];
+    return r2 > 0;
+}
+
+/* Mapping: a warp takes ROWS_PER_WARP rows and its lanes share out the sources, so that a sample of
+ * a thousand rows already gives most of the device work. Arithmetic bounds it. */
+static __global__ void __launch_bounds__(PLAIN_BLOCK)
+    nbody_kernel(fc_nbody_params params, Particles sources, Rows rows, bool rows_are_sources)
+{
+    const int lane = (int)(threadIdx.x % WARP), row_count = rows.bodies.target_count;
+    for (int64_t first = thread_index() / WARP * ROWS_PER_WARP; first < row_count;
+         first += gridDim.x * blockDim.x / WARP * ROWS_PER_WARP) {
+        Particle targets[ROWS_PER_WARP];
+        row_bodies(rows, first, 1, targets);
+        int own[ROWS_PER_WARP];
+        for (int n = 0; n < ROWS_PER_WARP; n++)
+            own[n] = rows_are_sources ? target_particle(rows.bodies, (int)first + n) : -1;
+
+        Pull pulls[ROWS_PER_WARP] = {};
+        for (int i = lane; i < sources.count; i += WARP) {
+            const Particle source = load_particle(sources, i);
+#pragma unroll
+            for (int n = 0; n < ROWS_PER_WARP; n++)
+                if (i != own[n] && source.charge != 0 && first + n < row_count &&
+                    !add_pull(&pulls[n], targets[n], source, params.softening * params.softening))
+                    raise_fault(sources, FAULT_COINCIDENT, i);
+        }
+
+#pragma unroll
+        for (int n = 0; n < ROWS_PER_WARP; n++) {
+            Field field = {(real)(params.gravity * lane_sum(pulls[n].potential)), {}};
+            for (int axis = 0; axis < 3; axis++)
+                field.acceleration[axis] =
+                    (real)(params.gravity * lane_sum(pulls[n].acceleration[axis]));
+            const real *r = targets[n].position;
+            put_row(rows, lane == 0 ? first + n : row_count, lane == 0 ? targets[n].charge : 0,
+                    field, {r[0], r[1], r[2]});
+        }
+    }
+}
+
+static fc_status update(void *state, const fc_setup *setup, fc_error * /*err*/)
+{
+    ((Nbody *)state)->params = fc_nbody_params_read(setup);
+    return FC_OK;
+}
+
+static fc_status init(void *state, const fc_setup *setup, fc_error *err)
+{
+    Nbody *nbody = (Nbody *)state;
+    nbody->launch = plan_launch(&nbody->context, (const void *)nbody_kernel, {}, 2 * WARP);
+    nbody->totals = warp_totals_alloc(&nbody->context, most_warps(nbody->launch));
+    return update(state, setup, err);
+}
+
+static fc_status create(const fc_setup *setup, void **state, fc_error *err)
+{
+    return solver_create(setup, sizeof(Nbody), init, solver_destroy, state, err);
+}
+
+static fc_status compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
+{
+    const Nbody &nbody = *(const Nbody *)state;
+    const Rows rows = rows_begin(in, out, nbody.context, nbody.totals);
+    const int64_t warps = divide_up(rows.bodies.target_count, ROWS_PER_WARP);
+    nbody_kernel<<<blocks_of(nbody.launch, warps * WARP), nbody.launch.block, 0,
+                   nbody.context.stream>>>(nbody.params, bodies_of(in, nbody.context), rows,
+                                           !in->target_positions);
+    rows_end(out, nbody.context, nbody.totals);
+    return launched(err);
+}
+
+extern "C" const fc_method *FC_IN_PRECISION(fc_nbody_functions)(void)
+{
+    static constexpr fc_method FUNCTIONS = solver_functions(create, compute, update);
+    return &FUNCTIONS;
+}
+
+} // namespace FC_PRECISION

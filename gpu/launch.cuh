@@ -1,0 +1,57 @@
+/* Launch sizes for kernels that stride over their work, from what the device can hold at once. */
+#pragma once
+
+#include <algorithm>
+
+#include "gpu/context.cuh"
+
+namespace FC_PRECISION
+{
+
+/* 0 leaves the choice to the kernel. */
+struct LaunchWish {
+    int block;
+    int waves; /* the grid, in multiples of the blocks that are resident together */
+};
+
+struct SharedNeed {
+    int per_block, per_warp; /* bytes */
+};
+
+struct Launch {
+    int block, most_blocks, shared_bytes;
+};
+
+/* The block is clamped to what the kernel's registers and shared memory allow. */
+inline Launch plan_launch(Context *context, const void *kernel, LaunchWish wish, int usual_block,
+                          SharedNeed shared = {})
+{
+    cudaFuncAttributes attributes = {};
+    context_note(context, cudaFuncGetAttributes(&attributes, kernel), "to load a kernel");
+    context_allow_shared(context, kernel);
+    int warps =
+        std::min(wish.block ? wish.block : usual_block, attributes.maxThreadsPerBlock) / WARP;
+    if (shared.per_warp)
+        warps = std::min(warps, (context->shared_limit - shared.per_block) / shared.per_warp);
+    Launch launch = {std::max(warps, 1) * WARP, 0, shared.per_block + warps * shared.per_warp};
+
+    int resident = 0;
+    context_note(context,
+                 cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, launch.block,
+                                                               launch.shared_bytes),
+                 "to find a kernel's occupancy");
+    launch.most_blocks = std::max(wish.waves, 1) * std::max(resident, 1) * context->multiprocessors;
+    return launch;
+}
+
+inline int most_warps(const Launch &launch)
+{
+    return launch.most_blocks * (launch.block / WARP);
+}
+
+inline int blocks_of(const Launch &launch, int64_t threads)
+{
+    return std::min(blocks_for(threads, launch.block), launch.most_blocks);
+}
+
+} // namespace FC_PRECISION

@@ -54,7 +54,8 @@ static bool split_term(const fc_kernel *kernel, int dimensions, double width, fc
                          (far->sigma * far->sigma - kernel->sigma * kernel->sigma);
         return true;
     }
-    if (kernel->sigma > WIDE * width)
+    /* Balls add images but no waves, so they count as a width between sigma and their own. */
+    if (sqrt(kernel->sigma * fc_kernel_range(kernel) / FC_GAUSSIAN_REACH) > WIDE * width)
         return true;
     far->amplitude = 0;
     near->range = fc_kernel_range(kernel);

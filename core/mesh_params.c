@@ -36,7 +36,9 @@ fc_status fc_params_axes(const fc_params *params, const char *name, int dimensio
                          fc_error *err)
 {
     const fc_param *param = fc_params_find(params, name);
-    if (param && param->count != 1 && param->count != dimensions)
+    /* fc_params_set3 gives a plane a third number, which must then be 1. */
+    const bool flat = param && param->count == 3 && param->number[2] == 1;
+    if (param && param->count != 1 && param->count != dimensions && !flat)
         return fc_fail(err, FC_ERR_INPUT, "%s has %d numbers, but needs 1 or %d", name,
                        param->count, dimensions);
     for (int a = 0; a < dimensions; a++)

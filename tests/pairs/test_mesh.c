@@ -4,7 +4,7 @@
 
 /* At h <= 0.3 and order 7, the waves that matter (k < 4) have aliases of (0.19 / 0.81)^7 = 4e-5,
  * and less than a tenth of the force. */
-static const char FINE_3D[] = "mesh=35,36,40 order=7", FINE_2D[] = "mesh=35,40 order=7";
+static const char FINE_3D[] = "mesh=35,36,40 order=7", FINE_2D[] = "mesh=35,40,1 order=7";
 static const double FINE_ERROR = 4e-6;
 
 static void expect_exact_answer(const mesh_variant *v, const fc_system *system, const char *pairs)

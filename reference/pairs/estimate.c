@@ -87,12 +87,14 @@ static squares sum_squares(const fc_pair_params *params, const fc_kernel *kernel
 static const char *warning_for(const fc_pair_params *params, const fc_kernel *kernels,
                                const squares *sum)
 {
+    double spacing = 0;
+    for (int a = 0; a < 3; a++)
+        if (params->box.periodic[a])
+            spacing = fmax(spacing, fc_norm(params->box.cell[a]) / params->shape.size[a]);
     /* 1e-9: a spacing of exactly sigma is not left to rounding. */
     for (int t = 0; t < params->term_count; t++)
-        for (int a = 0; a < params->dimensions && !kernels[t].table; a++)
-            if (fc_norm(params->box.cell[a]) >
-                (1 + 1e-9) * params->shape.size[a] * fc_kernel_width(&kernels[t]))
-                return "the mesh is too coarse for sigma: its spacing exceeds the kernel's width";
+        if (!kernels[t].table && spacing > (1 + 1e-9) * fc_kernel_width(&kernels[t]))
+            return "the mesh is too coarse for sigma: its spacing exceeds the kernel's width";
     if (!(sum->force_error > POOR * POOR * sum->force))
         return NULL;
     return params->deconvolve

@@ -3,5 +3,5 @@
 
 #include "fieldcheck.h"
 
-fc_status fc_pair_mesh_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+fc_status fc_pair_mesh_estimate(const fc_setup *setup, const fc_input *given, fc_estimate *estimate,
                                 fc_error *err);

@@ -143,8 +143,8 @@ static void tabulate_phases(const fc_pair_fourier *sum, size_t member, const dou
 /* Without C's check of every product for NaN, which keeps a loop from being vectorised. */
 static inline double complex times(double complex a, double complex b)
 {
-    return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
-                 creal(a) * cimag(b) + cimag(a) * creal(b));
+    return __builtin_complex(creal(a) * creal(b) - cimag(a) * cimag(b),
+                             creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
 /* exp(i (n_0 theta_0 + n_1 theta_1)) */

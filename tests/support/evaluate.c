@@ -48,11 +48,12 @@ static fc_input place_inputs(test_solver solver, const fc_system *system, const 
     const fc_memory memory = solver.method->memory;
     const fc_precision precision = solver.precision;
     const size_t count = system->count, entries = fc_system_exclusion_entries(system);
-    const int stride = call->charges_in_positions ? 4 : call->position_stride;
+    const bool shared = call->charges_in_positions || call->masses_in_positions;
+    const int stride = shared ? 4 : call->position_stride;
     const size_t length = row_length(stride, 3);
     double *positions = spread_rows((const double *)system->positions, count, 3, length, NAN);
-    for (size_t i = 0; call->charges_in_positions && i < count; i++)
-        positions[4 * i + 3] = system->charges[i];
+    for (size_t i = 0; shared && i < count; i++)
+        positions[4 * i + 3] = call->masses_in_positions ? system->masses[i] : system->charges[i];
     const double *points = call->target_positions
                                ? spread_rows((const double *)call->target_positions,
                                              call->target_count, 3, length, NAN)
@@ -81,7 +82,9 @@ static fc_input place_inputs(test_solver solver, const fc_system *system, const 
         .charges = call->charges_in_positions ? (char *)arrays->positions.data + 3 * element
                                               : arrays->charges.data,
         .charge_stride = call->charges_in_positions ? 4 : 0,
-        .masses = arrays->masses.data,
+        .masses = call->masses_in_positions ? (char *)arrays->positions.data + 3 * element
+                                            : arrays->masses.data,
+        .mass_stride = call->masses_in_positions ? 4 : 0,
         .types = arrays->types.data,
         .orientations = arrays->orientations.data,
         .exclusion_start = arrays->start.data,

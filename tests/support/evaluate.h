@@ -26,6 +26,7 @@ typedef struct test_call {
     unsigned omitted; /* fc_output_bits */
     int position_stride, force_stride, energy_stride;
     bool charges_in_positions;          /* in the fourth lane */
+    bool masses_in_positions;           /* likewise */
     const double (*accumulate_into)[3]; /* the forces before the call */
     size_t target_count;
     const int32_t *targets;

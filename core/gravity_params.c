@@ -1,5 +1,7 @@
 #include "core/gravity_params.h"
 
+#include <math.h>
+
 #include "core/params.h"
 #include "core/status.h"
 
@@ -92,4 +94,16 @@ bool fc_scf_keeps(const fc_scf_params *params, int l, int m)
     return m <= l && !(params->spherical && l > 0) && !(params->axisymmetric && m > 0) &&
            !(params->even_l && l % 2) && !(params->even_m && m % 2) &&
            !(params->drop_dipole && l == 1);
+}
+
+/* The slopes of C_n^(3/2) and P_l at 1, relative to their values: what they make of an error in
+ * their arguments near the centre and near the axis. */
+static double steepest_slope(int nmax, int lmax)
+{
+    return nmax * (nmax + 3) / 4.0 + lmax * (lmax + 1) / 2.0;
+}
+
+double fc_scf_rounding_growth(int nmax, int lmax)
+{
+    return fmax(1, steepest_slope(nmax, lmax) / steepest_slope(20, 12));
 }

@@ -48,6 +48,9 @@ fc_nbody_params fc_nbody_params_read(const fc_setup *setup);
 /* Whether the filters let this harmonic through. The coefficients of any other are zero. */
 bool fc_scf_keeps(const fc_scf_params *params, int l, int m);
 
+/* By how much the limit of rounding error in single precision grows past (20, 12); at least 1. */
+double fc_scf_rounding_growth(int nmax, int lmax);
+
 static inline size_t fc_scf_coefficient_count(int nmax, int lmax)
 {
     return fc_scf_index(lmax, nmax + 1, 0, 0);

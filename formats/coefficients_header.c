@@ -50,31 +50,63 @@ static fc_status set_key(fc_coefficients_header *header, const char *key, const 
     return FC_OK;
 }
 
-/* A clause such as "scale 0.7". Anything else is a remark. */
-static fc_status add_clause(fc_coefficients_header *header, char *clause, fc_error *err)
+/* Leaves single spaces between words. "scale=2" and "scale: 2" become "scale 2". */
+static void tidy_blanks(char *text)
 {
-    const char *key = fc_next_word(&clause);
-    double numbers[3];
-    if (!key || fc_parse_numbers(clause, strcmp(key, "center") == 0 ? 3 : 1, numbers, NULL))
-        return FC_OK;
-    return set_key(header, key, numbers, err);
+    char *to = text;
+    for (const char *from = text; *from; from++) {
+        if (!strchr(FC_BLANKS "=:", *from))
+            *to++ = *from;
+        else if (to > text && to[-1] != ' ')
+            *to++ = ' ';
+    }
+    *to = '\0';
 }
 
-/* A comma between digits belongs to a number, which then does not parse. */
-static char *next_clause(char **rest)
+static const char *const KEYS[] = {"version", "nmax", "lmax", "scale", "center", NULL};
+
+/* The key whose clause begins here, or NULL. */
+static const char *key_at(const char *text)
 {
-    char *clause = *rest, *comma = strchr(clause, ',');
-    while (comma && isdigit((unsigned char)comma[1]))
-        comma = strchr(comma + 1, ',');
-    if (comma)
-        *comma = '\0';
-    *rest = comma ? comma + 1 : NULL;
-    return clause;
+    for (const char *const *key = KEYS; *key; key++)
+        if (strncasecmp(text, *key, strlen(*key)) == 0 && text[strlen(*key)] == ' ')
+            return *key;
+    return NULL;
+}
+
+/* A clause ends at another key, or at a comma that no number follows. */
+static char *clause_end(char *text)
+{
+    for (; *text; text++) {
+        const char next = text[1 + (text[1] == ' ')];
+        if (*text == ',' ? !next || !strchr("0123456789+-.", next)
+                         : *text == ' ' && key_at(text + 1))
+            break;
+    }
+    return text;
+}
+
+/* Reads clauses such as "scale 0.7". Any other, such as "scale 10 kpc", is a remark. */
+static fc_status add_clauses(fc_coefficients_header *header, char *text, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (bool more = true; more && !status;) {
+        char *end = clause_end(text);
+        more = *end != '\0';
+        *end = '\0';
+        const char *key = key_at(text);
+        double numbers[3];
+        if (key && !fc_parse_numbers(text + strlen(key) + 1, strcmp(key, "center") == 0 ? 3 : 1,
+                                     numbers, NULL))
+            status = set_key(header, key, numbers, err);
+        text = end + 1;
+    }
+    return status;
 }
 
 fc_status fc_coefficients_header_add(fc_coefficients_header *header, char *comment, fc_error *err)
 {
-    comment += strspn(comment, FC_BLANKS);
+    tidy_blanks(comment);
     const bool is_title =
         strncmp(comment, FC_COEFFICIENTS_TITLE ",", strlen(FC_COEFFICIENTS_TITLE ",")) == 0;
     const bool galpy = has_word(comment, "Acos"), gala = has_word(comment, "Snlm");
@@ -86,11 +118,8 @@ fc_status fc_coefficients_header_add(fc_coefficients_header *header, char *comme
         header->names_program[c] |= has_word(comment, fc_convention_names[c]);
 
     /* Only the line that says what the numbers are is trusted to say more. */
-    fc_status status = FC_OK;
     const bool describes = is_title || (!header->is_ours && (galpy || gala));
-    for (char *rest = describes ? comment : NULL; rest && !status;)
-        status = add_clause(header, next_clause(&rest), err);
-    return status;
+    return describes ? add_clauses(header, comment, err) : FC_OK;
 }
 
 /* "Acos converted for gala" states nothing. */

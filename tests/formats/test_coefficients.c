@@ -96,6 +96,26 @@ Test(coefficient_files, rows_read_the_same_however_they_were_saved)
     }
 }
 
+Test(coefficient_files, a_header_reads_the_same_however_it_was_typed)
+{
+    static const char *const HEADERS[] = {
+        "# Snlm, scale 0.7, center 1 -2 3",
+        "#SNLM\tScale\t0.7\tCenter\t1\t-2\t3",
+        "## gala's Snlm with center=[1, -2, 3] scale=0.7",
+        "# Snlm,scale: 0.7,center: 1 -2 3, made on Monday",
+        "#\xC2\xA0"
+        "fieldcheck\xC2\xA0SCF coefficients, version 1, nmax 0, lmax 0, scale 0.7, center 1 -2 3",
+    };
+    for (size_t i = 0; i < sizeof HEADERS / sizeof *HEADERS; i++) {
+        const char *text = test_text("%s\n0 0 0 3 0\n# end of the coefficients\n", HEADERS[i]);
+        fc_coefficients read;
+        assert_ok(fc_coefficients_read(test_scratch_file("typed.txt", text), FC_CONVENTION_UNSTATED,
+                                       &read, &err));
+        cr_expect(read.values[0] == 3 && read.scale == 0.7 && read.center[1] == -2, "%s", text);
+        fc_coefficients_free(&read);
+    }
+}
+
 Test(coefficient_files, axisymmetric_arrays_need_only_m_0)
 {
     fc_coefficients read;

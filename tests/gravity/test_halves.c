@@ -171,7 +171,7 @@ GRAVITY_TEST(SCF, scf_halves, bad_coefficients_are_refused_and_the_old_ones_stay
     const test_solver solver = gravity_solver(v, system->count, "");
     test_compute(solver, system, &EXPAND);
     const size_t count = fc_solver_coefficient_count(solver.handle);
-    cr_assert_eq(count, 2 * 7 * 6 * 6);
+    cr_assert_eq(count, 504);
     const double *before = gravity_coefficients(solver);
     double *bad = test_alloc(count, sizeof *bad);
     expect_refusal(fc_solver_set_coefficients(solver.handle, bad, count - 2, &err), FC_ERR_INPUT,

@@ -24,6 +24,7 @@ typedef enum test_half { TEST_WHOLE, TEST_EXPAND, TEST_EXPAND_MORE, TEST_EVALUAT
 /* How a solver is called. Zero means packed arrays and every output that can be had. */
 typedef struct test_call {
     unsigned omitted; /* fc_output_bits */
+    test_half half;   /* of an expansion; expanding has no outputs */
     int position_stride, force_stride, energy_stride;
     bool charges_in_positions;          /* in the fourth lane */
     bool masses_in_positions;           /* likewise */
@@ -31,7 +32,6 @@ typedef struct test_call {
     size_t target_count;
     const int32_t *targets;
     const double (*target_positions)[3];
-    test_half half; /* of an expansion; expanding has no outputs */
 } test_call;
 
 typedef struct test_solver {

@@ -54,9 +54,10 @@ typedef struct kind {
 } kind;
 
 #define KEY(name, member, rules) {name, offsetof(fc_external_term, member), rules}
+#define COMPONENT(name, member, a, rules)                                                          \
+    {name, offsetof(fc_external_term, member) + (a) * sizeof(double), OPTIONAL | (rules)}
 #define VECTOR(x, y, z, member, z_rules)                                                           \
-    KEY(x, member[0], OPTIONAL), KEY(y, member[1], OPTIONAL),                                      \
-        KEY(z, member[2], OPTIONAL | (z_rules))
+    COMPONENT(x, member, 0, 0), COMPONENT(y, member, 1, 0), COMPONENT(z, member, 2, z_rules)
 #define EPSILON_SIGMA KEY("epsilon", wall.epsilon, 0), KEY("sigma", wall.sigma, POSITIVE)
 #define WALL_RANGE                                                                                 \
     KEY("r_cut", wall.r_cut, POSITIVE), KEY("r_extrap", wall.r_extrap, OPTIONAL | NOT_NEGATIVE)

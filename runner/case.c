@@ -11,6 +11,7 @@
 #include "runner/case_sweep.h"
 #include "runner/case_system.h"
 #include "runner/fields.h"
+#include "runner/methods.h"
 
 /* The command line's settings. In a folder of cases, each applies to the cases that have its key.
  */
@@ -88,6 +89,20 @@ static fc_status check_step_paths(fc_node node, const json_t *point, fc_error *e
     return FC_OK;
 }
 
+static fc_status resolve_files(fc_node root, json_t *point, fc_error *err)
+{
+    const fc_method *twin = fc_twin_of(json_object_get(point, "method"));
+    fc_status status = fc_resolve_file(root, "system", "file", point, err);
+    for (const char *const *map = (const char *const[]){"system", "expect", NULL}; *map && !status;
+         map++) {
+        if (!twin->expand && json_object_get(json_object_get(point, *map), "coefficients"))
+            return fc_node_fail(fc_node_member(root, *map), err, "%s has no coefficients",
+                                twin->name);
+        status = fc_resolve_file(root, *map, "coefficients", point, err);
+    }
+    return status;
+}
+
 static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *point, fc_error *err)
 {
     const fc_node system_node = fc_node_member(root, "system");
@@ -103,8 +118,7 @@ static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *p
         status = check_expectations(fc_node_member(root, "expect"), point, err);
     if (!status)
         status = check_step_paths(fc_node_member(root, "steps"), point, err);
-    return status ? status
-                  : fc_resolve_system_file(fc_node_member(system_node, "file"), point, err);
+    return status ? status : resolve_files(root, point, err);
 }
 
 /* What all points of a case have in common, under the names that points use. */

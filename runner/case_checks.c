@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "formats/coefficients.h"
+
 #define ANY_NUMBER .min = -1e300, .max = 1e300
 #define POSITIVE .min = 1e-300, .max = 1e300
 #define TEXT(key) .spec = {.name = (key)}, .read = fc_read_text
@@ -64,15 +66,20 @@ fc_status fc_read_expect(fc_node node, json_t **value, fc_error *err)
         {.spec = {.name = "virials"}, .read = read_column},
         {.spec = {.name = "energy"}, .read = read_energy},
         {.spec = {.name = "virial"}, .read = read_virial},
+        {TEXT("coefficients")},
+        {.spec = {.name = "convention", .type = FC_PARAM_CHOICE, .choices = fc_convention_names}},
         {.spec = {.name = "each_row", .type = FC_PARAM_BOOLEAN}},
         TOLERANCE,
         REASON,
         {.spec = {0}},
     };
     const fc_status status = fc_read_map(fields, node, value, err);
-    if (!status && json_object_size(*value) == (json_object_get(*value, "each_row") ? 3 : 2))
-        return fc_node_fail(node, err, "expect needs forces, energy or another output");
-    return status;
+    if (status)
+        return status;
+    for (const fc_field *field = fields; field->read; field++) /* those that name an answer */
+        if (json_object_get(*value, field->spec.name))
+            return FC_OK;
+    return fc_node_fail(node, err, "expect needs forces, energy or another output");
 }
 
 /* ---- require ---- */

@@ -7,6 +7,7 @@
 
 #include "core/names.h"
 #include "core/solver.h"
+#include "formats/coefficients.h"
 #include "runner/generate.h"
 
 #define DATA_VARIABLE "FIELDCHECK_DATA"
@@ -65,6 +66,8 @@ const fc_field fc_system_settings[] = {
     {.spec = {KEY("replicate")}, .read = read_copies},
     {.spec = {KEY("molecule_size"), WHOLE(1, FC_MAX_PARTICLES)}},
     {.spec = {KEY("exclusions")}, .read = read_exclusions},
+    {.spec = {KEY("coefficients")}, .read = fc_read_text},
+    {.spec = {KEY("convention"), .type = FC_PARAM_CHOICE, .choices = fc_convention_names}},
     {.spec = {0}},
 };
 
@@ -85,17 +88,15 @@ typedef struct key_rule {
 fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
 {
     static const key_rule file = {{0}, {"generate", "n", "seed", "box", "types", "min_distance"}};
-    static const key_rule generated[] = {
-        [FC_UNIFORM] = {{"n", "box"}, {"frame"}},
-        [FC_BLOB] = {{"n", "box"}, {"frame"}},
-        [FC_HERNQUIST] = {{"n"}, {"frame", "box", "min_distance", "replicate"}},
-    };
+    static const key_rule in_box = {{"n", "box"}, {"frame"}};
+    static const key_rule of_model = {{"n"}, {"frame", "box", "min_distance", "replicate"}};
+    fc_model model;
     const char *kind = json_string_value(json_object_get(system, "generate"));
     const key_rule *rule = &file;
     if (json_object_get(system, "file"))
         kind = "file";
     else if (kind)
-        rule = &generated[fc_names_find(fc_generator_names, kind)];
+        rule = fc_generator_model(kind, &model) ? &of_model : &in_box;
     else
         return fc_node_fail(node, err, "system needs the key 'file' or 'generate'");
 
@@ -106,13 +107,17 @@ fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
         if (json_object_get(system, *key))
             return fc_node_fail(fc_node_member(node, *key), err, "a %s system takes no key '%s'",
                                 kind, *key);
+    if (json_object_get(system, "convention") && !json_object_get(system, "coefficients"))
+        return fc_node_fail(node, err, "convention needs the key 'coefficients'");
     return FC_OK;
 }
 
-fc_status fc_resolve_system_file(fc_node node, json_t *point, fc_error *err)
+fc_status fc_resolve_file(fc_node root, const char *map, const char *key, json_t *point,
+                          fc_error *err)
 {
-    json_t *system = json_object_get(point, "system");
-    const char *file = json_string_value(json_object_get(system, "file"));
+    const fc_node node = fc_node_member(fc_node_member(root, map), key);
+    json_t *holder = json_object_get(point, map);
+    const char *file = json_string_value(json_object_get(holder, key));
     if (!file)
         return FC_OK;
     json_t *path = NULL;
@@ -130,7 +135,7 @@ fc_status fc_resolve_system_file(fc_node node, json_t *point, fc_error *err)
     }
     if (!path)
         return fc_node_fail(node, err, "the path to file '%.200s' is not valid UTF-8", file);
-    json_object_set_new(system, "file", path);
+    json_object_set_new(holder, key, path);
     if (access(json_string_value(path), R_OK) != 0)
         return fc_node_fail(node, err, "file '%s': %s", json_string_value(path), strerror(errno));
     return FC_OK;

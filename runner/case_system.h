@@ -13,8 +13,10 @@ fc_status fc_read_system(fc_node node, json_t **value, fc_error *err);
 /* Checks that the keys of a point's system, once swept, go together. */
 fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err);
 
-/* Makes the point's `file` a path that opens from here, or sets the point's `skip`. */
-fc_status fc_resolve_system_file(fc_node node, json_t *point, fc_error *err);
+/* Makes point[map][key], if there is one, a path that opens from here; or sets the point's `skip`.
+ */
+fc_status fc_resolve_file(fc_node root, const char *map, const char *key, json_t *point,
+                          fc_error *err);
 
 /* The Coulomb constant in the system's `units`; 0 if it has none. */
 double fc_system_prefactor(const json_t *system);

@@ -28,15 +28,14 @@ double fc_rms(const fc_values *values, int column)
     return sqrt(fc_relative(sum, (double)values->rows));
 }
 
-/* NaN is the worst of all, and the first particle wins a tie. */
-static fc_worst worse(fc_worst a, fc_worst b)
+fc_worst fc_worse(fc_worst a, fc_worst b)
 {
     if (a.error == b.error || (isnan(a.error) && isnan(b.error)))
         return a.particle < b.particle ? a : b;
     return isnan(a.error) || a.error > b.error ? a : b;
 }
 
-#pragma omp declare reduction(worst:fc_worst : omp_out = worse(omp_out, omp_in))                   \
+#pragma omp declare reduction(worst:fc_worst : omp_out = fc_worse(omp_out, omp_in))                \
     initializer(omp_priv = omp_orig)
 
 static fc_column_difference compare_column(const fc_values *values, const fc_values *reference,
@@ -54,7 +53,7 @@ static fc_column_difference compare_column(const fc_values *values, const fc_val
                         fc_columns[column].width);
         mean2 += error * error / rows;
         mean4 += error * error * error * error / rows;
-        max = worse(max, (fc_worst){error, i});
+        max = fc_worse(max, (fc_worst){error, i});
     }
     /* The central limit theorem, on the mean of the squared error. */
     const double margin = 1.96 * sqrt(fmax(mean4 - mean2 * mean2, 0) / fmax(rows - 1, 1));
@@ -95,7 +94,7 @@ fc_worst fc_worst_relative(const fc_values *values, const fc_values *reference, 
         const double size =
             fmax(fc_distance(right, NULL, width), floor.each ? floor.each[i] : floor.all);
         const double error = fc_distance(fc_values_row(values, column, i), right, width);
-        max = worse(max, (fc_worst){fc_relative(error, size), i});
+        max = fc_worse(max, (fc_worst){fc_relative(error, size), i});
     }
     return max;
 }

@@ -8,6 +8,9 @@ typedef struct fc_worst {
     size_t particle;
 } fc_worst;
 
+/* NaN is the worst of all, and the first particle wins a tie. */
+fc_worst fc_worse(fc_worst a, fc_worst b);
+
 typedef struct fc_column_difference {
     double rms;
     double interval[2]; /* 95%, were the rows a random sample */

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static const fc_family *const families[] = {&fc_coulomb_family, NULL};
+static const fc_family *const families[] = {&fc_coulomb_family, &fc_gravity_family, &fc_pair_family,
+                                            &fc_external_family, NULL};
 
 const fc_family *fc_family_of(const fc_method *method)
 {

@@ -25,8 +25,10 @@ typedef struct fc_family {
 
     /* Values of `part` to judge on their own as well, ending with NULL. */
     const char *const *(*parts)(const json_t *method);
-    /* How far the method may lie from `exact`, in place of the method's own estimate. */
-    fc_status (*estimate)(const struct fc_trial *trial, fc_estimate *estimate, fc_error *err);
+    /* The method that is its own exact answer, and so cannot be judged against it. */
+    const char *exact_method;
+    /* Judges the method error, in place of the limits that follow from an estimate. */
+    fc_status (*judge)(const struct fc_trial *trial, fc_error *err);
     /* Where sizes span many decades: each particle's natural force. Every row of every output is
      * then judged against its own size, not against the rms. */
     void (*row_forces)(const fc_system *system, const json_t *method, const fc_values *twin,
@@ -34,7 +36,8 @@ typedef struct fc_family {
     /* The fc_input_bits that these parameters make the method read. */
     unsigned (*inputs)(const json_t *method);
     /* Gives a solver that was just configured what the system holds besides particles. */
-    fc_status (*prime)(fc_driver *driver, const fc_question *question, fc_error *err);
+    fc_status (*prime)(fc_driver *driver, const fc_system *system, const fc_question *question,
+                       fc_error *err);
     /* Adds the family's own checks, and its own fields of the result. */
     fc_status (*examine)(const struct fc_trial *trial, json_t *result, fc_error *err);
     /* What `eval --export` writes in a format of the family's own; the list ends with NULL. */
@@ -43,7 +46,7 @@ typedef struct fc_family {
                         fc_error *err);
 } fc_family;
 
-extern const fc_family fc_coulomb_family;
+extern const fc_family fc_coulomb_family, fc_gravity_family, fc_pair_family, fc_external_family;
 
 /* NULL if there is none. */
 const fc_family *fc_family_of(const fc_method *method);

@@ -71,14 +71,9 @@ static fc_status add_ewald(fc_cache *cache, const fc_question *question, const c
                            double alpha, double sign, fc_values *sum, fc_error *err)
 {
     json_t *chosen = NULL;
-    const fc_values *term = NULL;
     fc_status status = choose_ewald(cache, question, part, alpha, &chosen, err);
-    fc_question converged = *question;
-    converged.method = chosen;
     if (!status)
-        status = fc_oracle_evaluate(cache, &converged, &term, err);
-    if (!status)
-        status = fc_values_add(sum, sign, term, err);
+        status = fc_oracle_add(cache, question, chosen, sign, sum, err);
     json_decref(chosen);
     return status;
 }

@@ -7,10 +7,21 @@
 #include <math.h>
 
 #include "core/box.h"
+#include "core/names.h"
 #include "core/status.h"
 #include "runner/generate_spacing.h"
 
-const char *const fc_generator_names[] = {"uniform", "blob", "hernquist", NULL};
+const char *const fc_generator_names[] = {"uniform", "blob",     "hernquist",
+                                          "plummer", "triaxial", NULL};
+
+bool fc_generator_model(const char *name, fc_model *model)
+{
+    const int generator = fc_names_find(fc_generator_names, name);
+    *model = generator == FC_TRIAXIAL_HALO
+                 ? fc_model_triaxial()
+                 : fc_model_sphere(generator == FC_PLUMMER_SPHERE ? FC_PLUMMER : FC_HERNQUIST);
+    return generator >= FC_HERNQUIST_SPHERE;
+}
 
 static const double BLOB_WIDTH = 1.0 / 20; /* standard deviation over box edge */
 
@@ -104,17 +115,19 @@ static fc_status fill_box(const fc_recipe *recipe, gsl_rng *rng, fc_system *syst
     return status;
 }
 
-/* The mass inside r is (r / (1 + r))^2, which is drawn uniformly. */
-static fc_status fill_hernquist(size_t count, gsl_rng *rng, fc_system *system, fc_error *err)
+/* Never 0, which would put a particle on the cusp. */
+static double draw_uniform(void *rng)
+{
+    return gsl_rng_uniform_pos(rng);
+}
+
+static fc_status fill_model(const fc_model *model, size_t count, gsl_rng *rng, fc_system *system,
+                            fc_error *err)
 {
     const fc_status status = fc_system_alloc(system, count, FC_IN_MASSES | FC_IN_TYPES, err);
     for (size_t i = 0; i < count && !status; i++) {
-        const double root = sqrt(gsl_rng_uniform_pos(rng));
-        double *position = system->positions[i];
-        gsl_ran_dir_3d(rng, &position[0], &position[1], &position[2]);
-        for (int a = 0; a < 3; a++)
-            position[a] *= root / (1 - root);
-        system->masses[i] = 1 / (double)count;
+        fc_model_sample(model, draw_uniform, rng, system->positions[i]);
+        system->masses[i] = model->mass / (double)count;
     }
     return status;
 }
@@ -138,8 +151,9 @@ fc_status fc_generate(const fc_recipe *recipe, fc_system *system, fc_error *err)
     if (!rng)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for a random number generator");
     gsl_rng_set(rng, recipe->seed + 1); /* GSL would take seed 0 for 4357 */
-    fc_status status = recipe->generator == FC_HERNQUIST
-                           ? fill_hernquist(recipe->count, rng, system, err)
+    fc_model model;
+    fc_status status = fc_generator_model(fc_generator_names[recipe->generator], &model)
+                           ? fill_model(&model, recipe->count, rng, system, err)
                            : fill_box(recipe, rng, system, err);
     if (!status)
         status = deal_types(recipe->types, rng, system, err);

@@ -2,11 +2,21 @@
 #pragma once
 
 #include "core/system.h"
+#include "reference/gravity/models.h"
 
-typedef enum fc_generator { FC_UNIFORM, FC_BLOB, FC_HERNQUIST } fc_generator;
+typedef enum fc_generator {
+    FC_UNIFORM,
+    FC_BLOB,
+    FC_HERNQUIST_SPHERE,
+    FC_PLUMMER_SPHERE,
+    FC_TRIAXIAL_HALO
+} fc_generator;
 
 /* In the order of fc_generator. */
 extern const char *const fc_generator_names[];
+
+/* The smooth model that the generator of that name samples; false if it samples none. */
+bool fc_generator_model(const char *name, fc_model *model);
 
 enum { FC_MOST_GENERATED_TYPES = 26 }; /* A to Z */
 

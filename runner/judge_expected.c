@@ -50,9 +50,9 @@ static fc_status read_answers(const json_t *expect, const fc_frame *frame, fc_va
     return status;
 }
 
-/* Single precision cannot hold an outside answer to better than `factor` times rounding. */
-static double limit_for(const fc_trial *trial, const json_t *expect, double factor)
+double fc_expected_limit(const fc_trial *trial, double factor)
 {
+    const json_t *expect = json_object_get(trial->question.scene.point, "expect");
     const bool single = trial->driver->precision == FC_SINGLE;
     return fmax(fc_get_number(expect, "tolerance"), single ? factor * fc_trial_rounding(trial) : 0);
 }
@@ -67,12 +67,12 @@ static void compare_column(const fc_trial *trial, const json_t *expect, const fc
     char name[64];
     snprintf(name, sizeof name, "rms %s vs expected", fc_columns[column].one);
     fc_trial_blame(trial,
-                   fc_trial_check(trial, "method", name, rms, limit_for(trial, expect, 1), reason),
+                   fc_trial_check(trial, "method", name, rms, fc_expected_limit(trial, 1), reason),
                    d.max);
     if (!json_is_true(json_object_get(expect, "each_row")))
         return;
     const fc_worst worst = fc_trial_worst_row(trial, &trial->values, answers, column);
-    const double limit = limit_for(trial, expect, FC_WORST_FACTOR);
+    const double limit = fc_expected_limit(trial, FC_WORST_FACTOR);
     snprintf(name, sizeof name, "worst %s vs expected", fc_columns[column].one);
     fc_trial_blame(trial, fc_trial_check(trial, "method", name, worst.error, limit, reason), worst);
 }
@@ -81,7 +81,7 @@ static void compare(const fc_trial *trial, const json_t *expect, const fc_values
 {
     const fc_difference d = fc_difference_of(&trial->values, answers, NULL);
     const fc_scales *scale = &trial->scales;
-    const double limit = limit_for(trial, expect, 1);
+    const double limit = fc_expected_limit(trial, 1);
     const char *reason = fc_get_text(expect, "reason");
     for (int c = 0; c < FC_COLUMNS; c++)
         if (d.outputs & fc_columns[c].bit)
@@ -122,10 +122,12 @@ fc_status fc_judge_required(const fc_trial *trial, const json_t *result, fc_erro
         const json_t *wanted = json_array_get(list, i);
         const char *quantity = fc_get_text(wanted, "quantity");
         const json_t *found = fc_get_path(result, quantity);
-        if (!json_is_number(found) && !json_is_null(found))
+        /* Outputs that are not finite leave some quantities out; that is the kernel's fault. */
+        if (!json_is_number(found) && !json_is_null(found) &&
+            fc_values_count_nonfinite(&trial->values) == 0)
             return fc_fail(err, FC_ERR_INPUT, "require: the result has no number '%.80s'",
                            quantity);
-        const double value = json_is_null(found) ? (double)NAN : json_number_value(found);
+        const double value = json_is_number(found) ? json_number_value(found) : (double)NAN;
         const double right = fc_get_number(wanted, "value");
         char name[112];
         snprintf(name, sizeof name, "%.80s vs %.10g", quantity, right);

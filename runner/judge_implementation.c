@@ -124,7 +124,9 @@ fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_erro
     if (!stage)
         return FC_OK;
 
-    const fc_status status = find_first_stage(trial, &stage, err);
+    /* Intermediates come from the particles, which given coefficients do not. */
+    const fc_status status =
+        trial->driver->coefficients_given ? FC_OK : find_first_stage(trial, &stage, err);
     for (size_t c = first_check; c < json_array_size(trial->checks); c++) {
         json_t *made = json_array_get(trial->checks, c);
         if (json_is_false(json_object_get(made, "pass")))

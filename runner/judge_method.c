@@ -22,10 +22,8 @@ typedef struct method_error {
 static fc_status measure(const fc_trial *trial, method_error *error, fc_error *err)
 {
     const fc_driver *driver = trial->driver;
-    fc_question question = trial->question;
-    question.sampled = error->sampled = trial->values.rows > FC_SAMPLE_ABOVE;
-    question.on_gpu = question.sampled && driver->method->memory == FC_DEVICE;
-    question.device = driver->device;
+    const fc_question question = fc_trial_exact_question(trial);
+    error->sampled = question.sampled;
     int32_t targets[FC_SAMPLE_SIZE];
     fc_sample_targets(trial->values.rows, targets);
 
@@ -49,6 +47,9 @@ static fc_status measure(const fc_trial *trial, method_error *error, fc_error *e
 /* Why the estimate sets no limit; NULL if it does. */
 static const char *theory_excuse(const fc_trial *trial, const fc_estimate *estimate)
 {
+    const char *exact_method = fc_family_of(trial->driver->method)->exact_method;
+    if (exact_method && fc_text_is(trial->question.method, "name", exact_method))
+        return "the method is itself the exact sum";
     if (trial->bench)
         return "bench judges method error only against a stated limit";
     if (json_object_get(trial->question.scene.point, "limits"))
@@ -156,20 +157,14 @@ void fc_describe_estimate(const fc_estimate *estimate, json_t *result)
                                          estimate->warning, estimate->force_error));
 }
 
-static fc_status estimate_error(const fc_trial *trial, fc_estimate *estimate, fc_error *err)
+fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result, fc_error *err)
 {
     const fc_family *family = fc_family_of(trial->driver->method);
     fc_question unrounded = trial->question;
     unrounded.scene.rounded = false;
-    return family->estimate ? family->estimate(trial, estimate, err)
-                            : fc_oracle_estimate(trial->cache, &unrounded, estimate, err);
-}
-
-fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result, fc_error *err)
-{
-    fc_estimate estimate = {.size = sizeof estimate};
+    fc_estimate estimate;
     method_error error = {0};
-    fc_status status = estimate_error(trial, &estimate, err);
+    fc_status status = fc_oracle_estimate(trial->cache, &unrounded, &estimate, err);
     if (status)
         return status;
     if (result)
@@ -184,10 +179,13 @@ fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result
     }
     if (status)
         return status;
-    judge_by_theory(trial, &error, &estimate, theory_excuse(trial, &estimate));
+    if (family->judge && !trial->bench)
+        status = family->judge(trial, err);
+    else
+        judge_by_theory(trial, &error, &estimate, theory_excuse(trial, &estimate));
     if (!trial->part)
         judge_by_case(trial, &error, accuracy);
     if (result)
         describe(&error, result);
-    return FC_OK;
+    return status;
 }

@@ -19,7 +19,7 @@ fc_status fc_oracle_configure(fc_cache *cache, const fc_question *question, fc_d
     if (!status)
         status = fc_driver_configure(driver, &params, system, err);
     fc_params_release(&params);
-    return !status && family->prime ? family->prime(driver, question, err) : status;
+    return !status && family->prime ? family->prime(driver, system, question, err) : status;
 }
 
 fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver *driver,
@@ -181,4 +181,14 @@ fc_status fc_oracle_evaluate(fc_cache *cache, const fc_question *question, const
     const fc_status status = fc_cache_get(cache, &results, key_of(question), question, &item, err);
     *values = item;
     return status;
+}
+
+fc_status fc_oracle_add(fc_cache *cache, const fc_question *question, const json_t *method,
+                        double sign, fc_values *sum, fc_error *err)
+{
+    fc_question other = *question;
+    other.method = method;
+    const fc_values *term = NULL;
+    const fc_status status = fc_oracle_evaluate(cache, &other, &term, err);
+    return status ? status : fc_values_add(sum, sign, term, err);
 }

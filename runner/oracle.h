@@ -34,3 +34,8 @@ fc_status fc_oracle_estimate(fc_cache *cache, const fc_question *question, fc_es
 /* Every wanted output of a fresh solver. The cache owns *values. */
 fc_status fc_oracle_evaluate(fc_cache *cache, const fc_question *question, const fc_values **values,
                              fc_error *err);
+
+/* Adds `sign` times the outputs of another method on the same scene to `sum`, which may be empty.
+ */
+fc_status fc_oracle_add(fc_cache *cache, const fc_question *question, const json_t *method,
+                        double sign, fc_values *sum, fc_error *err);

@@ -96,6 +96,14 @@ static void release_frame(void *item)
     fc_frame_free(item);
 }
 
+bool fc_scene_is_as_built(const fc_scene *scene)
+{
+    for (size_t s = 0; s < scene->steps; s++)
+        if (!json_object_get(json_array_get(json_object_get(scene->point, "steps"), s), "set"))
+            return false;
+    return true;
+}
+
 json_t *fc_scene_key(const fc_scene *scene)
 {
     json_t *key = json_pack("[O, b]", json_object_get(scene->point, "system"), scene->rounded);

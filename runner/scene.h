@@ -15,6 +15,9 @@ typedef struct fc_scene {
 /* Past FC_SAMPLE_ABOVE particles, exact sums are taken at FC_SAMPLE_SIZE of them. */
 enum { FC_SAMPLE_ABOVE = 20000, FC_SAMPLE_SIZE = 1024 };
 
+/* No step so far has changed the particles. */
+bool fc_scene_is_as_built(const fc_scene *scene);
+
 /* Equal for scenes with the same particles, even in different cases. */
 json_t *fc_scene_key(const fc_scene *scene);
 

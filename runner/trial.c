@@ -3,10 +3,29 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/status.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+
+fc_question fc_trial_exact_question(const fc_trial *trial)
+{
+    fc_question question = trial->question;
+    question.sampled = trial->values.rows > FC_SAMPLE_ABOVE;
+    question.on_gpu = question.sampled && trial->driver->method->memory == FC_DEVICE;
+    question.device = trial->driver->device;
+    return question;
+}
+
+bool fc_trial_draws(const fc_trial *trial, const char *prefix)
+{
+    const json_t *figures = json_object_get(trial->question.scene.point, "figures");
+    for (size_t f = 0; f < json_array_size(figures); f++)
+        if (strncmp(fc_get_text(json_array_get(figures, f), "x"), prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
 
 double fc_trial_rounding(const fc_trial *trial)
 {

@@ -36,6 +36,12 @@ typedef struct fc_trial {
 fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err);
 void fc_trial_free(fc_trial *trial);
 
+/* What to ask of the exact answer. */
+fc_question fc_trial_exact_question(const fc_trial *trial);
+
+/* Whether one of the case's figures has an `x` that starts like this. */
+bool fc_trial_draws(const fc_trial *trial, const char *prefix);
+
 /* The relative rms error that rounding may cause in the driver's precision. */
 double fc_trial_rounding(const fc_trial *trial);
 
@@ -69,6 +75,9 @@ fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result
 
 /* Sets result.estimate and, if the estimate has one, result.warning. */
 void fc_describe_estimate(const fc_estimate *estimate, json_t *result);
+
+/* The tolerance of `expect`; in single precision, no less than `factor` times rounding. */
+double fc_expected_limit(const fc_trial *trial, double factor);
 
 /* Against the outside answers in the case's `expect`. */
 fc_status fc_judge_expected(const fc_trial *trial, fc_error *err);

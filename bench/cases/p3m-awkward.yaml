@@ -6,3 +6,4 @@ system:
   box: [100, 100, 100]
   seed: 1
 method: {name: p3m, mesh: [125, 135, 150], order: 5, diff: ad, alpha: 0.8, part: reciprocal}
+precisions: single

@@ -6,3 +6,4 @@ system:
   box: [101.59366732596476, 101.59366732596476, 101.59366732596476]
   seed: 1
 method: {name: p3m, mesh: 128, order: 5, diff: ad, alpha: 0.8, part: reciprocal}
+precisions: single

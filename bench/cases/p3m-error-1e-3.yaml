@@ -7,3 +7,4 @@ system:
   seed: 1
 method: {name: p3m, mesh: 192, order: 5, diff: ad, alpha: 0.8, part: reciprocal}
 limits: {force_error: 1e-3, reason: the error at which this time is quoted}
+precisions: single

@@ -6,3 +6,4 @@ system:
   box: [101.59366732596476, 101.59366732596476, 101.59366732596476]
   seed: 1
 method: {name: p3m, alpha: 0.8, cutoff: 3.5, part: real}
+precisions: single

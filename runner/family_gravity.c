@@ -1,0 +1,124 @@
+/* How gravity methods are judged. See docs/verdicts.md. */
+#include <math.h>
+
+#include "core/status.h"
+#include "runner/fields.h"
+#include "runner/generate.h"
+#include "runner/scf_files.h"
+#include "runner/scf_report.h"
+
+/* Up to this radial order the usual rounding limits hold. */
+static const double WELL_CONDITIONED_N = 20;
+
+/* A coefficient's rounding falls as n^-5/2, but the slope of its function at the centre grows as
+ * n^4, so the rounding of the sum over n grows as nmax^5/2. */
+static fc_natural_scales scales(const fc_system *system, const json_t *method,
+                                const fc_values *twin)
+{
+    (void)system, (void)twin;
+    const double nmax = json_number_value(json_object_get(method, "nmax"));
+    return (fc_natural_scales){.contrast = 1, .conditioning = pow(nmax / WELL_CONDITIONED_N, 2.5)};
+}
+
+/* For a Hernquist sphere both |Phi| / (r + a) and Phi^2 / (G M) are the acceleration. Unlike an
+ * acceleration, neither vanishes where pulls cancel. */
+static void row_forces(const fc_system *system, const json_t *method, const fc_values *twin,
+                       double *sizes)
+{
+    const bool is_scf = fc_text_is(method, "name", "scf");
+    const fc_scf_params scf = is_scf ? fc_scf_params_of(method) : (fc_scf_params){0};
+    double pull = 0;
+    for (size_t i = 0; !is_scf && i < system->count; i++)
+        pull += fabs(system->masses[i]);
+    pull *= fabs(fc_get_number(method, "G"));
+#pragma omp parallel for if (system->count > FC_THREADED_ROWS)
+    for (size_t i = 0; i < system->count; i++) {
+        const double depth = fabs(twin->column[FC_POTENTIAL][i]);
+        const double acceleration =
+            is_scf ? depth / (fc_distance(system->positions[i], scf.center, 3) + scf.scale)
+                   : fc_relative(depth * depth, pull);
+        sizes[i] = system->masses ? fabs(system->masses[i]) * acceleration : acceleration;
+    }
+}
+
+static fc_status model_field(const fc_model *model, const fc_system *system,
+                             const fc_question *question, fc_values *exact, fc_error *err)
+{
+    int32_t targets[FC_SAMPLE_SIZE];
+    fc_sample_targets(system->count, targets);
+    const size_t rows = question->sampled ? FC_SAMPLE_SIZE : system->count;
+    const double gravity = fc_get_number(question->method, "G");
+    const fc_status status = fc_values_alloc(exact, FC_OUT_FORCES | FC_OUT_ENERGIES, rows, 0, err);
+    for (size_t r = 0; r < rows && !status; r++) {
+        const size_t i = question->sampled ? (size_t)targets[r] : r;
+        double *force = fc_values_row(exact, FC_FORCES, r);
+        const double weight = gravity * system->masses[i];
+        exact->column[FC_ENERGIES][r] =
+            weight * fc_model_field(model, system->positions[i], force) / 2;
+        for (int a = 0; a < 3; a++)
+            force[a] *= weight;
+    }
+    return status;
+}
+
+static fc_status exact_field(fc_cache *cache, const fc_question *question, fc_values *exact,
+                             fc_error *err)
+{
+    const json_t *origin = json_object_get(question->scene.point, "system");
+    if (json_object_get(origin, "coefficients"))
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "given coefficients have no exact answer");
+    if (fc_text_is(question->method, "name", "nbody"))
+        return fc_oracle_add(cache, question, question->method, 1, exact, err);
+
+    fc_model model;
+    if (fc_generator_model(fc_get_text(origin, "generate"), &model) &&
+        fc_scene_is_as_built(&question->scene)) {
+        const fc_system *system = NULL;
+        const fc_status status = fc_scene_system(cache, &question->scene, &system, err);
+        return status ? status : model_field(&model, system, question, exact, err);
+    }
+    json_auto_t *nbody =
+        json_pack("{s:s, s:O}", "name", "nbody", "G", json_object_get(question->method, "G"));
+    const fc_status status = fc_oracle_add(cache, question, nbody, 1, exact, err);
+    /* Two particles in one place do not trouble an expansion. */
+    if (status == FC_ERR_INPUT)
+        return fc_fail_in(err, FC_ERR_UNSUPPORTED, "no direct sum");
+    return status;
+}
+
+static fc_status prime(fc_driver *driver, const fc_system *system, const fc_question *question,
+                       fc_error *err)
+{
+    const json_t *origin = json_object_get(question->scene.point, "system");
+    if (json_object_get(origin, "coefficients"))
+        return fc_scf_load(driver, question->method, origin, err);
+    if (system->masses)
+        return FC_OK;
+    if (json_object_get(origin, "file"))
+        return fc_fail(err, FC_ERR_INPUT, "%s needs masses, but %.300s has no column mass:R:1",
+                       driver->method->name, fc_get_text(origin, "file"));
+    return fc_fail(
+        err, FC_ERR_INPUT,
+        "%s needs masses, but a %s system has none: generate hernquist, plummer or triaxial",
+        driver->method->name, fc_get_text(origin, "generate"));
+}
+
+static fc_status examine(const fc_trial *trial, json_t *result, fc_error *err)
+{
+    if (!trial->driver->method->expand)
+        return FC_OK;
+    const fc_status status = fc_scf_judge_expected(trial, err);
+    return status ? status : fc_scf_report(trial, result, err);
+}
+
+const fc_family fc_gravity_family = {
+    .name = "gravity",
+    .scales = scales,
+    .exact = exact_field,
+    .exact_method = "nbody",
+    .row_forces = row_forces,
+    .prime = prime,
+    .examine = examine,
+    .exports = fc_scf_exports,
+    .export = fc_scf_save,
+};

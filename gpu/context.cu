@@ -33,8 +33,9 @@ void context_init(Context *context, const fc_setup *setup)
 void context_alloc_sort_space(Context *context)
 {
     const size_t capacity = context->capacity;
-    context->sort = {context_alloc(context, capacity + SPARE_SITES, 4 * sizeof(real)),
-                     FC_ALLOC(context, int, capacity)};
+    if (!context->sort.d_sites)
+        context->sort = {context_alloc(context, capacity + SPARE_SITES, 4 * sizeof(real)),
+                         FC_ALLOC(context, int, capacity)};
 }
 
 void context_release(Context *context)
@@ -62,6 +63,14 @@ void *context_alloc(Context *context, size_t count, size_t item_bytes)
     context->bytes += bytes;
     context_note(context, cudaMemsetAsync(d_memory, 0, bytes, context->stream), "to clear memory");
     return d_memory;
+}
+
+void context_fill(Context *context, void *d_memory, const void *from, size_t bytes)
+{
+    if (context->status || bytes == 0)
+        return;
+    cudaMemcpyAsync(d_memory, from, bytes, cudaMemcpyHostToDevice, context->stream);
+    context->status = context_wait(context, &context->error);
 }
 
 void context_allow_shared(Context *context, const void *kernel)

@@ -41,11 +41,15 @@ struct Context {
 void context_init(Context *context, const fc_setup *setup);
 void context_release(Context *context);
 
+/* Only the first call allocates. */
 void context_alloc_sort_space(Context *context);
 
 /* Memory that lives as long as the context, zeroed in stream order. */
 void *context_alloc(Context *context, size_t count, size_t item_bytes);
 #define FC_ALLOC(context, type, count) ((type *)context_alloc(context, count, sizeof(type)))
+
+/* Copies from the host while setting up, and waits. */
+void context_fill(Context *context, void *d_memory, const void *from, size_t bytes);
 
 void context_note(Context *context, cudaError_t code, const char *doing);
 

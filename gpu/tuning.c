@@ -37,7 +37,7 @@ const fc_param_spec fc_param_tile =
 fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *err)
 {
     *tuning = (fc_tuning){
-        .tiled = fc_params_choice(params, &fc_param_kernel) == 0,
+        .tiled = fc_params_choice(params, &fc_param_kernel) != 1,
         .deterministic = fc_params_number(params, "deterministic", 0) != 0,
         .block = (int)fc_params_number(params, "block", 0),
         .chunk = (int)fc_params_number(params, "chunk", 0),

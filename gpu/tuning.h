@@ -19,8 +19,8 @@ typedef struct fc_tuning {
 extern const fc_param_spec fc_param_kernel, fc_param_deterministic, fc_param_block, fc_param_chunk,
     fc_param_tile;
 
-#define FC_TUNING_PARAMS                                                                           \
-    &fc_param_kernel, &fc_param_deterministic, &fc_param_block, &fc_param_chunk, &fc_param_tile
+/* A method adds `kernel`, with choices of its own if it has more. */
+#define FC_TUNING_PARAMS &fc_param_deterministic, &fc_param_block, &fc_param_chunk, &fc_param_tile
 
 fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *err);
 bool fc_tuning_equal(const fc_tuning *a, const fc_tuning *b);

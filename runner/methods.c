@@ -9,8 +9,9 @@
 
 /* A CPU twin comes before the back ends that are judged against it. */
 static const fc_method *(*const METHODS[])(void) = {
-    fc_ewald_cpu, fc_ewald_gpu, fc_p3m_cpu,         fc_p3m_gpu,       fc_nbody_cpu,    fc_nbody_gpu,
-    fc_scf_cpu,   fc_scf_gpu,   fc_pair_direct_cpu, fc_pair_mesh_cpu, fc_external_cpu,
+    fc_ewald_cpu,     fc_ewald_gpu,    fc_p3m_cpu,      fc_p3m_gpu,         fc_nbody_cpu,
+    fc_nbody_gpu,     fc_scf_cpu,      fc_scf_gpu,      fc_pair_direct_cpu, fc_pair_mesh_cpu,
+    fc_pair_mesh_gpu, fc_external_cpu, fc_external_gpu,
 };
 
 const fc_method *fc_method_at(size_t index)

@@ -53,14 +53,6 @@ FC_INLINE AxisAliases axis_aliases(const Influence &influence, const Mode &mode,
     return aliases;
 }
 
-FC_INLINE void wave_vector(const Frame &frame, const double index[3], double k[3])
-{
-    for (int i = 0; i < 3; i++)
-        k[i] = 2 * M_PI *
-               (index[0] * frame.dual[0][i] + index[1] * frame.dual[1][i] +
-                index[2] * frame.dual[2][i]);
-}
-
 /* G / V */
 FC_INLINE double influence_at(const Influence &influence, const Mode &mode)
 {

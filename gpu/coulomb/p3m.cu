@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpu/coulomb/influence.cuh"
-#include "gpu/coulomb/solver.h"
+
 #include "gpu/solver.cuh"
 
 namespace FC_PRECISION
@@ -29,8 +29,7 @@ static __global__ void convolve_kernel(Spectra spectra, const real *__restrict__
     store_potential(spectra, 0, offset, {g * density.x, g * density.y});
 }
 
-/* E = sum G |density|^2 / 2V, and its virial. The sign of a Nyquist component is arbitrary, so
- * k k is averaged over both, which drops its cross terms. */
+/* E = sum G |density|^2 / 2V, and its virial. */
 static __global__ void tally_modes_kernel(Spectra spectra, const real *__restrict__ d_influence,
                                           double alpha, Tally *d_by_block)
 {
@@ -43,19 +42,11 @@ static __global__ void tally_modes_kernel(Spectra spectra, const real *__restric
         const double energy = 0.5 * multiplicity(mode) * d_influence[offset] * (re * re + im * im);
         if (energy == 0)
             continue;
-        double k[4][3], k2 = 0; /* the Nyquist part of each axis, then the rest */
-        for (int part = 0; part < 4; part++) {
-            double index[3];
-            for (int axis = 0; axis < 3; axis++)
-                index[axis] = part == 3
-                                  ? mode.index[axis]
-                                  : 0.5 * grid.size[axis] * (part == axis && mode.nyquist[axis]);
-            wave_vector(*spectra.d_frame, index, k[part]);
-            k2 += dot(k[part], k[part]);
-        }
+        const Wave wave = wave_of(grid, *spectra.d_frame, mode);
         tally.energy += energy;
         for (int part = 0; part < 4; part++)
-            add_virial(&tally, part == 3 ? energy : 0, -energy * wave_strain(k2, alpha), k[part]);
+            add_virial(&tally, part == 3 ? energy : 0, -energy * wave_strain(wave.square, alpha),
+                       wave.parts[part]);
     }
     store_block_tally(tally, d_by_block);
 }
@@ -86,12 +77,8 @@ fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *e
 {
     const Mesh &mesh = p3m.mesh;
     const Results &results = evaluation.results;
-    mesh_bin(mesh, evaluation.particles, results);
-    fc_stage_issued(evaluation.in, FC_STAGE_BIN);
-    mesh_spread(mesh, evaluation.particles);
-    fc_stage_issued(evaluation.in, FC_STAGE_SPREAD);
-
-    fc_status status = mesh_forward(mesh, err);
+    const fc_status status =
+        mesh_transform_particles(mesh, evaluation.in, evaluation.particles, results, err);
     if (status)
         return status;
     const Spectra spectra = mesh_spectra(mesh, results);
@@ -103,20 +90,10 @@ fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *e
     }
     if (results.d_forces || results.d_energies)
         convolve(p3m, spectra);
-    if (results.d_forces)
-        status = mesh_backward(mesh, Quantity::FORCES, results, err);
-    fc_stage_issued(evaluation.in, FC_STAGE_FFT);
-
-    if (!status && results.d_forces)
-        mesh_gather(mesh, Quantity::FORCES, evaluation.particles, results);
-    if (!status && results.d_energies)
-        status = mesh_backward(mesh, Quantity::ENERGIES, results, err);
-    if (!status && results.d_energies)
-        mesh_gather(mesh, Quantity::ENERGIES, evaluation.particles, results);
-    return status;
+    return mesh_read_out(mesh, evaluation.in, evaluation.particles, results, err);
 }
 
-fc_status p3m_inspect(const P3m &p3m, const Particles &particles, fc_p3m_intermediate intermediate,
+fc_status p3m_inspect(const P3m &p3m, const fc_input *in, fc_p3m_intermediate intermediate,
                       double *values, size_t *count, fc_error *err)
 {
     const Mesh &mesh = p3m.mesh;
@@ -126,17 +103,10 @@ fc_status p3m_inspect(const P3m &p3m, const Particles &particles, fc_p3m_interme
     if (intermediate == FC_P3M_INFLUENCE)
         return download(*mesh.context, p3m.d_influence, *count, values, err);
 
-    const Results none = {};
-    mesh_bin(mesh, particles, none);
-    mesh_spread(mesh, particles);
-    fc_status status = FC_OK;
-    if (intermediate == FC_P3M_POTENTIAL) {
-        Spectra spectra = mesh_spectra(mesh, none);
-        spectra.keep_potential = true;
-        status = mesh_forward(mesh, err);
-        convolve(p3m, spectra);
-        if (!status)
-            status = mesh_backward(mesh, Quantity::ENERGIES, none, err);
+    fc_status status = mesh_transform_particles(mesh, in, particles_of(in, *mesh.context), {}, err);
+    if (!status && intermediate == FC_P3M_POTENTIAL) {
+        convolve(p3m, {mesh.grid, mesh.d_frame, mesh.d_modes, nullptr, true});
+        status = mesh_backward(mesh, Quantity::ENERGIES, err);
     }
     return status ? status : download(*mesh.context, mesh.d_nodes, *count, values, err);
 }

@@ -23,7 +23,7 @@ fc_status p3m_set(P3m *p3m, const fc_coulomb_params &params, fc_error *err);
 fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *err);
 
 /* As fc_solver_inspect. */
-fc_status p3m_inspect(const P3m &p3m, const Particles &particles, fc_p3m_intermediate intermediate,
+fc_status p3m_inspect(const P3m &p3m, const fc_input *in, fc_p3m_intermediate intermediate,
                       double *values, size_t *count, fc_error *err);
 
 } // namespace FC_PRECISION

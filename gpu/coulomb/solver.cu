@@ -130,7 +130,7 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
                                    out->energy || out->virial || out->terms,
                                    solver.context.stream};
     const int rows = evaluation.particles.target_count;
-    const int last_reciprocal_stage = solver.is_p3m ? (int)FC_STAGE_GATHER : (int)FC_STAGE_WAVE_SUM;
+    const int last_reciprocal_stage = solver.is_p3m ? (int)STAGE_GATHER : (int)FC_STAGE_WAVE_SUM;
     fc_status status = FC_OK;
     if (evaluation.wants_totals)
         totals_clear(solver.totals, evaluation.stream);
@@ -167,8 +167,7 @@ static fc_status inspect_p3m(void *state, const fc_input *in, int intermediate, 
     const Solver &solver = *(const Solver *)state;
     if (!solver.params.has_reciprocal)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "part real has no mesh to show");
-    return p3m_inspect(solver.p3m, particles_of(in, solver.context),
-                       (fc_p3m_intermediate)intermediate, values, count, err);
+    return p3m_inspect(solver.p3m, in, (fc_p3m_intermediate)intermediate, values, count, err);
 }
 
 static constexpr fc_method p3m_functions()

@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /* These index the `stages` of the descriptors. Both methods end with "cells" and "real". */
-enum { FC_STAGE_BIN, FC_STAGE_SPREAD, FC_STAGE_FFT, FC_STAGE_GATHER };
+
 enum { FC_STAGE_STRUCTURE_FACTOR, FC_STAGE_WAVE_SUM };
 
 /* Only the functions are set. They expect the solver's device to be current. */

@@ -21,11 +21,8 @@ static __global__ void collect_kernel(const Tally *__restrict__ d_by_block, int 
                                       Tally *d_term)
 {
     Tally sum = threadIdx.x == 0 ? *d_term : Tally{};
-    for (int block = (int)threadIdx.x; block < blocks; block += (int)blockDim.x) {
-        sum.energy += d_by_block[block].energy;
-        for (int n = 0; n < 6; n++)
-            sum.virial[n] += d_by_block[block].virial[n];
-    }
+    for (int block = (int)threadIdx.x; block < blocks; block += (int)blockDim.x)
+        add_tally(&sum, d_by_block[block]);
     store_block_tally(sum, d_term);
 }
 
@@ -40,15 +37,11 @@ static __global__ void write_kernel(const Tally *__restrict__ d_by_term, double 
                                     double *d_energy, double *d_virial, double *d_terms)
 {
     Tally sum = {};
-    for (int term = 0; term < FC_COULOMB_TERMS; term++) {
-        sum.energy += d_by_term[term].energy;
-        for (int n = 0; n < 6; n++)
-            sum.virial[n] += d_by_term[term].virial[n];
-    }
+    for (int term = 0; term < FC_COULOMB_TERMS; term++)
+        add_tally(&sum, d_by_term[term]);
     if (d_energy)
         *d_energy = prefactor * sum.energy;
-    for (int n = 0; d_virial && n < 9; n++)
-        d_virial[n] = prefactor * sum.virial[virial_index(n / 3, n % 3)];
+    write_virial(sum, prefactor, d_virial);
     for (int term = 0; d_terms && term < FC_COULOMB_TERMS; term++)
         d_terms[term] = prefactor * d_by_term[term].energy;
 }

@@ -200,8 +200,7 @@ void waves_init(Waves *waves, Context *context, const fc_coulomb_params &params)
         return;
     }
     list_runs(waves->lattice, params, runs);
-    cudaMemcpyAsync(waves->d_runs, runs, bytes, cudaMemcpyHostToDevice, context->stream);
-    context_note(context, cudaStreamSynchronize(context->stream), "to copy the wave vectors");
+    context_fill(context, waves->d_runs, runs, bytes);
     free(runs);
 }
 

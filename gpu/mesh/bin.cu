@@ -130,18 +130,23 @@ static __global__ void __launch_bounds__(COUNT_BLOCK)
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
     scatter_kernel(Grid grid, const Frame *__restrict__ d_frame, Tiling tiling,
                    const int *__restrict__ d_first, Particles particles, Results results,
-                   SortSpace sort, int4 *__restrict__ d_density, size_t density_words)
+                   SortSpace sort, bool keep_slots, int4 *__restrict__ d_density,
+                   size_t density_words)
 {
     const int i = thread_index();
     if (i < particles.count) {
         const int rank = __ldcs(&sort.d_rank[i]);
         const Particle particle = load_particle(particles, i);
+        int slot = -1;
         if (particle.charge == 0) {
             clear_row(results, i);
         } else {
             const Placement placement = place(grid, *d_frame, tiling, particle, i);
-            ((Site *)sort.d_sites)[d_first[placement.bin] + rank] = placement.site;
+            slot = d_first[placement.bin] + rank;
+            ((Site *)sort.d_sites)[slot] = placement.site;
         }
+        if (keep_slots)
+            sort.d_rank[i] = slot;
     }
     for (size_t word = i; word < density_words; word += (size_t)gridDim.x * PLAIN_BLOCK)
         d_density[word] = {};
@@ -178,7 +183,7 @@ void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &resu
     const int clearing_blocks = std::min(blocks_for((int64_t)words), 8 * context.multiprocessors);
     scatter_kernel<<<std::max(blocks_for(particles.count), clearing_blocks), PLAIN_BLOCK, 0,
                      context.stream>>>(mesh.grid, mesh.d_frame, mesh.tiling, mesh.bins.d_first,
-                                       particles, results, context.sort,
+                                       particles, results, context.sort, getenv("PARK") != nullptr,
                                        (int4 *)density_memory(mesh), words);
 }
 

@@ -1,5 +1,6 @@
 #include "gpu/mesh/engine.cuh"
 
+#include "core/solver.h"
 #include "gpu/mesh/kernels.cuh"
 
 namespace FC_PRECISION
@@ -17,6 +18,7 @@ static void init_tiles(Mesh *mesh, int patches)
                     "tile %d with chunk %d needs %d bytes of shared memory, and this "
                     "device has %d",
                     mesh->tiling.cells[1], mesh->tiling.chunk, shared_bytes, context->shared_limit);
+    context_alloc_sort_space(context);
     bins_init(mesh);
     spread_init(*mesh);
     gather_init(*mesh);
@@ -63,12 +65,6 @@ void mesh_set_box(const Mesh &mesh, const fc_box &box)
     upload(mesh.d_frame, frame_of(mesh.grid, box), mesh.context->stream);
 }
 
-void mesh_bin(const Mesh &mesh, const Particles &particles, const Results &results)
-{
-    if (mesh.tuning.tiled)
-        bin_tiled(mesh, particles, results);
-}
-
 static __global__ void leave_fixed_point_kernel(const unsigned long long *__restrict__ d_fixed,
                                                 const Extent *__restrict__ d_extent, size_t nodes,
                                                 real *__restrict__ d_nodes)
@@ -78,7 +74,7 @@ static __global__ void leave_fixed_point_kernel(const unsigned long long *__rest
         d_nodes[node] = (real)(unit * (double)(long long)d_fixed[node]);
 }
 
-void mesh_spread(const Mesh &mesh, const Particles &particles)
+static void spread(const Mesh &mesh, const Particles &particles)
 {
     const Context &context = *mesh.context;
     if (mesh.d_fixed)
@@ -93,8 +89,14 @@ void mesh_spread(const Mesh &mesh, const Particles &particles)
             mesh.d_nodes);
 }
 
-fc_status mesh_forward(const Mesh &mesh, fc_error *err)
+fc_status mesh_transform_particles(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                                   const Results &results, fc_error *err)
 {
+    if (mesh.tuning.tiled)
+        bin_tiled(mesh, particles, results);
+    fc_stage_issued(in, STAGE_BIN);
+    spread(mesh, particles);
+    fc_stage_issued(in, STAGE_SPREAD);
     return fft_forward(mesh.fft, mesh.d_nodes, mesh.d_modes, err);
 }
 
@@ -104,24 +106,37 @@ Spectra mesh_spectra(const Mesh &mesh, const Results &results)
             mesh.diff == FC_DIFF_AD || results.d_energies};
 }
 
-fc_status mesh_backward(const Mesh &mesh, Quantity quantity, const Results &results, fc_error *err)
+fc_status mesh_backward(const Mesh &mesh, Quantity quantity, fc_error *err)
 {
     if (mesh.diff == FC_DIFF_IK && quantity == Quantity::FORCES)
         return fft_backward(mesh.fft, FFT_FIELDS, mesh.d_gradient, mesh.d_nodes, err);
-    if (mesh.diff == FC_DIFF_AD && quantity == Quantity::ENERGIES && results.d_forces)
-        return FC_OK; /* the forces left the potential in place */
+
     return fft_backward(mesh.fft, FFT_POTENTIALS, mesh.d_modes, mesh.d_nodes, err);
 }
 
-void mesh_gather(const Mesh &mesh, Quantity quantity, const Particles &particles,
-                 const Results &results)
+static void gather(const Mesh &mesh, Reading reading, const Particles &particles,
+                   const Results &results)
 {
-    const Reading for_forces = mesh.diff == FC_DIFF_IK ? Reading::FIELD : Reading::SLOPE;
-    const Reading reading = quantity == Quantity::FORCES ? for_forces : Reading::POTENTIAL;
     if (mesh.tuning.tiled)
         gather_tiled(mesh, reading, particles.count, results);
     else
         gather_direct(mesh, reading, particles, results);
+}
+
+fc_status mesh_read_out(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                        const Results &results, fc_error *err)
+{
+    const bool ik = mesh.diff == FC_DIFF_IK;
+    fc_status status = results.d_forces ? mesh_backward(mesh, Quantity::FORCES, err) : FC_OK;
+    fc_stage_issued(in, STAGE_FFT);
+    if (!status && results.d_forces)
+        gather(mesh, ik ? Reading::FIELD : Reading::SLOPE, particles, results);
+    const bool has_potential = !ik && results.d_forces;
+    if (!status && results.d_energies && !has_potential)
+        status = mesh_backward(mesh, Quantity::ENERGIES, err);
+    if (!status && results.d_energies)
+        gather(mesh, Reading::POTENTIAL, particles, results);
+    return status;
 }
 
 } // namespace FC_PRECISION

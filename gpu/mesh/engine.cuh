@@ -1,8 +1,7 @@
 /* The mesh engine: bin, spread, transform, and gather, for any number of channels in 2D or 3D.
  *
- * One evaluation is mesh_bin, mesh_spread and mesh_forward; then the method's own multiplier
- * kernel, which reads Spectra.d_modes and calls store_potential; then mesh_backward and
- * mesh_gather for the forces and, if wanted, again for the energies. Nothing allocates or waits. */
+ * One evaluation is mesh_transform_particles; then the method's own multiplier kernel, which reads
+ * Spectra.d_modes and calls store_potential; then mesh_read_out. Nothing allocates or waits. */
 #pragma once
 
 #include "gpu/mesh/fft.cuh"
@@ -12,6 +11,9 @@
 
 namespace FC_PRECISION
 {
+
+/* The first stages of every mesh method. */
+enum { STAGE_BIN, STAGE_SPREAD, STAGE_FFT, STAGE_GATHER };
 
 enum class Quantity { FORCES, ENERGIES };
 
@@ -52,16 +54,19 @@ void mesh_set_box(const Mesh &mesh, const fc_box &box);
  * d_multiplier, a real number for each mode. */
 fc_status mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier, fc_error *err);
 
-/* Also settles the results of the particles that take no part. */
-void mesh_bin(const Mesh &mesh, const Particles &particles, const Results &results);
-void mesh_spread(const Mesh &mesh, const Particles &particles);
-fc_status mesh_forward(const Mesh &mesh, fc_error *err);
+/* Leaves the densities in d_nodes and their spectra in d_modes. It also settles the results of the
+ * particles that take no part. */
+fc_status mesh_transform_particles(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                                   const Results &results, fc_error *err);
 Spectra mesh_spectra(const Mesh &mesh, const Results &results);
 
-/* Forces come before energies. A particle's energy is half its charge times the potential. */
-fc_status mesh_backward(const Mesh &mesh, Quantity quantity, const Results &results, fc_error *err);
-void mesh_gather(const Mesh &mesh, Quantity quantity, const Particles &particles,
-                 const Results &results);
+/* Writes the forces and the energies. A particle's energy is half its charge times the potential.
+ * The caller issues STAGE_GATHER. */
+fc_status mesh_read_out(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                        const Results &results, fc_error *err);
+
+/* Only transforms back, into d_nodes. */
+fc_status mesh_backward(const Mesh &mesh, Quantity quantity, fc_error *err);
 
 /* The transforms are not normalised, so `potential` carries the 1 / volume. */
 __device__ __forceinline__ void store_potential(const Spectra &spectra, int channel, int offset,

@@ -10,6 +10,7 @@ struct Source {
     int patches; /* fields per channel */
     const Frame *d_frame;
     const real *d_self_energy;
+    bool park; /* forces replace the sites, for unsort_kernel to hand out */
 };
 
 /* Brings the block's chunk and patches into shared memory; the chunk is dealt while they arrive. */
@@ -64,6 +65,39 @@ static __device__ __forceinline__ void write_forces(const Results &results, int 
         if (its_row >= 0 && axis < 3)
             put_force(results, its_row, axis, component);
     }
+}
+
+static __device__ __forceinline__ Site parked(const real force[3])
+{
+    Site site = {};
+    memcpy(&site, force, 3 * sizeof(real));
+    return site;
+}
+
+/* The whole warp calls this; `s_site` is NULL for an empty seat. */
+static __device__ __forceinline__ void deliver_force(const TiledWork &work, const Source &source,
+                                                     const Results &results, const Chunk &chunk,
+                                                     const Deal &deal, const Site *s_site, int row,
+                                                     const real force[3])
+{
+    if (!source.park)
+        write_forces(results, row, force);
+    else if (s_site)
+        ((Site *)work.sort.d_sites)[chunk.first + (s_site - deal.s_sites)] = parked(force);
+}
+
+/* Mapping: one thread per particle. Traffic: 16 B read scattered, 16 B coalesced. */
+static __global__ void __launch_bounds__(PLAIN_BLOCK)
+    unsort_kernel(SortSpace sort, int count, Results results)
+{
+    const int i = thread_index(), slot = i < count ? __ldcs(&sort.d_rank[i]) : -1;
+    if (slot < 0)
+        return;
+    const Site site = ((const Site *)sort.d_sites)[slot];
+    real force[3];
+    memcpy(force, &site, sizeof force);
+    for (int axis = 0; axis < 3; axis++)
+        put_force(results, i, axis, force[axis]);
 }
 
 template <int ORDER>
@@ -132,7 +166,8 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Sourc
     for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
         int row = -1;
         real value[3] = {};
-        if (const Site *s_site = seated_site(deal, round)) {
+        const Site *s_site = seated_site(deal, round);
+        if (s_site) {
             const Site site = *s_site;
             row = site_index(site, work.tiling.index_bits);
             const Window<ORDER> window = window_of<ORDER>(work, site);
@@ -145,10 +180,12 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Sourc
                 value[0] = site.charge * interpolate(work, window, s_patch).value;
             }
         }
-        if (source.patches > 1)
-            write_forces(results, row, value);
-        else if (row >= 0)
+        if (source.patches > 1) {
+            to_cartesian(work.grid, *source.d_frame, value);
+            deliver_force(work, source, results, chunk, deal, s_site, row, value);
+        } else if (row >= 0) {
             set_energy(results, row, value[0] / 2);
+        }
     }
 }
 
@@ -168,7 +205,8 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Sourc
     for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
         int row = -1;
         real force[3] = {};
-        if (const Site *s_site = seated_site(deal, round)) {
+        const Site *s_site = seated_site(deal, round);
+        if (s_site) {
             const Site site = *s_site;
             row = site_index(site, work.tiling.index_bits);
             Sample sample = interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
@@ -180,7 +218,7 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Sourc
             for (int axis = 0; axis < 3; axis++)
                 force[axis] = site.charge * force_from_slopes(*source.d_frame, sample.slope, axis);
         }
-        write_forces(results, row, force);
+        deliver_force(work, source, results, chunk, deal, s_site, row, force);
     }
 }
 
@@ -199,9 +237,13 @@ void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &r
     const int patches = reading == Reading::FIELD ? dimensions_of(mesh.grid) : 1;
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
                                                   : FC_BY_ORDER(gather_value_kernel, order);
+    const bool park = !results.d_energies && getenv("PARK");
     kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block,
              block_shared_bytes(mesh.tiling, patches), mesh.context->stream>>>(
-        tiled_work(mesh), {mesh.d_nodes, patches, mesh.d_frame, mesh.d_self_energy}, results);
+        tiled_work(mesh), {mesh.d_nodes, patches, mesh.d_frame, mesh.d_self_energy, park}, results);
+    if (park)
+        unsort_kernel<<<blocks_for(count), PLAIN_BLOCK, 0, mesh.context->stream>>>(
+            mesh.context->sort, count, results);
 }
 
 } // namespace FC_PRECISION

@@ -23,7 +23,9 @@ struct Frame {
     double dual[3][3];   /* dual[axis] . r is the fraction of the cell along a mesh axis */
     double shift[3];     /* window_shift as such a fraction */
     real gradient[3][3]; /* of the mesh coordinate along each axis */
-    real wave[3][3];     /* 2 pi dual */
+    double axes[3]
+               [3];  /* along which ik fields are kept: x, y and z, or two in a flat mesh's plane */
+    real wave[3][3]; /* 2 pi dual, along those axes */
     double volume;
 };
 
@@ -43,20 +45,36 @@ FC_INLINE int dimensions_of(const Grid &grid)
     return grid.flat ? 2 : 3;
 }
 
+/* Orthonormal: along a, and across it within the plane of a and b. */
+inline void plane_axes(const fc_lattice &lattice, double axes[3][3])
+{
+    const double *a = lattice.cell[0], *b = lattice.cell[1], shear = dot(a, b) / dot(a, a);
+    const double across[3] = {b[0] - shear * a[0], b[1] - shear * a[1], b[2] - shear * a[2]};
+    for (int i = 0; i < 3; i++) {
+        axes[0][i] = a[i] / sqrt(dot(a, a));
+        axes[1][i] = across[i] / sqrt(dot(across, across));
+    }
+}
+
 inline Frame frame_of(const Grid &grid, const fc_box &box)
 {
     const fc_lattice lattice = fc_lattice_of(&box);
     Frame frame = {};
     frame.volume = grid.flat ? lattice.volume / lattice.width[2] : lattice.volume;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         frame.origin[axis] = box.origin[axis];
+        frame.axes[axis][axis] = !grid.flat;
+    }
+    if (grid.flat)
+        plane_axes(lattice, frame.axes);
     for (int axis = grid.flat; axis < 3; axis++) {
         frame.shift[axis] = window_shift(grid.order) / grid.size[axis];
         for (int i = 0; i < 3; i++) {
             const double dual = lattice.dual[axis - grid.flat][i];
             frame.dual[axis][i] = dual;
             frame.gradient[axis][i] = (real)(grid.size[axis] * dual);
-            frame.wave[axis][i] = (real)(2 * M_PI * dual);
+            frame.wave[axis][i] =
+                (real)(2 * M_PI * dot(lattice.dual[axis - grid.flat], frame.axes[i]));
         }
     }
     return frame;
@@ -86,6 +104,14 @@ FC_INLINE real force_from_slopes(const Frame &frame, const real slope[3], int co
              slope[2] * frame.gradient[2][component]);
 }
 
+/* Turns a field from the frame's axes to x, y and z. */
+FC_INLINE void to_cartesian(const Grid &grid, const Frame &frame, real field[3])
+{
+    const real first = field[0], second = field[1];
+    for (int i = 0; i < 3 && grid.flat; i++)
+        field[i] = first * (real)frame.axes[0][i] + second * (real)frame.axes[1][i];
+}
+
 struct Mode {
     int index[3]; /* in (-size / 2, size / 2), and 0 on a Nyquist plane */
     bool nyquist[3];
@@ -105,6 +131,36 @@ FC_INLINE Mode mode_of(const Grid &grid, int offset)
             mode.index[axis] = 2 * n < size ? n : n - size;
     }
     return mode;
+}
+
+FC_INLINE void wave_vector(const Frame &frame, const double index[3], double k[3])
+{
+    for (int i = 0; i < 3; i++)
+        k[i] = 2 * M_PI *
+               (index[0] * frame.dual[0][i] + index[1] * frame.dual[1][i] +
+                index[2] * frame.dual[2][i]);
+}
+
+/* The sign of a Nyquist index is arbitrary, so k k is averaged over both. That drops its cross
+ * terms, and leaves the sum of part part. */
+struct Wave {
+    double parts[4][3]; /* of each axis if it is at Nyquist; then the rest */
+    double square;
+};
+
+FC_INLINE Wave wave_of(const Grid &grid, const Frame &frame, const Mode &mode)
+{
+    Wave wave = {};
+    const double index[3] = {(double)mode.index[0], (double)mode.index[1], (double)mode.index[2]};
+    wave_vector(frame, index, wave.parts[3]);
+    wave.square = dot(wave.parts[3], wave.parts[3]);
+    for (int axis = 0; axis < 3; axis++)
+        if (mode.nyquist[axis]) {
+            for (int i = 0; i < 3; i++)
+                wave.parts[axis][i] = M_PI * grid.size[axis] * frame.dual[axis][i];
+            wave.square += dot(wave.parts[axis], wave.parts[axis]);
+        }
+    return wave;
 }
 
 /* A mode of the half spectrum stands for its conjugate too, unless that is stored as well. */

@@ -102,7 +102,7 @@ std::vector<real> mesh_sum(const Scene &scene, fc_diff diff, const fc_tuning &tu
     setup.capacity = COUNT;
     Context context;
     context_init(&context, &setup);
-    context_alloc_sort_space(&context);
+
     Mesh mesh;
     const int depth = scene.dimensions == 3 ? 56 : 1;
     mesh_init(&mesh, &context, {scene.dimensions, {63, 54, depth}, 7, CHANNELS, diff}, tuning);
@@ -120,14 +120,10 @@ std::vector<real> mesh_sum(const Scene &scene, fc_diff diff, const fc_tuning &tu
     const Results results = {d_sum, d_sum + 3, 4, 4, false, 1};
     fc_error err = {};
     mesh_set_box(mesh, scene.box);
-    mesh_bin(mesh, particles, results);
-    mesh_spread(mesh, particles);
-    cr_assert(mesh_forward(mesh, &err) == FC_OK, "%s", err.message);
+    cr_assert(mesh_transform_particles(mesh, &in, particles, results, &err) == FC_OK, "%s",
+              err.message);
     mix_kernel<<<blocks_for(mesh.grid.modes), PLAIN_BLOCK>>>(mesh_spectra(mesh, results));
-    for (const Quantity quantity : {Quantity::FORCES, Quantity::ENERGIES}) {
-        cr_assert(mesh_backward(mesh, quantity, results, &err) == FC_OK, "%s", err.message);
-        mesh_gather(mesh, quantity, particles, results);
-    }
+    cr_assert(mesh_read_out(mesh, &in, particles, results, &err) == FC_OK, "%s", err.message);
     cudaMemcpy(sum.data(), d_sum, sum.size() * sizeof(real), cudaMemcpyDeviceToHost);
     cr_assert(context_check(&context, &err) == FC_OK, "%s", err.message);
     mesh_release(&mesh);

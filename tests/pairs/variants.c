@@ -5,7 +5,7 @@
 void for_each_mesh_variant(void (*body)(const mesh_variant *), const fc_method *method,
                            fc_precision precision)
 {
-    static const char *const TUNINGS[] = {"", "kernel=atomic", "deterministic=1"};
+    static const char *const TUNINGS[] = {"kernel=tiled", "kernel=atomic", "deterministic=1"};
     if (method->memory == FC_DEVICE)
         test_need_gpu();
     const size_t count = method->memory == FC_DEVICE ? sizeof TUNINGS / sizeof *TUNINGS : 1;

@@ -26,9 +26,13 @@ void for_each_mesh_variant(void (*body)(const mesh_variant *), const fc_method *
 #define DOUBLE_MESH_TEST(suite, name)                                                              \
     static void name(const mesh_variant *v);                                                       \
     MESH_VARIANT_TEST(suite, name, cpu, fc_pair_mesh_cpu(), FC_DOUBLE)                             \
+    MESH_VARIANT_TEST(suite, name, gpu_double, fc_pair_mesh_gpu(), FC_DOUBLE)                      \
     static void name(const mesh_variant *v)
 
-#define MESH_TEST(suite, name) DOUBLE_MESH_TEST(suite, name)
+#define MESH_TEST(suite, name)                                                                     \
+    static void name(const mesh_variant *v);                                                       \
+    MESH_VARIANT_TEST(suite, name, gpu_single, fc_pair_mesh_gpu(), FC_SINGLE)                      \
+    DOUBLE_MESH_TEST(suite, name)
 
 /* With the variant's tuning. */
 fc_setup mesh_setup(const mesh_variant *v, const fc_system *system, const fc_params *params);

@@ -1,0 +1,40 @@
+/* The declaration of the GPU's pair method. */
+#include "core/pair_params.h"
+#include "gpu/descriptor.h"
+#include "gpu/pairs/solver.h"
+#include "gpu/tuning.h"
+
+FC_DEFINE_CREATE(create, fc_pair_mesh_functions_single(), fc_pair_mesh_functions_double())
+
+const fc_param_spec fc_param_pair_kernel = {
+    .size = sizeof(fc_param_spec),
+    .name = "kernel",
+    .about = "shared-memory tiles, plain global atomics, or whichever suits the window",
+    .type = FC_PARAM_CHOICE,
+    .choices = (const char *const[]){"auto", "tiled", "atomic", NULL},
+};
+
+static const fc_method pair_mesh = {
+    .size = sizeof(fc_method),
+    .name = "pair-mesh",
+    .backend = "gpu",
+    .family = "pairs",
+    .about = "soft pair potentials by convolution on a mesh, on cuFFT",
+    .memory = FC_DEVICE,
+    .precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE,
+    .inputs = FC_PAIR_INPUTS,
+    .required_inputs = FC_PAIR_INPUTS,
+    .outputs = FC_PAIR_OUTPUTS,
+    .params = (const fc_param_spec *const[]){FC_PAIR_MESH_PARAMS, &fc_param_pair_kernel,
+                                             FC_TUNING_PARAMS, NULL},
+    .terms = fc_pair_energy_terms,
+    .stages = fc_pair_mesh_stages,
+    .intermediates = fc_pair_intermediates,
+    .create = create,
+    FC_GPU_FUNCTIONS,
+};
+
+const fc_method *fc_pair_mesh_gpu(void)
+{
+    return &pair_mesh;
+}

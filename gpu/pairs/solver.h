@@ -1,0 +1,18 @@
+/* The pair solver as C sees it: one table of functions for each precision. */
+#pragma once
+
+#include "fieldcheck.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+extern const fc_param_spec fc_param_pair_kernel;
+
+/* Only the functions are set. They expect the solver's device to be current. */
+const fc_method *fc_pair_mesh_functions_single(void);
+const fc_method *fc_pair_mesh_functions_double(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -32,10 +32,11 @@ set key outside right top Left reverse samplen 2 spacing 1.3 noenhanced
 # Each curve has its own symbol too, so that the figure reads in grey. A dense one has none.
 array symbols[7] = [7, 5, 9, 13, 11, 15, 6]
 symbol(c) = first_records > 50 ? -1 : symbols[(c - 1) % |symbols| + 1]
+dashes(c) = (c - 1) / |colours| + 1
 guide(x) = 1.5 * first_max_y * (x / first_pos_max_y)**slope
 
 plot for [c = 1:|curve|] data index c - 1 using 1:2 with linespoints linewidth 1.5 \
-         dashtype (c - 1) / |colours| + 1 pointtype symbol(c) pointsize 0.6 \
+         dashtype dashes(c) pointtype symbol(c) pointsize 0.6 \
          linecolor rgb colour(c) title curve[c], \
      for [g = 1:guided] data index 0 using 1:(guide($1)) with lines dashtype 2 \
          linecolor rgb '#777777' title sprintf('slope %g', slope)

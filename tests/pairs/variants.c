@@ -6,12 +6,12 @@ void for_each_mesh_variant(void (*body)(const mesh_variant *), const fc_method *
                            fc_precision precision)
 {
     static const char *const TUNINGS[] = {"kernel=tiled", "kernel=atomic", "deterministic=1"};
-    if (method->memory == FC_DEVICE)
-        test_need_gpu();
-    const size_t count = method->memory == FC_DEVICE ? sizeof TUNINGS / sizeof *TUNINGS : 1;
+    const bool on_gpu = method->memory == FC_DEVICE;
+if (on_gpu) test_need_gpu();
+    const size_t count = on_gpu ? sizeof TUNINGS / sizeof *TUNINGS : 1;
     const double rounding = precision == FC_SINGLE ? 1e-5 : 1e-11; /* as in docs/verdicts.md */
     for (size_t i = 0; i < count; i++)
-        body(&(mesh_variant){method, precision, TUNINGS[i], rounding});
+        body(&(mesh_variant){method, precision, on_gpu ? TUNINGS[i] : "", rounding});
 }
 
 fc_setup mesh_setup(const mesh_variant *v, const fc_system *system, const fc_params *params)

@@ -4,6 +4,8 @@ method: {name: p3m, mesh: [30, 32, 36], order: 5, alpha: 0.85, cutoff: 3.5}
 sweep:
   - {kernel: atomic}
   - {kernel: atomic, diff: ad}
+  - {unsort: always}
+  - {unsort: always, diff: ad}
   - {deterministic: true}
   - {deterministic: true, diff: ad}
   - {block: 64, chunk: 50, diff: ad}

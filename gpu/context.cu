@@ -25,6 +25,7 @@ void context_init(Context *context, const fc_setup *setup)
     context->stream = (cudaStream_t)setup->stream;
     context->capacity = (int)setup->capacity;
     context->multiprocessors = attribute(context, cudaDevAttrMultiProcessorCount, setup->device);
+    context->cache_bytes = attribute(context, cudaDevAttrL2CacheSize, setup->device);
     context->shared_limit =
         attribute(context, cudaDevAttrMaxSharedMemoryPerBlockOptin, setup->device) - STATIC_SHARED;
     context->d_faults = FC_ALLOC(context, int, FAULTS);

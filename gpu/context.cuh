@@ -16,7 +16,7 @@ constexpr int SPARE_SITES = 7;
 /* Room to sort the particles into. The mesh and the real-space part use it one after the other. */
 struct SortSpace {
     void *d_sites; /* four reals each */
-    int *d_rank;   /* by particle */
+    int *d_rank;   /* by particle: its rank in its bin, and later perhaps its site */
 };
 
 struct Context {
@@ -25,6 +25,7 @@ struct Context {
     cudaStream_t stream;
     int capacity;
     int multiprocessors;
+    int cache_bytes;  /* of the L2 */
     int shared_limit; /* dynamic shared memory that a block may ask for */
     int *d_faults;
     SortSpace sort;

@@ -19,6 +19,14 @@ const fc_param_spec fc_param_deterministic = {
     .has_default = 1,
 };
 
+const fc_param_spec fc_param_unsort = {
+    .size = sizeof(fc_param_spec),
+    .name = "unsort",
+    .about = "write forces in sorted order, and hand them out in a last pass",
+    .type = FC_PARAM_CHOICE,
+    .choices = (const char *const[]){"auto", "always", "never", NULL},
+};
+
 #define LAUNCH_PARAM(key, text, least, most)                                                       \
     {.size = sizeof(fc_param_spec),                                                                \
      .name = (key),                                                                                \
@@ -39,6 +47,7 @@ fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *e
     *tuning = (fc_tuning){
         .tiled = fc_params_choice(params, &fc_param_kernel) != 1,
         .deterministic = fc_params_number(params, "deterministic", 0) != 0,
+        .unsort = (fc_unsort)fc_params_choice(params, &fc_param_unsort),
         .block = (int)fc_params_number(params, "block", 0),
         .chunk = (int)fc_params_number(params, "chunk", 0),
         .tile = (int)fc_params_number(params, "tile", 0),
@@ -50,6 +59,6 @@ fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *e
 
 bool fc_tuning_equal(const fc_tuning *a, const fc_tuning *b)
 {
-    return a->tiled == b->tiled && a->deterministic == b->deterministic && a->block == b->block &&
-           a->chunk == b->chunk && a->tile == b->tile;
+    return a->tiled == b->tiled && a->deterministic == b->deterministic && a->unsort == b->unsort &&
+           a->block == b->block && a->chunk == b->chunk && a->tile == b->tile;
 }

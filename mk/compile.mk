@@ -18,10 +18,14 @@ RUNNER_SOURCES := $(filter-out runner/main.c,$(call sources,formats runner,%.c))
 TEST_SOURCES := $(call sources,tests,%.c)
 C_SOURCES := $(LIBRARY_SOURCES) $(RUNNER_SOURCES) runner/main.c $(TEST_SOURCES)
 
-# Each .cu file gives one object per precision. A sanitizer build borrows them.
+# Each .cu file gives one object per precision, unless it is named NAME_single.cu or NAME_double.cu.
+# A sanitizer build borrows them.
+single_sources = $(filter-out %_double.cu,$1)
+double_sources = $(filter-out %_single.cu,$1)
 CUDA_BUILD ?= $(BUILD)/cuda
 cuda_objects = $(foreach precision,single double,\
-    $(patsubst %.cu,$(CUDA_BUILD)/%.$(precision).o,$(filter $1/%,$(CUDA_SOURCES))))
+    $(patsubst %.cu,$(CUDA_BUILD)/%.$(precision).o,\
+        $(call $(precision)_sources,$(filter $1/%,$(CUDA_SOURCES)))))
 CUDA_OBJECTS := $(call cuda_objects,gpu) $(call cuda_objects,tests)
 
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call cuda_objects,gpu)

@@ -33,5 +33,5 @@ $(TIDY_C): tidy/%: | packages
 	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE)
 
 $(TIDY_CUDA): tidy/%: | packages
-	$(call say,TIDY,$* (single)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=1
-	$(call say,TIDY,$* (double)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=0
+	$(if $(call single_sources,$*),$(call say,TIDY,$* (single)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=1)
+	$(if $(call double_sources,$*),$(call say,TIDY,$* (double)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=0)

@@ -9,7 +9,7 @@ struct fc_trial;
 typedef struct fc_natural_scales {
     double force, energy;
     double contrast;     /* how many times the typical particle's error the strongest one has */
-    double conditioning; /* how many times the usual rounding these parameters cause; 0 means 1 */
+    double conditioning; /* how many times the usual rounding a float suffers here; 0 means 1 */
 } fc_natural_scales;
 
 typedef struct fc_family {

@@ -7,17 +7,13 @@
 #include "runner/scf_files.h"
 #include "runner/scf_report.h"
 
-/* Up to this radial order the usual rounding limits hold. */
-static const double WELL_CONDITIONED_N = 20;
-
-/* A coefficient's rounding falls as n^-5/2, but the slope of its function at the centre grows as
- * n^4, so the rounding of the sum over n grows as nmax^5/2. */
 static fc_natural_scales scales(const fc_system *system, const json_t *method,
                                 const fc_values *twin)
 {
     (void)system, (void)twin;
-    const double nmax = json_number_value(json_object_get(method, "nmax"));
-    return (fc_natural_scales){.contrast = 1, .conditioning = pow(nmax / WELL_CONDITIONED_N, 2.5)};
+    const int nmax = (int)json_number_value(json_object_get(method, "nmax")),
+ lmax = (int)json_number_value(json_object_get(method, "lmax"));
+    return (fc_natural_scales){.contrast = 1, .conditioning = fc_scf_rounding_growth(nmax, lmax)};
 }
 
 /* For a Hernquist sphere both |Phi| / (r + a) and Phi^2 / (G M) are the acceleration. Unlike an

@@ -7,18 +7,26 @@
 #include "runner/fields.h"
 #include "runner/methods.h"
 
-double fc_shell_radius(int shell)
+static double radius_at(double shells_passed)
 {
-    return pow(10, shell / 10.0 - 2);
+    return pow(10, shells_passed / 10 - 2);
 }
 
-/* Each shell has a Fibonacci spiral, which goes on turning from one to the next. */
+double fc_shell_radius(int shell)
+{
+    return radius_at(shell + 0.5);
+}
+
+/* Each shell has a Fibonacci spiral, which goes on turning from one to the next. Its probes
+ * are scattered over its depth, since a high order's error oscillates from shell to shell. */
 static void place(const fc_model *model, int probe, double position[3])
 {
     const double z = 1 - (2.0 * (probe % FC_SHELL_PROBES) + 1) / FC_SHELL_PROBES;
     const double angle = probe * M_PI * (3 - sqrt(5)), across = sqrt(1 - z * z);
     const double direction[3] = {across * cos(angle), across * sin(angle), z};
-    fc_add_scaled(model->center, model->scale * fc_shell_radius(probe / FC_SHELL_PROBES), direction,
+    const int shell = probe / FC_SHELL_PROBES;
+const double depth = (double)(7 * probe % FC_SHELL_PROBES) / FC_SHELL_PROBES;
+fc_add_scaled(model->center, model->scale * radius_at(shell + depth), direction,
                   position);
 }
 

@@ -7,7 +7,7 @@
 #include "reference/gravity/models.h"
 
 /* Shells from 0.01 to 100 scale lengths, ten to a decade. */
-enum { FC_SHELLS = 41, FC_SHELL_PROBES = 24, FC_PROBES = FC_SHELLS * FC_SHELL_PROBES };
+enum { FC_SHELLS = 40, FC_SHELL_PROBES = 24, FC_PROBES = FC_SHELLS * FC_SHELL_PROBES };
 
 typedef struct fc_probe_field {
     double at[FC_PROBES][3];

@@ -13,7 +13,7 @@
 #include "runner/scf_probes.h"
 
 /* The summaries are over 0.1 <= r <= 10. */
-enum { FIRST_SHELL = 10, LAST_SHELL = 30 };
+enum { FIRST_SHELL = 10, LAST_SHELL = 29 };
 
 /* With one coefficient, noise over its prediction is Student's t with 15 degrees of freedom, which
  * exceeds 6 once in 40,000 samples. More coefficients only narrow it. */

@@ -29,7 +29,7 @@ bool fc_trial_draws(const fc_trial *trial, const char *prefix)
 
 double fc_trial_rounding(const fc_trial *trial)
 {
-    return (trial->driver->precision == FC_SINGLE ? 1e-5 : 1e-11) * trial->scales.conditioning;
+    return trial->driver->precision == FC_SINGLE ? 1e-5 * trial->scales.conditioning : 1e-11;
 }
 
 fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,

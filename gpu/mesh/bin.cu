@@ -182,9 +182,9 @@ void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &resu
     const size_t words = (density_bytes(mesh) + sizeof(int4) - 1) / sizeof(int4);
     const int clearing_blocks = std::min(blocks_for((int64_t)words), 8 * context.multiprocessors);
     scatter_kernel<<<std::max(blocks_for(particles.count), clearing_blocks), PLAIN_BLOCK, 0,
-                     context.stream>>>(mesh.grid, mesh.d_frame, mesh.tiling, mesh.bins.d_first,
-                                       particles, results, context.sort, getenv("PARK") != nullptr,
-                                       (int4 *)density_memory(mesh), words);
+                     context.stream>>>(
+        mesh.grid, mesh.d_frame, mesh.tiling, mesh.bins.d_first, particles, results, context.sort,
+        parks_forces(mesh, particles.count, results), (int4 *)density_memory(mesh), words);
 }
 
 } // namespace FC_PRECISION

@@ -1,6 +1,7 @@
-/* The plain way: no binning, one thread per particle, and every node of its window touched in
- * global memory. It is the yardstick for the tiled kernels, and beats them when a window has few
- * nodes. */
+/* The plain way: no binning, and every node of a window touched in global memory. It is the
+ * yardstick for the tiled kernels, and beats them when a window has few nodes.
+ * Mapping: a team of lanes per particle, with a lane for each node along axis 2, so that one memory
+ * transaction serves a row of the window. */
 #include "gpu/mesh/kernels.cuh"
 #include "gpu/mesh/self_force.cuh"
 #include "gpu/reduce.cuh"
@@ -8,52 +9,68 @@
 namespace FC_PRECISION
 {
 
-/* As a template's ORDER: the order is known only at run time. */
-constexpr int ANY_ORDER = 0;
-
-struct Geometry {
-    Grid grid;
-    const Frame *d_frame;
-    Pieces pieces;
-};
+FC_INLINE static constexpr int team_size(int order)
+{
+    return order <= 2 ? order : round_up(order, 4);
+}
 
 /* A particle's window along one axis. */
 template <int ORDER>
 struct Stencil {
-    static constexpr int MOST = ORDER == ANY_ORDER ? FC_MAX_ORDER : ORDER;
-    int length;
-    int offset[MOST]; /* of each node in the mesh */
-    real value[MOST], slope[MOST];
+    int offset[ORDER]; /* of each node in the mesh */
+    Weights<ORDER> weights;
     real t;
 };
 
+/* A lane's share of a window: every node along x and y, at one node along z. */
 template <int ORDER>
-static __device__ __forceinline__ Stencil<ORDER> stencil_of(const Geometry &geometry,
+struct Share {
+    int row; /* of the results */
+    int member;
+    Particle particle;
+    int planes; /* along x; none if the lane has nothing to do */
+    Stencil<ORDER> x, y;
+    Stencil<1> z;
+};
+
+template <int ORDER>
+static __device__ __forceinline__ Stencil<ORDER> stencil_of(const Grid &grid, const Frame &frame,
                                                             const Particle &particle, int axis)
 {
-    const Grid &grid = geometry.grid;
     if (axis == 0 && grid.flat)
-        return {1, {0}, {1}, {0}, 0};
-    const int order = ORDER == ANY_ORDER ? grid.order : ORDER;
+        return {{0}, {{1}, {0}}, 0};
     const int pitch = (axis < 1 ? grid.size[1] : 1) * (axis < 2 ? grid.size[2] : 1);
-    const double coordinate = window_coordinate(grid, *geometry.d_frame, axis, particle.position);
-    Stencil<ORDER> stencil = {order, {}, {}, {}, (real)(coordinate - floor(coordinate) - 0.5)};
-    constexpr Pieces KNOWN = window_pieces(ORDER);
-    const Pieces &pieces = ORDER == ANY_ORDER ? geometry.pieces : KNOWN;
-    for (int n = 0, node = (int)coordinate; n < order; n++, node++) {
+    const double coordinate = window_coordinate(grid, frame, axis, particle.position);
+    const real t = (real)(coordinate - floor(coordinate) - 0.5);
+    Stencil<ORDER> stencil = {{}, window_weights<ORDER>(t), t};
+    for (int n = 0, node = (int)coordinate; n < ORDER; n++, node++) {
         node = node < grid.size[axis] ? node : 0;
         stencil.offset[n] = node * pitch;
-        stencil.value[n] = piece_value(pieces, order, n, stencil.t);
-        stencil.slope[n] = piece_slope(pieces, order, n, stencil.t);
     }
     return stencil;
 }
 
-/* Visits the nodes (i, j, k) of stencils x, y and z. The bound MOST lets the loop unroll. */
-#define FC_FOR_WINDOW(x, y, z)                                                                     \
-    for (int i = 0; i < (x).MOST; i++)                                                             \
-        for (int j = 0; j < (y).length && i < (x).length; j++)                                     \
-            for (int k = 0; k < (z).length; k++)
+template <int ORDER>
+static __device__ __forceinline__ Share<ORDER> share_of(const Grid &grid, const Frame &frame,
+                                                        const Particles &particles)
+{
+    constexpr int TEAM = team_size(ORDER);
+    Share<ORDER> share = {};
+    share.row = (int)(blockIdx.x * (PLAIN_BLOCK / TEAM) + threadIdx.x / TEAM);
+    share.member = (int)(threadIdx.x % TEAM);
+    if (share.row < particles.count)
+        share.particle = load_particle(particles, share.row);
+    if (share.particle.charge != 0 && share.member < ORDER)
+        share.planes = grid.flat ? 1 : ORDER;
+    share.x = stencil_of<ORDER>(grid, frame, share.particle, 0);
+    share.y = stencil_of<ORDER>(grid, frame, share.particle, 1);
+    const Stencil<ORDER> z = stencil_of<ORDER>(grid, frame, share.particle, 2);
+#pragma unroll
+    for (int k = 0; k < ORDER; k++) /* selecting, unlike indexing, keeps z in registers */
+        if (k == 0 || k == share.member)
+            share.z = {{z.offset[k]}, {{z.weights.value[k]}, {z.weights.slope[k]}}, z.t};
+    return share;
+}
 
 static __global__ void measure_particles_kernel(Particles particles, Extent *d_extent)
 {
@@ -65,127 +82,118 @@ static __global__ void measure_particles_kernel(Particles particles, Extent *d_e
 }
 
 template <int ORDER>
-static __global__ void spread_atomic_kernel(const __grid_constant__ Geometry geometry,
+static __global__ void spread_atomic_kernel(Grid grid, const Frame *__restrict__ d_frame,
                                             Particles particles, real *d_nodes,
                                             unsigned long long *d_fixed, const Extent *d_extent)
 {
-    const int index = thread_index();
-    const Particle particle =
-        index < particles.count ? load_particle(particles, index) : Particle{};
-    if (particle.charge == 0)
-        return;
-    const Stencil<ORDER> x = stencil_of<ORDER>(geometry, particle, 0),
-                         y = stencil_of<ORDER>(geometry, particle, 1),
-                         z = stencil_of<ORDER>(geometry, particle, 2);
-    const size_t channel_start = (size_t)particle.type * geometry.grid.nodes;
+    const Share<ORDER> s = share_of<ORDER>(grid, *d_frame, particles);
+    const size_t start = (size_t)s.particle.type * grid.nodes + s.z.offset[0];
+    const real weight = s.particle.charge * s.z.weights.value[0];
     const double units = d_fixed ? ldexp(1.0, fixed_exponent(*d_extent)) : 0;
-    FC_FOR_WINDOW (x, y, z) {
-        const size_t node = channel_start + (x.offset[i] + y.offset[j] + z.offset[k]);
-        const real term = particle.charge * x.value[i] * y.value[j] * z.value[k];
-        if (d_fixed)
-            atomicAdd(d_fixed + node, (unsigned long long)llrint(term * units));
-        else
-            atomicAdd(d_nodes + node, term);
-    }
+#pragma unroll
+    for (int i = 0; i < ORDER; i++)
+        for (int j = 0; j < ORDER && i < s.planes; j++) {
+            const size_t node = start + (s.x.offset[i] + s.y.offset[j]);
+            const real term = weight * s.x.weights.value[i] * s.y.weights.value[j];
+            if (d_fixed)
+                atomicAdd(d_fixed + node, (unsigned long long)llrint(term * units));
+            else
+                atomicAdd(d_nodes + node, term);
+        }
+}
+
+/* The whole warp calls this, and each lane gets its team's sums. */
+template <int ORDER>
+static __device__ __forceinline__ Sample interpolate(const Share<ORDER> &s, const real *d_mesh)
+{
+    const Weights<ORDER> &x = s.x.weights, &y = s.y.weights;
+    Sample sample = {};
+#pragma unroll
+    for (int i = 0; i < ORDER; i++)
+        for (int j = 0; j < ORDER; j++) {
+            const real node =
+                i < s.planes ? __ldg(d_mesh + (s.x.offset[i] + s.y.offset[j] + s.z.offset[0])) : 0;
+            sample.value += x.value[i] * y.value[j] * node;
+            sample.slope[0] += x.slope[i] * y.value[j] * node;
+            sample.slope[1] += x.value[i] * y.slope[j] * node;
+        }
+    constexpr int TEAM = team_size(ORDER);
+    const real z = s.z.weights.value[0];
+    return {lane_sum(sample.value * z, TEAM),
+            {lane_sum(sample.slope[0] * z, TEAM), lane_sum(sample.slope[1] * z, TEAM),
+             lane_sum(sample.value * s.z.weights.slope[0], TEAM)}};
 }
 
 template <int ORDER>
-static __device__ __forceinline__ void add_slopes(const Stencil<ORDER> &x, const Stencil<ORDER> &y,
-                                                  const Stencil<ORDER> &z, const real *d_potential,
-                                                  real sum[3])
+static __device__ __forceinline__ void write_force(const Share<ORDER> &s, int count,
+                                                   const Results &results, const real field[3])
 {
-    FC_FOR_WINDOW (x, y, z) {
-        const real node = d_potential[x.offset[i] + y.offset[j] + z.offset[k]];
-        sum[0] += x.slope[i] * y.value[j] * z.value[k] * node;
-        sum[1] += x.value[i] * y.slope[j] * z.value[k] * node;
-        sum[2] += x.value[i] * y.value[j] * z.slope[k] * node;
-    }
-}
-
-template <int ORDER>
-static __device__ __forceinline__ void add_fields(const Stencil<ORDER> &x, const Stencil<ORDER> &y,
-                                                  const Stencil<ORDER> &z, const real *d_fields,
-                                                  int fields, size_t nodes, real sum[3])
-{
-    FC_FOR_WINDOW (x, y, z) {
-        const real *d_node = d_fields + (x.offset[i] + y.offset[j] + z.offset[k]);
-        for (int f = 0; f < 3; f++)
-            if (f < fields)
-                sum[f] += x.value[i] * y.value[j] * z.value[k] * d_node[f * nodes];
-    }
-}
-
-template <int ORDER>
-static __global__ void gather_direct_kernel(const __grid_constant__ Geometry geometry,
-                                            Reading reading, const real *__restrict__ d_nodes,
-                                            const real *__restrict__ d_self_energy,
-                                            Particles particles, Results results)
-{
-    const int index = thread_index();
-    if (index >= particles.count)
-        return;
-    const Grid &grid = geometry.grid;
-    const Particle particle = load_particle(particles, index);
-    const Stencil<ORDER> x = stencil_of<ORDER>(geometry, particle, 0),
-                         y = stencil_of<ORDER>(geometry, particle, 1),
-                         z = stencil_of<ORDER>(geometry, particle, 2);
-    const int fields = reading == Reading::FIELD ? dimensions_of(grid) : 1;
-    const real *d_channel = d_nodes + (size_t)particle.type * fields * grid.nodes;
-
-    real sum[3] = {};
-    if (particle.charge != 0 && reading == Reading::SLOPE) {
-        real slope[3] = {};
-        add_slopes(x, y, z, d_channel, slope);
-        const real t[3] = {x.t, y.t, z.t};
-        remove_own_slopes(d_self_energy, z.length, t, particle.charge, slope);
-        for (int axis = 0; axis < 3; axis++)
-            sum[axis] = force_from_slopes(*geometry.d_frame, slope, axis);
-    } else if (particle.charge != 0) {
-        add_fields(x, y, z, d_channel, fields, grid.nodes, sum);
-    }
-
-    if (reading == Reading::POTENTIAL) {
-        set_energy(results, index, particle.charge * sum[0] / 2);
-        return;
-    }
-    if (reading == Reading::FIELD)
-        to_cartesian(grid, *geometry.d_frame, sum);
+#pragma unroll
     for (int axis = 0; axis < 3; axis++)
-        put_force(results, index, axis, particle.charge * sum[axis]);
+        if (s.row < count && s.member == axis % team_size(ORDER))
+            put_force(results, s.row, axis, s.particle.charge * field[axis]);
 }
 
-static Geometry geometry_of(const Mesh &mesh)
+/* With one field to a channel it writes energies, else forces. */
+template <int ORDER>
+static __global__ void direct_value_kernel(Grid grid, Fields fields, Particles particles,
+                                           Results results)
 {
-    return {mesh.grid, mesh.d_frame, window_pieces(mesh.grid.order)};
+    const Share<ORDER> s = share_of<ORDER>(grid, *fields.d_frame, particles);
+    const real *d_channel = fields.d_nodes + (size_t)s.particle.type * fields.count * grid.nodes;
+    real value[3] = {interpolate(s, d_channel).value};
+    if (fields.count == 1) {
+        if (s.row < particles.count && s.member == 0)
+            set_energy(results, s.row, s.particle.charge * value[0] / 2);
+        return;
+    }
+    value[1] = interpolate(s, d_channel + grid.nodes).value;
+    if (!grid.flat)
+        value[2] = interpolate(s, d_channel + 2 * (size_t)grid.nodes).value;
+    to_cartesian(grid, *fields.d_frame, value);
+    write_force(s, particles.count, results, value);
 }
 
-/* Only the orders at which these kernels can win have their own instance. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): a template name cannot be in parentheses. */
-#define FC_BY_LOW_ORDER(kernel, order)                                                             \
-    ((order) == 1   ? kernel<1>                                                                    \
-     : (order) == 2 ? kernel<2>                                                                    \
-     : (order) == 3 ? kernel<3>                                                                    \
-                    : kernel<ANY_ORDER>)
-/* NOLINTEND(bugprone-macro-parentheses) */
+template <int ORDER>
+static __global__ void direct_slope_kernel(Grid grid, Fields fields, Particles particles,
+                                           Results results)
+{
+    const Share<ORDER> s = share_of<ORDER>(grid, *fields.d_frame, particles);
+    Sample sample = interpolate(s, fields.d_nodes + (size_t)s.particle.type * grid.nodes);
+    const real t[3] = {s.x.t, s.y.t, s.z.t};
+    if constexpr (ORDER > 1)
+        remove_own_slopes(fields.d_self_energy, ORDER, t, s.particle.charge, sample.slope);
+    real field[3];
+    for (int axis = 0; axis < 3; axis++)
+        field[axis] = force_from_slopes(*fields.d_frame, sample.slope, axis);
+    write_force(s, particles.count, results, field);
+}
+
+static int team_blocks(const Mesh &mesh, const Particles &particles)
+{
+    return blocks_for((int64_t)particles.count * team_size(mesh.grid.order));
+}
 
 void spread_atomic(const Mesh &mesh, const Particles &particles)
 {
     cudaStream_t stream = mesh.context->stream;
-    const int blocks = blocks_for(particles.count);
     cudaMemsetAsync(density_memory(mesh), 0, density_bytes(mesh), stream);
     if (mesh.d_fixed)
-        measure_particles_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(particles, mesh.d_extent);
-    const auto kernel = FC_BY_LOW_ORDER(spread_atomic_kernel, mesh.grid.order);
-    kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(geometry_of(mesh), particles, mesh.d_nodes,
-                                               mesh.d_fixed, mesh.d_extent);
+        measure_particles_kernel<<<blocks_for(particles.count), PLAIN_BLOCK, 0, stream>>>(
+            particles, mesh.d_extent);
+    const auto kernel = FC_BY_ORDER(spread_atomic_kernel, mesh.grid.order);
+    kernel<<<team_blocks(mesh, particles), PLAIN_BLOCK, 0, stream>>>(
+        mesh.grid, mesh.d_frame, particles, mesh.d_nodes, mesh.d_fixed, mesh.d_extent);
 }
 
 void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles,
                    const Results &results)
 {
-    const auto kernel = FC_BY_LOW_ORDER(gather_direct_kernel, mesh.grid.order);
-    kernel<<<blocks_for(particles.count), PLAIN_BLOCK, 0, mesh.context->stream>>>(
-        geometry_of(mesh), reading, mesh.d_nodes, mesh.d_self_energy, particles, results);
+    const int order = mesh.grid.order;
+    const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(direct_slope_kernel, order)
+                                                  : FC_BY_ORDER(direct_value_kernel, order);
+    kernel<<<team_blocks(mesh, particles), PLAIN_BLOCK, 0, mesh.context->stream>>>(
+        mesh.grid, fields_of(mesh, reading), particles, results);
 }
 
 } // namespace FC_PRECISION

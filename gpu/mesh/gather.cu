@@ -5,32 +5,23 @@
 namespace FC_PRECISION
 {
 
-struct Source {
-    const real *d_nodes;
-    int patches; /* fields per channel */
-    const Frame *d_frame;
-    const real *d_self_energy;
-    bool park; /* forces replace the sites, for unsort_kernel to hand out */
-};
-
 /* Brings the block's chunk and patches into shared memory; the chunk is dealt while they arrive. */
 template <int ORDER>
-static __device__ __forceinline__ Deal load_block(const TiledWork &work, const Source &source,
+static __device__ __forceinline__ Deal load_block(const TiledWork &work, const Fields &fields,
                                                   const Chunk &chunk, real *s_patches)
 {
     const Tiling &tiling = work.tiling;
-    const Deal deal = begin_deal(tiling, chunk, s_patches + source.patches * tiling.patch_nodes);
+    const Deal deal = begin_deal(tiling, chunk, s_patches + fields.count * tiling.patch_nodes);
     fetch_sites(work, chunk, deal);
 
     const Patch patch = patch_of(tiling, chunk.bin);
-    const real *d_channel =
-        source.d_nodes + (size_t)patch.channel * source.patches * work.grid.nodes;
+    const real *d_channel = fields.d_nodes + (size_t)patch.channel * fields.count * work.grid.nodes;
     for (int offset = tiling.run * (int)threadIdx.x; offset < tiling.patch_nodes;
          offset += tiling.run * (int)blockDim.x) {
         const real *d_run = d_channel + mesh_node<ORDER>(work, patch, offset);
         real *s_run = s_patches + offset;
 #pragma unroll 1
-        for (int p = 0; p < source.patches;
+        for (int p = 0; p < fields.count;
              p++, d_run += work.grid.nodes, s_run += tiling.patch_nodes)
             __pipeline_memcpy_async(s_run, d_run, tiling.run * sizeof(real));
     }
@@ -67,37 +58,36 @@ static __device__ __forceinline__ void write_forces(const Results &results, int 
     }
 }
 
-static __device__ __forceinline__ Site parked(const real force[3])
+struct alignas(16) ParkedForce {
+    real along[4];
+};
+static_assert(sizeof(ParkedForce) == sizeof(Site));
+
+/* The whole warp calls this; `s_site` is NULL for an empty seat. With `park`, a force takes the
+ * place of its site in global memory, for unsort_kernel to hand out. */
+static __device__ __forceinline__ void deliver_force(const TiledWork &work, const Chunk &chunk,
+                                                     const Deal &deal, const Site *s_site,
+                                                     const real force[3], bool park,
+                                                     const Results &results)
 {
-    Site site = {};
-    memcpy(&site, force, 3 * sizeof(real));
-    return site;
+    if (!park) {
+        write_forces(results, s_site ? site_index(*s_site, work.tiling.index_bits) : -1, force);
+    } else if (s_site) {
+        const int slot = chunk.first + (int)(s_site - deal.s_sites);
+        ((ParkedForce *)work.sort.d_sites)[slot] = {{force[0], force[1], force[2], 0}};
+    }
 }
 
-/* The whole warp calls this; `s_site` is NULL for an empty seat. */
-static __device__ __forceinline__ void deliver_force(const TiledWork &work, const Source &source,
-                                                     const Results &results, const Chunk &chunk,
-                                                     const Deal &deal, const Site *s_site, int row,
-                                                     const real force[3])
-{
-    if (!source.park)
-        write_forces(results, row, force);
-    else if (s_site)
-        ((Site *)work.sort.d_sites)[chunk.first + (s_site - deal.s_sites)] = parked(force);
-}
-
-/* Mapping: one thread per particle. Traffic: 16 B read scattered, 16 B coalesced. */
+/* Mapping: one thread per particle. Traffic: 16 B read scattered, and 16 B coalesced. */
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
     unsort_kernel(SortSpace sort, int count, Results results)
 {
     const int i = thread_index(), slot = i < count ? __ldcs(&sort.d_rank[i]) : -1;
     if (slot < 0)
         return;
-    const Site site = ((const Site *)sort.d_sites)[slot];
-    real force[3];
-    memcpy(force, &site, sizeof force);
+    const ParkedForce force = ((const ParkedForce *)sort.d_sites)[slot];
     for (int axis = 0; axis < 3; axis++)
-        put_force(results, i, axis, force[axis]);
+        put_force(results, i, axis, force.along[axis]);
 }
 
 template <int ORDER>
@@ -112,11 +102,6 @@ static __device__ __forceinline__ Window<ORDER> window_of(const TiledWork &work,
     return {site_weights<ORDER>(work, site, 0), site_weights<ORDER>(work, site, 1),
             site_weights<ORDER>(work, site, 2), window_offset<ORDER>(work.tiling, site)};
 }
-
-struct Sample {
-    real value;
-    real slope[3];
-};
 
 /* Sums along one axis at a time. Whichever of value and slope goes unused is never computed. */
 template <int ORDER>
@@ -155,24 +140,22 @@ static __device__ __forceinline__ Sample interpolate(const TiledWork &work, cons
  * Mapping: one block per chunk and one thread per particle.
  * Traffic: ORDER^3 shared loads per particle and patch, which bound it. */
 template <int ORDER>
-static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Source source,
+static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Fields fields, bool park,
                                                            Results results)
 {
     extern __shared__ int4 s_memory[];
     Chunk chunk;
     if (!claim_chunk(work.bins, &chunk))
         return;
-    const Deal deal = load_block<ORDER>(work, source, chunk, (real *)s_memory);
+    const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
     for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
-        int row = -1;
         real value[3] = {};
         const Site *s_site = seated_site(deal, round);
         if (s_site) {
             const Site site = *s_site;
-            row = site_index(site, work.tiling.index_bits);
             const Window<ORDER> window = window_of<ORDER>(work, site);
 #pragma unroll 1
-            for (int p = source.patches - 1; p >= 0; p--) {
+            for (int p = fields.count - 1; p >= 0; p--) {
                 const real *s_patch = (const real *)s_memory + p * work.tiling.patch_nodes;
                 /* Shifting, unlike indexing by p, keeps `value` in registers. */
                 value[2] = value[1];
@@ -180,18 +163,18 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Sourc
                 value[0] = site.charge * interpolate(work, window, s_patch).value;
             }
         }
-        if (source.patches > 1) {
-            to_cartesian(work.grid, *source.d_frame, value);
-            deliver_force(work, source, results, chunk, deal, s_site, row, value);
-        } else if (row >= 0) {
-            set_energy(results, row, value[0] / 2);
+        if (fields.count > 1) {
+            to_cartesian(work.grid, *fields.d_frame, value);
+            deliver_force(work, chunk, deal, s_site, value, park, results);
+        } else if (s_site) {
+            set_energy(results, site_index(*s_site, work.tiling.index_bits), value[0] / 2);
         }
     }
 }
 
 /* F = -q sum grad(W) potential, less the self-force. Mapping and traffic as above. */
 template <int ORDER>
-static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Source source,
+static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Fields fields, bool park,
                                                            Results results)
 {
     extern __shared__ int4 s_memory[];
@@ -200,15 +183,13 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Sourc
     if (!claim_chunk(work.bins, &chunk))
         return;
     for (int n = (int)threadIdx.x; n < ORDER * ORDER * ORDER; n += (int)blockDim.x)
-        __pipeline_memcpy_async(&s_self_energy[n], &source.d_self_energy[n], sizeof(real));
-    const Deal deal = load_block<ORDER>(work, source, chunk, (real *)s_memory);
+        __pipeline_memcpy_async(&s_self_energy[n], &fields.d_self_energy[n], sizeof(real));
+    const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
     for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
-        int row = -1;
         real force[3] = {};
         const Site *s_site = seated_site(deal, round);
         if (s_site) {
             const Site site = *s_site;
-            row = site_index(site, work.tiling.index_bits);
             Sample sample = interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
             real t[3];
             for (int axis = 0; axis < 3; axis++)
@@ -216,9 +197,9 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Sourc
             if constexpr (ORDER > 1)
                 remove_own_slopes(s_self_energy, ORDER, t, site.charge, sample.slope);
             for (int axis = 0; axis < 3; axis++)
-                force[axis] = site.charge * force_from_slopes(*source.d_frame, sample.slope, axis);
+                force[axis] = site.charge * force_from_slopes(*fields.d_frame, sample.slope, axis);
         }
-        deliver_force(work, source, results, chunk, deal, s_site, row, force);
+        deliver_force(work, chunk, deal, s_site, force, park, results);
     }
 }
 
@@ -229,21 +210,38 @@ void gather_init(const Mesh &mesh)
     context_allow_shared(mesh.context, (const void *)FC_BY_ORDER(gather_slope_kernel, order));
 }
 
+/* Scattered writes that miss the cache cost a read and a write of a whole sector each. A last pass
+ * is cheaper, unless the interpolation is long enough to hide them. */
+bool parks_forces(const Mesh &mesh, int count, const Results &results)
+{
+    constexpr int MOST_LOADS = 256;
+    if (!results.d_forces || results.d_energies) /* energies need the sites afterwards */
+        return false;
+    if (mesh.tuning.unsort != FC_UNSORT_AUTO)
+        return mesh.tuning.unsort == FC_UNSORT_ALWAYS;
+    const int dimensions = dimensions_of(mesh.grid);
+    const double loads =
+        pow(mesh.grid.order, dimensions) * (mesh.diff == FC_DIFF_IK ? dimensions : 1);
+    const size_t bytes = (size_t)count * results.force_stride * sizeof(real);
+    return loads <= MOST_LOADS && bytes > (size_t)mesh.context->cache_bytes / 2;
+}
+
 void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &results)
 {
     if (count == 0)
         return;
+    const Context &context = *mesh.context;
+    const Fields fields = fields_of(mesh, reading);
     const int order = mesh.grid.order;
-    const int patches = reading == Reading::FIELD ? dimensions_of(mesh.grid) : 1;
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
                                                   : FC_BY_ORDER(gather_value_kernel, order);
-    const bool park = !results.d_energies && getenv("PARK");
+    const bool park = parks_forces(mesh, count, results);
     kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block,
-             block_shared_bytes(mesh.tiling, patches), mesh.context->stream>>>(
-        tiled_work(mesh), {mesh.d_nodes, patches, mesh.d_frame, mesh.d_self_energy, park}, results);
+             block_shared_bytes(mesh.tiling, fields.count), context.stream>>>(
+        tiled_work(mesh), fields, park, results);
     if (park)
-        unsort_kernel<<<blocks_for(count), PLAIN_BLOCK, 0, mesh.context->stream>>>(
-            mesh.context->sort, count, results);
+        unsort_kernel<<<blocks_for(count), PLAIN_BLOCK, 0, context.stream>>>(context.sort, count,
+                                                                             results);
 }
 
 } // namespace FC_PRECISION

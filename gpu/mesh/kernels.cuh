@@ -16,7 +16,27 @@ void spread_tiled(const Mesh &mesh, int count);
 /* Interpolates d_nodes: three or two fields, the slope of a potential, or its value. */
 enum class Reading { FIELD, SLOPE, POTENTIAL };
 
+struct Fields {
+    const real *d_nodes;
+    int count; /* for each channel */
+    const Frame *d_frame;
+    const real *d_self_energy;
+};
+
+inline Fields fields_of(const Mesh &mesh, Reading reading)
+{
+    return {mesh.d_nodes, reading == Reading::FIELD ? dimensions_of(mesh.grid) : 1, mesh.d_frame,
+            mesh.d_self_energy};
+}
+
+struct Sample {
+    real value;
+    real slope[3];
+};
+
 void gather_init(const Mesh &mesh);
+/* Whether forces are first written in sorted order. Binning must then keep each particle's slot. */
+bool parks_forces(const Mesh &mesh, int count, const Results &results);
 void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &results);
 
 void spread_atomic(const Mesh &mesh, const Particles &particles);

@@ -5,9 +5,10 @@
 void for_each_mesh_variant(void (*body)(const mesh_variant *), const fc_method *method,
                            fc_precision precision)
 {
-    static const char *const TUNINGS[] = {"kernel=tiled", "kernel=atomic", "deterministic=1"};
+    static const char *const TUNINGS[] = {"kernel=tiled", "kernel=atomic", "kernel=tiled deterministic=1 unsort=always"};
     const bool on_gpu = method->memory == FC_DEVICE;
-if (on_gpu) test_need_gpu();
+    if (on_gpu)
+        test_need_gpu();
     const size_t count = on_gpu ? sizeof TUNINGS / sizeof *TUNINGS : 1;
     const double rounding = precision == FC_SINGLE ? 1e-5 : 1e-11; /* as in docs/verdicts.md */
     for (size_t i = 0; i < count; i++)

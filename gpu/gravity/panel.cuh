@@ -1,0 +1,111 @@
+/* For each l the moments are a matrix product: a table over n times a table over m, summed over the
+ * particles. A warp holds one panel of that product in registers at a time. */
+#pragma once
+
+#include "gpu/gravity/expansion.cuh"
+
+namespace FC_PRECISION
+{
+
+struct Source {
+    real solid[3]; /* v u: q_m zeta^m has degree l in this, which supplies the v^l */
+    real xi;
+    real weight; /* mass q */
+};
+
+struct Panel {
+    int l, first_n, first_m;
+    int orders; /* values of m */
+};
+
+/* Particles first, first + WARP, ... Past the last they are weightless. All loads are issued before
+ * any is awaited. */
+template <int COUNT>
+__device__ __forceinline__ void load_sources(const Basis &basis, const Particles &bodies,
+                                             int64_t first, Source (&sources)[COUNT])
+{
+    Particle fetched[COUNT];
+#pragma unroll
+    for (int n = 0; n < COUNT; n++)
+        fetched[n] = fetch_particle(bodies, (int)min(first + n * WARP, (int64_t)bodies.count - 1));
+#pragma unroll
+    for (int n = 0; n < COUNT; n++) {
+        const int64_t i = first + n * WARP;
+        const Particle body = i < bodies.count ? vetted(bodies, (int)i, fetched[n]) : Particle{};
+        const Place at = place_of(basis, body.position);
+        sources[n] = {{at.v * at.u[0], at.v * at.u[1], at.v * at.u[2]}, at.xi, body.charge * at.q};
+    }
+}
+
+/* Starts each recurrence at the panel's first n. */
+template <int PACK>
+__device__ __forceinline__ void start_radial(const Source (&pack)[PACK], const Panel &panel,
+                                             Recurrence (&p)[PACK])
+{
+    for (int i = 0; i < PACK; i++)
+        p[i] = {1, 0};
+#pragma unroll 1
+    for (int n = 0; n < panel.first_n; n++)
+        for (int i = 0; i < PACK; i++)
+            radial_step(&p[i], panel.l, n, pack[i].xi);
+}
+
+/* q_m runs downward and zeta^m upward, so q_m waits in registers. */
+template <int ORDERS, int PACK>
+struct Harmonics {
+    real q[PACK][ORDERS];
+    complex power[PACK]; /* weight zeta^m */
+};
+
+/* The panel has at least FEWEST orders. */
+template <int ORDERS, int FEWEST, int PACK>
+__device__ __forceinline__ Harmonics<ORDERS, PACK> start_harmonics(const Source (&pack)[PACK],
+                                                                   const Panel &panel)
+{
+    Harmonics<ORDERS, PACK> harmonics;
+    Recurrence legendre[PACK];
+    for (int i = 0; i < PACK; i++) {
+        legendre[i] = {1, 0};
+        harmonics.power[i] = {pack[i].weight, 0};
+    }
+#pragma unroll 1
+    for (int m = 0; m < panel.first_m; m++)
+        for (int i = 0; i < PACK; i++)
+            harmonics.power[i] = times_zeta(harmonics.power[i], pack[i].solid);
+#pragma unroll 1
+    for (int m = panel.l - 1; m >= panel.first_m + ORDERS; m--)
+        for (int i = 0; i < PACK; i++)
+            legendre_step(&legendre[i], panel.l, m, pack[i].solid);
+#pragma unroll
+    for (int order = ORDERS - 1; order >= 0; order--)
+        for (int i = 0; i < PACK; i++) {
+            if (order < FEWEST - 1 || panel.first_m + order < panel.l)
+                legendre_step(&legendre[i], panel.l, panel.first_m + order, pack[i].solid);
+            harmonics.q[i][order] = legendre[i].value;
+        }
+    return harmonics;
+}
+
+/* Source i's weight v^l q_m zeta^m. Ask for the orders in turn. */
+template <int ORDERS, int PACK>
+__device__ __forceinline__ complex next_harmonic(Harmonics<ORDERS, PACK> *harmonics,
+                                                 const Source (&pack)[PACK], int i, int order)
+{
+    complex &power = harmonics->power[i];
+    if (order > 0)
+        power = times_zeta(power, pack[i].solid);
+    return {harmonics->q[i][order] * power.x, harmonics->q[i][order] * power.y};
+}
+
+/* The shuffle tells the compiler that a warp's lanes agree, so loops over this do not diverge. */
+__device__ __forceinline__ int64_t warp_index()
+{
+    return __shfl_sync(ALL_LANES, thread_index() / WARP, 0);
+}
+
+__device__ __forceinline__ int64_t warps_in_grid()
+{
+    return gridDim.x * (blockDim.x / WARP);
+}
+
+} // namespace FC_PRECISION

@@ -28,7 +28,6 @@ inline Launch plan_launch(Context *context, const void *kernel, LaunchWish wish,
 {
     cudaFuncAttributes attributes = {};
     context_note(context, cudaFuncGetAttributes(&attributes, kernel), "to load a kernel");
-if (attributes.sharedSizeBytes > 16000) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 160000); else /*TEMP*/
     context_allow_shared(context, kernel);
     int warps =
         std::min(wish.block ? wish.block : usual_block, attributes.maxThreadsPerBlock) / WARP;

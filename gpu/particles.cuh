@@ -68,11 +68,16 @@ __device__ __forceinline__ Particle fetch_particle(const Particles &particles, i
             particles.d_types ? __ldg(particles.d_types + (size_t)i * particles.type_stride) : 0};
 }
 
+__device__ __forceinline__ bool is_finite(const Particle &p)
+{
+    return isfinite(p.position[0]) && isfinite(p.position[1]) && isfinite(p.position[2]) &&
+           isfinite(p.charge);
+}
+
 /* A bad particle raises a fault and becomes an uncharged one at 0, so no index is made from it. */
 __device__ __forceinline__ Particle vetted(const Particles &particles, int i, const Particle &p)
 {
-    const bool finite = isfinite(p.position[0]) && isfinite(p.position[1]) &&
-                        isfinite(p.position[2]) && isfinite(p.charge);
+    const bool finite = is_finite(p);
     if (finite && (unsigned)p.type < (unsigned)particles.type_count)
         return p;
     raise_fault(particles, finite ? FAULT_TYPE : FAULT_NOT_FINITE, i);

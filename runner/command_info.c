@@ -39,7 +39,7 @@ fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machi
 {
     *machine = describe_host();
     if (!with_gpu && !call->options.require_gpu) {
-        fc_set_text(*machine, "no_gpu", "none was asked for");
+        fc_set_text(*machine, "no_gpu", "no GPU was asked for");
         return FC_OK;
     }
     json_t *gpu = NULL;
@@ -64,7 +64,7 @@ static void print_machine(const json_t *machine)
     printf("CPU         %s, %.0f cores\n", fc_get_text(machine, "cpu"),
            fc_get_number(machine, "cores"));
     if (json_is_null(gpu)) {
-        printf("GPU         none: %s\n", fc_get_text(machine, "no_gpu"));
+        printf("GPU         %s\n", fc_get_text(machine, "no_gpu"));
         return;
     }
     printf("GPU         %s, sm_%.0f, %.0f multiprocessors, %.1f GB\n", fc_get_text(gpu, "name"),

@@ -73,7 +73,7 @@ static fc_status check_runnable(const batch *b, const fc_job *job, fc_error *err
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no %s precision",
                        job->method->name, job->method->backend, fc_precision_names[job->precision]);
     if (job->method->memory == FC_DEVICE && json_object_get(b->machine, "no_gpu"))
-        return fc_fail(err, FC_ERR_UNSUPPORTED, "no GPU: %s", fc_get_text(b->machine, "no_gpu"));
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "%s", fc_get_text(b->machine, "no_gpu"));
     return FC_OK;
 }
 

@@ -12,7 +12,7 @@ static fc_natural_scales scales(const fc_system *system, const json_t *method,
 {
     (void)system, (void)twin;
     const int nmax = (int)json_number_value(json_object_get(method, "nmax")),
- lmax = (int)json_number_value(json_object_get(method, "lmax"));
+              lmax = (int)json_number_value(json_object_get(method, "lmax"));
     return (fc_natural_scales){.contrast = 1, .conditioning = fc_scf_rounding_growth(nmax, lmax)};
 }
 

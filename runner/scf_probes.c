@@ -25,9 +25,8 @@ static void place(const fc_model *model, int probe, double position[3])
     const double angle = probe * M_PI * (3 - sqrt(5)), across = sqrt(1 - z * z);
     const double direction[3] = {across * cos(angle), across * sin(angle), z};
     const int shell = probe / FC_SHELL_PROBES;
-const double depth = (double)(7 * probe % FC_SHELL_PROBES) / FC_SHELL_PROBES;
-fc_add_scaled(model->center, model->scale * radius_at(shell + depth), direction,
-                  position);
+    const double depth = (double)(7 * probe % FC_SHELL_PROBES) / FC_SHELL_PROBES;
+    fc_add_scaled(model->center, model->scale * radius_at(shell + depth), direction, position);
 }
 
 fc_status fc_probes_init(fc_probes *probes, const fc_model *model, const json_t *method,

@@ -18,7 +18,7 @@ enum { SUM_Q, SUM_QQ, SUM_QZ, SUM_QZZ, SUMS };
 
 /* Each term is split into a coarse and a fine part on grids so wide that no sum of them rounds
  * (Demmel and Nguyen, 2013). The sums are then the same in whatever order atomics add them. */
-struct Moments {
+struct ChargeMoments {
     double largest[SUMS];
     double coarse[SUMS], fine[SUMS];
 };
@@ -43,7 +43,7 @@ static __device__ void moment_terms(const CorrectionConstants &constants, const 
 
 static __global__ void bound_moments_kernel(Particles particles,
                                             const CorrectionConstants *d_constants,
-                                            Moments *d_moments)
+                                            ChargeMoments *d_moments)
 {
     double largest[SUMS] = {};
     for (int i = thread_index(); i < particles.count; i += (int)(gridDim.x * blockDim.x)) {
@@ -59,7 +59,7 @@ static __global__ void bound_moments_kernel(Particles particles,
 /* (x + 1.5 * 2^e) - 1.5 * 2^e rounds x to a multiple of 2^(e - 52). */
 static __global__ void sum_moments_kernel(Particles particles,
                                           const CorrectionConstants *d_constants, int count_bits,
-                                          Moments *d_moments)
+                                          ChargeMoments *d_moments)
 {
     double rounder[SUMS], coarse[SUMS] = {}, fine[SUMS] = {};
     for (int n = 0; n < SUMS; n++)
@@ -86,7 +86,8 @@ static __global__ void sum_moments_kernel(Particles particles,
 /* With Q = sum q, M = sum q z and the padded height L, Yeh and Berkowitz's slab term is
  * (2 pi / V) (M^2 - Q sum q z^2 - Q^2 L^2 / 12). Mapping: one thread per row. */
 static __global__ void correct_kernel(Particles particles, const CorrectionConstants *d_constants,
-                                      const Moments *d_moments, Results results, Tally *d_by_term)
+                                      const ChargeMoments *d_moments, Results results,
+                                      Tally *d_by_term)
 {
     const CorrectionConstants &c = *d_constants;
     double sum[SUMS];
@@ -118,7 +119,7 @@ static __global__ void correct_kernel(Particles particles, const CorrectionConst
 
 Corrections corrections_alloc(Context *context)
 {
-    return {FC_ALLOC(context, CorrectionConstants, 1), FC_ALLOC(context, Moments, 1), false};
+    return {FC_ALLOC(context, CorrectionConstants, 1), FC_ALLOC(context, ChargeMoments, 1), false};
 }
 
 void corrections_set(Corrections *corrections, const fc_coulomb_params &params, cudaStream_t stream)
@@ -149,7 +150,7 @@ void corrections_add(const Corrections &corrections, const Evaluation &evaluatio
     const Particles &particles = evaluation.particles;
     cudaStream_t stream = evaluation.stream;
     const int blocks = std::min(blocks_for(particles.count), 512);
-    cudaMemsetAsync(corrections.d_moments, 0, sizeof(Moments), stream);
+    cudaMemsetAsync(corrections.d_moments, 0, sizeof(ChargeMoments), stream);
     bound_moments_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(particles, corrections.d_constants,
                                                              corrections.d_moments);
     sum_moments_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(

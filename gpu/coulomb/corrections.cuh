@@ -8,7 +8,7 @@ namespace FC_PRECISION
 
 struct Corrections {
     struct CorrectionConstants *d_constants;
-    struct Moments *d_moments;
+    struct ChargeMoments *d_moments;
     bool slab;
 };
 

@@ -2,8 +2,8 @@
  *
  * At x = (r - center) / scale, with s = |x|, u = x / s and zeta = u_x + i u_y,
  *
- *     f_nl y_lm exp(i m phi) = harmonic_scale(l, m) radial_scale(l, n) q v^l p_n(xi) q_m(u_z)
- * zeta^m
+ *     f_nl y_lm exp(i m phi) =
+ *         harmonic_scale(l, m) radial_scale(l, n) q v^l p_n(xi) q_m(u_z) zeta^m
  *
  * q = 1 / (1 + s), v = 4 s q^2 <= 1 and xi = (s - 1) q. p_n is the Gegenbauer polynomial, scaled so
  * that its recurrence has one factor. q_m is the m-th derivative of P_l, scaled to 1 at the pole.
@@ -65,6 +65,22 @@ struct Place {
     real s, q, v, xi;
 };
 
+/* For an x far from the ends of the range. Unlike a division, it has no slow path to branch to. */
+FC_INLINE real reciprocal(real x)
+{
+#if FC_SINGLE_BUILD && defined(__CUDA_ARCH__)
+    const real guess = __fdividef(1, x);
+    return fma(fma(-x, guess, 1.0F), guess, guess);
+#elif defined(__CUDA_ARCH__)
+    real guess = 0; /* 20 bits, which a step of third order takes to 60 */
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    const real miss = fma(-x, guess, 1.0);
+    return fma(fma(miss, miss, miss), guess, guess);
+#else
+    return 1 / x;
+#endif
+}
+
 /* Where s^2 overflows, q is zero and so is every basis function. */
 FC_INLINE Place place_of(const Basis &basis, const real position[3])
 {
@@ -74,26 +90,32 @@ FC_INLINE Place place_of(const Basis &basis, const real position[3])
             (position[axis] - basis.center[axis] - basis.center_low[axis]) * basis.inverse_scale;
         s2 += x[axis] * x[axis];
     }
-    if (!(s2 <= std::numeric_limits<real>::max()))
-        return {};
-    const real inverse_s = s2 >= std::numeric_limits<real>::min() ? rsqrt(s2) : 0;
-    const real s = s2 * inverse_s, q = 1 / (1 + s);
-    return {
-        {x[0] * inverse_s, x[1] * inverse_s, x[2] * inverse_s}, s, q, 4 * s * q * q, (s - 1) * q};
+    const bool in_range = s2 <= std::numeric_limits<real>::max();
+    const bool has_direction = in_range && s2 >= std::numeric_limits<real>::min();
+    const real inverse_s = rsqrt(has_direction ? s2 : 1);
+    Place place = {{}, has_direction ? s2 * inverse_s : 0, 0, 0, 0};
+    for (int axis = 0; axis < 3; axis++)
+        place.u[axis] = has_direction ? x[axis] * inverse_s : 0;
+    place.q = reciprocal(1 + place.s) * (real)in_range;
+    place.v = 4 * place.s * place.q * place.q;
+    place.xi = (place.s - 1) * place.q;
+    return place;
 }
 
 /* ---- Recurrences ---- */
 
-/* Kernels may run a few terms past nmax, where the coefficients are zero. */
-constexpr int SPARE_TERMS = 4;
+/* Kernels work in whole pieces, and so may run a few terms past nmax. */
+constexpr int SPARE_TERMS = 17;
 
 struct Factors {
     /* p_(n+1) = radial[l][n] xi p_n - p_(n-1), from p_0 = 1. */
     real radial[FC_SCF_MOST_L + 1][FC_SCF_MOST_N + SPARE_TERMS];
-    /* q_m = u_z q_(m+1) - legendre[l][m] |zeta|^2 q_(m+2), from q_l = 1. Upward it is unstable. */
-    real legendre[FC_SCF_MOST_L + 1][FC_SCF_MOST_L];
-    /* dq_m / du_z = slope[l][m] q_(m+1) */
-    real slope[FC_SCF_MOST_L + 1][FC_SCF_MOST_L];
+    /* By harmonic_index, packed because the constant cache is small. */
+    struct {
+        /* q_m = u_z q_(m+1) - legendre |zeta|^2 q_(m+2), from q_l = 1. Upward it is unstable. */
+        real legendre;
+        real slope; /* dq_m / du_z = slope q_(m+1) */
+    } angular[harmonic_index(FC_SCF_MOST_L + 1, 0)];
 };
 
 FC_INLINE constexpr double gegenbauer_alpha(int l)
@@ -112,8 +134,9 @@ constexpr Factors recurrence_factors()
             ratio = (n + 2) / ((n + 2 * alpha) * ratio);
         }
         for (int m = 0; m < l; m++) {
-            factors.slope[l][m] = (real)((l - m) * (l + m + 1) / (2.0 * (m + 1)));
-            factors.legendre[l][m] = (real)((l - m - 1) * (l + m + 2) / (4.0 * (m + 1) * (m + 2)));
+            auto &angular = factors.angular[harmonic_index(l, m)];
+            angular.slope = (real)((l - m) * (l + m + 1) / (2.0 * (m + 1)));
+            angular.legendre = (real)((l - m - 1) * (l + m + 2) / (4.0 * (m + 1) * (m + 2)));
         }
     }
     return factors;
@@ -144,7 +167,9 @@ FC_INLINE void radial_step(Recurrence *p, int l, int n, real xi)
 FC_INLINE void legendre_step(Recurrence *q, int l, int m, const real u[3])
 {
     const real zeta2 = u[0] * u[0] + u[1] * u[1];
-    *q = {u[2] * q->value - factors().legendre[l][m] * (zeta2 * q->previous), q->value};
+    *q = {u[2] * q->value -
+              factors().angular[harmonic_index(l, m)].legendre * (zeta2 * q->previous),
+          q->value};
 }
 
 /* a zeta + b */

@@ -3,30 +3,18 @@
 
 #include "gpu/gravity/expansion.cuh"
 
-#ifndef X_PER
-#define X_PER (FC_SINGLE_BUILD ? 4 : 2)
-#endif
-#ifndef X_FBLOCK
-#define X_FBLOCK 384
-#endif
-
-#ifdef X_SH
-#define SER(i) series[(i) * 128]
-#else
-#define SER(i) series[i]
-#endif
-#ifndef X_FBLOCK2
-#define X_FBLOCK2 256
-#endif
 namespace FC_PRECISION
 {
 
 /* Particles that share each load of a term. Registers allow no more, nor a longer piece. */
-constexpr int PER_THREAD = X_PER;
+constexpr int PER_THREAD = FC_SINGLE_BUILD ? 4 : 2;
 constexpr int LONGEST_PIECE = 24;
 
 /* Blocks run at unequal speeds, so with one wave the last would finish alone. */
-constexpr int USUAL_WAVES = 4;
+constexpr int USUAL_WAVES = 32;
+
+/* Of the loop over m. Two steps need no register moves between them, but need more registers. */
+constexpr int UNROLL = FC_SINGLE_BUILD ? 1 : 2;
 
 template <int LENGTH>
 static __device__ __forceinline__ void
@@ -44,7 +32,7 @@ sum_over_n(const Term *s_terms, const real (&p)[PER_THREAD][LENGTH], Term (&sums
 
 /* `radial` comes in at p_(first_n - 1), or at p_0 for the first piece. */
 template <int LENGTH>
-static __device__ __forceinline__ void add_piece(Series *series,
+static __device__ __forceinline__ void add_piece(Series (&series)[PER_THREAD],
                                                  Recurrence (&radial)[PER_THREAD], int l,
                                                  int first_n, const Term *s_terms)
 {
@@ -53,35 +41,29 @@ static __device__ __forceinline__ void add_piece(Series *series,
     for (int n = 0; n < LENGTH; n++)
         for (int i = 0; i < PER_THREAD; i++) {
             if (first_n > 0 || n > 0)
-                radial_step(&radial[i], l, first_n + n - 1, SER(i).place.xi);
+                radial_step(&radial[i], l, first_n + n - 1, series[i].place.xi);
             p[i][n] = radial[i].value;
         }
 
-    real u[PER_THREAD][3];
-for (int i = 0; i < PER_THREAD; i++) for (int a = 0; a < 3; a++) u[i][a] = SER(i).place.u[a];
     Term sums[PER_THREAD];
     Horner horner[PER_THREAD];
     sum_over_n(s_terms, p, sums);
     for (int i = 0; i < PER_THREAD; i++)
         horner[i] = horner_start(sums[i]);
-#ifdef X_U2
-#pragma unroll 2
-#else
-#pragma unroll 1
-#endif
+#pragma unroll UNROLL
     for (int m = l - 1; m > 0; m--) {
         sum_over_n(s_terms += LENGTH, p, sums);
         for (int i = 0; i < PER_THREAD; i++)
-            horner_step(&horner[i], u[i], l, m, sums[i]);
+            horner_step(&horner[i], series[i].place.u, l, m, sums[i]);
     }
     /* Outside the loop, the compiler sees that m = 0 needs no imaginary parts. */
     if (l > 0) {
         sum_over_n(s_terms + LENGTH, p, sums);
         for (int i = 0; i < PER_THREAD; i++)
-            horner_step(&horner[i], u[i], l, 0, sums[i]);
+            horner_step(&horner[i], series[i].place.u, l, 0, sums[i]);
     }
     for (int i = 0; i < PER_THREAD; i++)
-        series_add(&SER(i), l, horner[i]);
+        series_add(&series[i], l, horner[i]);
 }
 
 /* The whole block calls this. */
@@ -96,7 +78,7 @@ static __device__ __forceinline__ void stage_terms(Term *s_terms, const Term *d_
 /* Mapping: PER_THREAD rows a thread. A table that does not fit passes through piece by piece.
  * Work: four multiply-adds per term and 26 operations per harmonic and piece, which bound it. */
 template <int LENGTH>
-static __global__ void __launch_bounds__(LENGTH <= 12 ? X_FBLOCK : X_FBLOCK2)
+static __global__ void __launch_bounds__(LENGTH <= 12 ? 384 : 256)
     field_kernel(Basis basis, Terms terms, Rows rows, bool table_fits)
 {
     extern __shared__ int4 s_memory[];
@@ -107,21 +89,16 @@ static __global__ void __launch_bounds__(LENGTH <= 12 ? X_FBLOCK : X_FBLOCK2)
     for (int64_t first = blockIdx.x * per_block; first < rows.bodies.target_count;
          first += gridDim.x * per_block) {
         Particle bodies[PER_THREAD];
-#ifdef X_SH
-__shared__ Series s_series[PER_THREAD * 128];
-Series *series = s_series + threadIdx.x;
-#else
         Series series[PER_THREAD];
-#endif
         row_bodies(rows, first + threadIdx.x, (int)blockDim.x, bodies);
         for (int i = 0; i < PER_THREAD; i++)
-            SER(i) = series_start(place_of(basis, bodies[i].position));
+            series[i] = series_start(place_of(basis, bodies[i].position));
 
         for (int l = 0; basis.kept_l >> l; l++) {
             Recurrence radial[PER_THREAD];
             for (int i = 0; i < PER_THREAD; i++) {
-                radial[i] = {SER(i).weight, 0};
-                series_advance(&SER(i), l);
+                radial[i] = {series[i].weight, 0};
+                series_advance(&series[i], l);
             }
             for (int piece = 0; piece < terms.pieces && keeps(basis.kept_l, l); piece++) {
                 const int start = piece_start(terms, l, piece);
@@ -134,21 +111,17 @@ Series *series = s_series + threadIdx.x;
 #pragma unroll
         for (int i = 0; i < PER_THREAD; i++)
             put_series(rows, first + threadIdx.x + i * blockDim.x, bodies[i].charge, basis,
-                       SER(i));
+                       series[i]);
     }
 }
 
 template <int LENGTH = LONGEST_PIECE>
 static FieldKernel field_kernel_for(int length)
 {
-#ifdef X_QUICK
-    return length == 11 ? field_kernel<11> : length == 14 ? field_kernel<14> : field_kernel<21>;
-#else
     if constexpr (LENGTH > 1)
         if (length < LENGTH)
             return field_kernel_for<LENGTH - 1>(length);
     return field_kernel<LENGTH>;
-#endif
 }
 
 void plan_tiled_field(Expansion *expansion, Context *context, LaunchWish wish)

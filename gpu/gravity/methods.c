@@ -30,7 +30,7 @@ const fc_param_spec fc_param_scf_waves = {
     .about = "blocks to launch, as a multiple of those that the device holds at once",
     .type = FC_PARAM_INTEGER,
     .min = 1,
-    .max = 8,
+    .max = 32,
 };
 
 const fc_param_spec fc_param_scf_deterministic = {

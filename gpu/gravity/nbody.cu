@@ -14,7 +14,7 @@ struct Nbody {
     Context context;
     fc_nbody_params params;
     Launch launch;
-    WarpTotals totals;
+    WarpTotals *d_totals;
 };
 
 struct Pull {
@@ -83,7 +83,7 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
 {
     Nbody *nbody = (Nbody *)state;
     nbody->launch = plan_launch(&nbody->context, (const void *)nbody_kernel, {}, 2 * WARP);
-    nbody->totals = warp_totals_alloc(&nbody->context, most_warps(nbody->launch));
+    nbody->d_totals = FC_ALLOC(&nbody->context, WarpTotals, most_warps(nbody->launch));
     return update(state, setup, err);
 }
 
@@ -95,12 +95,14 @@ static fc_status create(const fc_setup *setup, void **state, fc_error *err)
 static fc_status compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
 {
     const Nbody &nbody = *(const Nbody *)state;
-    const Rows rows = rows_begin(in, out, nbody.context, nbody.totals);
+    const Context &context = nbody.context;
+    const Rows rows = rows_of(in, out, context, nbody.d_totals);
     const int64_t warps = divide_up(rows.bodies.target_count, ROWS_PER_WARP);
-    nbody_kernel<<<blocks_of(nbody.launch, warps * WARP), nbody.launch.block, 0,
-                   nbody.context.stream>>>(nbody.params, bodies_of(in, nbody.context), rows,
-                                           !in->target_positions);
-    rows_end(out, nbody.context, nbody.totals);
+    const int blocks = blocks_of(nbody.launch, warps * WARP), block = nbody.launch.block;
+    clear_totals(rows, blocks * block, context.stream);
+    nbody_kernel<<<blocks, block, 0, context.stream>>>(nbody.params, bodies_of(in, context), rows,
+                                                       !in->target_positions);
+    sum_totals(rows, blocks * block, out, context.stream);
     return launched(err);
 }
 

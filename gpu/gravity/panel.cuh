@@ -18,22 +18,26 @@ struct Panel {
     int orders; /* values of m */
 };
 
-/* Particles first, first + WARP, ... Past the last they are weightless. All loads are issued before
- * any is awaited. */
+/* Particles first, first + WARP, ... Past the last they are weightless. So is one that is not
+ * finite, and *faulty becomes its index. All loads are issued before any is awaited. */
 template <int COUNT>
-__device__ __forceinline__ void load_sources(const Basis &basis, const Particles &bodies,
-                                             int64_t first, Source (&sources)[COUNT])
+__device__ __forceinline__ void load_sources(const Basis &basis, const Particles &bodies, int first,
+                                             Source (&sources)[COUNT], int *faulty)
 {
     Particle fetched[COUNT];
 #pragma unroll
     for (int n = 0; n < COUNT; n++)
-        fetched[n] = fetch_particle(bodies, (int)min(first + n * WARP, (int64_t)bodies.count - 1));
+        fetched[n] = fetch_body(bodies, min(first + n * WARP, bodies.count - 1));
+
 #pragma unroll
     for (int n = 0; n < COUNT; n++) {
-        const int64_t i = first + n * WARP;
-        const Particle body = i < bodies.count ? vetted(bodies, (int)i, fetched[n]) : Particle{};
+        const Particle &body = fetched[n];
+        const bool present = first + n * WARP < bodies.count, sound = is_finite(body);
+        *faulty = present && !sound ? first + n * WARP : *faulty;
         const Place at = place_of(basis, body.position);
-        sources[n] = {{at.v * at.u[0], at.v * at.u[1], at.v * at.u[2]}, at.xi, body.charge * at.q};
+        sources[n] = {{at.v * at.u[0], at.v * at.u[1], at.v * at.u[2]},
+                      at.xi,
+                      present && sound ? body.charge * at.q : 0};
     }
 }
 
@@ -77,12 +81,13 @@ __device__ __forceinline__ Harmonics<ORDERS, PACK> start_harmonics(const Source 
         for (int i = 0; i < PACK; i++)
             legendre_step(&legendre[i], panel.l, m, pack[i].solid);
 #pragma unroll
-    for (int order = ORDERS - 1; order >= 0; order--)
-        for (int i = 0; i < PACK; i++) {
-            if (order < FEWEST - 1 || panel.first_m + order < panel.l)
+    for (int order = ORDERS - 1; order >= 0; order--) {
+        if (order < FEWEST - 1 || panel.first_m + order < panel.l)
+            for (int i = 0; i < PACK; i++)
                 legendre_step(&legendre[i], panel.l, panel.first_m + order, pack[i].solid);
+        for (int i = 0; i < PACK; i++)
             harmonics.q[i][order] = legendre[i].value;
-        }
+    }
     return harmonics;
 }
 
@@ -97,15 +102,11 @@ __device__ __forceinline__ complex next_harmonic(Harmonics<ORDERS, PACK> *harmon
     return {harmonics->q[i][order] * power.x, harmonics->q[i][order] * power.y};
 }
 
-/* The shuffle tells the compiler that a warp's lanes agree, so loops over this do not diverge. */
-__device__ __forceinline__ int64_t warp_index()
+/* Where a lane's particles start, in a block's batch of `rounds` a thread. Kernels loop over
+ * batches by block, not by warp, so that the compiler sees that a warp's lanes never part. */
+__device__ __forceinline__ int lane_start(int64_t batch_start, int rounds)
 {
-    return __shfl_sync(ALL_LANES, thread_index() / WARP, 0);
-}
-
-__device__ __forceinline__ int64_t warps_in_grid()
-{
-    return gridDim.x * (blockDim.x / WARP);
+    return (int)(batch_start + threadIdx.x / WARP * WARP * rounds + threadIdx.x % WARP);
 }
 
 } // namespace FC_PRECISION

@@ -3,35 +3,34 @@
 namespace FC_PRECISION
 {
 
-WarpTotals warp_totals_alloc(Context *context, int warps)
+Rows rows_of(const fc_input *in, const fc_output *out, const Context &context,
+             WarpTotals *d_by_warp)
 {
-    return {(double (*)[TOTALS])context_alloc(context, warps, sizeof(double[TOTALS])), warps};
-}
-
-Rows rows_begin(const fc_input *in, const fc_output *out, const Context &context,
-                const WarpTotals &totals)
-{
-    Rows rows = {bodies_of(in, context), results_of(out, 1), (real *)out->potential, nullptr};
+    Rows rows = {bodies_of(in, context), results_of(out, 1), (real *)out->potential,
+                 out->energy || out->virial ? d_by_warp : nullptr};
     if (in->target_positions) {
         rows.bodies.count = rows.bodies.target_count = (int)in->target_count;
         rows.bodies.d_positions = (const real *)in->target_positions;
         rows.bodies.d_charges = nullptr;
     }
-    if (out->energy || out->virial) {
-        rows.d_by_warp = totals.d_by_warp;
-        cudaMemsetAsync(totals.d_by_warp, 0, totals.warps * sizeof *totals.d_by_warp,
-                        context.stream);
-    }
     return rows;
 }
 
+void clear_totals(const Rows &rows, int threads, cudaStream_t stream)
+{
+    if (rows.d_by_warp)
+        cudaMemsetAsync(rows.d_by_warp, 0, threads / WARP * sizeof(WarpTotals), stream);
+}
+
 /* Mapping: one block per total. */
-static __global__ void sum_totals_kernel(WarpTotals totals, double *d_energy, double *d_virial)
+static __global__ void sum_totals_kernel(const WarpTotals *d_by_warp, int warps, double *d_energy,
+                                         double *d_virial)
 {
     const unsigned which = blockIdx.x;
     double sum = 0;
-    for (int warp = (int)threadIdx.x; warp < totals.warps; warp += (int)blockDim.x)
-        sum += totals.d_by_warp[warp][which];
+#pragma unroll 8
+    for (int warp = (int)threadIdx.x; warp < warps; warp += (int)blockDim.x)
+        sum += d_by_warp[warp].sums[which];
     sum = block_sum(sum);
     if (threadIdx.x == 0 && which == TOTAL_ENERGY && d_energy)
         *d_energy = sum;
@@ -39,11 +38,11 @@ static __global__ void sum_totals_kernel(WarpTotals totals, double *d_energy, do
         d_virial[which] = sum;
 }
 
-void rows_end(const fc_output *out, const Context &context, const WarpTotals &totals)
+void sum_totals(const Rows &rows, int threads, const fc_output *out, cudaStream_t stream)
 {
-    if (out->energy || out->virial)
-        sum_totals_kernel<<<TOTALS, PLAIN_BLOCK, 0, context.stream>>>(totals, out->energy,
-                                                                      out->virial);
+    if (rows.d_by_warp)
+        sum_totals_kernel<<<TOTALS, PLAIN_BLOCK, 0, stream>>>(rows.d_by_warp, threads / WARP,
+                                                              out->energy, out->virial);
 }
 
 } // namespace FC_PRECISION

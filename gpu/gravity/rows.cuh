@@ -16,31 +16,37 @@ inline Particles bodies_of(const fc_input *in, const Context &context)
     return bodies;
 }
 
+/* Like fetch_particle, but the compiler can see that there are no types. */
+__device__ __forceinline__ Particle fetch_body(Particles bodies, int i)
+{
+    bodies.d_types = nullptr;
+    return fetch_particle(bodies, i);
+}
+
 struct Field {
     real potential, acceleration[3];
 };
 
 enum { TOTAL_ENERGY = 9, TOTALS }; /* after the virial */
 
+/* Each warp of a launch keeps its own until they are summed. */
+struct WarpTotals {
+    double sums[TOTALS];
+};
+
 struct Rows {
     Particles bodies; /* target_count is the number of rows */
     Results results;
     real *d_potential;
-    double (*d_by_warp)[TOTALS]; /* NULL if no total is wanted */
+    WarpTotals *d_by_warp; /* NULL if no total is wanted */
 };
 
-/* Where the totals of each warp of a launch are kept until they are summed. */
-struct WarpTotals {
-    double (*d_by_warp)[TOTALS];
-    int warps;
-};
+Rows rows_of(const fc_input *in, const fc_output *out, const Context &context,
+             WarpTotals *d_by_warp);
 
-WarpTotals warp_totals_alloc(Context *context, int warps);
-
-/* These go before and after the kernel that calls put_row. */
-Rows rows_begin(const fc_input *in, const fc_output *out, const Context &context,
-                const WarpTotals &totals);
-void rows_end(const fc_output *out, const Context &context, const WarpTotals &totals);
+/* These go before and after a kernel of that many threads that calls put_row. */
+void clear_totals(const Rows &rows, int threads, cudaStream_t stream);
+void sum_totals(const Rows &rows, int threads, const fc_output *out, cudaStream_t stream);
 
 /* The bodies of rows first, first + step, ... Past the last row, and for a bad target, that is a
  * massless one at 0. All loads are issued before any is awaited. */
@@ -54,7 +60,7 @@ __device__ __forceinline__ void row_bodies(const Rows &rows, int64_t first, int 
         index[n] = row < rows.bodies.target_count ? target_particle(rows.bodies, (int)row) : -1;
     }
     for (int n = 0; n < COUNT; n++)
-        bodies[n] = index[n] >= 0 ? fetch_particle(rows.bodies, index[n]) : Particle{};
+        bodies[n] = index[n] >= 0 ? fetch_body(rows.bodies, index[n]) : Particle{};
     for (int n = 0; n < COUNT; n++)
         bodies[n] = vetted(rows.bodies, index[n], bodies[n]);
 }
@@ -90,7 +96,7 @@ __device__ __forceinline__ void put_row(const Rows &rows, int64_t row, real mass
     }
     const double m = mass;
     if (rows.d_by_warp)
-        add_to_totals(rows.d_by_warp[thread_index() / WARP], m * field.potential / 2,
+        add_to_totals(rows.d_by_warp[thread_index() / WARP].sums, m * field.potential / 2,
                       {m * a[0], m * a[1], m * a[2]}, arm);
 }
 

@@ -21,7 +21,7 @@ struct Scf {
     Context context;
     Tuning tuning;
     Expansion expansion;
-    WarpTotals totals;
+    WarpTotals *d_totals;
 };
 
 static fc_status read_setup(const fc_setup *setup, Basis *basis, Tuning *tuning, fc_error *err)
@@ -76,14 +76,16 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     if (status)
         return status;
     const Tuning &tuning = scf->tuning;
-    (tuning.tiled ? plan_tiled_moments : plan_simple_moments)(expansion, context, tuning.wish);
+    LaunchWish moments_wish = tuning.wish;
+    if (tuning.deterministic) /* every further warp would need a slot */
+        moments_wish.waves = 1;
+    (tuning.tiled ? plan_tiled_moments : plan_simple_moments)(expansion, context, moments_wish);
     (tuning.tiled ? plan_tiled_field : plan_simple_field)(expansion, context, tuning.wish);
     alloc_moments(expansion, context, tuning.deterministic);
     expansion->d_coefficients = FC_ALLOC(context, double, coefficient_count(scf));
     expansion->terms.d_table =
         FC_ALLOC(context, Term, piece_start(expansion->terms, expansion->basis.lmax + 1, 0));
-    scf->totals = warp_totals_alloc(context, most_warps(expansion->field_sweep.launch));
-
+    scf->d_totals = FC_ALLOC(context, WarpTotals, most_warps(expansion->field_sweep.launch));
     return FC_OK;
 }
 
@@ -111,13 +113,19 @@ static fc_status update(void *state, const fc_setup *setup, fc_error *err)
     return launched(err);
 }
 
+template <typename Kernel>
+static int sweep_blocks(const Sweep<Kernel> &sweep, int count)
+{
+    return blocks_of(sweep.launch, divide_up(count, sweep.per_thread));
+}
+
 template <typename Kernel, typename... Arguments>
 static void run_sweep(const Sweep<Kernel> &sweep, int count, cudaStream_t stream,
                       const Arguments &...arguments)
 {
     const Launch &launch = sweep.launch;
-    sweep.kernel<<<blocks_of(launch, divide_up(count, sweep.per_thread)), launch.block,
-                   launch.shared_bytes, stream>>>(arguments...);
+    sweep.kernel<<<sweep_blocks(sweep, count), launch.block, launch.shared_bytes, stream>>>(
+        arguments...);
 }
 
 static fc_status expand(void *state, const fc_input *in, int accumulate, fc_error *err)
@@ -136,10 +144,13 @@ static fc_status evaluate(void *state, const fc_input *in, const fc_output *out,
 {
     const Scf &scf = *(const Scf *)state;
     const Expansion &expansion = scf.expansion;
-    const Rows rows = rows_begin(in, out, scf.context, scf.totals);
-    run_sweep(expansion.field_sweep, rows.bodies.target_count, scf.context.stream, expansion.basis,
-              expansion.terms, rows, expansion.table_fits);
-    rows_end(out, scf.context, scf.totals);
+    const Sweep<FieldKernel> &sweep = expansion.field_sweep;
+    const Rows rows = rows_of(in, out, scf.context, scf.d_totals);
+    const int threads = sweep_blocks(sweep, rows.bodies.target_count) * sweep.launch.block;
+    clear_totals(rows, threads, scf.context.stream);
+    run_sweep(sweep, rows.bodies.target_count, scf.context.stream, expansion.basis, expansion.terms,
+              rows, expansion.table_fits);
+    sum_totals(rows, threads, out, scf.context.stream);
     fc_stage_issued(in, FC_STAGE_FIELD);
     return launched(err);
 }

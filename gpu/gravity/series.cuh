@@ -59,7 +59,7 @@ FC_INLINE Horner horner_start(const Term &sum)
 
 FC_INLINE void horner_step(Horner *horner, const real u[3], int l, int m, const Term &sum)
 {
-    const real t = factors().slope[l][m] * horner->legendre.value;
+    const real t = factors().angular[harmonic_index(l, m)].slope * horner->legendre.value;
     legendre_step(&horner->legendre, l, m, u);
     const real q = horner->legendre.value;
     horner->by_zeta = times_zeta(horner->by_zeta, u, horner->value);

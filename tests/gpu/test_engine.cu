@@ -139,9 +139,9 @@ void expect_direct_sum(int dimensions)
     for (int variant = 0; variant < 8; variant++) {
         const fc_diff diff = variant & 1 ? FC_DIFF_AD : FC_DIFF_IK;
         fc_tuning tuning = {};
-tuning.tiled = (variant & 2) == 0;
-tuning.deterministic = (variant & 4) != 0;
-const std::vector<real> sum = mesh_sum(scene, diff, tuning);
+        tuning.tiled = (variant & 2) == 0;
+        tuning.deterministic = (variant & 4) != 0;
+        const std::vector<real> sum = mesh_sum(scene, diff, tuning);
         /* Aliases are (k h / 2 pi)^7, or one power less for ad: under 1e-6 at k = 3, h = 0.18. */
         const double limit = FC_SINGLE_BUILD ? 1e-5 : 1e-6;
         double distance[2] = {}, size[2] = {};

@@ -97,15 +97,15 @@ GRAVITY_TEST(SCF, scf_places, high_orders_hold_from_1e_minus_6_to_1e6)
     const fc_system *halo = gravity_halo(4000, 5);
     const test_call call = gravity_at(points, TEST_WHOLE);
     for (int t = 0; t < 3; t++) {
-const double limit = gravity_limit(v, TEXTS[t]);
+        const double limit = gravity_limit(v, TEXTS[t]);
         test_result result = gravity_compute(v, halo, TEXTS[t], &call);
         test_result twin = gravity_twin(v, halo, TEXTS[t], &call);
         gravity_expect_rows(v, &result, &twin, 10 * limit, TEXTS[t]);
 
-/* As sources the points hold a point mass. Its series does not converge, and terms far larger
- * than the force cancel in the outskirts, so only the rms is bounded. */
-result = gravity_compute(v, points, TEXTS[t], &call);
-twin = gravity_twin(v, points, TEXTS[t], &call);
+        /* As sources the points hold a point mass. Its series does not converge, and terms far
+         * larger than the force cancel in the outskirts, so only the rms is bounded. */
+        result = gravity_compute(v, points, TEXTS[t], &call);
+        twin = gravity_twin(v, points, TEXTS[t], &call);
         gravity_expect_same(v, &result, &twin, limit, TEXTS[t]);
     }
 }

@@ -5,7 +5,8 @@
 void for_each_mesh_variant(void (*body)(const mesh_variant *), const fc_method *method,
                            fc_precision precision)
 {
-    static const char *const TUNINGS[] = {"kernel=tiled", "kernel=atomic", "kernel=tiled deterministic=1 unsort=always"};
+    static const char *const TUNINGS[] = {"kernel=tiled", "kernel=atomic",
+                                          "kernel=tiled deterministic=1 unsort=always"};
     const bool on_gpu = method->memory == FC_DEVICE;
     if (on_gpu)
         test_need_gpu();

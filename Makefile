@@ -1,7 +1,8 @@
 # make            the program and the library     make sanitize   the tests under ASan and UBSan
 # make run        the bundled cases               make lint       clang-format and clang-tidy
 # make test       the tests                       make format     reformat the code
-# make bundle     a folder for a GPU node         make clean
+# make bundle     a folder for a GPU node         make fuzz       the readers under libFuzzer
+# make clean
 #
 # Set these on the command line or in config.mk, like CC, CPPFLAGS, CFLAGS, NVCCFLAGS and LDFLAGS.
 -include config.mk
@@ -9,6 +10,7 @@ BUILD ?= build
 NVCC ?= nvcc
 CUDA ?= $(if $(shell command -v $(NVCC)),1,0)
 CUDA_ARCH ?= 80 90
+HDF5 ?= 1
 WERROR ?= 0
 # For the test program, such as --filter 'box/*' or --require-gpu.
 TEST_FLAGS ?=
@@ -30,7 +32,7 @@ LIBRARY := $(BUILD)/libfieldcheck.a
 
 all: $(PROGRAM) $(LIBRARY)
 
-include mk/compile.mk mk/lint.mk
+include mk/compile.mk mk/lint.mk mk/fuzz.mk
 
 run: $(PROGRAM)
 	$(PROGRAM) run cases --out $(BUILD)/report
@@ -47,7 +49,10 @@ sanitize: $(CUDA_OBJECTS)
 	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
 	$(MAKE) test SANITIZE=1 BUILD=$(BUILD)-sanitize CUDA_BUILD=$(CUDA_BUILD)
 
-PACKAGES := build-essential libfftw3-dev libgsl-dev libyaml-dev libjansson-dev
+PACKAGES := build-essential libfftw3-dev libgsl-dev libyaml-dev libjansson-dev zlib1g-dev
+ifeq ($(HDF5),1)
+PACKAGES += pkgconf libhdf5-dev
+endif
 ifneq ($(filter run test bundle sanitize lint packages $(TESTS),$(MAKECMDGOALS)),)
 PACKAGES += libcriterion-dev gnuplot-nox
 endif
@@ -56,4 +61,4 @@ packages:
 	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/install-packages $(PACKAGES)
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-sanitize
+	rm -rf $(BUILD) $(BUILD)-sanitize $(FUZZ_BUILD)

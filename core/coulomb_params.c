@@ -75,6 +75,24 @@ const fc_param_spec fc_param_aliases = {
     .default_number = 2,
 };
 
+const fc_param_spec fc_param_influence = {
+    .size = sizeof(fc_param_spec),
+    .name = "influence",
+    .about = "Hockney and Eastwood's, or smooth PME's as in GROMACS and OpenMM (with diff: ad)",
+    .type = FC_PARAM_CHOICE,
+    .choices = (const char *const[]){"optimal", "spme", NULL},
+};
+
+/* Smooth PME has the knots of its spline on the nodes. A centred window of odd order has them in
+ * between, so its nodes move by half a cell. */
+static void put_knots_on_nodes(fc_coulomb_params *params)
+{
+    const fc_mesh_shape *shape = &params->shape;
+    fc_box *box = &params->box;
+    for (int a = 0; a < 3 && shape->order % 2 == 1 && shape->size[a] > 0; a++)
+        fc_add_scaled(box->origin, 0.5 / shape->size[a], box->cell[a], box->origin);
+}
+
 fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
 {
     const fc_params *given = setup->params;
@@ -90,6 +108,7 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
         .has_reciprocal = part != FC_PART_REAL,
         .kcut = fc_params_number(given, "kcut", 0),
         .aliases = (int)fc_params_number(given, "aliases", 0),
+        .spme = fc_params_choice(given, &fc_param_influence) == 1,
     };
     const int *periodic = setup->box.periodic;
     if (!periodic[0] || !periodic[1] || (!periodic[2] && params->slab == 0))
@@ -100,8 +119,12 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
     for (int i = 0; i < 3 && params->slab > 0; i++)
         params->box.cell[2][i] *= params->slab;
 
-    const fc_status status = fc_params_axes(given, "kmax", 3, params->kmax, err);
-    return status ? status : fc_mesh_shape_read(given, 3, &params->shape, err);
+    fc_status status = fc_params_axes(given, "kmax", 3, params->kmax, err);
+    if (!status)
+        status = fc_mesh_shape_read(given, 3, &params->shape, err);
+    if (!status && params->spme)
+        put_knots_on_nodes(params);
+    return status;
 }
 
 static fc_status missing(const char *name, fc_error *err)

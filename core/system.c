@@ -8,8 +8,6 @@
 #include "core/status.h"
 #include "core/vec3.h"
 
-enum { MOST_TYPES = 4096 };
-
 fc_status fc_system_alloc(fc_system *system, size_t count, unsigned arrays, fc_error *err)
 {
     if (count > FC_MAX_PARTICLES)
@@ -36,11 +34,11 @@ fc_status fc_system_type(fc_system *system, const char *name, int32_t *type, fc_
     for (*type = 0; *type < system->type_count; ++*type)
         if (strcmp(system->type_names[*type], name) == 0)
             return FC_OK;
-    if (system->type_count == MOST_TYPES)
+    if (system->type_count == FC_MOST_TYPES)
         return fc_fail(err, FC_ERR_INPUT, "type '%.80s' is past the limit of %d types", name,
-                       MOST_TYPES);
+                       FC_MOST_TYPES);
     if (!system->type_names)
-        system->type_names = (char **)calloc(MOST_TYPES, sizeof(char *));
+        system->type_names = (char **)calloc(FC_MOST_TYPES, sizeof(char *));
     if (!system->type_names || !(system->type_names[*type] = strdup(name)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for type '%.80s'", name);
     system->type_count++;

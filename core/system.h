@@ -3,6 +3,8 @@
 
 #include "fieldcheck.h"
 
+enum { FC_MOST_TYPES = 4096 };
+
 /* Owns its arrays. Those that a file or generator does not provide are NULL. */
 typedef struct fc_system {
     fc_box box;

@@ -1,5 +1,6 @@
 #include "formats/frame.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,6 +9,18 @@
 
 /* Keys are searched one by one. */
 enum { MOST_KEYS = 1024 };
+
+/* What %g prints, and so the least that text without trailing zeros is taken to have. */
+enum { USUAL_DIGITS = 6 };
+
+double fc_digits_step(const fc_digits *digits, double value)
+{
+    if (digits->bits)
+        return value == 0 ? 0 : ldexp(1, ilogb(value) + 1 - digits->bits);
+    const double significant = fmax(digits->significant, digits->padded ? 1 : USUAL_DIGITS);
+    const double by_size = value == 0 ? 0 : pow(10, floor(log10(fabs(value))) + 1 - significant);
+    return digits->padded ? fmax(by_size, pow(10, -digits->decimals)) : by_size;
+}
 
 static size_t find_key(const fc_frame *frame, const char *key)
 {
@@ -80,6 +93,8 @@ void fc_frame_drop_results(fc_frame *frame)
     free(frame->potential);
     free(frame->torques);
     free(frame->virials);
+    free(frame->ids);
+    free(frame->bonds);
     *frame = (fc_frame){.system = frame->system};
 }
 

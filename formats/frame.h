@@ -9,6 +9,16 @@ typedef struct fc_frame_key {
     char *name, *text;
 } fc_frame_key;
 
+/* How finely a file stores one kind of number: the most that any of them shows. */
+typedef struct fc_digits {
+    int significant, decimals; /* of text */
+    bool padded;               /* a zero ends some number, so the text drops none */
+    int bits;                  /* of a binary number's significand; 0 for text */
+} fc_digits;
+
+/* The distance to the next number that the file could have held. */
+double fc_digits_step(const fc_digits *digits, double value);
+
 /* Owns everything it points to. Arrays that the file does not have are NULL. */
 typedef struct fc_frame {
     fc_system system;
@@ -19,7 +29,26 @@ typedef struct fc_frame {
     double (*virials)[6]; /* xx, xy, xz, yy, yz, zz */
     fc_frame_key *keys;   /* the header, apart from the box and the layout of the columns */
     size_t key_count;
+
+    int64_t *ids;        /* the file's names for the particles, which are sorted by them */
+    int32_t (*bonds)[2]; /* indices of particles */
+    size_t bond_count;
+    double usual_scales[3]; /* the share of 1-2, 1-3 and 1-4 pairs that the file's program keeps */
+
+    fc_digits position_digits, charge_digits, force_digits;
+    bool fractional; /* the positions were stored as fractions of the cell */
+    bool unfinished; /* its last line has no end, so the last number may be cut */
 } fc_frame;
+
+/* The file's name for particle i: its id, or else its place, counted from 0. */
+int64_t fc_frame_id(const fc_frame *frame, size_t i);
+
+/* The index of the particle with that id; -1 if there is none. */
+int64_t fc_frame_find(const fc_frame *frame, int64_t id);
+
+/* Puts the particles in the order of their ids, if they have any, and the types in that of their
+ * names. Call it before bonds are added. */
+fc_status fc_frame_sort(fc_frame *frame, fc_error *err);
 
 /* The value of a header key, whatever the case of its letters; NULL if there is none. */
 const char *fc_frame_text(const fc_frame *frame, const char *key);

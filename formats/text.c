@@ -6,17 +6,54 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
+enum { MOST_DEFLATION = 1032, BUFFER_BYTES = 1 << 17 };
+
+static ssize_t read_inflated(void *file, char *buffer, size_t size)
+{
+    int cause = Z_OK;
+    const int got = gzread(file, buffer, size < BUFFER_BYTES ? (unsigned)size : BUFFER_BYTES);
+    gzerror(file, &cause);
+    if (got < 0 && cause != Z_ERRNO)
+        errno = EBADMSG;
+    return got;
+}
+
+static int close_inflated(void *file)
+{
+    return gzclose(file);
+}
+
 fc_status fc_lines_open(const char *path, fc_lines *lines, fc_error *err)
 {
-    *lines = (fc_lines){.path = path, .file = fopen(path, "re")};
+    *lines = (fc_lines){.path = path};
     struct stat about;
-    if (!lines->file || fstat(fileno(lines->file), &about) != 0)
+    gzFile inflated = stat(path, &about) == 0 ? gzopen(path, "rbe") : NULL;
+    if (!inflated)
         return fc_fail(err, FC_ERR_INPUT, "%s: %s", path, strerror(errno));
-    lines->bytes = S_ISREG(about.st_mode) ? (size_t)about.st_size : SIZE_MAX;
-    return FC_OK;
+    gzbuffer(inflated, BUFFER_BYTES);
+    lines->bytes = !S_ISREG(about.st_mode) ? SIZE_MAX
+                   : gzdirect(inflated)    ? (size_t)about.st_size
+                                           : (size_t)about.st_size * MOST_DEFLATION;
+    lines->file = fopencookie(
+        inflated, "r", (cookie_io_functions_t){.read = read_inflated, .close = close_inflated});
+    if (lines->file)
+        return FC_OK;
+    gzclose(inflated);
+    return fc_fail(err, FC_ERR_MEMORY, "no memory to read %s", path);
+}
+
+fc_status fc_lines_expect(const fc_lines *lines, double rows, const char *what, fc_error *err)
+{
+    if (rows * (double)strlen("0 0 0") <= (double)lines->bytes)
+        return FC_OK;
+    return fc_fail(err, FC_ERR_INPUT,
+                   "%s:%zu: %.0f %s cannot be in a file of this size: the count is wrong or the "
+                   "file is truncated",
+                   lines->path, lines->number, rows, what);
 }
 
 void fc_lines_close(fc_lines *lines)
@@ -31,16 +68,20 @@ fc_status fc_lines_next(fc_lines *lines, fc_error *err)
 {
     lines->text = NULL;
     const ssize_t length = getline(&lines->buffer, &lines->capacity, lines->file);
+    if (ferror(lines->file))
+        return fc_fail(err, FC_ERR_INPUT, "%s: %s", lines->path,
+                       errno == EBADMSG ? "the gzip data is damaged" : strerror(errno));
+    lines->at_end = length < 0 || lines->buffer[length - 1] != '\n';
     if (length < 0)
-        return feof(lines->file)
-                   ? FC_OK
-                   : fc_fail(err, FC_ERR_INPUT, "%s: %s", lines->path, strerror(errno));
+        return feof(lines->file) ? FC_OK
+                                 : fc_fail(err, FC_ERR_MEMORY, "%s: no memory for line %zu",
+                                           lines->path, lines->number + 1);
     lines->number++;
     char *start = lines->buffer, *end = start + length;
     if (strlen(start) != (size_t)length)
         return fc_fail(err, FC_ERR_INPUT,
-                       "%s:%zu: a zero byte: the file is binary, compressed or UTF-16, and must "
-                       "be plain text (UTF-8)",
+                       "%s:%zu: a zero byte: the file is binary or UTF-16, and must be "
+                       "UTF-8 text, plain or gzipped",
                        lines->path, lines->number);
     if (strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         start += strlen(BYTE_ORDER_MARK);
@@ -107,11 +148,42 @@ fc_status fc_parse_number(const char *word, size_t length, double *number, fc_er
     return *end == '\0' && isfinite(*number) ? FC_OK : reject_number(word, length, err);
 }
 
+fc_status fc_parse_integer(const char *word, int64_t *number, fc_error *err)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoll(word, &end, 10);
+    if (end > word && *end == '\0' && errno == 0)
+        return FC_OK;
+    double real = 0; /* arrays of floats are saved as 1.0e+00 */
+    if (fc_parse_number(word, strlen(word), &real, NULL) || real != rint(real) ||
+        fabs(real) > 0x1p53)
+        return fc_fail(err, FC_ERR_INPUT, "'%.80s' is not a whole number", word);
+    *number = (int64_t)real;
+    return FC_OK;
+}
+
+bool fc_starts_with_number(const char *text)
+{
+    double number = 0;
+    return fc_parse_number(text, strcspn(text, FC_BLANKS ",;"), &number, NULL) == FC_OK;
+}
+
+bool fc_is_count(const char *text)
+{
+    const char *end = text + strspn(text, "0123456789");
+    const char after = end[strspn(end, FC_BLANKS)];
+    return end > text && (after == '\0' || after == '#');
+}
+
+bool fc_has_decimal_commas(const char *text)
+{
+    return strpbrk(text, FC_BLANKS ";") && has_comma_between_digits(text, strlen(text));
+}
+
 fc_status fc_parse_numbers(const char *text, size_t count, double *numbers, fc_error *err)
 {
-    /* Among numbers that blanks separate, as in "1,5 2", a comma between digits is a decimal. */
-    const bool decimal_commas =
-        text[0] != '[' && strpbrk(text, FC_BLANKS) && has_comma_between_digits(text, strlen(text));
+    const bool decimal_commas = text[0] != '[' && fc_has_decimal_commas(text);
     const char *separators = decimal_commas ? FC_BLANKS : FC_BLANKS "[],";
     size_t found = 0;
     for (const char *word = text + strspn(text, separators); *word; found++) {

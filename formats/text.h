@@ -12,14 +12,15 @@
 typedef struct fc_lines {
     const char *path;
     FILE *file;
-    size_t bytes;  /* the file's size; SIZE_MAX for a pipe */
+    size_t bytes;  /* the most text that a file of its size can hold; SIZE_MAX for a pipe */
+    bool at_end;   /* the file ended before or within the current line */
     size_t number; /* of the current line, from 1 */
     char *text;    /* the current line without blanks at its ends; NULL past the last */
     char *buffer;
     size_t capacity;
 } fc_lines;
 
-/* Borrows `path`. Call fc_lines_close whether or not this succeeds. */
+/* The file may be gzipped. Borrows `path`. Call fc_lines_close whether or not this succeeds. */
 fc_status fc_lines_open(const char *path, fc_lines *lines, fc_error *err);
 void fc_lines_close(fc_lines *lines);
 
@@ -37,6 +38,21 @@ char *fc_next_word(char **rest);
 
 /* The first `length` characters as a finite decimal number; Fortran's 1D3 is one too. */
 fc_status fc_parse_number(const char *word, size_t length, double *number, fc_error *err);
+
+/* The same for a whole word that is a whole number. */
+fc_status fc_parse_integer(const char *word, int64_t *number, fc_error *err);
+
+/* Whether the first word of the text is a number. */
+bool fc_starts_with_number(const char *text);
+
+/* Whether the text is digits alone, apart from a comment. */
+bool fc_is_count(const char *text);
+
+/* Whether a comma in it stands for a decimal point, as in "1,5 2". */
+bool fc_has_decimal_commas(const char *text);
+
+/* Fails, blaming the current line, unless the file has room for that many rows. */
+fc_status fc_lines_expect(const fc_lines *lines, double rows, const char *what, fc_error *err);
 
 /* Exactly `count` numbers, as in `1 2 3`, `1,2,3` or `[[1, 2], [3, 4]]`. */
 fc_status fc_parse_numbers(const char *text, size_t count, double *numbers, fc_error *err);

@@ -13,49 +13,33 @@ typedef struct known_property {
 } known_property;
 
 static const known_property KNOWN_PROPERTIES[] = {
-    {"pos", FC_XYZ_POSITION, 3},
-    {"position", FC_XYZ_POSITION, 3},
-    {"positions", FC_XYZ_POSITION, 3},
-    {"force", FC_XYZ_FORCE, 3},
-    {"forces", FC_XYZ_FORCE, 3},
-    {"fx", FC_XYZ_FORCE, 1},
-    {"fy", FC_XYZ_FORCE + 1, 1},
-    {"fz", FC_XYZ_FORCE + 2, 1},
-    {"q", FC_XYZ_CHARGE, 1},
-    {"charge", FC_XYZ_CHARGE, 1},
-    {"charges", FC_XYZ_CHARGE, 1},
-    {"initial_charge", FC_XYZ_CHARGE, 1},
-    {"initial_charges", FC_XYZ_CHARGE, 1},
-    {"partial_charge", FC_XYZ_CHARGE, 1},
-    {"partial_charges", FC_XYZ_CHARGE, 1},
-    {"mass", FC_XYZ_MASS, 1},
-    {"masses", FC_XYZ_MASS, 1},
-    {"energies", FC_XYZ_ENERGY, 1},
-    {"orientation", FC_XYZ_ORIENTATION, 4},
-    {"orientations", FC_XYZ_ORIENTATION, 4},
-    {"potential", FC_XYZ_POTENTIAL, 1},
-    {"torque", FC_XYZ_TORQUE, 3},
-    {"torques", FC_XYZ_TORQUE, 3},
-    {"virials", FC_XYZ_VIRIAL, 6},
+    {"pos", FC_SLOT_POSITION, 3},
+    {"position", FC_SLOT_POSITION, 3},
+    {"positions", FC_SLOT_POSITION, 3},
+    {"force", FC_SLOT_FORCE, 3},
+    {"forces", FC_SLOT_FORCE, 3},
+    {"fx", FC_SLOT_FORCE, 1},
+    {"fy", FC_SLOT_FORCE + 1, 1},
+    {"fz", FC_SLOT_FORCE + 2, 1},
+    {"q", FC_SLOT_CHARGE, 1},
+    {"charge", FC_SLOT_CHARGE, 1},
+    {"charges", FC_SLOT_CHARGE, 1},
+    {"initial_charge", FC_SLOT_CHARGE, 1},
+    {"initial_charges", FC_SLOT_CHARGE, 1},
+    {"partial_charge", FC_SLOT_CHARGE, 1},
+    {"partial_charges", FC_SLOT_CHARGE, 1},
+    {"mass", FC_SLOT_MASS, 1},
+    {"masses", FC_SLOT_MASS, 1},
+    {"energies", FC_SLOT_ENERGY, 1},
+    {"orientation", FC_SLOT_ORIENTATION, 4},
+    {"orientations", FC_SLOT_ORIENTATION, 4},
+    {"potential", FC_SLOT_POTENTIAL, 1},
+    {"torque", FC_SLOT_TORQUE, 3},
+    {"torques", FC_SLOT_TORQUE, 3},
+    {"virials", FC_SLOT_VIRIAL, 6},
+    {"id", FC_SLOT_ID, 1},
     {0},
 };
-
-void fc_xyz_arrays(const fc_frame *frame, fc_xyz_array arrays[FC_XYZ_ARRAYS])
-{
-    const fc_system *system = &frame->system;
-    const fc_xyz_array all[FC_XYZ_ARRAYS] = {
-        {"pos", FC_XYZ_POSITION, 3, (double *)system->positions},
-        {"charge", FC_XYZ_CHARGE, 1, system->charges},
-        {"mass", FC_XYZ_MASS, 1, system->masses},
-        {"orientation", FC_XYZ_ORIENTATION, 4, (double *)system->orientations},
-        {"forces", FC_XYZ_FORCE, 3, (double *)frame->forces},
-        {"energies", FC_XYZ_ENERGY, 1, frame->energies},
-        {"potential", FC_XYZ_POTENTIAL, 1, frame->potential},
-        {"torques", FC_XYZ_TORQUE, 3, (double *)frame->torques},
-        {"virials", FC_XYZ_VIRIAL, 6, (double *)frame->virials},
-    };
-    memcpy(arrays, all, sizeof all);
-}
 
 /* The first of these that a file has names the types. */
 static const char *const SPECIES_NAMES[] = {"species", "element", "type", "Z", NULL};
@@ -189,28 +173,39 @@ static fc_status parse_box(const fc_frame *geometry, fc_box *box, fc_error *err)
 
 /* ---- The columns ---- */
 
-static fc_status add_columns(fc_xyz_layout *layout, const char *name, int width, fc_error *err)
+static const known_property *property_named(const char *name, int width, const char *forces)
 {
-    const known_property *known = KNOWN_PROPERTIES;
-    /* Other programs use the later names for other things too, such as three Euler angles. */
-    while (known->name && (strcasecmp(known->name, name) != 0 ||
-                           (known->slot >= FC_XYZ_ORIENTATION && known->width != width)))
-        known++;
-    if (known->name && known->width != width)
+    static const known_property chosen = {"forces", FC_SLOT_FORCE, 3};
+    if (forces && strcasecmp(name, forces) == 0)
+        return &chosen;
+    for (const known_property *known = KNOWN_PROPERTIES; known->name; known++) {
+        const bool replaced =
+            forces && known->slot >= FC_SLOT_FORCE && known->slot < FC_SLOT_CHARGE;
+        /* Other programs use the later names for other things too, such as three Euler angles. */
+        const bool other = known->slot >= FC_SLOT_ORIENTATION && known->width != width;
+        if (strcasecmp(known->name, name) == 0 && !replaced && !other)
+            return known;
+    }
+    return NULL;
+}
+
+static fc_status add_columns(fc_row_layout *layout, const char *name, int width, const char *forces,
+                             fc_error *err)
+{
+    const known_property *known = property_named(name, width, forces);
+    if (known && known->width != width)
         return fc_fail(err, FC_ERR_INPUT, "%s has %d columns, but needs %d", name, width,
                        known->width);
-    for (int i = 0; i < width; i++) {
-        const int slot = known->name ? known->slot + i : FC_XYZ_UNUSED;
-        layout->columns[layout->count++] = (fc_xyz_column){known->name, slot};
-        if (known->name)
-            layout->has[slot] = true;
-    }
+    for (int i = 0; known && i < width; i++)
+        fc_layout_use(layout, layout->count + i, known->name, known->slot + i);
+    layout->count += width;
     return FC_OK;
 }
 
-static fc_status parse_properties(char *rest, fc_xyz_layout *layout, fc_error *err)
+static fc_status parse_properties(char *rest, const char *forces, fc_row_layout *layout,
+                                  fc_error *err)
 {
-    int best_species = -1;
+    int best_species = -1, species = -1;
     while (rest && *rest) {
         const char *name = strsep(&rest, ":"), *kind = strsep(&rest, ":");
         const char *digits = strsep(&rest, ":");
@@ -219,47 +214,54 @@ static fc_status parse_properties(char *rest, fc_xyz_layout *layout, fc_error *e
         if (width < 1 || *end || strlen(kind) != 1 || !strchr("SRILsril", *kind))
             return fc_fail(err, FC_ERR_INPUT,
                            "'%.80s' needs a type (S, R, I or L) and a count, as in pos:R:3", name);
-        if (width > FC_XYZ_MOST_COLUMNS - layout->count)
+        if (width > FC_MOST_COLUMNS - layout->count)
             return fc_fail(err, FC_ERR_INPUT, "%.80s is past the limit of %d columns", name,
-                           FC_XYZ_MOST_COLUMNS);
+                           FC_MOST_COLUMNS);
         const int rank = find_ignoring_case(SPECIES_NAMES, name);
         if (rank >= 0 && (best_species < 0 || rank < best_species)) {
             best_species = rank;
-            layout->species = layout->count;
+            species = layout->count;
         }
-        const fc_status status = add_columns(layout, name, (int)width, err);
+        const fc_status status = add_columns(layout, name, (int)width, forces, err);
         if (status)
             return status;
     }
-    if (!layout->has[FC_XYZ_POSITION])
+    if (species >= 0)
+        fc_layout_use(layout, species, "species", FC_SLOT_TYPE);
+    if (forces && !layout->has[FC_SLOT_FORCE])
+        return fc_fail(err, FC_ERR_INPUT, "forces: there is no property '%.80s'", forces);
+    if (!layout->has[FC_SLOT_POSITION])
         return fc_fail(err, FC_ERR_INPUT, "the positions, pos:R:3, are missing");
-    const bool *force = layout->has + FC_XYZ_FORCE;
+    const bool *force = layout->has + FC_SLOT_FORCE;
     if (force[0] != force[1] || force[1] != force[2])
         return fc_fail(err, FC_ERR_INPUT, "one of fx, fy and fz is missing");
     return FC_OK;
 }
 
-static fc_status parse_layout(const char *properties, fc_xyz_layout *layout, fc_error *err)
+static fc_status parse_layout(const char *properties, const char *forces, fc_row_layout *layout,
+                              fc_error *err)
 {
-    *layout = (fc_xyz_layout){.declared = properties != NULL, .species = -1};
+    *layout = (fc_row_layout){.source = properties ? "Properties lists"
+                                                   : "a header without Properties means"};
     if (!properties)
         properties = "species:S:1:pos:R:3";
     char *copy = strdup(properties);
     if (!copy)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for Properties");
-    const fc_status status = parse_properties(copy, layout, err);
+    const fc_status status = parse_properties(copy, forces, layout, err);
     free(copy);
     return status ? fc_fail_in(err, status, "Properties '%.200s'", properties) : FC_OK;
 }
 
-fc_status fc_xyz_parse_header(char *line, fc_frame *frame, fc_xyz_layout *layout, fc_error *err)
+fc_status fc_xyz_parse_header(char *line, const char *forces, fc_frame *frame,
+                              fc_row_layout *layout, fc_error *err)
 {
     fc_frame geometry = {0};
     fc_status status = parse_pairs(line, &geometry, frame, err);
     if (!status)
         status = parse_box(&geometry, &frame->system.box, err);
     if (!status)
-        status = parse_layout(fc_frame_text(&geometry, "Properties"), layout, err);
+        status = parse_layout(fc_frame_text(&geometry, "Properties"), forces, layout, err);
     fc_frame_free(&geometry);
     return status;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "formats/columns.h"
 #include "formats/text.h"
-#include "formats/xyz_header.h"
 
 /* X is ASE's placeholder. */
 static const char ELEMENTS[] =
@@ -57,11 +57,11 @@ static void write_key(FILE *file, const fc_frame_key *key)
     fputs(quote, file);
 }
 
-static void write_row(FILE *file, const fc_system *system, const fc_xyz_array *arrays, size_t i,
+static void write_row(FILE *file, const fc_system *system, const fc_array *arrays, size_t i,
                       bool numbered)
 {
     fputs(system->types ? system->type_names[system->types[i]] : "X", file);
-    for (const fc_xyz_array *array = arrays; array < arrays + FC_XYZ_ARRAYS; array++)
+    for (const fc_array *array = arrays; array < arrays + FC_ARRAYS; array++)
         if (array->values)
             write_numbers(file, array->values + i * (size_t)array->width, array->width);
     if (numbered && system->types)
@@ -79,10 +79,10 @@ fc_status fc_xyz_write(const char *path, const fc_frame *frame, fc_error *err)
     const bool numbered = needs_atomic_numbers(system);
     fprintf(file, "%zu\n", system->count);
     write_box(file, &system->box);
-    fc_xyz_array arrays[FC_XYZ_ARRAYS];
-    fc_xyz_arrays(frame, arrays);
+    fc_array arrays[FC_ARRAYS];
+    fc_frame_arrays(frame, arrays);
     fputs(" Properties=species:S:1", file);
-    for (int a = 0; a < FC_XYZ_ARRAYS; a++)
+    for (int a = 0; a < FC_ARRAYS; a++)
         if (arrays[a].values)
             fprintf(file, ":%s:R:%d", arrays[a].name, arrays[a].width);
     fputs(numbered ? ":Z:I:1" : "", file);

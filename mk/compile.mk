@@ -15,7 +15,7 @@ GPU_SOURCES := gpu/absent.c gpu/tuning.c $(wildcard gpu/*/methods.c)
 endif
 LIBRARY_SOURCES := $(call sources,core reference,%.c) $(GPU_SOURCES)
 RUNNER_SOURCES := $(filter-out runner/main.c,$(call sources,formats runner,%.c)) $(wildcard bench/*.c)
-TEST_SOURCES := $(call sources,tests,%.c)
+TEST_SOURCES := $(filter-out tests/fuzz/%,$(call sources,tests,%.c))
 C_SOURCES := $(LIBRARY_SOURCES) $(RUNNER_SOURCES) runner/main.c $(TEST_SOURCES)
 
 # Each .cu file gives one object per precision, unless it is named NAME_single.cu or NAME_double.cu.
@@ -49,8 +49,17 @@ endif
 
 # A bundle keeps its libraries in ../lib. The old kind of tag also serves their own dependencies.
 RPATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
-HOST_LIBS := -lyaml -ljansson -lfftw3_threads -lfftw3 -lgsl -lgslcblas
+HOST_LIBS := -lyaml -ljansson -lfftw3_threads -lfftw3 -lgsl -lgslcblas -lz
 SYSTEM_LIBS := -lm -ldl -lpthread
+
+# The shell asks pkg-config, which may be installed only after make has read this. HDF5 is linked
+# statically because Debian's shared one brings thirty more libraries into every process and bundle.
+ifeq ($(HDF5),1)
+HDF5_CFLAGS ?= $$(pkg-config --cflags-only-I hdf5 | sed 's/-I/-isystem /g')
+HDF5_LIBS ?= $$(pkg-config --libs-only-L hdf5) -l:libhdf5.a -lsz
+C_LANGUAGE += -DFC_WITH_HDF5
+HOST_LIBS := $(HDF5_LIBS) $(HOST_LIBS)
+endif
 
 ifeq ($(CUDA),1)
 CUDA_HOME ?= $(abspath $(dir $(shell command -v $(NVCC)))..)
@@ -83,6 +92,7 @@ $(BUILD)/c.stamp $(CUDA_BUILD)/cuda.stamp $(BUILD)/link.stamp: packages
 # ---- Rules ----
 
 $(BUILD)/obj/reference/%.o: FOLDER_FLAGS := $(REFERENCE_FLAGS)
+$(BUILD)/obj/%gadget.o tidy/%gadget.c: FOLDER_FLAGS := $(HDF5_CFLAGS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/c.stamp
 	@mkdir -p $(@D)

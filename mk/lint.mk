@@ -4,7 +4,7 @@ CLANG_FORMAT ?= clang-format-22
 CLANG_TIDY ?= clang-tidy-22
 
 CODE := $(call sources,include core formats reference gpu runner bench tests,%.c %.h %.cu %.cuh)
-TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c))
+TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(wildcard tests/fuzz/*.c)))
 TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES))
 
 # What clang needs to parse the toolkit's headers, CUB among them.
@@ -30,7 +30,7 @@ check-format:
 	$(call say,FORMAT,check) $(CLANG_FORMAT) --dry-run --Werror $(CODE)
 
 $(TIDY_C): tidy/%: | packages
-	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE)
+	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE) $(FOLDER_FLAGS)
 
 $(TIDY_CUDA): tidy/%: | packages
 	$(if $(call single_sources,$*),$(call say,TIDY,$* (single)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=1)

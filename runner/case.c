@@ -12,6 +12,7 @@
 #include "runner/case_system.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/units.h"
 
 /* The command line's settings. In a folder of cases, each applies to the cases that have its key.
  */
@@ -93,6 +94,8 @@ static fc_status resolve_files(fc_node root, json_t *point, fc_error *err)
 {
     const fc_method *twin = fc_twin_of(json_object_get(point, "method"));
     fc_status status = fc_resolve_file(root, "system", "file", point, err);
+    if (!status)
+        status = fc_resolve_file(root, "system", "topology", point, err);
     for (const char *const *map = (const char *const[]){"system", "expect", NULL}; *map && !status;
          map++) {
         if (!twin->expand && json_object_get(json_object_get(point, *map), "coefficients"))
@@ -108,10 +111,10 @@ static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *p
     const fc_node system_node = fc_node_member(root, "system");
     const json_t *system = json_object_get(point, "system");
     json_t *method = json_object_get(point, "method");
-    const double prefactor = fc_system_prefactor(system);
-    if (prefactor != 0 && fc_field_find(schema->params, "prefactor") &&
+    const fc_units *units = fc_units_named(fc_get_text(system, "units"));
+    if (units && fc_field_find(schema->params, "prefactor") &&
         !json_object_get(method, "prefactor"))
-        json_object_set_new(method, "prefactor", json_real(prefactor));
+        json_object_set_new(method, "prefactor", json_real(units->coulomb));
 
     fc_status status = fc_check_system(system_node, system, err);
     if (!status)
@@ -160,6 +163,11 @@ static fc_status expand(fc_node root, overrides_in_use overrides, json_t *points
         json_array_append_new(points, point);
     }
     return status;
+}
+
+fc_status fc_case_expand(fc_node root, const char *const *overrides, json_t *points, fc_error *err)
+{
+    return expand(root, (overrides_in_use){.list = overrides}, points, err);
 }
 
 static fc_status load_file(const char *path, overrides_in_use overrides, json_t *points,

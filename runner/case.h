@@ -1,9 +1,7 @@
 /* Case files, checked and expanded into points. See docs/cases.md. */
 #pragma once
 
-#include <jansson.h>
-
-#include "fieldcheck.h"
+#include "runner/yaml_tree.h"
 
 /* Appends one object to `points` for each point of the case's sweep:
  *
@@ -17,6 +15,9 @@
  * `overrides` are NULL-terminated "key=value" strings, which also replace a sweep over that key. */
 fc_status fc_case_load(const char *path, const char *const *overrides, json_t *points,
                        fc_error *err);
+
+/* The same for a case that has been parsed. */
+fc_status fc_case_expand(fc_node root, const char *const *overrides, json_t *points, fc_error *err);
 
 /* Loads a case file, or every case under a folder in the order of their paths. There an override
  * applies to the cases that have its key, and fails if none does. */

@@ -8,14 +8,12 @@
 #include "core/names.h"
 #include "core/solver.h"
 #include "formats/coefficients.h"
+#include "formats/reader.h"
 #include "runner/generate.h"
+#include "runner/units.h"
 
 #define DATA_VARIABLE "FIELDCHECK_DATA"
 static const char DATA_PREFIX[] = "$" DATA_VARIABLE "/";
-
-/* LAMMPS's constants for its unit styles, so that its forces compare digit for digit. */
-static const char *const UNITS[] = {"reduced", "lj", "real", "metal", "si", "gromacs", NULL};
-static const double COULOMB_CONSTANTS[] = {1, 1, 332.06371, 14.399645, 8.9876e9, 138.935457644382};
 
 static fc_status read_pair(fc_node node, json_t **value, fc_error *err)
 {
@@ -50,6 +48,29 @@ static fc_status read_copies(fc_node node, json_t **value, fc_error *err)
     return fc_read_param(&copies, node, value, err);
 }
 
+/* A list of names becomes "a,b,c", as the command line gives it. */
+static fc_status read_names(fc_node node, json_t **value, fc_error *err)
+{
+    json_auto_t *words = NULL;
+    const fc_status status = fc_read_words(node.key, NULL, node, &words, err);
+    *value = json_string("");
+    for (size_t w = 0; !status && w < json_array_size(words); w++) {
+        json_t *longer = json_sprintf("%s%s%s", json_string_value(*value), w ? "," : "",
+                                      json_string_value(json_array_get(words, w)));
+        json_decref(*value);
+        *value = longer;
+    }
+    return status;
+}
+
+static fc_status read_bond_scales(fc_node node, json_t **value, fc_error *err)
+{
+    static const fc_param_spec scales = {.name = "special_bonds", .per_axis = 1, .max = 1};
+    if (json_array_size(node.content) != 3)
+        return fc_reject_node(node, "three numbers, for 1-2, 1-3 and 1-4 pairs", err);
+    return fc_read_param(&scales, node, value, err);
+}
+
 #define KEY(key) .name = FC_SYSTEM_PREFIX key
 #define WHOLE(least, most) .type = FC_PARAM_INTEGER, .min = (least), .max = (most)
 
@@ -62,7 +83,13 @@ const fc_field fc_system_settings[] = {
     {.spec = {KEY("box"), .per_axis = 1, .min = 1e-30, .max = 1e30}},
     {.spec = {KEY("types"), WHOLE(1, FC_MOST_GENERATED_TYPES)}},
     {.spec = {KEY("min_distance"), .max = 1e30}},
-    {.spec = {KEY("units"), .type = FC_PARAM_CHOICE, .choices = UNITS}},
+    {.spec = {KEY("units"), .type = FC_PARAM_CHOICE, .choices = fc_unit_names}},
+    {.spec = {KEY("format"), .type = FC_PARAM_CHOICE, .choices = fc_format_names}},
+    {.spec = {KEY("atom_style"), .type = FC_PARAM_CHOICE, .choices = fc_atom_style_names}},
+    {.spec = {KEY("columns")}, .read = read_names},
+    {.spec = {KEY("forces")}, .read = read_names},
+    {.spec = {KEY("topology")}, .read = fc_read_text},
+    {.spec = {KEY("special_bonds")}, .read = read_bond_scales},
     {.spec = {KEY("replicate")}, .read = read_copies},
     {.spec = {KEY("molecule_size"), WHOLE(1, FC_MAX_PARTICLES)}},
     {.spec = {KEY("exclusions")}, .read = read_exclusions},
@@ -80,16 +107,18 @@ fc_status fc_read_system(fc_node node, json_t **value, fc_error *err)
     return fc_read_map(fields, node, value, err);
 }
 
+#define FILE_KEYS "frame", "format", "atom_style", "columns", "forces", "topology", "special_bonds"
+
 /* The keys that one kind of system needs, and those that mean nothing to it. */
 typedef struct key_rule {
-    const char *needed[3], *refused[7];
+    const char *needed[3], *refused[12];
 } key_rule;
 
 fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
 {
     static const key_rule file = {{0}, {"generate", "n", "seed", "box", "types", "min_distance"}};
-    static const key_rule in_box = {{"n", "box"}, {"frame"}};
-    static const key_rule of_model = {{"n"}, {"frame", "box", "min_distance", "replicate"}};
+    static const key_rule in_box = {{"n", "box"}, {FILE_KEYS}};
+    static const key_rule of_model = {{"n"}, {FILE_KEYS, "box", "min_distance", "replicate"}};
     fc_model model;
     const char *kind = json_string_value(json_object_get(system, "generate"));
     const key_rule *rule = &file;
@@ -139,11 +168,4 @@ fc_status fc_resolve_file(fc_node root, const char *map, const char *key, json_t
     if (access(json_string_value(path), R_OK) != 0)
         return fc_node_fail(node, err, "file '%s': %s", json_string_value(path), strerror(errno));
     return FC_OK;
-}
-
-double fc_system_prefactor(const json_t *system)
-{
-    const char *units = json_string_value(json_object_get(system, "units"));
-    const int index = units ? fc_names_find(UNITS, units) : -1;
-    return index >= 0 ? COULOMB_CONSTANTS[index] : 0;
 }

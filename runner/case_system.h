@@ -17,6 +17,3 @@ fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err);
  */
 fc_status fc_resolve_file(fc_node root, const char *map, const char *key, json_t *point,
                           fc_error *err);
-
-/* The Coulomb constant in the system's `units`; 0 if it has none. */
-double fc_system_prefactor(const json_t *system);

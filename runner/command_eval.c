@@ -1,11 +1,11 @@
 #include <string.h>
 
 #include "core/status.h"
-#include "runner/case.h"
 #include "runner/commands.h"
 #include "runner/export.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/subject.h"
 #include "runner/table.h"
 #include "runner/tasks.h"
 
@@ -130,10 +130,9 @@ static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **an
 fc_status fc_command_eval(fc_invocation *call, fc_error *err)
 {
     const fc_options *options = &call->options;
-    if (options->path_count != 1)
-        return fc_fail(err, FC_ERR_INPUT, "eval takes one case, not %d", options->path_count);
+
     json_t *points = json_array(), *answer = NULL;
-    fc_status status = fc_case_load(options->paths[0], options->overrides, points, err);
+    fc_status status = fc_load_subject(options, NULL, points, err);
     if (!status)
         status = evaluate(call, points, &answer, err);
     if (!status && options->json)

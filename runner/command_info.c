@@ -35,21 +35,33 @@ static json_t *describe_host(void)
                      (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "gpu");
 }
 
-fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machine, fc_error *err)
+static fc_status describe(const fc_options *options, fc_worker *worker, bool with_gpu,
+                          json_t **machine, fc_error *err)
 {
     *machine = describe_host();
-    if (!with_gpu && !call->options.require_gpu) {
+    if (!with_gpu && !options->require_gpu) {
         fc_set_text(*machine, "no_gpu", "no GPU was asked for");
         return FC_OK;
     }
     json_t *gpu = NULL;
-    if (fc_worker_ask(&call->worker, fc_task_gpu(), &gpu, err) == FC_OK) {
+    if ((worker ? fc_worker_ask(worker, fc_task_gpu(), &gpu, err)
+                : fc_describe_gpu(options->device, &gpu, err)) == FC_OK) {
         json_object_set_new(*machine, "gpu", gpu);
         return FC_OK;
     }
     fc_set_text(*machine, "no_gpu", err->message);
-    return call->options.require_gpu ? fc_fail_in(err, FC_ERR_NO_DEVICE, "a GPU was asked for")
-                                     : FC_OK;
+    return options->require_gpu ? fc_fail_in(err, FC_ERR_NO_DEVICE, "a GPU was asked for") : FC_OK;
+}
+
+fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machine, fc_error *err)
+{
+    return describe(&call->options, &call->worker, with_gpu, machine, err);
+}
+
+fc_status fc_describe_machine_here(const fc_options *options, bool with_gpu, json_t **machine,
+                                   fc_error *err)
+{
+    return describe(options, NULL, with_gpu, machine, err);
 }
 
 static void print_machine(const json_t *machine)

@@ -1,7 +1,5 @@
 /* `run` and `bench`: cases to jobs, jobs to results. */
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/status.h"
 #include "runner/case_schema.h"
@@ -121,37 +119,12 @@ static fc_status run_job(batch *b, const fc_job *job, fc_error *err)
     return FC_OK;
 }
 
-/* A reader sees the old file or the new one, never half of one. */
-static fc_status save_results(const char *folder, const json_t *document, fc_error *err)
-{
-    char path[PATH_MAX], draft[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s/results.json", folder);
-    snprintf(draft, sizeof draft, "%s.%d.tmp", path, (int)getpid());
-    if (json_dump_file(document, draft, JSON_INDENT(1) | FC_JSON_DIGITS) == 0 &&
-        rename(draft, path) == 0)
-        return FC_OK;
-    fc_error_set(err, "cannot write %.300s: %s", path, strerror(errno));
-    unlink(draft);
-    return FC_ERR_SYSTEM;
-}
-
-static fc_status save(const fc_invocation *call, const json_t *document, fc_error *err)
-{
-    fc_status status = save_results(call->options.out, document, err);
-    if (!status)
-        status = fc_draw_report(call, document, err);
-    if (status == FC_ERR_UNSUPPORTED)
-        fprintf(stderr, "fieldcheck: %s\n", err->message);
-    return status == FC_ERR_UNSUPPORTED ? FC_OK : status;
-}
-
 static fc_status publish(batch *b, fc_error *err)
 {
     const fc_options *options = &b->call->options;
-    json_t *document = json_pack("{s:i, s:s, s:O, s:O}", "format", 1, "command", options->command,
-                                 "machine", b->machine, "results", b->results);
+    json_t *document = fc_results_document(options, b->machine, b->results);
     fc_table_warn(b->results);
-    const fc_status status = options->out ? save(b->call, document, err) : FC_OK;
+    const fc_status status = options->out ? fc_save_results(b->call, document, err) : FC_OK;
     if (options->json)
         fc_print_json(document, JSON_INDENT(1));
     else

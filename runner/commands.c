@@ -51,6 +51,36 @@ fc_status fc_draw_report(const fc_invocation *call, const json_t *document, fc_e
     return fc_report_write(document, call->options.out, plots, err);
 }
 
+json_t *fc_results_document(const fc_options *options, json_t *machine, json_t *results)
+{
+    return json_pack("{s:i, s:s, s:O, s:O}", "format", 1, "command", options->command, "machine",
+                     machine, "results", results);
+}
+
+/* A reader sees the old file or the new one, never half of one. */
+static fc_status write_results(const char *folder, const json_t *document, fc_error *err)
+{
+    char path[PATH_MAX], draft[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/results.json", folder);
+    snprintf(draft, sizeof draft, "%s.%d.tmp", path, (int)getpid());
+    if (json_dump_file(document, draft, JSON_INDENT(1) | FC_JSON_DIGITS) == 0 &&
+        rename(draft, path) == 0)
+        return FC_OK;
+    fc_error_set(err, "cannot write %.300s: %s", path, strerror(errno));
+    unlink(draft);
+    return FC_ERR_SYSTEM;
+}
+
+fc_status fc_save_results(const fc_invocation *call, const json_t *document, fc_error *err)
+{
+    fc_status status = write_results(call->options.out, document, err);
+    if (!status)
+        status = fc_draw_report(call, document, err);
+    if (status == FC_ERR_UNSUPPORTED)
+        fprintf(stderr, "fieldcheck: %s\n", err->message);
+    return status == FC_ERR_UNSUPPORTED ? FC_OK : status;
+}
+
 void fc_print_json(const json_t *document, size_t flags)
 {
     json_dumpf(document, stdout, flags | FC_JSON_DIGITS);

@@ -16,6 +16,8 @@ typedef struct fc_invocation {
 
 fc_status fc_command_run(fc_invocation *call, fc_error *err); /* and bench */
 fc_status fc_command_eval(fc_invocation *call, fc_error *err);
+fc_status fc_command_verify(fc_invocation *call, fc_error *err);
+fc_status fc_command_tune(fc_invocation *call, fc_error *err);
 fc_status fc_command_plot(fc_invocation *call, fc_error *err);
 fc_status fc_command_list(fc_invocation *call, fc_error *err);
 fc_status fc_command_info(fc_invocation *call, fc_error *err);
@@ -30,6 +32,15 @@ fc_status fc_load_points(const fc_invocation *call, const char *bundled, json_t 
 /* Describes the build and the hardware; the GPU only if `with_gpu` or if one is required. Without
  * one, "gpu" is null and "no_gpu" says why. The caller releases *machine in any case. */
 fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machine, fc_error *err);
+
+/* The same for a command that works in this process and has no worker. */
+fc_status fc_describe_machine_here(const fc_options *options, bool with_gpu, json_t **machine,
+                                   fc_error *err);
+
+json_t *fc_results_document(const fc_options *options, json_t *machine, json_t *results);
+
+/* Writes results.json, the figures and the report in the folder of --out. */
+fc_status fc_save_results(const fc_invocation *call, const json_t *document, fc_error *err);
 
 /* Makes the folder of --out and those above it, and checks that it can be written. */
 fc_status fc_prepare_out(const fc_invocation *call, fc_error *err);

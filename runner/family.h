@@ -21,6 +21,11 @@ typedef struct fc_family {
     fc_status (*exact)(fc_cache *cache, const fc_question *question, fc_values *exact,
                        fc_error *err);
 
+    /* The method that other programs' forces are held to, for a case's `method`. It is evaluated
+     * by `exact` or, if `twin_is_standard`, by its twin. */
+    json_t *(*standard)(const json_t *method);
+    bool twin_is_standard;
+
     /* The rest may be NULL. */
 
     /* Values of `part` to judge on their own as well, ending with NULL. */

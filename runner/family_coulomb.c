@@ -132,5 +132,22 @@ static fc_status exact_sum(fc_cache *cache, const fc_question *question, fc_valu
                                                          : exact_part(cache, question, exact, err);
 }
 
+static json_t *standard(const json_t *method)
+{
+    json_t *ewald = json_pack("{s:s, s:f, s:s, s:f}", "name", "ewald", "accuracy", EXACT_ACCURACY,
+                              "part", "total", "prefactor", 1.0);
+    for (const char *const *key = (const char *const[]){"part", "prefactor", "slab", NULL}; *key;
+         key++)
+        json_object_set(ewald, *key, json_object_get(method, *key));
+    if (!fc_text_is(ewald, "part", "total"))
+        json_object_set(ewald, "alpha", json_object_get(method, "alpha"));
+    return ewald;
+}
+
 const fc_family fc_coulomb_family = {
-    .name = "coulomb", .scales = scales, .exact = exact_sum, .parts = parts};
+    .name = "coulomb",
+    .scales = scales,
+    .exact = exact_sum,
+    .standard = standard,
+    .parts = parts,
+};

@@ -4,6 +4,7 @@
 #include "core/status.h"
 #include "runner/fields.h"
 #include "runner/generate.h"
+#include "runner/methods.h"
 #include "runner/scf_files.h"
 #include "runner/scf_report.h"
 
@@ -91,7 +92,7 @@ static fc_status prime(fc_driver *driver, const fc_system *system, const fc_ques
     if (system->masses)
         return FC_OK;
     if (json_object_get(origin, "file"))
-        return fc_fail(err, FC_ERR_INPUT, "%s needs masses, but %.300s has no column mass:R:1",
+        return fc_fail(err, FC_ERR_INPUT, "%s needs masses, but %.300s has none",
                        driver->method->name, fc_get_text(origin, "file"));
     return fc_fail(
         err, FC_ERR_INPUT,
@@ -111,6 +112,8 @@ const fc_family fc_gravity_family = {
     .name = "gravity",
     .scales = scales,
     .exact = exact_field,
+    .standard = fc_twin_share,
+    .twin_is_standard = true,
     .exact_method = "nbody",
     .row_forces = row_forces,
     .prime = prime,

@@ -42,10 +42,15 @@ static fc_natural_scales scales(const fc_system *system, const json_t *method,
         .force = energy / finest_length(method), .energy = energy, .contrast = contrast(system)};
 }
 
+static json_t *standard(const json_t *method)
+{
+    return fc_method_share(fc_pair_direct_cpu(), method);
+}
+
 static fc_status exact_sum(fc_cache *cache, const fc_question *question, fc_values *exact,
                            fc_error *err)
 {
-    json_auto_t *direct = fc_method_share(fc_pair_direct_cpu(), question->method);
+    json_auto_t *direct = standard(question->method);
     return fc_oracle_add(cache, question, direct, 1, exact, err);
 }
 
@@ -69,6 +74,7 @@ const fc_family fc_pair_family = {
     .name = "pairs",
     .scales = scales,
     .exact = exact_sum,
+    .standard = standard,
     .exact_method = "pair-direct",
     .examine = examine,
 };

@@ -138,23 +138,30 @@ static void describe_traffic(const progress *p, double seconds, json_t *time)
     fc_set_number(time, "bytes_per_s", (double)bytes / seconds);
 }
 
-static json_t *describe_time(const progress *p, const fc_timing *timing)
+json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing)
 {
     const fc_spread *seconds = &timing->seconds;
-    const char *const *stage_names = p->job->method->stages;
     json_t *stages = json_object();
-    for (int s = 0; s < fc_names_count(stage_names) && s < FC_MAX_STAGES; s++)
-        fc_set_number(stages, stage_names[s], timing->stage_s[s]);
-    json_t *time = json_pack(
-        "{s:f, s:f, s:f, s:i, s:s, s:o, s:f, s:f, s:f}", "median_s", seconds->median, "spread_s",
-        seconds->upper_quartile - seconds->lower_quartile, "min_s", seconds->min, "repeats",
-        seconds->repeats, "launch", timing->launch, "stages", stages, "setup_s", p->setup_s,
-        "upload_s", p->driver.inputs.copy_s, "download_s", p->driver.outputs.copy_s);
-    describe_traffic(p, seconds->median, time);
-    if (p->job->method->memory == FC_DEVICE) {
+    for (int s = 0; s < fc_names_count(method->stages) && s < FC_MAX_STAGES; s++)
+        fc_set_number(stages, method->stages[s], timing->stage_s[s]);
+    json_t *time =
+        json_pack("{s:f, s:f, s:f, s:i, s:s, s:o}", "median_s", seconds->median, "spread_s",
+                  seconds->upper_quartile - seconds->lower_quartile, "min_s", seconds->min,
+                  "repeats", seconds->repeats, "launch", timing->launch, "stages", stages);
+    if (method->memory == FC_DEVICE) {
         fc_set_number(time, "plain_s", timing->plain_s);
         fc_set_number(time, "graph_s", timing->graph_s);
     }
+    return time;
+}
+
+static json_t *describe_time(const progress *p, const fc_timing *timing)
+{
+    json_t *time = fc_describe_timing(p->job->method, timing);
+    fc_set_number(time, "setup_s", p->setup_s);
+    fc_set_number(time, "upload_s", p->driver.inputs.copy_s);
+    fc_set_number(time, "download_s", p->driver.outputs.copy_s);
+    describe_traffic(p, timing->seconds.median, time);
     return time;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "bench/driver.h"
+#include "bench/timer.h"
 #include "runner/cache.h"
 
 typedef struct fc_job {
@@ -29,6 +29,9 @@ fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err);
  * *answer. */
 fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, json_t **answer,
                       fc_error *err);
+
+/* As a result's `time`. */
+json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing);
 
 /* Ready for fc_driver_configure. */
 fc_driver fc_job_driver(const fc_job *job);

@@ -9,9 +9,6 @@
 /* An expected error is a mean over random systems, and holds to within this. */
 static const double EXPECTED_FACTOR = 2;
 
-/* Forces this far below their floor are rounding noise around a symmetric zero. */
-static const double VANISHING = 1e-3;
-
 typedef struct method_error {
     fc_difference difference;
     bool sampled;
@@ -35,7 +32,7 @@ static fc_status measure(const fc_trial *trial, method_error *error, fc_error *e
             fc_difference_of(&trial->values, &exact, error->sampled ? targets : NULL);
         const double rms_force = fc_rms(&exact, FC_FORCES);
         error->force_scale = error->sampled ? trial->scales.rms_force : rms_force;
-        if (rms_force < VANISHING * trial->scales.force_floor)
+        if (rms_force < FC_VANISHING * trial->scales.force_floor)
             error->force_scale = trial->scales.force_floor;
         error->relative = fc_relative(error->difference.column[FC_FORCES].rms, error->force_scale);
     }

@@ -16,7 +16,9 @@ static const char USAGE[] =
     "\n"
     "  run [CASE or DIR]...       every check on every back end; by default the bundled cases\n"
     "  bench [CASE or DIR]...     times by stage, each beside its measured error\n"
-    "  eval CASE                  one evaluation, no checks\n"
+    "  eval CASE or FILE          one evaluation, no checks\n"
+    "  verify FILE                another program's forces against the exact sum\n"
+    "  tune FILE --accuracy X     the fastest settings whose measured relative error meets X\n"
     "  plot RESULTS.json...       figures and report.html from saved results; needs --out\n"
     "  list [CASE or DIR]...      methods, their parameters, and cases\n"
     "  info                       this build and this machine\n"
@@ -33,9 +35,25 @@ static const char USAGE[] =
     "  --timeout SECONDS          the time limit of one job (600)\n"
     "  -h, --help, --version\n"
     "\n"
+    "For a FILE of particles (extended XYZ, LAMMPS data or dump, GSD, Gadget HDF5, m x y z):\n"
+    "  --units NAME               real, metal, lj, si, gromacs, reduced and LAMMPS's others\n"
+    "  --topology FILE            bonds, and charges, from a LAMMPS data or GSD file\n"
+    "  --special-bonds A,B,C      the share that 1-2, 1-3 and 1-4 pairs keep\n"
+    "  --slab FACTOR              pad the cell along z and apply the slab correction\n"
+    "  --method NAME, --case CASE  the force, if it is not Coulomb\n"
+    "  --frame N                  only this frame, counted from 0\n"
+    "  --all                      take the exact sum on all particles, not on a sample\n"
+    "  --format, --atom-style, --columns, --forces    settle a file that is ambiguous\n"
+    "  --tolerance X              verify: the largest relative rms error that passes (1e-3)\n"
+    "  --for CODE                 tune: lammps, gromacs, hoomd, espresso or openmm\n"
+    "\n"
     "Exit status: 0 all passed, 1 a check failed, 2 bad input, 3 this machine cannot do it.\n";
 
-#define JOB_FLAGS "backend", "precision", "set", "out", "json", "require-gpu", "device", "timeout"
+#define COMMON_FLAGS "backend", "set", "out", "json", "require-gpu", "device"
+#define JOB_FLAGS COMMON_FLAGS, "precision", "timeout"
+#define FILE_FLAGS                                                                                 \
+    "units", "topology", "special-bonds", "slab", "method", "case", "frame", "format",             \
+        "atom-style", "columns"
 
 static const struct {
     const char *name;
@@ -44,7 +62,12 @@ static const struct {
 } COMMANDS[] = {
     {"run", fc_command_run, (const char *const[]){JOB_FLAGS, NULL}},
     {"bench", fc_command_run, (const char *const[]){JOB_FLAGS, NULL}},
-    {"eval", fc_command_eval, (const char *const[]){JOB_FLAGS, "export", NULL}},
+    {"eval", fc_command_eval, (const char *const[]){JOB_FLAGS, FILE_FLAGS, "export", NULL}},
+    {"verify", fc_command_verify,
+     (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "forces", "tolerance", "all",
+                           NULL}},
+    {"tune", fc_command_tune,
+     (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "accuracy", "for", "all", NULL}},
     {"plot", fc_command_plot, (const char *const[]){"out", NULL}},
     {"list", fc_command_list, (const char *const[]){"json", "set", NULL}},
     {"info", fc_command_info, (const char *const[]){"json", "require-gpu", "device", NULL}},

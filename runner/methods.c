@@ -144,3 +144,8 @@ json_t *fc_params_to_json(const fc_method *method, const fc_params *params, cons
     }
     return object;
 }
+
+json_t *fc_twin_share(const json_t *object)
+{
+    return fc_method_share(fc_twin_of(object), object);
+}

@@ -17,6 +17,9 @@ const fc_method *fc_twin_of(const json_t *method);
 /* The name, and those of a case's parameters that this back end declares. */
 json_t *fc_method_share(const fc_method *method, const json_t *object);
 
+/* The share of the method's twin. */
+json_t *fc_twin_share(const json_t *object);
+
 /* The same as parameters, which borrow the object's text. The caller releases them with
  * fc_params_release, also after a failure. */
 fc_status fc_params_from_json(const fc_method *method, const json_t *object, fc_params *params,

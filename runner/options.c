@@ -9,6 +9,9 @@
 #include "core/status.h"
 #include "runner/job.h"
 
+/* From here on, a flag's value is only kept, for fc_option. */
+enum { KEPT = 256 };
+
 static const struct option FLAGS[] = {
     {"backend", required_argument, NULL, 'b'},
     {"precision", required_argument, NULL, 'p'},
@@ -20,6 +23,21 @@ static const struct option FLAGS[] = {
     {"require-gpu", no_argument, NULL, 'g'},
     {"help", no_argument, NULL, 'h'},
     {"export", required_argument, NULL, 'e'},
+    {"units", required_argument, NULL, KEPT},
+    {"tolerance", required_argument, NULL, KEPT + 1},
+    {"accuracy", required_argument, NULL, KEPT + 2},
+    {"for", required_argument, NULL, KEPT + 3},
+    {"case", required_argument, NULL, KEPT + 4},
+    {"method", required_argument, NULL, KEPT + 5},
+    {"slab", required_argument, NULL, KEPT + 6},
+    {"topology", required_argument, NULL, KEPT + 7},
+    {"special-bonds", required_argument, NULL, KEPT + 8},
+    {"frame", required_argument, NULL, KEPT + 9},
+    {"format", required_argument, NULL, KEPT + 10},
+    {"atom-style", required_argument, NULL, KEPT + 11},
+    {"columns", required_argument, NULL, KEPT + 12},
+    {"forces", required_argument, NULL, KEPT + 13},
+    {"all", no_argument, NULL, KEPT + 14},
     {0},
 };
 
@@ -104,6 +122,10 @@ static fc_status take_flag(int letter, const char *word, const char *const *acce
         return fc_fail(err, FC_ERR_INPUT, "%.80s needs a value", word);
     if (letter != 'h' && fc_names_find(accepted, name_of(letter)) < 0)
         return fc_fail(err, FC_ERR_INPUT, "%s takes no --%s", options->command, name_of(letter));
+    if (letter >= KEPT) {
+        options->kept[letter - KEPT] = optarg ? optarg : "";
+        return FC_OK;
+    }
     options->help |= letter == 'h';
     options->json |= letter == 'j';
     options->require_gpu |= letter == 'g';
@@ -122,4 +144,23 @@ fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, f
     if (options->backend && strcmp(options->backend, "gpu") == 0)
         options->require_gpu = true;
     return status;
+}
+
+const char *fc_option(const fc_options *options, const char *name)
+{
+    for (const struct option *flag = FLAGS; flag->name; flag++)
+        if (flag->val >= KEPT && strcmp(flag->name, name) == 0)
+            return options->kept[flag->val - KEPT];
+    return NULL;
+}
+
+fc_status fc_option_positive(const fc_options *options, const char *name, double *number,
+                             fc_error *err)
+{
+    const char *text = fc_option(options, name);
+    if (text)
+        *number = number_in(text);
+    if (text && !(*number > 0 && isfinite(*number)))
+        return fc_fail(err, FC_ERR_INPUT, "--%s '%.80s' is not a positive number", name, text);
+    return FC_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "fieldcheck.h"
 
-enum { FC_MAX_OVERRIDES = 64, FC_ANY_PRECISION = -1 };
+enum { FC_MAX_OVERRIDES = 64, FC_KEPT_FLAGS = 32, FC_ANY_PRECISION = -1 };
 
 typedef struct fc_options {
     const char *command;
@@ -19,8 +19,17 @@ typedef struct fc_options {
     int device;
     double timeout_s;
     bool json, require_gpu, help;
+    const char *kept[FC_KEPT_FLAGS];
 } fc_options;
 
 /* argv[0] is the command, and `accepted` the long names of its flags, ending with NULL. */
 fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, fc_options *options,
                            fc_error *err);
+
+/* The value of a flag that has no field above: "" if it takes none, and NULL if it was not given.
+ */
+const char *fc_option(const fc_options *options, const char *name);
+
+/* Leaves *number alone if the flag was not given. */
+fc_status fc_option_positive(const fc_options *options, const char *name, double *number,
+                             fc_error *err);

@@ -32,7 +32,7 @@ fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver
     if (status || !question->sampled)
         return status ? status : fc_driver_load(driver, system, NULL, 0, err);
     int32_t targets[FC_SAMPLE_SIZE];
-    fc_sample_targets(system->count, targets);
+    fc_scene_targets(&question->scene, system->count, targets);
     return fc_driver_load(driver, system, targets, FC_SAMPLE_SIZE, err);
 }
 
@@ -64,7 +64,7 @@ static fc_status translate(fc_cache *cache, const fc_question *question, argumen
                              .type_names = (const char *const *)system->type_names};
     args->in = fc_system_input(system);
     if (question->sampled) {
-        fc_sample_targets(system->count, args->targets);
+        fc_scene_targets(&question->scene, system->count, args->targets);
         args->in.targets = args->targets;
         args->in.target_count = FC_SAMPLE_SIZE;
     }

@@ -1,13 +1,15 @@
 #include "runner/scene.h"
 
+#include <string.h>
+
 #include "core/box.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "runner/fields.h"
 #include "runner/systems.h"
 
-/* Number `index` of a fixed random sequence in [0, 1), by the SplitMix64 finaliser. */
-static double random_at(uint64_t index)
+/* The SplitMix64 finaliser. */
+double fc_random_at(uint64_t index)
 {
     uint64_t z = (index + 1) * 0x9e3779b97f4a7c15U;
     z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
@@ -19,15 +21,24 @@ void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE])
 {
     for (size_t t = 0; t < FC_SAMPLE_SIZE; t++) {
         const size_t first = t * count / FC_SAMPLE_SIZE, end = (t + 1) * count / FC_SAMPLE_SIZE;
-        targets[t] = (int32_t)(first + (size_t)(random_at(t) * (double)(end - first)));
+        targets[t] = (int32_t)(first + (size_t)(fc_random_at(t) * (double)(end - first)));
     }
+}
+
+void fc_scene_targets(const fc_scene *scene, size_t count, int32_t targets[FC_SAMPLE_SIZE])
+{
+    if (scene->targets)
+        memcpy(targets, scene->targets, FC_SAMPLE_SIZE * sizeof *targets);
+    else
+        fc_sample_targets(count, targets);
 }
 
 static void move(fc_system *system, double reach, uint64_t step)
 {
     for (size_t i = 0; i < system->count; i++)
         for (size_t a = 0; a < 3; a++)
-            system->positions[i][a] += reach * (2 * random_at(((step + 1) << 40) + 3 * i + a) - 1);
+            system->positions[i][a] +=
+                reach * (2 * fc_random_at(((step + 1) << 40) + 3 * i + a) - 1);
 }
 
 /* Stretches each cell vector, and the particles with it. */
@@ -116,6 +127,9 @@ fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_syste
                           fc_error *err)
 {
     static const fc_cached_type frames = {sizeof(fc_frame), make_frame, release_frame};
+    *system = scene->given;
+    if (scene->given)
+        return FC_OK;
     const void *frame = NULL;
     const fc_status status = fc_cache_get(cache, &frames, fc_scene_key(scene), scene, &frame, err);
     if (!status)

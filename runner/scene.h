@@ -10,6 +10,9 @@ typedef struct fc_scene {
     const json_t *point;
     size_t steps; /* how many of the point's steps have been taken */
     bool rounded; /* to float */
+    /* In place of the point's system, and of fc_sample_targets. A cache then serves only these. */
+    const fc_system *given;
+    const int32_t *targets;
 } fc_scene;
 
 /* Past FC_SAMPLE_ABOVE particles, exact sums are taken at FC_SAMPLE_SIZE of them. */
@@ -23,6 +26,12 @@ json_t *fc_scene_key(const fc_scene *scene);
 
 fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_system **system,
                           fc_error *err);
+
+/* The scene's own FC_SAMPLE_SIZE targets, or else fc_sample_targets. */
+void fc_scene_targets(const fc_scene *scene, size_t count, int32_t targets[FC_SAMPLE_SIZE]);
+
+/* Number `index` of a fixed random sequence in [0, 1). */
+double fc_random_at(uint64_t index);
 
 /* One random particle from each of FC_SAMPLE_SIZE equal runs of indices; always the same ones. */
 void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE]);

@@ -4,7 +4,8 @@
 
 #include "core/names.h"
 #include "core/status.h"
-#include "formats/xyz.h"
+#include "formats/topology.h"
+#include "runner/fields.h"
 #include "runner/generate.h"
 
 static double number_or(const json_t *value, double absent)
@@ -50,26 +51,50 @@ static void list_pairs(size_t count, size_t molecule_size, const json_t *listed,
     }
 }
 
-static fc_status exclude(const json_t *system, fc_system *out, fc_error *err)
+/* Returns how many of the bonded pairs do not interact in full. */
+static size_t list_bonded(const fc_bonded_pairs *bonded, const double scales[3],
+                          fc_excluded_pair *pairs)
 {
+    size_t count = 0;
+    for (const fc_bonded_pair *pair = bonded->list; pair < bonded->list + bonded->count; pair++)
+        if (scales[pair->bonds - 1] != 1)
+            pairs[count++] = (fc_excluded_pair){pair->i, pair->j, scales[pair->bonds - 1]};
+    return count;
+}
+
+void fc_bond_scales(const json_t *system, const fc_frame *frame, double scales[3])
+{
+    const json_t *stated = json_object_get(system, "special_bonds");
+    for (int b = 0; b < 3; b++)
+        scales[b] = stated ? axis_value(stated, b) : frame->usual_scales[b];
+}
+
+static fc_status exclude(const json_t *system, const fc_bonded_pairs *bonded, fc_frame *frame,
+                         fc_error *err)
+{
+    fc_system *out = &frame->system;
     const size_t molecule_size = (size_t)number_or(json_object_get(system, "molecule_size"), 1);
     const json_t *listed = json_object_get(system, "exclusions");
     if (molecule_size == 0 || out->count % molecule_size != 0)
         return fc_fail(err, FC_ERR_INPUT, "molecule_size %zu does not divide the %zu particles",
                        molecule_size, out->count);
-    const size_t pair_count = out->count * (molecule_size - 1) / 2 + json_array_size(listed);
-    if (pair_count == 0)
+    const size_t stated = out->count * (molecule_size - 1) / 2 + json_array_size(listed);
+    const size_t most = stated + bonded->count;
+    if (most == 0)
         return FC_OK;
     /* This list, and both ends of each pair while they are sorted and stored. */
-    fc_status status = fc_check_host_memory(6.0 * sizeof(fc_excluded_pair) * (double)pair_count,
+    fc_status status = fc_check_host_memory(6.0 * sizeof(fc_excluded_pair) * (double)most,
                                             "the list of excluded pairs", err);
     if (status)
         return status;
-    fc_excluded_pair *pairs = calloc(pair_count, sizeof *pairs);
+    fc_excluded_pair *pairs = calloc(most, sizeof *pairs);
     if (!pairs)
-        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu excluded pairs", pair_count);
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu excluded pairs", most);
+    double scales[3];
+    fc_bond_scales(system, frame, scales);
     list_pairs(out->count, molecule_size, listed, pairs);
-    status = fc_system_exclude(out, pairs, pair_count, err);
+    status =
+        fc_system_exclude(out, pairs, stated + list_bonded(bonded, scales, pairs + stated), err);
     free(pairs);
     return status ? fc_fail_in(err, status, "exclusions") : FC_OK;
 }
@@ -92,18 +117,102 @@ static fc_status replicate(const json_t *counts, fc_frame *frame, fc_error *err)
     return status ? fc_fail_in(err, status, "replicate") : FC_OK;
 }
 
+static fc_status finish(const json_t *system, fc_frame *frame, fc_error *err)
+{
+    fc_bonded_pairs bonded;
+    fc_status status = fc_list_bonded_pairs(frame, &bonded, err);
+    if (!status)
+        status = exclude(system, &bonded, frame, err);
+    free(bonded.list);
+    return status ? status : replicate(json_object_get(system, "replicate"), frame, err);
+}
+
+/* ---- Files ---- */
+
+fc_status fc_source_open(const json_t *system, fc_source *source, fc_error *err)
+{
+    *source = (fc_source){.system = system};
+    const fc_read_options options = {
+        .format = json_string_value(json_object_get(system, "format")),
+        .atom_style = json_string_value(json_object_get(system, "atom_style")),
+        .columns = json_string_value(json_object_get(system, "columns")),
+        .forces = json_string_value(json_object_get(system, "forces"))};
+    const char *topology = json_string_value(json_object_get(system, "topology"));
+    const fc_status status =
+        topology ? fc_frame_read(topology, &(fc_read_options){.atom_style = options.atom_style}, 0,
+                                 &source->topology, err)
+                 : FC_OK;
+    return status ? status
+                  : fc_reader_open(fc_get_text(system, "file"), &options, &source->reader, err);
+}
+
+void fc_source_close(fc_source *source)
+{
+    fc_reader_close(&source->reader);
+    fc_frame_free(&source->topology);
+}
+
+static fc_status check_bonds(fc_source *source, const fc_frame *frame, fc_error *err)
+{
+    const bool stated = json_object_get(source->system, "special_bonds") != NULL;
+    if (stated && frame->bond_count == 0)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "special_bonds needs bonds: name a file that has them with "
+                       "--topology (in a case, topology)");
+    const double *scales = frame->usual_scales;
+    if (!stated && frame->bond_count > 0 && !source->has_noted_scales)
+        fprintf(stderr,
+                "fieldcheck: note: 1-2, 1-3 and 1-4 pairs keep %g, %g and %g of their Coulomb "
+                "force, the default of the file's program; --special-bonds (in a case, "
+                "special_bonds) sets that\n",
+                scales[0], scales[1], scales[2]);
+    source->has_noted_scales |= frame->bond_count > 0;
+    return FC_OK;
+}
+
+/* Passes over the frames before the one that `frame` names. */
+static fc_status read_wanted(fc_source *source, fc_frame *frame, fc_error *err)
+{
+    const json_t *only = json_object_get(source->system, "frame");
+    fc_reader *reader = &source->reader;
+    if (!only)
+        return fc_reader_next(reader, frame, err);
+    *frame = (fc_frame){0};
+    reader->finished = reader->frames > 0;
+    return reader->finished ? FC_OK
+                            : fc_reader_seek(reader, (size_t)json_number_value(only), frame, err);
+}
+
+fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
+{
+    const fc_reader *reader = &source->reader;
+    fc_status status = read_wanted(source, frame, err);
+    if (status || reader->finished)
+        return status;
+    if (source->topology.system.positions)
+        status =
+            fc_frame_adopt(frame, &source->topology, reader->format == &fc_lammps_dump_format, err);
+    if (!status)
+        status = check_bonds(source, frame, err);
+    if (!status)
+        status = finish(source->system, frame, err);
+    if (status)
+        fc_frame_free(frame);
+    return status ? fc_fail_in(err, status, "%s", reader->path) : FC_OK;
+}
+
 fc_status fc_system_build(const json_t *system, fc_frame *frame, fc_error *err)
 {
     *frame = (fc_frame){0};
-    const char *file = json_string_value(json_object_get(system, "file"));
-    const size_t index = (size_t)number_or(json_object_get(system, "frame"), 0);
-    fc_status status =
-        file ? fc_xyz_read(file, index, frame, err) : generate(system, &frame->system, err);
-    if (!status)
-        status = exclude(system, &frame->system, err);
-    if (!status)
-        status = replicate(json_object_get(system, "replicate"), frame, err);
-    if (status)
-        fc_frame_free(frame);
+    fc_source source = {0};
+    fc_status status = FC_OK;
+    if (!json_object_get(system, "file")) {
+        if ((status = generate(system, &frame->system, err)) ||
+            (status = finish(system, frame, err)))
+            fc_frame_free(frame);
+    } else if (!(status = fc_source_open(system, &source, err))) {
+        status = fc_source_next(&source, frame, err);
+    }
+    fc_source_close(&source);
     return status;
 }

@@ -52,7 +52,7 @@ json_t *fc_task_gpu(void)
     return json_pack("{s:s}", "task", "gpu");
 }
 
-static fc_status describe_gpu(int device, json_t **answer, fc_error *err)
+fc_status fc_describe_gpu(int device, json_t **answer, fc_error *err)
 {
     fc_device_info gpu;
     const fc_status status = fc_device_open(device, &gpu, err);
@@ -68,7 +68,7 @@ static fc_status describe_gpu(int device, json_t **answer, fc_error *err)
 static fc_status perform(const json_t *request, fc_cache *cache, json_t **answer, fc_error *err)
 {
     if (fc_text_is(request, "task", "gpu"))
-        return describe_gpu((int)fc_get_number(request, "device"), answer, err);
+        return fc_describe_gpu((int)fc_get_number(request, "device"), answer, err);
     const fc_job job = job_of(request);
     if (fc_text_is(request, "task", "run"))
         return fc_job_run(&job, cache, answer, err);

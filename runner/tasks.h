@@ -12,5 +12,8 @@ json_t *fc_task_eval(const fc_job *job, json_t *files);
 /* Answered by the status of fc_job_rehearse. */
 json_t *fc_task_rehearse(const fc_job *job);
 
-/* Answered by a description of the GPU, or FC_ERR_NO_DEVICE. */
+/* Answered by fc_describe_gpu. */
 json_t *fc_task_gpu(void);
+
+/* Opens the device in this process; FC_ERR_NO_DEVICE if there is none. */
+fc_status fc_describe_gpu(int device, json_t **answer, fc_error *err);

@@ -7,6 +7,9 @@
 /* A natural scale times this stands in for a quantity that vanishes or cancels. */
 #define FC_FLOOR_SHARE 0.1
 
+/* Forces this far below their floor are rounding noise around a symmetric zero. */
+#define FC_VANISHING 1e-3
+
 /* What errors are measured against. */
 typedef struct fc_scales {
     double rms_force;          /* the twin's */

@@ -44,6 +44,11 @@ fc_node fc_node_member(fc_node map, const char *key)
     return child(map, json_object_get(map.content, key));
 }
 
+void fc_node_put(json_t *map, const char *key, json_t *content)
+{
+    json_object_set_new(map, key, json_pack("[io]", 0, content));
+}
+
 fc_node fc_node_item(fc_node list, size_t index)
 {
     return child(list, json_array_get(list.content, index));

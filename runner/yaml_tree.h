@@ -22,6 +22,9 @@ fc_status fc_yaml_parse(const char *text, const char *source, fc_node *root, fc_
 fc_node fc_node_member(fc_node map, const char *key);
 fc_node fc_node_item(fc_node list, size_t index);
 
+/* Gives a map's content a member that has no line. Takes over `content`. */
+void fc_node_put(json_t *map, const char *key, json_t *content);
+
 /* Puts the node's file and line before the message in `err`. */
 void fc_node_locate(fc_node node, fc_error *err);
 

@@ -1,6 +1,7 @@
 /* Criterion's main, plus --require-gpu: a test that finds no GPU then fails instead of skipping.
  * Each test runs in a process of its own, so settings reach it through the environment. */
 #include <criterion/criterion.h>
+#include <criterion/options.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,9 @@
 #include "core/names.h"
 #include "tests/support/gpu.h"
 #include "tests/support/paths.h"
+
+/* Not a test of speed: the longest takes seconds. */
+enum { HUNG_AFTER_S = 900 };
 
 /* Removes `flag` from the arguments, and says whether it was there. */
 static bool take_flag(int *argc, char **argv, const char *flag)
@@ -39,6 +43,7 @@ int main(int argc, char **argv)
     setenv("OMP_WAIT_POLICY", "passive", 0);
 
     struct criterion_test_set *tests = criterion_initialize();
+    criterion_options.timeout = HUNG_AFTER_S;
     bool passed = asks_a_question(argc, argv);
     if (criterion_handle_args(argc, argv, true)) {
         passed = test_scratch_begin() && criterion_run_all_tests(tests);

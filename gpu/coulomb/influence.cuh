@@ -2,7 +2,9 @@
  * and sums over the aliases k_m of a mode:
  *
  *   ik: G = D . sum U^2 k_m phi / (|D|^2 (sum U^2)^2), D being k with Nyquist indices as 0
- *   ad: G = sum U^2 k_m^2 phi / (sum U^2  sum U^2 k_m^2) */
+ *   ad: G = sum U^2 k_m^2 phi / (sum U^2  sum U^2 k_m^2)
+ *
+ * and smooth PME's, G = phi / |b|^2, with b the discrete transform of the window at its knots. */
 #pragma once
 
 #include "core/coulomb_params.h"
@@ -17,14 +19,18 @@ struct Influence {
     AliasSum alias_sum;
     double alpha;
     int aliases;
-    bool ik;
+    bool ik, spme;
 };
 
 inline Influence influence_of(const Grid &grid, const fc_coulomb_params &params)
 {
-    return {
-        grid,           frame_of(grid, params.box),     window_alias_sum(grid.order), params.alpha,
-        params.aliases, params.shape.diff == FC_DIFF_IK};
+    return {grid,
+            frame_of(grid, params.box),
+            window_alias_sum(grid.order),
+            params.alpha,
+            params.aliases,
+            params.shape.diff == FC_DIFF_IK,
+            params.spme};
 }
 
 /* The aliases of a mode along one axis have the indices first + m size. */
@@ -53,9 +59,46 @@ FC_INLINE AxisAliases axis_aliases(const Influence &influence, const Mode &mode,
     return aliases;
 }
 
+/* The spline's values at its knots are Eulerian numbers over (order - 1)!, and symmetric. */
+FC_INLINE double knot_transform(int order, double frequency)
+{
+    double value[FC_MAX_ORDER] = {1};
+    for (int n = 2; n < order; n++)
+        for (int j = n - 1; j >= 0; j--)
+            value[j] = ((j + 1) * value[j] + (j > 0 ? (n - j) * value[j - 1] : 0)) / n;
+    double sum = order == 1;
+    for (int j = 0; j < order - 1; j++)
+        sum += value[j] * cos(M_PI * frequency * (2 * j - (order - 2)));
+    return sum;
+}
+
+/* A Nyquist index takes the mean over its signs and, at an odd order, its neighbours' b. */
+FC_INLINE double spme_at(const Influence &influence, const Mode &mode)
+{
+    const Grid &grid = influence.grid;
+    double b = 1, sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int n = mode.nyquist[axis] ? grid.size[axis] / 2 - grid.order % 2 : mode.index[axis];
+        b *= grid.size[axis] > 1 ? knot_transform(grid.order, (double)n / grid.size[axis]) : 1;
+    }
+    const int turns = mode.nyquist[0] || mode.nyquist[1] || mode.nyquist[2] ? 8 : 1;
+    for (int signs = 0; signs < turns; signs++) {
+        double index[3], k[3];
+        for (int axis = 0; axis < 3; axis++)
+            index[axis] = mode.nyquist[axis] ? ((signs >> axis & 1) - 0.5) * grid.size[axis]
+                                             : mode.index[axis];
+        wave_vector(influence.frame, index, k);
+        const double k2 = dot(k, k);
+        sum += k2 > 0 ? exp(-k2 / (4 * influence.alpha * influence.alpha)) / k2 : 0;
+    }
+    return 4 * M_PI * sum / (turns * b * b * influence.frame.volume);
+}
+
 /* G / V */
 FC_INLINE double influence_at(const Influence &influence, const Mode &mode)
 {
+    if (influence.spme)
+        return spme_at(influence, mode);
     const double index[3] = {(double)mode.index[0], (double)mode.index[1], (double)mode.index[2]};
     double derivative[3];
     wave_vector(influence.frame, index, derivative);

@@ -64,7 +64,12 @@ fc_status p3m_set(P3m *p3m, const fc_coulomb_params &params, fc_error *err)
     mesh_set_box(mesh, params.box);
     influence_kernel<<<blocks_for(mesh.grid.modes), PLAIN_BLOCK, 0, mesh.context->stream>>>(
         influence_of(mesh.grid, params), p3m->d_influence);
-    return mesh.diff == FC_DIFF_AD ? mesh_remove_self_force(mesh, p3m->d_influence, err) : FC_OK;
+    if (mesh.diff != FC_DIFF_AD)
+        return FC_OK;
+    if (!params.spme)
+        return mesh_remove_self_force(mesh, p3m->d_influence, err);
+    mesh_keep_self_force(mesh);
+    return FC_OK;
 }
 
 static void convolve(const P3m &p3m, const Spectra &spectra)

@@ -36,7 +36,8 @@ static void destroy(void *state)
 
 static bool same_influence(const fc_coulomb_params &a, const fc_coulomb_params &b)
 {
-    return a.alpha == b.alpha && a.aliases == b.aliases && fc_box_equal(&a.box, &b.box);
+    return a.alpha == b.alpha && a.aliases == b.aliases && a.spme == b.spme &&
+           fc_box_equal(&a.box, &b.box);
 }
 
 /* Everything that changes without allocating. It is only enqueued. */

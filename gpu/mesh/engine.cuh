@@ -53,6 +53,7 @@ void mesh_set_box(const Mesh &mesh, const fc_box &box);
 /* ad, one channel, 3D: from now on forces leave out each particle's pull on itself through
  * d_multiplier, a real number for each mode. */
 fc_status mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier, fc_error *err);
+void mesh_keep_self_force(const Mesh &mesh); /* undoes that */
 
 /* Leaves the densities in d_nodes and their spectra in d_modes. It also settles the results of the
  * particles that take no part. */

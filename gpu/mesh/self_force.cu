@@ -51,4 +51,11 @@ fc_status mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier, fc_
     return status;
 }
 
+void mesh_keep_self_force(const Mesh &mesh)
+{
+    const int order = mesh.grid.order;
+    cudaMemsetAsync(mesh.d_self_energy, 0, sizeof(real) * order * order * order,
+                    mesh.context->stream);
+}
+
 } // namespace FC_PRECISION

@@ -154,6 +154,12 @@ void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multipli
     }
 }
 
+void fc_mesh_keep_self_force(fc_mesh *mesh)
+{
+    for (int channel = 0; channel < mesh->shape.channels; channel++)
+        mesh->self[channel] = (fc_self_kernel){0};
+}
+
 static double complex mode_potential(const fc_mesh *mesh, size_t channel, size_t mode)
 {
     return mesh->shape.channels == 1 ? mesh->multiplier[mode] * mesh->spectrum[mode]

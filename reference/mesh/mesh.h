@@ -64,6 +64,9 @@ void fc_mesh_destroy(fc_mesh *mesh); /* accepts NULL */
 void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
                        const void *context);
 
+/* With ad: leaves each particle's force on itself in, until the next fc_mesh_configure. */
+void fc_mesh_keep_self_force(fc_mesh *mesh);
+
 /* The steps of one evaluation, in order. */
 
 /* Weights are the charges, or 1. With several channels, the caller has checked that every type is

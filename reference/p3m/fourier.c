@@ -36,6 +36,8 @@ static void configure(p3m *sum, const fc_coulomb_params *params)
         for (int i = 0; i < size[a]; i++)
             fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
     fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
+    if (params->spme)
+        fc_mesh_keep_self_force(sum->mesh);
 }
 
 static void destroy(void *state)
@@ -76,7 +78,7 @@ static bool adapt(void *state, const fc_coulomb_params *params)
     if (!fc_mesh_shape_equal(&sum->mesh->shape, &params->shape))
         return false;
     if (!fc_box_equal(&sum->box, &params->box) || sum->influence.alpha != params->alpha ||
-        sum->influence.aliases != params->aliases)
+        sum->influence.aliases != params->aliases || sum->influence.spme != params->spme)
         configure(sum, params);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "reference/p3m/influence.h"
 
+#include <complex.h>
+
 #include "core/vec3.h"
 #include "reference/coulomb/kernel.h"
 
@@ -8,8 +10,8 @@ static const double NEGLIGIBLE = 1e-20;
 
 fc_influence fc_influence_of(const fc_coulomb_params *params, const fc_window *window)
 {
-    fc_influence influence = {params->shape, window, params->aliases, params->alpha,
-                              .longest_wave = INFINITY};
+    fc_influence influence = {params->shape, window,       params->aliases,
+                              params->alpha, params->spme, .longest_wave = INFINITY};
     const fc_lattice lattice = fc_lattice_of(&params->box);
     for (int a = 0; a < 3; a++) {
         fc_add_scaled(influence.basis[a], 2 * M_PI, lattice.dual[a], influence.basis[a]);
@@ -31,12 +33,27 @@ static bool is_negligible(const fc_influence *influence, int axis, double index,
     return strength * exp(-decay) < NEGLIGIBLE;
 }
 
+static double knot_power(const fc_influence *influence, double frequency)
+{
+    const int order = influence->shape.order;
+    double weight[FC_MAX_ORDER], slope[FC_MAX_ORDER];
+    influence->window->weights(order, 0, weight, slope);
+    double complex b = 0;
+    for (int j = 0; j < order; j++)
+        b += weight[j] * cexp(2 * M_PI * I * frequency * j);
+    return creal(b * conj(b));
+}
+
 void fc_alias_line_of(const fc_influence *influence, int axis, double n, fc_alias_line *line)
 {
     const int size = influence->shape.size[axis], order = influence->shape.order;
     const bool nyquist = 2 * n == size;
     *line = (fc_alias_line){.derivative = nyquist ? 0 : n,
+                            .principal = n,
                             .power = influence->window->alias_power(order, n / size)};
+    /* At an odd order b vanishes on a Nyquist index, which then takes its neighbours' value. */
+    if (influence->spme)
+        line->knot_power = knot_power(influence, (n - (nyquist && order % 2)) / size);
     /* A Nyquist index takes the mean of the sums about +size / 2 and -size / 2. They share all
      * their aliases but the outermost. */
     const int last = influence->aliases, first = nyquist ? -last - 1 : -last;
@@ -96,10 +113,32 @@ static bool is_origin(const fc_alias_line *line)
     return false;
 }
 
+/* The mean over both signs of each Nyquist index. */
+static double spme_at(const fc_influence *influence, const fc_alias_line *const lines[3])
+{
+    double sum = 0;
+    int count = 0;
+    for (int flips = 0; flips < 8; flips++) {
+        double n[3], k[3];
+        bool exists = true;
+        for (int a = 0; a < 3; a++) {
+            const bool flipped = flips >> a & 1;
+            exists = exists && (!flipped || lines[a]->derivative != lines[a]->principal);
+            n[a] = flipped ? -lines[a]->principal : lines[a]->principal;
+        }
+        fc_combine(n, influence->basis, k);
+        sum += exists ? fc_smooth_transform(influence->alpha, fc_dot(k, k)) : 0;
+        count += exists;
+    }
+    return sum / (count * lines[0]->knot_power * lines[1]->knot_power * lines[2]->knot_power);
+}
+
 double fc_influence_at(const fc_influence *influence, const fc_alias_line *const lines[3])
 {
     if (is_origin(lines[0]) && is_origin(lines[1]) && is_origin(lines[2]))
         return 0;
+    if (influence->spme)
+        return spme_at(influence, lines);
     double derivative[3];
     fc_combine((const double[3]){lines[0]->derivative, lines[1]->derivative, lines[2]->derivative},
                influence->basis, derivative);

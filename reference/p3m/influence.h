@@ -4,6 +4,8 @@
  *     ik:  G = D . sum U^2 k_m phi(k_m) / (D^2 (sum U^2)^2)
  *     ad:  G = sum U^2 k_m^2 phi(k_m) / (sum U^2  sum U^2 k_m^2)
  *
+ * Smooth PME's is phi(k) / |b|^2, with b the discrete transform of the window at its knots.
+ *
  * U is a product over the axes, so all that concerns one index of one axis is worked out once. */
 #pragma once
 
@@ -16,6 +18,7 @@ typedef struct fc_influence {
     const fc_window *window;
     int aliases;
     double alpha;
+    bool spme;
     double basis[3][3];  /* k = sum_a n_a basis[a] */
     double metric[3][3]; /* k^2 = sum_ab n_a metric[a][b] n_b */
     double length[3];    /* of the cell vectors */
@@ -25,6 +28,8 @@ typedef struct fc_influence {
 /* The aliases n + m size of one index n. */
 typedef struct fc_alias_line {
     double derivative; /* n, or 0 if it is a Nyquist index */
+    double principal;  /* n */
+    double knot_power; /* |b|^2; spme only */
     double power;      /* the sum of U^2 over all m */
     double moment[3];  /* of U^2 (n + m size)^0, ^1 and ^2, for |m| <= aliases */
     int count;         /* of the aliases whose Gaussian is not negligible: */

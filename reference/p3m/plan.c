@@ -154,6 +154,13 @@ static void keep_better(const search *s, fc_p3m_plan candidate, fc_p3m_plan *bes
         *best = candidate;
 }
 
+static int allowed_side(const fc_p3m_problem *problem, double least)
+{
+    const double factor = problem->even_sides ? 2 : 1;
+    const double side = fmax(least, fmax(SMALLEST_SIDE, problem->least_side));
+    return (int)factor * fc_fft_friendly_size((int)ceil(side / factor));
+}
+
 static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
 {
     for (int side = SMALLEST_SIDE; side <= FC_MAX_MESH_SIDE;
@@ -162,7 +169,7 @@ static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
         for (int a = 0; a < 3; a++) {
             /* An edge that is the longest but for rounding gets the same size. */
             const double least = side * fc_norm(params.box.cell[a]) / s->longest_edge - 1e-3;
-            params.shape.size[a] = fc_fft_friendly_size((int)fmax(ceil(least), SMALLEST_SIDE));
+            params.shape.size[a] = allowed_side(s->problem, least);
             nodes *= params.shape.size[a];
         }
         if (nodes > s->problem->most_nodes ||

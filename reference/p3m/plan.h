@@ -8,6 +8,8 @@ typedef struct fc_p3m_problem {
     fc_charge_summary charges;
     double crowding;   /* neighbours of a charge, over those in an even system */
     double most_nodes; /* in a free mesh */
+    int least_side;    /* of a free mesh; may be 0 */
+    bool even_sides;
 } fc_p3m_problem;
 
 typedef struct fc_p3m_plan {

@@ -1,6 +1,6 @@
 /* The answers of galpy, gala and mpmath. */
 #include "formats/coefficients.h"
-#include "formats/xyz.h"
+#include "formats/reader.h"
 #include "tests/gravity/variants.h"
 #include "tests/support/paths.h"
 
@@ -26,7 +26,7 @@ GRAVITY_TEST(SCF, scf_files, every_row_matches)
     for (; *paths; paths++) {
         fc_frame frame;
         double energy = NAN;
-        assert_ok(fc_xyz_read(*paths, 0, &frame, &err));
+        assert_ok(fc_frame_read(*paths, NULL, 0, &frame, &err));
         assert_ok(fc_frame_numbers(&frame, "energy", 1, &energy, &err));
         const test_result stored = {.rows = frame.system.count,
                                     .forces = frame.forces,
@@ -48,7 +48,8 @@ GRAVITY_TEST(SCF, scf_files, every_row_matches)
 GRAVITY_TEST(SCF, scf_files, coefficients_match_and_give_the_stored_field)
 {
     fc_frame frame;
-    assert_ok(fc_xyz_read(test_root_path("cases/data/scf/lopsided_n6_l5.xyz"), 0, &frame, &err));
+    assert_ok(
+        fc_frame_read(test_root_path("cases/data/scf/lopsided_n6_l5.xyz"), NULL, 0, &frame, &err));
     const test_result stored = {
         .rows = frame.system.count, .forces = frame.forces, .potential = frame.potential};
     for (fc_convention c = FC_CONVENTION_GALPY; c <= FC_CONVENTION_GALA; c++) {

@@ -1,12 +1,12 @@
 /* Results that other programs computed: see cases/data/coulomb/README.md. */
-#include "formats/xyz.h"
+#include "formats/reader.h"
 #include "tests/methods/variants.h"
 #include "tests/support/paths.h"
 
 static fc_frame *read_frame(const char *path)
 {
     fc_frame *frame = test_alloc(1, sizeof *frame);
-    assert_ok(fc_xyz_read(path, 0, frame, &err));
+    assert_ok(fc_frame_read(path, NULL, 0, frame, &err));
     return frame;
 }
 

@@ -59,8 +59,9 @@ METHOD_TEST(EWALD | P3M, updates, every_parameter_reaches_the_solver)
     static const char *const shared[] = {"alpha=0.7",   "cutoff=6",  "prefactor=-3",    "slab=2",
                                          "prefactor=0", "part=real", "part=reciprocal", NULL};
     static const char *const ewald[] = {"kcut=4", "kmax=2", "kmax=9,1,9", NULL};
-    static const char *const p3m[] = {"mesh=12,9,10", "mesh=8,7,10", "mesh=8,9,11", "mesh=10,9,8",
-                                      "order=4",      "order=7",     "aliases=0",   NULL};
+    static const char *const p3m[] = {"mesh=12,9,10", "mesh=8,7,10",    "mesh=8,9,11",
+                                      "mesh=10,9,8",  "order=4",        "order=7",
+                                      "aliases=0",    "influence=spme", NULL};
     expect_changes_arrive(v, shared);
     expect_changes_arrive(v, v->is_p3m ? p3m : ewald);
     if (v->is_p3m)

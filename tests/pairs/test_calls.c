@@ -166,8 +166,10 @@ MESH_TEST(pair_calls, a_bad_type_or_position_is_reported_and_the_next_call_works
     bad = test_copy(system);
     bad->positions[23][1] = NAN;
     expect_refusal(test_try_compute(solver, bad, NULL, &result, &err), FC_ERR_INPUT, "particle 23");
-    bad->types = NULL;
-    expect_refusal(test_try_compute(solver, bad, NULL, &result, &err), FC_ERR_INPUT, "needs types");
+    fc_system untyped = *bad;
+    untyped.types = NULL;
+    expect_refusal(test_try_compute(solver, &untyped, NULL, &result, &err), FC_ERR_INPUT,
+                   "needs types");
 
     result = test_compute(solver, system, NULL);
     const test_result fresh = mesh_result(v, system, params, "fresh");

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/vec3.h"
-#include "formats/xyz.h"
+#include "formats/reader.h"
 #include "tests/pairs/variants.h"
 #include "tests/support/paths.h"
 
@@ -18,7 +18,7 @@ typedef struct stored {
 static stored read_stored(const char *path)
 {
     fc_frame *frame = test_alloc(1, sizeof *frame);
-    assert_ok(fc_xyz_read(path, 0, frame, &err));
+    assert_ok(fc_frame_read(path, NULL, 0, frame, &err));
     double *totals = test_alloc(10, sizeof *totals);
     stored file = {
         &frame->system, "", INFINITY,

@@ -1,7 +1,7 @@
 /* The program, end to end. */
 #include <stdlib.h>
 
-#include "formats/xyz.h"
+#include "formats/reader.h"
 #include "runner/fields.h"
 #include "tests/runner/program.h"
 #include "tests/support/expect.h"
@@ -123,8 +123,8 @@ Test(commands, eval_prints_and_saves_the_published_forces)
 
     fc_frame published, saved;
     double energy = 0;
-    assert_ok(fc_xyz_read(source, 0, &published, &err));
-    assert_ok(fc_xyz_read(out, 0, &saved, &err));
+    assert_ok(fc_frame_read(source, NULL, 0, &published, &err));
+    assert_ok(fc_frame_read(out, NULL, 0, &saved, &err));
     assert_ok(fc_frame_numbers(&published, "energy", 1, &energy, &err));
     const double trust = 1e-10; /* the file's; its forces and energy are of order 1 */
     expect_near(fc_get_number(answer, "energy"), energy, trust, "energy");

@@ -16,7 +16,8 @@
 static const char *stuck_case(void)
 {
     cr_assert(mkfifo(test_scratch_path("stuck.xyz"), 0600) == 0);
-    return test_scratch_file("stuck.yaml", "system: {file: stuck.xyz}\nmethod: {name: ewald}\n");
+    return test_scratch_file("stuck.yaml",
+                             "system: {file: stuck.xyz, format: xyz}\nmethod: {name: ewald}\n");
 }
 
 static const char *sound_case(void)

@@ -1,0 +1,108 @@
+/* Particles by id. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/status.h"
+#include "formats/columns.h"
+
+int64_t fc_frame_id(const fc_frame *frame, size_t i)
+{
+    return frame->ids ? frame->ids[i] : (int64_t)i;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+int64_t fc_frame_find(const fc_frame *frame, int64_t id)
+{
+    const int64_t *found =
+        bsearch(&id, frame->ids, frame->system.count, sizeof *frame->ids, compare_ids);
+    return found ? found - frame->ids : -1;
+}
+
+typedef struct entry {
+    int64_t id; /* first, for compare_ids */
+    size_t from;
+} entry;
+
+static void permute(void *array, size_t row_bytes, const entry *order, size_t count, char *scratch)
+{
+    if (!array)
+        return;
+    memcpy(scratch, array, count * row_bytes);
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)array + i * row_bytes, scratch + order[i].from * row_bytes, row_bytes);
+}
+
+static fc_status sort_particles(fc_frame *frame, fc_error *err)
+{
+    const size_t count = frame->system.count;
+    entry *order = calloc(count, sizeof *order);
+    char *scratch = calloc(count, sizeof *frame->virials); /* the widest row */
+    if (!order || !scratch) {
+        free(order);
+        free(scratch);
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to sort %zu particles", count);
+    }
+    for (size_t i = 0; i < count; i++)
+        order[i] = (entry){frame->ids[i], i};
+    qsort(order, count, sizeof *order, compare_ids);
+    fc_array arrays[FC_ARRAYS];
+    fc_frame_arrays(frame, arrays);
+    for (int a = 0; a < FC_ARRAYS; a++)
+        permute(arrays[a].values, (size_t)arrays[a].width * sizeof(double), order, count, scratch);
+    permute(frame->system.types, sizeof(int32_t), order, count, scratch);
+    permute(frame->ids, sizeof(int64_t), order, count, scratch);
+    free(order);
+    free(scratch);
+    return FC_OK;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void sort_types(fc_system *system)
+{
+    char *before[FC_MOST_TYPES];
+    int32_t renumbered[FC_MOST_TYPES];
+    char **names = system->type_names;
+    const size_t count = (size_t)system->type_count;
+    memcpy((void *)before, (void *)names, count * sizeof *names);
+    qsort((void *)names, count, sizeof *names, compare_names);
+    for (size_t t = 0; t < count; t++)
+        for (size_t now = 0; now < count; now++)
+            if (names[now] == before[t])
+                renumbered[t] = (int32_t)now;
+    for (size_t i = 0; system->types && i < system->count; i++)
+        system->types[i] = renumbered[system->types[i]];
+}
+
+/* The first particle whose id is not above the one before; the count if there is none. */
+static size_t first_out_of_order(const fc_frame *frame)
+{
+    for (size_t i = 1; i < frame->system.count; i++)
+        if (frame->ids[i] <= frame->ids[i - 1])
+            return i;
+    return frame->system.count;
+}
+
+fc_status fc_frame_sort(fc_frame *frame, fc_error *err)
+{
+    if (!frame->ids)
+        return FC_OK;
+    if (frame->system.type_count > 0)
+        sort_types(&frame->system);
+    const size_t count = frame->system.count;
+    const fc_status status = first_out_of_order(frame) < count ? sort_particles(frame, err) : FC_OK;
+    const size_t repeated = first_out_of_order(frame);
+    if (!status && repeated < count)
+        return fc_fail(err, FC_ERR_INPUT, "two particles have the id %" PRId64,
+                       frame->ids[repeated]);
+    return status;
+}

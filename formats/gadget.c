@@ -1,0 +1,215 @@
+/* Snapshots in Gadget's HDF5 layout: a Header, and a group PartTypeK for each type. */
+#include "formats/reader.h"
+
+#ifdef FC_WITH_HDF5
+
+#include <float.h>
+#include <hdf5.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "formats/columns.h"
+
+enum { MOST_KINDS = 16, MOST_PIECES = 1 << 16, MOST_DEFLATION = 1032 };
+
+/* Two passes over a snapshot's files: one counts, and the next reads. */
+typedef struct snapshot {
+    fc_frame *frame;
+    bool reading;
+    size_t count;
+    bool lacks_ids, lacks_accelerations;
+    /* Of the present file. */
+    hid_t file;
+    double bytes, mass_table[MOST_KINDS];
+} snapshot;
+
+/* Leaves `values` alone if the header has no such attribute of up to `most` numbers. */
+static void read_attribute(hid_t file, const char *name, double *values, hssize_t most)
+{
+    const hid_t attribute = H5Aopen_by_name(file, "Header", name, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t space = H5Aget_space(attribute);
+    const hssize_t count = H5Sget_simple_extent_npoints(space);
+    if (count >= 1 && count <= most)
+        H5Aread(attribute, H5T_NATIVE_DOUBLE, values);
+    H5Sclose(space);
+    H5Aclose(attribute);
+}
+
+typedef struct dataset {
+    char name[64];
+    hid_t id; /* negative if there is none */
+    hsize_t rows, columns;
+    int bits;
+} dataset;
+
+static dataset open_dataset(const snapshot *s, int kind, const char *name)
+{
+    dataset set = {.columns = 0};
+    snprintf(set.name, sizeof set.name, "PartType%d/%s", kind, name);
+    set.id = H5Dopen2(s->file, set.name, H5P_DEFAULT);
+    const hid_t space = H5Dget_space(set.id), type = H5Dget_type(set.id);
+    const int rank = H5Sget_simple_extent_ndims(space);
+    hsize_t extent[2] = {0, 1};
+    if ((rank == 1 || rank == 2) && H5Sget_simple_extent_dims(space, extent, NULL) == rank) {
+        set.rows = extent[0];
+        set.columns = extent[1];
+    }
+    set.bits = H5Tget_size(type) == sizeof(float) ? FLT_MANT_DIG : DBL_MANT_DIG;
+    H5Tclose(type);
+    H5Sclose(space);
+    return set;
+}
+
+static fc_status read_dataset(const dataset *set, size_t rows, size_t columns, hid_t type,
+                              void *values, fc_error *err)
+{
+    if (set->rows != rows || set->columns != columns)
+        return fc_fail(err, FC_ERR_INPUT, "%s is %.0f x %.0f, but must be %zu x %zu", set->name,
+                       (double)set->rows, (double)set->columns, rows, columns);
+    if (H5Dread(set->id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0)
+        return fc_fail(err, FC_ERR_INPUT, "cannot read %s: it is damaged, or needs a filter",
+                       set->name);
+    for (size_t i = 0; type == H5T_NATIVE_DOUBLE && i < rows * columns; i++)
+        if (!isfinite(((const double *)values)[i]))
+            return fc_fail(err, FC_ERR_INPUT, "%s is not finite in row %zu", set->name,
+                           i / columns);
+    return FC_OK;
+}
+
+enum { COORDINATES, MASSES, IDS, ACCELERATIONS, DATASETS };
+
+static fc_status read_particles(snapshot *s, int kind, const dataset sets[DATASETS], fc_error *err)
+{
+    fc_frame *frame = s->frame;
+    fc_system *system = &frame->system;
+    const size_t first = s->count, rows = sets[COORDINATES].rows;
+    if (rows > system->count - first)
+        return fc_fail(err, FC_ERR_INPUT, "the file changed while it was read");
+    const double mass = s->mass_table[kind];
+    if (sets[MASSES].id < 0 && (mass == 0 || !isfinite(mass)))
+        return fc_fail(err, FC_ERR_INPUT, "there is no %s, and MassTable[%d] is %g",
+                       sets[MASSES].name, kind, mass);
+    char name[16];
+    snprintf(name, sizeof name, "PartType%d", kind);
+    int32_t type = 0;
+    fc_status status = fc_system_type(system, name, &type, err);
+    for (size_t i = first; i < first + rows; i++) {
+        system->types[i] = type;
+        system->masses[i] = mass;
+    }
+    if (!status)
+        status = read_dataset(&sets[COORDINATES], rows, 3, H5T_NATIVE_DOUBLE,
+                              system->positions + first, err);
+    if (!status && sets[MASSES].id >= 0)
+        status =
+            read_dataset(&sets[MASSES], rows, 1, H5T_NATIVE_DOUBLE, system->masses + first, err);
+    if (!status && frame->ids)
+        status = read_dataset(&sets[IDS], rows, 1, H5T_NATIVE_INT64, frame->ids + first, err);
+    if (!status && frame->forces)
+        status = read_dataset(&sets[ACCELERATIONS], rows, 3, H5T_NATIVE_DOUBLE,
+                              frame->forces + first, err);
+    for (size_t i = first; frame->forces && i < first + rows; i++)
+        for (int a = 0; a < 3; a++)
+            frame->forces[i][a] *= system->masses[i];
+    frame->position_digits.bits = sets[COORDINATES].bits;
+    frame->force_digits.bits = sets[ACCELERATIONS].bits;
+    return status;
+}
+
+static fc_status visit_kind(snapshot *s, int kind, fc_error *err)
+{
+    static const char *const NAMES[DATASETS] = {"Coordinates", "Masses", "ParticleIDs",
+                                                "Acceleration"};
+    dataset sets[DATASETS];
+    for (int d = 0; d < DATASETS; d++)
+        sets[d] = open_dataset(s, kind, NAMES[d]);
+    const size_t rows = sets[COORDINATES].rows;
+    fc_status status = FC_OK;
+    if ((double)rows * 3 * sizeof(float) > s->bytes * MOST_DEFLATION)
+        status = fc_fail(err, FC_ERR_INPUT, "%s cannot have %zu rows in a file of this size",
+                         sets[COORDINATES].name, rows);
+    else if (rows > 0 && s->reading)
+        status = read_particles(s, kind, sets, err);
+    s->count += rows;
+    s->lacks_ids |= rows > 0 && sets[IDS].id < 0;
+    s->lacks_accelerations |= rows > 0 && sets[ACCELERATIONS].id < 0;
+    for (int d = 0; d < DATASETS; d++)
+        H5Dclose(sets[d].id);
+    return status;
+}
+
+/* Gravity here has no images, so BoxSize plays no part. */
+static fc_status visit_file(snapshot *s, const char *path, double *pieces, fc_error *err)
+{
+    struct stat about;
+    s->file =
+        stat(path, &about) == 0 ? H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT) : H5I_INVALID_HID;
+    if (s->file < 0)
+        return fc_fail(err, FC_ERR_INPUT, "%s is missing, truncated or not HDF5", path);
+    s->bytes = (double)about.st_size;
+    memset(s->mass_table, 0, sizeof s->mass_table);
+    read_attribute(s->file, "MassTable", s->mass_table, MOST_KINDS);
+    read_attribute(s->file, "NumFilesPerSnapshot", pieces, 1);
+    fc_status status = FC_OK;
+    for (int kind = 0; kind < MOST_KINDS && !status; kind++)
+        status = visit_kind(s, kind, err);
+    H5Fclose(s->file);
+    return status ? fc_fail_in(err, status, "%s", path) : FC_OK;
+}
+
+/* A snapshot in pieces is NAME.0.hdf5, NAME.1.hdf5 and so on. */
+static fc_status visit_snapshot(snapshot *s, const char *path, fc_error *err)
+{
+    double pieces = 1, unused = 1;
+    s->count = 0;
+    fc_status status = visit_file(s, path, &pieces, err);
+    if (status || !(pieces > 1))
+        return status;
+    const char *extension = strrchr(path, '.');
+    if (!extension || extension - path < 2 || strncmp(extension - 2, ".0", 2) != 0 ||
+        pieces > MOST_PIECES)
+        return fc_fail(err, FC_ERR_INPUT, "%s is one of %g files: name the first, NAME.0.hdf5",
+                       path, pieces);
+    for (int piece = 1; piece < (int)pieces && !status; piece++) {
+        char other[PATH_MAX];
+        snprintf(other, sizeof other, "%.*s%d%s", (int)(extension - path) - 1, path, piece,
+                 extension);
+        status = visit_file(s, other, &unused, err);
+    }
+    return status;
+}
+
+static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
+{
+    reader->finished = reader->frames > 0;
+    if (reader->finished)
+        return FC_OK;
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* or each name that is absent prints a trace */
+    snapshot s = {.frame = frame};
+    fc_status status = visit_snapshot(&s, reader->path, err);
+    if (!status && s.count == 0)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no dataset such as PartType1/Coordinates",
+                       reader->path);
+    const bool has[FC_SLOTS] = {[FC_SLOT_MASS] = true,
+                                [FC_SLOT_TYPE] = true,
+                                [FC_SLOT_ID] = !s.lacks_ids,
+                                [FC_SLOT_FORCE] = !s.lacks_accelerations};
+    if (!status)
+        status = fc_frame_alloc(frame, s.count, has, err);
+    s.reading = true;
+    return status ? status : visit_snapshot(&s, reader->path, err);
+}
+
+#else
+
+static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
+{
+    (void)frame;
+    return fc_fail(err, FC_ERR_NO_DEVICE, "%s is HDF5, and this build has HDF5=0", reader->path);
+}
+
+#endif
+
+const fc_format fc_gadget_format = {.holds_masses = true, .next = next_frame};

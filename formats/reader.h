@@ -1,0 +1,58 @@
+/* The frames of a file in any format, one at a time. See docs/formats.md. */
+#pragma once
+
+#include "formats/frame.h"
+#include "formats/text.h"
+
+/* What settles a file that is ambiguous. Each may be NULL, and is borrowed. */
+typedef struct fc_read_options {
+    const char *format;     /* one of fc_format_names */
+    const char *atom_style; /* of a LAMMPS data file */
+    const char *columns;    /* of a table without a header */
+    const char *forces;     /* where the forces are: a property, three columns, or logs to add up */
+} fc_read_options;
+
+typedef struct fc_reader {
+    const struct fc_format *format;
+    const char *path;
+    fc_read_options options;
+    fc_lines lines; /* of a text format */
+    void *state;    /* of a binary one */
+    size_t frames;  /* read so far */
+    bool finished;  /* there is no further frame */
+    bool cut_short; /* the last failure was that the file ends within a frame */
+} fc_reader;
+
+typedef struct fc_format {
+    bool is_text;
+    bool holds_masses; /* rather than charges */
+    /* Fills a zeroed frame, or sets `finished`. The caller frees the frame after a failure. */
+    fc_status (*next)(fc_reader *reader, fc_frame *frame, fc_error *err);
+    void (*close)(void *state); /* may be NULL */
+} fc_format;
+
+extern const fc_format fc_xyz_format, fc_lammps_data_format, fc_lammps_dump_format, fc_gsd_format,
+    fc_gadget_format, fc_table_format;
+
+extern const char *const fc_format_names[];
+extern const char *const fc_atom_style_names[];
+
+/* The format that `options` names or, failing that, the file's contents show. */
+fc_status fc_format_of(const char *path, const fc_read_options *options, const fc_format **format,
+                       fc_error *err);
+
+/* `options` may be NULL. Borrows `path`. Call fc_reader_close whether or not this succeeds. */
+fc_status fc_reader_open(const char *path, const fc_read_options *options, fc_reader *reader,
+                         fc_error *err);
+void fc_reader_close(fc_reader *reader);
+
+/* The next frame, which the caller releases with fc_frame_free. It is zeroed after a failure, and
+ * once reader->finished is set. A file without any frame is an error. */
+fc_status fc_reader_next(fc_reader *reader, fc_frame *frame, fc_error *err);
+
+/* The same for frame `index`, counted from 0, which must exist and lie ahead. */
+fc_status fc_reader_seek(fc_reader *reader, size_t index, fc_frame *frame, fc_error *err);
+
+/* Opens, seeks and closes. */
+fc_status fc_frame_read(const char *path, const fc_read_options *options, size_t index,
+                        fc_frame *frame, fc_error *err);

@@ -1,0 +1,122 @@
+#include "formats/topology.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/status.h"
+
+enum { FURTHEST = 3 };
+
+/* Particle i is bonded to partner[start[i] .. start[i + 1]). */
+typedef struct graph {
+    size_t *start;
+    int32_t *partner;
+    int32_t *queue, *visitor; /* for a walk: its particles, and the last walk to reach each */
+} graph;
+
+static void connect(const fc_frame *frame, const graph *g)
+{
+    for (size_t b = 0; b < frame->bond_count; b++)
+        for (int end = 0; end < 2; end++)
+            g->start[frame->bonds[b][end]]++;
+    for (size_t i = 1; i <= frame->system.count; i++)
+        g->start[i] += g->start[i - 1];
+    for (size_t b = 0; b < frame->bond_count; b++)
+        for (int end = 0; end < 2; end++)
+            g->partner[--g->start[frame->bonds[b][end]]] = frame->bonds[b][1 - end];
+}
+
+/* Breadth first from each particle. Only counts the pairs if there is no list. */
+static void walk(const graph *g, size_t particles, fc_bonded_pairs *pairs)
+{
+    pairs->count = 0;
+    memset(g->visitor, 0xff, particles * sizeof *g->visitor);
+    for (int32_t i = 0; (size_t)i < particles; i++) {
+        size_t head = 0, tail = 1;
+        g->queue[0] = g->visitor[i] = i;
+        for (int bonds = 1; bonds <= FURTHEST; bonds++)
+            for (const size_t end = tail; head < end; head++)
+                for (size_t e = g->start[g->queue[head]]; e < g->start[g->queue[head] + 1]; e++) {
+                    const int32_t j = g->partner[e];
+                    if (g->visitor[j] == i)
+                        continue;
+                    g->visitor[j] = i;
+                    g->queue[tail++] = j;
+                    if (j > i && pairs->list)
+                        pairs->list[pairs->count] = (fc_bonded_pair){i, j, bonds};
+                    pairs->count += j > i;
+                }
+    }
+}
+
+fc_status fc_list_bonded_pairs(const fc_frame *frame, fc_bonded_pairs *pairs, fc_error *err)
+{
+    *pairs = (fc_bonded_pairs){0};
+    if (frame->bond_count == 0)
+        return FC_OK;
+    const size_t count = frame->system.count;
+    const graph g = {calloc(count + 1, sizeof *g.start),
+                     calloc(2 * frame->bond_count, sizeof *g.partner),
+                     calloc(count, sizeof *g.queue), calloc(count, sizeof *g.visitor)};
+    if (g.start && g.partner && g.queue && g.visitor) {
+        connect(frame, &g);
+        walk(&g, count, pairs);
+        pairs->list = calloc(pairs->count + 1, sizeof *pairs->list);
+    }
+    if (pairs->list)
+        walk(&g, count, pairs);
+    free(g.start);
+    free(g.partner);
+    free(g.queue);
+    free(g.visitor);
+    return pairs->list ? FC_OK
+                       : fc_fail(err, FC_ERR_MEMORY, "no memory for the pairs that %zu bonds join",
+                                 frame->bond_count);
+}
+
+static fc_status check_same_particles(const fc_frame *frame, const fc_frame *topology,
+                                      bool needs_ids, fc_error *err)
+{
+    if (frame->system.count != topology->system.count)
+        return fc_fail(err, FC_ERR_INPUT, "it has %zu particles, but the topology has %zu",
+                       frame->system.count, topology->system.count);
+    if (needs_ids && !frame->ids)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "it needs the column id, to match its atoms to the topology");
+    for (size_t i = 0; frame->ids && topology->ids && i < frame->system.count; i++)
+        if (frame->ids[i] != topology->ids[i])
+            return fc_fail(err, FC_ERR_INPUT,
+                           "it has the id %" PRId64 " where the topology has %" PRId64,
+                           frame->ids[i], topology->ids[i]);
+    return FC_OK;
+}
+
+/* NULL for NULL, or if memory ran out. */
+static void *duplicate(const void *array, size_t bytes, bool *failed)
+{
+    void *copy = array ? malloc(bytes + 1) : NULL;
+    *failed |= array && !copy;
+    return copy ? memcpy(copy, array, bytes) : NULL;
+}
+
+fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_ids, fc_error *err)
+{
+    const fc_status status = check_same_particles(frame, topology, needs_ids, err);
+    if (status)
+        return status;
+    fc_system *system = &frame->system;
+    const size_t bytes = system->count * sizeof(double);
+    bool failed = false;
+    if (!system->charges) {
+        system->charges = duplicate(topology->system.charges, bytes, &failed);
+        frame->charge_digits = topology->charge_digits;
+    }
+    if (!system->masses)
+        system->masses = duplicate(topology->system.masses, bytes, &failed);
+    free(frame->bonds);
+    frame->bonds = duplicate(topology->bonds, topology->bond_count * sizeof *frame->bonds, &failed);
+    frame->bond_count = frame->bonds ? topology->bond_count : 0;
+    memcpy(frame->usual_scales, topology->usual_scales, sizeof frame->usual_scales);
+    return failed ? fc_fail(err, FC_ERR_MEMORY, "no memory for the topology") : FC_OK;
+}

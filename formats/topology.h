@@ -1,0 +1,21 @@
+/* Bonds, and the pairs of particles that they join. */
+#pragma once
+
+#include "formats/frame.h"
+
+typedef struct fc_bonded_pair {
+    int32_t i, j; /* i < j */
+    int bonds;    /* on the shortest path between them: 1, 2 or 3 */
+} fc_bonded_pair;
+
+typedef struct fc_bonded_pairs {
+    fc_bonded_pair *list;
+    size_t count;
+} fc_bonded_pairs;
+
+/* The frame's 1-2, 1-3 and 1-4 pairs. The caller frees pairs->list, also after a failure. */
+fc_status fc_list_bonded_pairs(const fc_frame *frame, fc_bonded_pairs *pairs, fc_error *err);
+
+/* Gives a frame the bonds of another file of the same particles and, if it lacks them, their
+ * charges and masses. `needs_ids` is for a format whose rows come in any order. */
+fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_ids, fc_error *err);

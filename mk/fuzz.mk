@@ -1,0 +1,23 @@
+# libFuzzer with ASan and UBSan over each reader. `make fuzz/gsd` runs one.
+
+FUZZ_CC ?= clang-22
+FUZZ_SECONDS ?= 600
+FUZZ_BUILD := $(BUILD)-fuzz
+FUZZ_SOURCES := tests/fuzz/readers.c $(wildcard formats/*.c core/*.c)
+FUZZ_RUNS := $(addprefix fuzz/,xyz lammps-data lammps-dump gsd gadget table)
+
+.PHONY: fuzz $(FUZZ_RUNS)
+
+fuzz: $(FUZZ_RUNS)
+
+$(FUZZ_BUILD)/readers: $(FUZZ_SOURCES) $(wildcard formats/*.h core/*.h) | packages
+	@scripts/install-packages clang-22 libclang-rt-22-dev
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(FUZZ_CC) $(filter-out -fopenmp,$(C_LANGUAGE)) $(HDF5_CFLAGS) -O1 -g \
+	    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(FUZZ_SOURCES) \
+	    $(HDF5_LIBS) -lz -lm -o $@
+
+$(FUZZ_RUNS): fuzz/%: $(FUZZ_BUILD)/readers
+	@mkdir -p $(FUZZ_BUILD)/$*
+	FUZZ_FORMAT=$* $< $(FUZZ_BUILD)/$* cases/data/formats -max_total_time=$(FUZZ_SECONDS) \
+	    -max_len=16384 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/$*- -verbosity=0 -print_final_stats=1

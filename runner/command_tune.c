@@ -1,0 +1,219 @@
+/* `tune`: a frame and an accuracy to a shortlist of settings, the best first. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/status.h"
+#include "runner/commands.h"
+#include "runner/family.h"
+#include "runner/methods.h"
+#include "runner/report_fields.h"
+#include "runner/subject.h"
+#include "runner/systems.h"
+#include "runner/table.h"
+#include "runner/tune/codes.h"
+#include "runner/yaml_tree.h"
+
+enum { SHORTLIST = 6, MOST_RESULTS = 64 };
+
+/* Rounding takes over below these, whatever the settings. */
+static const double FINEST[] = {[FC_DOUBLE] = 1e-12, [FC_SINGLE] = 1e-6};
+
+static const struct tunable {
+    const char *family, *method;
+    fc_status (*search)(fc_tuner *tuner, fc_error *err);
+    const char *const *searched; /* and the parameters of the family's other methods */
+} TUNABLE[] = {
+    {"coulomb", "p3m", fc_tune_p3m,
+     (const char *const[]){"mesh", "order", "diff", "alpha", "cutoff", "kcut", "kmax", NULL}},
+    {"gravity", "scf", fc_tune_scf,
+     (const char *const[]){"nmax", "lmax", "scale", "softening", NULL}},
+    {"pairs", "pair-mesh", fc_tune_pair_mesh, (const char *const[]){"mesh", "order", NULL}},
+};
+
+/* NULL if the method's family has nothing to tune. */
+static const struct tunable *tunable_for(const char *name)
+{
+    const fc_method *method = fc_method_find(name, "cpu");
+    for (size_t t = 0; method && t < sizeof TUNABLE / sizeof *TUNABLE; t++)
+        if (strcmp(TUNABLE[t].family, method->family) == 0)
+            return &TUNABLE[t];
+    return NULL;
+}
+
+/* A case's own settings are what tune replaces; --set fixes them again. */
+static void open_case(json_t *root, json_t *method)
+{
+    fc_drop_checks(root, method);
+    const struct tunable *tunable = tunable_for(
+        json_string_value(fc_node_member((fc_node){.content = method}, "name").content));
+    if (!tunable)
+        return;
+    fc_node_put(method, "name", json_string(tunable->method));
+    for (const char *const *key = tunable->searched; *key; key++)
+        json_object_del(method, *key);
+}
+
+static int compare_results(const void *left, const void *right)
+{
+    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    return fc_tuner_prefers(b, a) - fc_tuner_prefers(a, b);
+}
+
+/* The best few that pass or, if none does, the most accurate. */
+static json_t *shortlist(const fc_tuner *tuner, const char *const *searched)
+{
+    json_t *ranked[MOST_RESULTS], *list = json_array();
+    size_t count = 0;
+    for (; count < json_array_size(tuner->results) && count < MOST_RESULTS; count++)
+        ranked[count] = json_array_get(tuner->results, count);
+    qsort((void *)ranked, count, sizeof *ranked, compare_results);
+    for (size_t r = 0; r < count && r < SHORTLIST && (r == 0 || !fc_result_failed(ranked[r]));
+         r++) {
+        json_t *method = json_object_get(ranked[r], "method"), *point = json_object();
+        for (const char *const *key = searched; *key; key++)
+            json_object_set(point, *key, json_object_get(method, *key));
+        json_object_set_new(ranked[r], "point", point);
+        if (tuner->code)
+            json_object_set_new(ranked[r], "settings", tuner->code->settings(tuner, method));
+        json_array_append(list, ranked[r]);
+    }
+    return list;
+}
+
+static void print_method(const json_t *method)
+{
+    char *text = json_dumps(method, JSON_REAL_PRECISION(12));
+    printf("\nmethod: %s\n", text ? text : "");
+    free(text);
+}
+
+static void print_shortlist(const fc_tuner *tuner, const json_t *results)
+{
+    const json_t *best = json_array_get(results, 0), *error = json_object_get(best, "force_error");
+    printf("%s on %zu particles, timed on the %s in %s precision\n\n   %-62s %9s %12s\n",
+           tuner->method->name, tuner->system->count, tuner->method->backend,
+           fc_get_text(best, "precision"), "settings", "error", "time, us");
+    for (size_t r = 0; r < json_array_size(results); r++) {
+        const json_t *result = json_array_get(results, r);
+        printf("%zu  %-62s %9.2e %12.1f\n", r + 1,
+               fc_label_of(json_object_get(result, "point")).text,
+               fc_number_at(result, "force_error", "relative"),
+               1e6 * fc_number_at(result, "time", "median_s"));
+    }
+    if (json_object_get(error, "noise"))
+        printf("\nThe first has truncation error %.2g and particle noise %.2g, which falls as "
+               "N^-1/2.\n",
+               fc_get_number(error, "truncation"), fc_get_number(error, "noise"));
+    if (fc_result_failed(best))
+        printf("\nFAIL: nothing that was tried reaches %g; this is the most accurate.\n",
+               tuner->accuracy);
+    if (!tuner->code) {
+        print_method(json_object_get(best, "method"));
+        return;
+    }
+    printf("\nOur times do not predict %s's: time these there, then verify the one you keep.\n",
+           tuner->code->name);
+    for (size_t r = 0; r < json_array_size(results); r++)
+        printf("\n%c %zu\n%s", strcmp(tuner->code->name, "GROMACS") == 0 ? ';' : '#', r + 1,
+               fc_get_text(json_array_get(results, r), "settings"));
+}
+
+static fc_status publish(fc_invocation *call, const fc_tuner *tuner, const char *const *searched,
+                         json_t *machine, fc_error *err)
+{
+    const fc_options *options = &call->options;
+    json_auto_t *results = shortlist(tuner, searched);
+    if (json_array_size(results) == 0)
+        return fc_fail(err, FC_ERR_INPUT, "no mesh that fits the limits reaches %g",
+                       tuner->accuracy);
+    json_auto_t *document = fc_results_document(options, machine, results);
+    call->failed = fc_result_failed(json_array_get(results, 0));
+    if (options->json)
+        fc_print_json(document, JSON_INDENT(1));
+    else
+        print_shortlist(tuner, results);
+    return options->out ? fc_save_results(call, document, err) : FC_OK;
+}
+
+static fc_status read_request(const fc_options *options, fc_tuner *tuner, fc_error *err)
+{
+    tuner->accuracy = fc_get_number(tuner->fixed, "accuracy");
+    json_object_del(tuner->fixed, "accuracy");
+    tuner->precision = options->precision == FC_SINGLE ? FC_SINGLE : FC_DOUBLE;
+    const fc_status status = fc_option_positive(options, "accuracy", &tuner->accuracy, err);
+    if (status)
+        return status;
+    if (isnan(tuner->accuracy))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "tune needs --accuracy X, the relative rms force error to reach");
+    if (tuner->accuracy < FINEST[tuner->precision] || tuner->accuracy >= 1)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "--accuracy %g is outside %g..1, the range of this precision",
+                       tuner->accuracy, FINEST[tuner->precision]);
+    return fc_option(options, "for") ? fc_code_named(fc_option(options, "for"), &tuner->code, err)
+                                     : FC_OK;
+}
+
+static fc_status check_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
+{
+    fc_status status = FC_OK;
+    if (fc_text_is(tuner->fixed, "name", "p3m") &&
+        !(status = fc_check_coulomb_frame(tuner->fixed, frame, err)))
+        fc_subject_units(tuner->point, frame, &tuner->units, NULL);
+    if (tuner->units && !json_object_get(tuner->fixed, "prefactor"))
+        fc_set_number(tuner->fixed, "prefactor", tuner->units->coulomb);
+    return status || !tuner->code ? status : fc_code_check(tuner, err);
+}
+
+static fc_status pick_backend(const fc_options *options, fc_tuner *tuner, json_t **machine,
+                              fc_error *err)
+{
+    const bool cpu_only = options->backend && strcmp(options->backend, "cpu") == 0;
+    const fc_status status = fc_describe_machine_here(options, !cpu_only, machine, err);
+    tuner->exact = (fc_exact_options){.on_gpu = !cpu_only && !json_object_get(*machine, "no_gpu"),
+                                      .all = fc_option(options, "all") != NULL,
+                                      .device = options->device};
+    tuner->method =
+        fc_method_find(fc_get_text(tuner->fixed, "name"), tuner->exact.on_gpu ? "gpu" : "cpu");
+    if (!status && !(tuner->method->precisions & 1U << tuner->precision))
+        return fc_fail(err, cpu_only ? FC_ERR_INPUT : FC_ERR_NO_DEVICE,
+                       "single precision needs a GPU");
+    return status;
+}
+
+static fc_status tune(fc_invocation *call, const json_t *point, fc_error *err)
+{
+    const fc_options *options = &call->options;
+    json_auto_t *fixed = json_copy(json_object_get(point, "method")), *machine = NULL;
+    const struct tunable *tunable = tunable_for(fc_get_text(fixed, "name"));
+    if (!tunable)
+        return fc_fail(err, FC_ERR_INPUT, "%s is exact, and has nothing to tune",
+                       fc_get_text(fixed, "name"));
+    if (json_object_get(point, "skip"))
+        return fc_fail(err, FC_ERR_INPUT, "%s", fc_get_text(point, "skip"));
+    fc_frame frame = {0};
+    fc_tuner tuner = {
+        .point = point, .fixed = fixed, .system = &frame.system, .results = json_array()};
+    fc_status status = read_request(options, &tuner, err);
+    if (!status)
+        status = fc_system_build(json_object_get(point, "system"), &frame, err);
+    if (!status && ((status = check_frame(&tuner, &frame, err)) ||
+                    (status = pick_backend(options, &tuner, &machine, err)) ||
+                    (status = tunable->search(&tuner, err))))
+        fc_error_prefix(err, "%s", options->paths[0]);
+    if (!status)
+        status = publish(call, &tuner, tunable->searched, machine, err);
+    fc_tuner_close(&tuner);
+    fc_frame_free(&frame);
+    return status;
+}
+
+fc_status fc_command_tune(fc_invocation *call, fc_error *err)
+{
+    json_auto_t *points = json_array();
+    fc_status status = fc_load_subject(&call->options, open_case, points, err);
+    if (!status && call->options.out)
+        status = fc_prepare_out(call, err);
+    return status ? status : tune(call, json_array_get(points, 0), err);
+}

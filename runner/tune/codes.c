@@ -1,0 +1,193 @@
+#include "runner/tune/codes.h"
+
+#include <math.h>
+
+#include "core/box.h"
+#include "core/names.h"
+#include "core/status.h"
+#include "runner/fields.h"
+
+/* Their meshes lie elsewhere, and their influence functions are approximate in other ways. */
+static const double MARGIN = 0.85;
+
+typedef struct numbers {
+    int mesh[3], order;
+    double alpha, cutoff, slab;
+} numbers;
+
+/* Lengths are multiplied by `unit`. */
+static numbers numbers_of(const json_t *method, double unit)
+{
+    numbers n = {.order = (int)fc_get_number(method, "order"),
+                 .alpha = fc_get_number(method, "alpha") / unit,
+                 .cutoff = fc_get_number(method, "cutoff") * unit,
+                 .slab = fc_get_number(method, "slab")};
+    const json_t *mesh = json_object_get(method, "mesh");
+    for (size_t a = 0; a < 3; a++)
+        n.mesh[a] = (int)json_number_value(json_is_array(mesh) ? json_array_get(mesh, a) : mesh);
+    return n;
+}
+
+/* Lengths in no physical units are taken as nanometres, and the settings say so. */
+static double nanometres(const fc_tuner *tuner)
+{
+    return tuner->units && tuner->units->is_physical ? 0.1 / tuner->units->angstrom : 1;
+}
+
+static const char *length_note(const fc_tuner *tuner)
+{
+    return tuner->units && tuner->units->is_physical
+               ? "nm"
+               : "the file's unit of length; --units converts it to nm";
+}
+
+/* With the mesh and alpha given, the accuracy of kspace_style plays no part. LAMMPS's table of erfc
+ * is coarser than its polynomial, so a fine target turns it off. */
+static json_t *lammps_settings(const fc_tuner *tuner, const json_t *method)
+{
+    const numbers n = numbers_of(method, 1);
+    char slab[48] = "";
+    if (n.slab > 0)
+        snprintf(slab, sizeof slab, " slab %g", n.slab);
+    return json_sprintf("pair_style coul/long %g  # or the Coulomb cutoff of your own style\n%s"
+                        "kspace_style pppm %g\n"
+                        "kspace_modify mesh %d %d %d order %d gewald %g diff %s%s\n",
+                        n.cutoff, tuner->accuracy < 1e-4 ? "pair_modify table 0\n" : "",
+                        tuner->accuracy, n.mesh[0], n.mesh[1], n.mesh[2], n.order, n.alpha,
+                        fc_get_text(method, "diff"), slab);
+}
+
+static json_t *gromacs_settings(const fc_tuner *tuner, const json_t *method)
+{
+    const numbers n = numbers_of(method, nanometres(tuner));
+    char slab[96] = "";
+    if (n.slab > 0)
+        snprintf(slab, sizeof slab, "ewald-geometry = 3dc  ; in a box %g times as high\n", n.slab);
+    return json_sprintf("coulombtype = PME  ; run with -notunepme, or mdrun changes these\n"
+                        "rcoulomb = %g  ; %s\newald-rtol = %.4g\npme-order = %d\n"
+                        "fourier-nx = %d\nfourier-ny = %d\nfourier-nz = %d\n%s",
+                        n.cutoff, length_note(tuner), erfc(n.alpha * n.cutoff), n.order, n.mesh[0],
+                        n.mesh[1], n.mesh[2], slab);
+}
+
+static json_t *hoomd_settings(const fc_tuner *tuner, const json_t *method)
+{
+    (void)tuner;
+    const numbers n = numbers_of(method, 1);
+    return json_sprintf("real, reciprocal = hoomd.md.long_range.pppm.make_pppm_coulomb_forces(\n"
+                        "    nlist, resolution=(%d, %d, %d), order=%d, r_cut=%g)  # one rank: MPI "
+                        "needs powers of 2\n",
+                        n.mesh[0], n.mesh[1], n.mesh[2], n.order, n.cutoff);
+}
+
+static json_t *espresso_settings(const fc_tuner *tuner, const json_t *method)
+{
+    const numbers n = numbers_of(method, 1);
+    return json_sprintf(
+        "p3m = espressomd.electrostatics.P3M(prefactor=%.10g, accuracy=%.3g, tune=False,\n"
+        "    mesh=[%d, %d, %d], cao=%d, alpha=%g, r_cut=%g)\n",
+        fc_get_number(method, "prefactor"), tuner->accuracy * tuner->stick.scale, n.mesh[0],
+        n.mesh[1], n.mesh[2], n.order, n.alpha, n.cutoff);
+}
+
+static json_t *openmm_settings(const fc_tuner *tuner, const json_t *method)
+{
+    const numbers n = numbers_of(method, nanometres(tuner));
+    return json_sprintf(
+        "nonbonded.setNonbondedMethod(openmm.NonbondedForce.PME)\n"
+        "nonbonded.setCutoffDistance(%g)  # %s\nnonbonded.setPMEParameters(%g, %d, %d, %d)\n%s",
+        n.cutoff, length_note(tuner), n.alpha, n.mesh[0], n.mesh[1], n.mesh[2],
+        tuner->accuracy < 1e-5 ? "properties = {'Precision': 'double'}\n" : "");
+}
+
+static const char *const NAMES[] = {"lammps", "gromacs", "hoomd", "espresso", "openmm", NULL};
+
+static const fc_code CODES[] = {
+    {"LAMMPS",
+     {2, 7},
+     .has_ik = true,
+     .has_ad = true,
+     .has_triclinic = true,
+     .has_slab = true,
+     .floor = 1e-6,
+     .floor_reason = "its real-space part takes erfc from a polynomial that is good to 1.5e-7, "
+                     "whatever the settings",
+     .settings = lammps_settings},
+    {"GROMACS",
+     {3, 7},
+     .usual_order = 4,
+     .has_ad = true,
+     .has_triclinic_ad = true,
+     .has_triclinic = true,
+     .has_slab = true,
+     .spme = true,
+     .settings = gromacs_settings},
+    {"HOOMD-blue",
+     {2, 7},
+     .has_ik = true,
+     .has_triclinic = true,
+     .balances_alpha = true,
+     .settings = hoomd_settings},
+    {"ESPResSo", {2, 7}, .has_ik = true, .even_sides = true, .settings = espresso_settings},
+    {"OpenMM",
+     {5, 5},
+     .has_ad = true,
+     .has_triclinic_ad = true,
+     .has_triclinic = true,
+     .spme = true,
+     .settings = openmm_settings},
+};
+
+fc_status fc_code_named(const char *name, const fc_code **code, fc_error *err)
+{
+    const int index = fc_names_find(NAMES, name);
+    *code = index < 0 ? NULL : &CODES[index];
+    return *code ? FC_OK : fc_names_reject(NAMES, "code", name, err);
+}
+
+static bool is_triclinic(const fc_box *box)
+{
+    for (int i = 0; i < 9; i++)
+        if (i / 3 != i % 3 && box->cell[i / 3][i % 3] != 0)
+            return true;
+    return false;
+}
+
+fc_status fc_code_check(const fc_tuner *tuner, fc_error *err)
+{
+    const fc_code *code = tuner->code;
+    if (!fc_text_is(tuner->fixed, "name", "p3m"))
+        return fc_fail(err, FC_ERR_INPUT, "--for applies to Coulomb forces only");
+    if (tuner->accuracy < code->floor)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "%s cannot reach %g: its error has a floor near %g, because %s", code->name,
+                       tuner->accuracy, code->floor, code->floor_reason);
+    if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells", code->name);
+    if (json_object_get(tuner->fixed, "slab") && !code->has_slab)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction of this kind", code->name);
+    if (code->balances_alpha && json_object_get(tuner->fixed, "alpha"))
+        return fc_fail(err, FC_ERR_INPUT, "%s chooses its own alpha, so that cannot be set",
+                       code->name);
+    return FC_OK;
+}
+
+bool fc_code_allows(const fc_code *code, const fc_box *box, int order, fc_diff diff, bool asked)
+{
+    const bool has_ad = is_triclinic(box) ? code->has_triclinic_ad : code->has_ad;
+    return order >= code->orders[0] && order <= code->orders[1] &&
+           (asked || !code->usual_order || order == code->usual_order) &&
+           (diff == FC_DIFF_IK ? code->has_ik : has_ad);
+}
+
+/* Near its floor, the code's own error takes half of what is allowed. */
+double fc_code_allowance(const fc_code *code, double accuracy)
+{
+    return MARGIN * sqrt(accuracy * accuracy - 0.75 * code->floor * code->floor);
+}
+
+double fc_code_longest_cutoff(const fc_box *box)
+{
+    const fc_lattice lattice = fc_lattice_of(box);
+    return 0.45 * fmin(lattice.width[0], fmin(lattice.width[1], lattice.width[2]));
+}

@@ -1,0 +1,31 @@
+/* What other programs' mesh Ewald sums can do, and how each is told its settings. */
+#pragma once
+
+#include "core/mesh_params.h"
+#include "runner/tune/tuner.h"
+
+typedef struct fc_code {
+    const char *name;
+    int orders[2];       /* the lowest and highest that it has, */
+    int usual_order;     /* and, unless 0, the only one tried unasked */
+    bool has_ik, has_ad; /* on an orthorhombic cell */
+    bool has_triclinic_ad, has_triclinic, has_slab;
+    bool spme, even_sides;
+    bool balances_alpha; /* it takes no alpha, but sets both parts' estimated errors equal */
+    double floor;        /* of its relative error */
+    const char *floor_reason;
+    json_t *(*settings)(const fc_tuner *tuner, const json_t *method); /* the text to paste */
+} fc_code;
+
+fc_status fc_code_named(const char *name, const fc_code **code, fc_error *err);
+
+/* Fails, saying why, if the code cannot meet the tuner's request. */
+fc_status fc_code_check(const fc_tuner *tuner, fc_error *err);
+
+bool fc_code_allows(const fc_code *code, const fc_box *box, int order, fc_diff diff, bool asked);
+
+/* The error that our solver may have, for that code to meet `accuracy` with the same settings. */
+double fc_code_allowance(const fc_code *code, double accuracy);
+
+/* Other codes take only the nearest image, with a margin for their neighbour lists. */
+double fc_code_longest_cutoff(const fc_box *box);

@@ -1,0 +1,166 @@
+#include "runner/tune/tuner.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/timer.h"
+#include "core/status.h"
+#include "runner/difference.h"
+#include "runner/job.h"
+#include "runner/methods.h"
+#include "runner/report_fields.h"
+#include "runner/tune/codes.h"
+
+/* Shares of the allowed error. One between LOOSE_ENOUGH and SAFE ends a line. */
+static const double AIM = 0.75, SAFE = 0.9, LOOSE_ENOUGH = 0.5;
+
+/* Forces can be right by symmetry on this frame and on no other, so theory is overruled by no more.
+ */
+static const double MOST_OPTIMISM = 30;
+
+static const double TIMING_S = 0.03;
+
+enum { MOST_ROUNDS = 7 };
+
+double fc_rounded(double value, int digits)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", digits, value);
+    return strtod(text, NULL);
+}
+
+void fc_tuner_close(fc_tuner *tuner)
+{
+    fc_yardstick_close(&tuner->stick);
+    json_decref(tuner->results);
+}
+
+/* End with fc_driver_close and fc_values_free, also after a failure. */
+static fc_status evaluate(const fc_tuner *tuner, const json_t *method, fc_driver *driver,
+                          fc_values *values, fc_error *err)
+{
+    *driver = (fc_driver){.method = tuner->method,
+                          .precision = tuner->precision,
+                          .device = tuner->exact.device,
+                          .unwanted = ~(unsigned)FC_OUT_FORCES};
+    const fc_question question = {.scene = {.point = tuner->point, .given = tuner->system},
+                                  .method = method};
+    const fc_status status = fc_oracle_open(NULL, &question, driver, err);
+    return status ? status : fc_driver_evaluate(driver, FC_OUT_FORCES, values, err);
+}
+
+static fc_status measure(fc_tuner *tuner, const json_t *method, fc_force_error *error,
+                         fc_error *err)
+{
+    fc_driver driver;
+    fc_values values = {0};
+    fc_status status = evaluate(tuner, method, &driver, &values, err);
+    fc_driver_close(&driver);
+    const double (*forces)[3] = (const double (*)[3])values.column[FC_FORCES];
+    if (!status && !tuner->stick.standard)
+        status = fc_yardstick_open(&tuner->stick, tuner->point, method, tuner->system, forces,
+                                   tuner->exact, err);
+    if (!status)
+        *error = fc_yardstick_measure(&tuner->stick, forces);
+    fc_values_free(&values);
+    return status;
+}
+
+static fc_status time_method(const fc_tuner *tuner, const json_t *method, json_t *result,
+                             fc_error *err)
+{
+    fc_driver driver;
+    fc_values values = {0}, timed = {0};
+    fc_timing timing;
+    fc_status status = evaluate(tuner, method, &driver, &values, err);
+    if (!status)
+        status = fc_time(&driver, FC_OUT_FORCES, TIMING_S, &timing, &timed, err);
+    if (!status)
+        json_object_set_new(result, "time", fc_describe_timing(tuner->method, &timing));
+    fc_values_free(&values);
+    fc_values_free(&timed);
+    fc_driver_close(&driver);
+    return status;
+}
+
+fc_status fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *force_error, double worst_case,
+                       const json_t **added, fc_error *err)
+{
+    const bool passed = worst_case <= tuner->accuracy;
+    const char *verdict = passed ? "pass" : "fail";
+    json_t *result = json_pack(
+        "{s:O, s:O, s:s, s:s, s:I, s:s, s:{s:s, s:s}, s:o, s:[{s:s, s:s, s:o, s:f, s:b, s:s}]}",
+        "case", json_object_get(tuner->point, "case"), "method", method, "backend",
+        tuner->method->backend, "precision", fc_precision_names[tuner->precision], "n",
+        (json_int_t)tuner->system->count, "status", verdict, "verdicts", "implementation", "skip",
+        "method", verdict, "force_error", force_error, "checks", "name", "accuracy", "kind",
+        "method", "value", fc_json_number(worst_case), "limit", tuner->accuracy, "pass", passed,
+        "reason", "the accuracy asked for");
+    json_array_append_new(tuner->results, result);
+    *added = result;
+    return time_method(tuner, method, result, err);
+}
+
+bool fc_tuner_prefers(const json_t *a, const json_t *b)
+{
+    const bool passes = fc_text_is(a, "status", "pass");
+    if (!a || !b || passes != fc_text_is(b, "status", "pass"))
+        return passes || (a && !b);
+    return passes ? fc_number_at(a, "time", "median_s") < fc_number_at(b, "time", "median_s")
+                  : fc_number_at(a, "force_error", "relative") <
+                        fc_number_at(b, "force_error", "relative");
+}
+
+/* One point of a line. */
+typedef struct attempt {
+    json_t *method;
+    double aim, used; /* `used` is the share of the allowed error, at the top of its interval */
+    fc_force_error error;
+} attempt;
+
+static const json_t *find_result(const fc_tuner *tuner, const json_t *method)
+{
+    for (size_t r = 0; r < json_array_size(tuner->results); r++)
+        if (json_equal(json_object_get(json_array_get(tuner->results, r), "method"), method))
+            return json_array_get(tuner->results, r);
+    return NULL;
+}
+
+fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, double *aim,
+                          const json_t **result, fc_error *err)
+{
+    const double allowed =
+        tuner->code ? fc_code_allowance(tuner->code, tuner->accuracy) : tuner->accuracy;
+    attempt best = {.used = INFINITY};
+    double too_loose = INFINITY;
+    json_auto_t *tried = json_array(); /* owns the methods */
+    fc_status status = FC_OK;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        attempt now = {.aim = *aim};
+        if ((status = propose(tuner, line, now.aim, &now.method, err)) || !now.method)
+            break;
+        const bool repeated =
+            json_equal(now.method, json_array_get(tried, json_array_size(tried) - 1));
+        json_array_append_new(tried, now.method);
+        if (repeated && best.used <= SAFE)
+            break;
+        if ((status = measure(tuner, now.method, &now.error, err)))
+            break;
+        now.used = fc_relative(now.error.interval[1], tuner->stick.scale) / allowed;
+        if (now.used <= SAFE && best.used <= SAFE ? now.aim > best.aim : now.used < best.used)
+            best = now;
+        if (now.used <= SAFE && (now.used >= LOOSE_ENOUGH || now.aim >= MOST_OPTIMISM))
+            break;
+        too_loose = now.used <= SAFE ? too_loose : fmin(too_loose, now.aim);
+        *aim = fmin(now.aim * AIM / now.used, MOST_OPTIMISM) / (repeated ? 2 : 1);
+        if (best.used <= SAFE && !(*aim > best.aim && *aim < too_loose))
+            *aim = sqrt(best.aim * fmin(too_loose, MOST_OPTIMISM));
+    }
+    *result = best.method ? find_result(tuner, best.method) : NULL;
+    *aim = best.used <= SAFE ? best.aim : 1;
+    if (status || !best.method || *result)
+        return status;
+    return fc_tuner_add(tuner, best.method, fc_yardstick_describe(&tuner->stick, &best.error),
+                        best.used * tuner->accuracy, result, err);
+}

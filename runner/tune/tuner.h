@@ -1,0 +1,51 @@
+/* The search for the fastest settings that meet an accuracy on one frame. See docs/tune.md. */
+#pragma once
+
+#include "runner/units.h"
+#include "runner/yardstick.h"
+
+/* Set the first block, zero the rest, and end with fc_tuner_close. */
+typedef struct fc_tuner {
+    const json_t *point;
+    json_t *fixed; /* the case's method: what is in it is not searched */
+    const fc_system *system;
+    const fc_units *units;      /* may be NULL */
+    const struct fc_code *code; /* whose limits to keep to; may be NULL */
+    double accuracy;            /* relative */
+    const fc_method *method;    /* on the back end that is timed */
+    fc_precision precision;
+    fc_exact_options exact;
+
+    fc_yardstick stick; /* opened by the first measurement */
+    json_t *results;    /* one for each setting that was timed */
+} fc_tuner;
+
+void fc_tuner_close(fc_tuner *tuner);
+
+/* Each of these fills tuner->results. */
+fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err);
+fc_status fc_tune_pair_mesh(fc_tuner *tuner, fc_error *err);
+fc_status fc_tune_scf(fc_tuner *tuner, fc_error *err);
+
+/* ---- What they share ---- */
+
+/* Settings that theory expects to have `aim` times the wanted error; NULL if there are none. */
+typedef fc_status fc_proposer(const fc_tuner *tuner, void *line, double aim, json_t **method,
+                              fc_error *err);
+
+/* Follows one line of settings to the cheapest whose measured error is safely within the accuracy
+ * or, failing that, the most accurate. Times it, adds its result and lends that. *aim comes in as a
+ * first guess and leaves as a better one. *result is NULL if nothing was proposed. */
+fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, double *aim,
+                          const json_t **result, fc_error *err);
+
+/* Times a complete method and adds its result, which passes if `worst_case` meets the accuracy.
+ * Takes over `force_error`. */
+fc_status fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *force_error, double worst_case,
+                       const json_t **result, fc_error *err);
+
+/* To that many significant digits, so that what is measured is what a user types. */
+double fc_rounded(double value, int digits);
+
+/* Whether `a` is the better choice: it passes and is faster or, if both fail, is more accurate. */
+bool fc_tuner_prefers(const json_t *a, const json_t *b);

@@ -1,0 +1,95 @@
+#include "runner/verify/mismatch.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "core/vec3.h"
+#include "runner/difference.h"
+
+/* The program's own error remains after any cause is taken out. */
+static const double MOST_LEFT = 0.2;
+
+/* A pattern that is this close to a mixture of the earlier ones adds nothing. */
+static const double DEPENDENT = 1e-12;
+
+static double product(const fc_mismatch *mismatch, const fc_pattern *a, const fc_pattern *b)
+{
+    double sum = 0;
+    for (size_t r = 0; r < mismatch->rows; r++)
+        sum += fc_dot(a->at[r], b->at[r]);
+    return sum;
+}
+
+/* Gauss-Jordan on the normal equations, which need no pivoting. */
+double fc_fit(const fc_mismatch *mismatch, const fc_pattern *target, const fc_pattern *patterns,
+              int count, double *multiples)
+{
+    double matrix[FC_MOST_PATTERNS][FC_MOST_PATTERNS + 1] = {{0}};
+    bool used[FC_MOST_PATTERNS] = {0};
+    for (int p = 0; p < count; p++)
+        for (int q = 0; q <= count; q++)
+            matrix[p][q] = product(mismatch, &patterns[p], q < count ? &patterns[q] : target);
+    for (int p = 0; p < count; p++) {
+        used[p] = matrix[p][p] > DEPENDENT * product(mismatch, &patterns[p], &patterns[p]);
+        for (int other = 0; used[p] && other < count; other++) {
+            const double share = other == p ? 0 : matrix[other][p] / matrix[p][p];
+            for (int q = 0; q <= count; q++)
+                matrix[other][q] -= share * matrix[p][q];
+        }
+    }
+    fc_pattern left = *target;
+    for (int p = 0; p < count; p++) {
+        multiples[p] = used[p] ? matrix[p][count] / matrix[p][p] : 0;
+        for (size_t r = 0; r < mismatch->rows; r++)
+            fc_add_scaled(left.at[r], -multiples[p], patterns[p].at[r], left.at[r]);
+    }
+    return sqrt(product(mismatch, &left, &left));
+}
+
+bool fc_accounts_for(const fc_mismatch *mismatch, double left)
+{
+    return left <= MOST_LEFT * sqrt(product(mismatch, &mismatch->miss, &mismatch->miss));
+}
+
+void fc_explain(fc_mismatch *mismatch, const char *cause, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    mismatch->explanation =
+        json_pack("{s:s, s:o}", "cause", cause, "text", json_vsprintf(format, args));
+    va_end(args);
+}
+
+void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t i, size_t j,
+                     double d[3])
+{
+    fc_add_scaled(system->positions[i], -1, system->positions[j], d);
+    fc_lattice_nearest_image(reduced, d);
+}
+
+/* Wrapping the fractions finds the nearest image of any pair that is close. */
+int fc_nearest_neighbours(const fc_system *system, size_t i, size_t neighbour[FC_NEIGHBOURS],
+                          double d[FC_NEIGHBOURS][3])
+{
+    const fc_lattice reduced = fc_lattice_reduced(&system->box);
+    int count = 0;
+    for (size_t j = 0; j < system->count; j++) {
+        double apart[3], fraction[3];
+        fc_add_scaled(system->positions[i], -1, system->positions[j], apart);
+        for (int a = 0; a < 3; a++)
+            fraction[a] = remainder(fc_dot(reduced.dual[a], apart), 1);
+        fc_combine(fraction, reduced.cell, apart);
+        int place = count;
+        while (j != i && place > 0 && fc_dot(apart, apart) < fc_dot(d[place - 1], d[place - 1]))
+            place--;
+        if (j == i || place == FC_NEIGHBOURS)
+            continue;
+        count += count < FC_NEIGHBOURS;
+        memmove(d + place + 1, d + place, (size_t)(count - 1 - place) * sizeof *d);
+        memmove(neighbour + place + 1, neighbour + place,
+                (size_t)(count - 1 - place) * sizeof *neighbour);
+        memcpy(d[place], apart, sizeof apart);
+        neighbour[place] = j;
+    }
+    return count;
+}

@@ -1,0 +1,39 @@
+/* One frame of another program's forces, against the exact sum. See docs/verify.md. */
+#pragma once
+
+#include "formats/frame.h"
+#include "runner/units.h"
+#include "runner/yardstick.h"
+
+typedef struct fc_audit {
+    const json_t *point;
+    const fc_frame *frame;
+    size_t index;          /* of the frame in its file */
+    const fc_units *units; /* NULL if they are unknown, or the force is not Coulomb's */
+    double tolerance;
+
+    /* Set by fc_verify_frame. */
+    fc_yardstick stick;
+    fc_force_error error;
+    double floor; /* the rms error that the file's digits alone cause */
+} fc_audit;
+
+/* On success the caller releases *result. */
+fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, json_t **result,
+                          fc_error *err);
+
+/* ---- Its parts. Each adds its own fields to the result. ---- */
+
+/* `floor`, here and in the result. */
+fc_status fc_verify_floor(fc_audit *audit, json_t *result, fc_error *err);
+
+/* `worst`, `by_type`, `by_component` and `profile`. */
+fc_status fc_verify_breakdown(const fc_audit *audit, json_t *result, fc_error *err);
+
+/* `explanation`, for a frame that failed. */
+fc_status fc_verify_explain(const fc_audit *audit, json_t *result, fc_error *err);
+
+/* ---- As text on standard output ---- */
+
+void fc_print_frame_row(const json_t *result, bool first);
+void fc_print_frame_details(const json_t *result);

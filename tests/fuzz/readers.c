@@ -1,0 +1,45 @@
+/* libFuzzer's entry: reads its bytes as a file of the format $FUZZ_FORMAT. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "formats/reader.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* What callers index with must be in range. */
+static void check_indices(const fc_frame *frame)
+{
+    const fc_system *system = &frame->system;
+    for (size_t i = 0; system->types && i < system->count; i++)
+        if (system->types[i] < 0 || system->types[i] >= system->type_count)
+            abort();
+    for (size_t b = 0; b < frame->bond_count; b++)
+        if ((size_t)frame->bonds[b][0] >= system->count ||
+            (size_t)frame->bonds[b][1] >= system->count)
+            abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char path[] = P_tmpdir "/fieldcheck-fuzz-XXXXXX";
+    const int file = mkstemp(path);
+    if (file < 0 || write(file, data, size) != (ssize_t)size)
+        abort();
+    const fc_format *told = NULL;
+    fc_error err;
+    fc_format_of(path, NULL, &told, &err);
+
+    fc_reader reader;
+    fc_status status =
+        fc_reader_open(path, &(fc_read_options){.format = getenv("FUZZ_FORMAT")}, &reader, &err);
+    while (!status && !reader.finished) {
+        fc_frame frame;
+        status = fc_reader_next(&reader, &frame, &err);
+        check_indices(&frame);
+        fc_frame_free(&frame);
+    }
+    fc_reader_close(&reader);
+    close(file);
+    unlink(path);
+    return 0;
+}

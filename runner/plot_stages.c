@@ -61,21 +61,23 @@ fc_status fc_plot_stages(const fc_plots *plots, const json_t *document, fc_error
                    "is timed apart, without the stage timers.",
         .write = write_bars,
     };
-    const bool every_result = fc_text_is(document, "command", "bench");
+    const bool every_result = !fc_text_is(document, "command", "run");
     json_auto_t *groups = json_object();
     const json_t *results = json_object_get(document, "results");
     for (size_t r = 0; r < json_array_size(results); r++) {
         json_t *result = json_array_get(results, r);
-        const char *backend = fc_get_text(result, "backend");
+        json_auto_t *title =
+            json_sprintf("%s, %s", fc_get_text(json_object_get(result, "method"), "name"),
+                         fc_get_text(result, "backend"));
         if (json_object_size(stages_of(result)) > 0 &&
-            (every_result ||
-             !has_case(json_object_get(groups, backend), fc_get_text(result, "case"))))
-            fc_group_result(groups, backend, result);
+            (every_result || !has_case(json_object_get(groups, json_string_value(title)),
+                                       fc_get_text(result, "case"))))
+            fc_group_result(groups, json_string_value(title), result);
     }
     fc_status status = FC_OK;
-    const char *backend = NULL;
-    json_object_foreach (groups, backend, results)
+    const char *title = NULL;
+    json_object_foreach (groups, title, results)
         if (!status)
-            status = fc_plots_add(plots, &kind, backend, results, err);
+            status = fc_plots_add(plots, &kind, title, results, err);
     return status;
 }

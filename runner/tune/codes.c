@@ -1,6 +1,7 @@
 #include "runner/tune/codes.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "core/box.h"
 #include "core/names.h"
@@ -102,11 +103,11 @@ static json_t *openmm_settings(const fc_tuner *tuner, const json_t *method)
 
 static const char *const NAMES[] = {"lammps", "gromacs", "hoomd", "espresso", "openmm", NULL};
 
+/* LAMMPS's ad is left out: it removes the self-force only roughly, and errs up to twice as much as
+ * ours with the same settings. */
 static const fc_code CODES[] = {
     {"LAMMPS",
      {2, 7},
-     .has_ik = true,
-     .has_ad = true,
      .has_triclinic = true,
      .has_slab = true,
      .floor = 1e-6,
@@ -116,26 +117,17 @@ static const fc_code CODES[] = {
     {"GROMACS",
      {3, 7},
      .usual_order = 4,
-     .has_ad = true,
-     .has_triclinic_ad = true,
      .has_triclinic = true,
      .has_slab = true,
      .spme = true,
      .settings = gromacs_settings},
     {"HOOMD-blue",
      {2, 7},
-     .has_ik = true,
      .has_triclinic = true,
      .balances_alpha = true,
      .settings = hoomd_settings},
-    {"ESPResSo", {2, 7}, .has_ik = true, .even_sides = true, .settings = espresso_settings},
-    {"OpenMM",
-     {5, 5},
-     .has_ad = true,
-     .has_triclinic_ad = true,
-     .has_triclinic = true,
-     .spme = true,
-     .settings = openmm_settings},
+    {"ESPResSo", {2, 7}, .even_sides = true, .settings = espresso_settings},
+    {"OpenMM", {5, 5}, .has_triclinic = true, .spme = true, .settings = openmm_settings},
 };
 
 fc_status fc_code_named(const char *name, const fc_code **code, fc_error *err)
@@ -162,6 +154,9 @@ fc_status fc_code_check(const fc_tuner *tuner, fc_error *err)
         return fc_fail(err, FC_ERR_INPUT,
                        "%s cannot reach %g: its error has a floor near %g, because %s", code->name,
                        tuner->accuracy, code->floor, code->floor_reason);
+    if (tuner->accuracy < 2 * code->floor)
+        fprintf(stderr, "fieldcheck: warning: %g is close to %s's floor, so verify the result\n",
+                tuner->accuracy, code->name);
     if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
         return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells", code->name);
     if (json_object_get(tuner->fixed, "slab") && !code->has_slab)
@@ -172,12 +167,12 @@ fc_status fc_code_check(const fc_tuner *tuner, fc_error *err)
     return FC_OK;
 }
 
-bool fc_code_allows(const fc_code *code, const fc_box *box, int order, fc_diff diff, bool asked)
+bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked)
 {
-    const bool has_ad = is_triclinic(box) ? code->has_triclinic_ad : code->has_ad;
+
     return order >= code->orders[0] && order <= code->orders[1] &&
            (asked || !code->usual_order || order == code->usual_order) &&
-           (diff == FC_DIFF_IK ? code->has_ik : has_ad);
+           diff == (code->spme ? FC_DIFF_AD : FC_DIFF_IK);
 }
 
 /* Near its floor, the code's own error takes half of what is allowed. */

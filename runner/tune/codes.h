@@ -6,11 +6,10 @@
 
 typedef struct fc_code {
     const char *name;
-    int orders[2];       /* the lowest and highest that it has, */
-    int usual_order;     /* and, unless 0, the only one tried unasked */
-    bool has_ik, has_ad; /* on an orthorhombic cell */
-    bool has_triclinic_ad, has_triclinic, has_slab;
-    bool spme, even_sides;
+    int orders[2];   /* the lowest and highest that it has, */
+    int usual_order; /* and, unless 0, the only one tried unasked */
+    bool has_triclinic, has_slab, even_sides;
+    bool spme;           /* with ad; else P3M with ik */
     bool balances_alpha; /* it takes no alpha, but sets both parts' estimated errors equal */
     double floor;        /* of its relative error */
     const char *floor_reason;
@@ -22,7 +21,7 @@ fc_status fc_code_named(const char *name, const fc_code **code, fc_error *err);
 /* Fails, saying why, if the code cannot meet the tuner's request. */
 fc_status fc_code_check(const fc_tuner *tuner, fc_error *err);
 
-bool fc_code_allows(const fc_code *code, const fc_box *box, int order, fc_diff diff, bool asked);
+bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked);
 
 /* The error that our solver may have, for that code to meet `accuracy` with the same settings. */
 double fc_code_allowance(const fc_code *code, double accuracy);

@@ -121,8 +121,7 @@ static bool is_allowed(const fc_tuner *tuner, const line *base, int order, fc_di
     if ((given->order ? order != given->order : order < 2) || (diff == FC_DIFF_AD && order < 2) ||
         (json_object_get(tuner->fixed, "diff") && diff != given->diff))
         return false;
-    return !tuner->code ||
-           fc_code_allows(tuner->code, &tuner->system->box, order, diff, given->order != 0);
+    return !tuner->code || fc_code_allows(tuner->code, order, diff, given->order != 0);
 }
 
 static int compare_costs(const void *left, const void *right)
@@ -196,7 +195,7 @@ fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err)
     size_t count = list_lines(tuner, &base, lines);
     if (count == 0)
         return fc_fail(err, FC_ERR_INPUT,
-                       "no order and diff that are allowed here agree with --set");
+                       "the order or diff that --set gives cannot be tuned for this code");
     /* The first measurement gives the rms force, on which the ranking depends. */
     double aim = 1;
     status = fc_tuner_follow(tuner, propose, &lines[0], &aim, &lines[0].result, err);

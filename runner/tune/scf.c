@@ -1,11 +1,9 @@
 /* SCF approximates the smooth field of which the particles are a sample, and no sum gives that. So
- * the error is estimated from two independent halves of them, A and B, at particles in neither:
+ * it is estimated from how the coefficients scatter among random batches of the particles:
  *
- *     noise^2      = |F_A - F_B|^2 / 4
- *     truncation^2 = (R_A - F_A) . (R_B - F_B)
- *
- * F is a candidate's field and R that of much higher orders. The halves' noise drops out of the
- * product. */
+ *   - the smooth field is that of the terms, up to high orders, that stand out of their scatter;
+ *   - truncation is what a candidate's orders lose of it;
+ *   - noise is the field of sums of batches with opposite signs, in which all else cancels. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +14,20 @@
 #include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/scf_files.h"
+#include "runner/tune/extent.h"
 #include "runner/tune/tuner.h"
 
-enum { MOST_PROBES = 1024, FEWEST_PARTICLES = 100, SCALES = 5, SHORTLIST = 5 };
+enum { MOST_PROBES = 1024, FEWEST_PARTICLES = 200, SCALES = 5, SHORTLIST = 5 };
+enum { BATCHES = 16, NOISE_DRAWS = 4 };
+
+/* In standard errors. One term in three hundred gets there by chance. */
+static const double SIGNIFICANT = 3.5;
+
+/* The estimate cannot see structure that the noise hides, and is a single draw of that noise. */
+static const double SAFETY = 2;
 
 /* The highest orders are (2 L, L), with L as large as leaves this many particles for each term. */
-enum { PARTICLES_PER_TERM = 10, LEAST_DEGREE = 2, MOST_DEGREE = 10 };
+enum { PARTICLES_PER_TERM = 3, LEAST_DEGREE = 4, MOST_DEGREE = 10 };
 
 typedef struct field {
     double at[MOST_PROBES][3];
@@ -32,12 +38,17 @@ typedef struct candidate {
     double scale, truncation, noise, error; /* relative */
 } candidate;
 
+enum { MOST_COEFFICIENTS = 2 * (2 * MOST_DEGREE + 1) * (MOST_DEGREE + 1) * (MOST_DEGREE + 1) };
+
 typedef struct study {
     fc_tuner *tuner;
-    fc_system halves[2], probes;
-    int nmax, lmax; /* of the reference */
-    field reference[2];
+    fc_system batches[BATCHES], probes; /* no particle is in both */
+    int nmax, lmax;                     /* the highest orders */
+    field reference;
     double rms; /* of its acceleration */
+    /* At the present scale. */
+    double of_batch[BATCHES][MOST_COEFFICIENTS];
+    double smooth[MOST_COEFFICIENTS], noise[NOISE_DRAWS][MOST_COEFFICIENTS];
     candidate list[SCALES * (2 * MOST_DEGREE + 1) * (MOST_DEGREE + 1)];
     size_t count;
 } study;
@@ -47,39 +58,44 @@ static double terms_of(int nmax, int lmax)
     return (nmax + 1.0) * (lmax + 1) * (lmax + 1);
 }
 
-static void take(fc_system *part, const fc_system *system, size_t i, double weight)
+/* At random, since files are sorted by radius, by type or along a curve. */
+static fc_system *part_of(study *s, size_t i)
 {
-    memcpy(part->positions[part->count], system->positions[i], sizeof *part->positions);
-    part->masses[part->count++] = weight * system->masses[i];
+    const fc_system *system = s->tuner->system;
+    const double probe_share = fmin(0.9 * MOST_PROBES / (double)system->count, 0.2);
+    if (fc_random_at(2 * i) < probe_share && s->probes.count < MOST_PROBES && system->masses[i] > 0)
+        return &s->probes;
+    return &s->batches[(int)(BATCHES * fc_random_at(2 * i + 1))];
 }
 
-/* At random, since files are sorted by radius, by type or along a curve. Each half stands for all.
- */
+/* Each batch is weighted to stand for all. */
 static fc_status split(study *s, fc_error *err)
 {
     const fc_system *system = s->tuner->system;
-    fc_status status = fc_system_alloc(&s->probes, MOST_PROBES, FC_IN_MASSES, err);
-    for (int h = 0; h < 2 && !status; h++)
-        status = fc_system_alloc(&s->halves[h], system->count, FC_IN_MASSES, err);
-    s->probes.count = s->halves[0].count = s->halves[1].count = 0;
-    const double probe_share = fmin(0.9 * MOST_PROBES / (double)system->count, 0.2);
-    double total = 0, mass[2] = {0};
-    for (size_t i = 0; i < system->count && !status; i++) {
-        const int half = fc_random_at(2 * i) < 0.5;
-        total += system->masses[i];
-        if (fc_random_at(2 * i + 1) < probe_share && s->probes.count < MOST_PROBES &&
-            system->masses[i] > 0) {
-            take(&s->probes, system, i, 1);
-        } else {
-            take(&s->halves[half], system, i, 1);
-            mass[half] += system->masses[i];
-        }
+    for (size_t i = 0; i < system->count; i++)
+        part_of(s, i)->count++;
+    fc_status status = FC_OK;
+    for (int b = 0; b <= BATCHES && !status; b++) {
+        fc_system *part = b < BATCHES ? &s->batches[b] : &s->probes;
+        status = fc_system_alloc(part, part->count, FC_IN_MASSES, err);
+        part->count = 0;
     }
-    if (!status && !(s->probes.count > 0 && mass[0] > 0 && mass[1] > 0))
-        return fc_fail(err, FC_ERR_INPUT, "too few particles have mass to estimate an error from");
-    for (int h = 0; h < 2; h++)
-        for (size_t i = 0; i < s->halves[h].count; i++)
-            s->halves[h].masses[i] *= total / mass[h];
+    double total = 0;
+    for (size_t i = 0; i < system->count && !status; i++) {
+        fc_system *part = part_of(s, i);
+        memcpy(part->positions[part->count], system->positions[i], sizeof *part->positions);
+        total += part->masses[part->count++] = system->masses[i];
+    }
+    for (fc_system *batch = s->batches; batch < s->batches + BATCHES && !status; batch++) {
+        double mass = 0;
+        for (size_t i = 0; i < batch->count; i++)
+            mass += batch->masses[i];
+        if (!(mass > 0) || s->probes.count == 0)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "too few particles have mass to estimate an error from");
+        for (size_t i = 0; i < batch->count; i++)
+            batch->masses[i] *= total / mass;
+    }
     return status;
 }
 
@@ -102,27 +118,43 @@ static fc_status open_twin(const study *s, const json_t *method, const fc_system
     return fc_oracle_configure(NULL, &question, driver, err);
 }
 
-/* The caller frees *coefficients, also after a failure. */
-static fc_status expand(const study *s, int half, double scale, double **coefficients,
-                        fc_error *err)
+static fc_status expand(study *s, int batch, double scale, fc_error *err)
 {
     json_auto_t *method = method_of(s, s->nmax, s->lmax, scale);
-    const fc_input in = fc_system_input(&s->halves[half]);
+    const fc_input in = fc_system_input(&s->batches[batch]);
     fc_driver driver;
-    fc_status status = open_twin(s, method, &s->halves[half], &driver, err);
+    fc_status status = open_twin(s, method, &s->batches[batch], &driver, err);
     if (!status)
         status = fc_solver_expand(driver.solver, &in, 0, err);
     if (!status)
-        status = fc_scf_coefficients(driver.solver, coefficients, err);
+        status = fc_solver_get_coefficients(driver.solver, s->of_batch[batch],
+                                            fc_scf_coefficient_count(s->nmax, s->lmax), err);
     fc_driver_close(&driver);
     return status;
+}
+
+static void separate_noise(study *s)
+{
+    for (size_t k = 0; k < fc_scf_coefficient_count(s->nmax, s->lmax); k++) {
+        double mean = 0, variance = 0;
+        for (int b = 0; b < BATCHES; b++)
+            mean += s->of_batch[b][k] / BATCHES;
+        for (int b = 0; b < BATCHES; b++)
+            variance += pow(s->of_batch[b][k] - mean, 2) / (BATCHES * (BATCHES - 1));
+        s->smooth[k] = fabs(mean) > SIGNIFICANT * sqrt(variance) ? mean : 0;
+        for (int draw = 0; draw < NOISE_DRAWS; draw++) {
+            s->noise[draw][k] = 0;
+            for (int b = 0; b < BATCHES; b++)
+                s->noise[draw][k] += (b >> draw & 1 ? 1 : -1) * s->of_batch[b][k] / BATCHES;
+        }
+    }
 }
 
 /* The basis is orthogonal, so lower orders have the same coefficients. */
 static fc_status accelerate(const study *s, const candidate *c, const double *all, field *out,
                             fc_error *err)
 {
-    double kept[2 * (2 * MOST_DEGREE + 1) * (MOST_DEGREE + 1) * (MOST_DEGREE + 1)];
+    double kept[MOST_COEFFICIENTS];
     for (int n = 0; n <= c->nmax; n++)
         for (int l = 0; l <= c->lmax; l++)
             memcpy(kept + fc_scf_index(c->lmax, n, l, 0), all + fc_scf_index(s->lmax, n, l, 0),
@@ -142,35 +174,36 @@ static fc_status accelerate(const study *s, const candidate *c, const double *al
     return status;
 }
 
-static void estimate(const study *s, const field fields[2], candidate *c)
+/* The rms of a - b over the probes; `b` may be NULL. */
+static double rms_between(const study *s, const field *a, const field *b)
 {
-    const double count = (double)s->probes.count;
-    double truncation2 = 0;
-    for (size_t p = 0; p < s->probes.count; p++) {
-        double lost[2][3];
-        for (int h = 0; h < 2; h++)
-            fc_add_scaled(s->reference[h].at[p], -1, fields[h].at[p], lost[h]);
-        truncation2 += fc_dot(lost[0], lost[1]) / count;
-    }
-    c->truncation = sqrt(fmax(truncation2, 0)) / s->rms;
-    c->noise =
-        fc_distance(*fields[0].at, *fields[1].at, 3 * s->probes.count) / (2 * sqrt(count) * s->rms);
-    c->error = hypot(c->truncation, c->noise);
+    return fc_distance(*a->at, b ? *b->at : NULL, 3 * s->probes.count) /
+           sqrt((double)s->probes.count);
 }
 
-static fc_status set_reference(study *s, double scale, double *const coefficients[2], fc_error *err)
+static fc_status estimate(const study *s, candidate *c, fc_error *err)
 {
-    const candidate top = {s->nmax, s->lmax, .scale = scale};
-    fc_status status = FC_OK;
-    for (int h = 0; h < 2 && !status; h++)
-        status = accelerate(s, &top, coefficients[h], &s->reference[h], err);
-    double sum = 0;
-    for (size_t p = 0; p < s->probes.count; p++)
-        sum += fc_dot(s->reference[0].at[p], s->reference[1].at[p]);
-    s->rms = sqrt(sum / (double)s->probes.count);
+    field own;
+    fc_status status = accelerate(s, c, s->smooth, &own, err);
+    if (!status)
+        c->truncation = rms_between(s, &own, &s->reference) / s->rms;
+    /* The next radial order may hide a loss as large as its own noise. */
+    const candidate wider = {c->nmax + (c->nmax < s->nmax), c->lmax, .scale = c->scale};
+    for (int draw = 0; draw < NOISE_DRAWS && !status; draw++)
+        if (!(status = accelerate(s, &wider, s->noise[draw], &own, err)))
+            c->noise = hypot(c->noise, rms_between(s, &own, NULL) / (s->rms * sqrt(NOISE_DRAWS)));
+    c->error = hypot(c->truncation, c->noise);
+    return status;
+}
+
+static fc_status set_reference(study *s, double scale, fc_error *err)
+{
+    const fc_status status = accelerate(s, &(candidate){s->nmax, s->lmax, .scale = scale},
+                                        s->smooth, &s->reference, err);
+    s->rms = rms_between(s, &s->reference, NULL);
     if (!status && !(s->rms > 0))
         return fc_fail(err, FC_ERR_INPUT,
-                       "the two halves of the particles have no field in common");
+                       "no term of the expansion stands out of the particles' noise");
     return status;
 }
 
@@ -183,63 +216,42 @@ static bool is_tried(const study *s, const char *key, int order, int most)
 /* The first scale to be tried gives the reference. */
 static fc_status try_scale(study *s, double scale, fc_error *err)
 {
-    double *coefficients[2] = {0};
     fc_status status = FC_OK;
-    for (int h = 0; h < 2 && !status; h++)
-        status = expand(s, h, scale, &coefficients[h], err);
+    for (int b = 0; b < BATCHES && !status; b++)
+        status = expand(s, b, scale, err);
+    separate_noise(s);
     if (!status && s->rms == 0)
-        status = set_reference(s, scale, coefficients, err);
+        status = set_reference(s, scale, err);
     for (int nmax = 0; nmax <= s->nmax; nmax++)
-        for (int lmax = 0; lmax <= s->lmax && !status; lmax++) {
-            if (!is_tried(s, "nmax", nmax, s->nmax) || !is_tried(s, "lmax", lmax, s->lmax))
-                continue;
-            candidate *c = &s->list[s->count++];
-            *c = (candidate){nmax, lmax, .scale = scale};
-            field fields[2];
-            for (int h = 0; h < 2 && !status; h++)
-                status = accelerate(s, c, coefficients[h], &fields[h], err);
-            if (!status)
-                estimate(s, fields, c);
-        }
-    free(coefficients[0]);
-    free(coefficients[1]);
+        for (int lmax = 0; lmax <= s->lmax && !status; lmax++)
+            if (is_tried(s, "nmax", nmax, s->nmax) && is_tried(s, "lmax", lmax, s->lmax)) {
+                s->list[s->count] = (candidate){nmax, lmax, .scale = scale};
+                status = estimate(s, &s->list[s->count++], err);
+            }
     return status;
 }
 
-typedef struct shell {
-    double radius, mass;
-} shell;
-
-static int compare_radii(const void *left, const void *right)
+/* Settles the centre, and returns the scale of the Hernquist sphere with the same half-mass radius.
+ */
+static double locate(const study *s)
 {
-    const shell *a = left, *b = right;
-    return (a->radius > b->radius) - (a->radius < b->radius);
-}
-
-/* That of the Hernquist sphere with the probes' half-mass radius. */
-static double natural_scale(const study *s)
-{
+    const fc_tuner *tuner = s->tuner;
+    double center[3];
+    if (!json_object_get(tuner->fixed, "center") && fc_find_center(tuner->system, center)) {
+        for (int a = 0; a < 3; a++)
+            center[a] = fc_rounded(center[a], 6);
+        json_object_set_new(tuner->fixed, "center", fc_json_numbers(center, 3));
+    }
     json_auto_t *method = method_of(s, 0, 0, 1);
     const fc_scf_params params = fc_scf_params_of(method);
-    shell shells[MOST_PROBES];
-    double outside = 0, inside = 0;
-    for (size_t p = 0; p < s->probes.count; p++) {
-        shells[p] =
-            (shell){fc_distance(s->probes.positions[p], params.center, 3), s->probes.masses[p]};
-        outside += shells[p].mass;
-    }
-    qsort(shells, s->probes.count, sizeof *shells, compare_radii);
-    size_t p = 0;
-    for (; p + 1 < s->probes.count && (inside += shells[p].mass) < outside / 2; p++)
-        ;
-    return shells[p].radius / (1 + M_SQRT2);
+    return fc_half_mass_radius(tuner->system, params.center) / (1 + M_SQRT2);
 }
 
 /* Those that meet the accuracy come first, by their cost; then the others, by their error. */
 static int compare_candidates(const void *left, const void *right, void *accuracy)
 {
     const candidate *a = left, *b = right;
-    const double limit = *(const double *)accuracy;
+    const double limit = *(const double *)accuracy / SAFETY;
     const double cost_a = a->error <= limit ? terms_of(a->nmax, a->lmax) : (double)INFINITY,
                  cost_b = b->error <= limit ? terms_of(b->nmax, b->lmax) : (double)INFINITY;
     if (cost_a != cost_b)
@@ -255,16 +267,17 @@ static fc_status add_shortlist(study *s, fc_error *err)
     for (size_t i = 0; i < s->count && i < SHORTLIST && !status; i++) {
         const candidate *c = &s->list[i];
         json_auto_t *method = method_of(s, c->nmax, c->lmax, c->scale);
-        const json_t *result = NULL;
+        json_auto_t *time = NULL;
+        status = fc_tuner_measure(tuner, method, NULL, &time, err);
         const double rms_force = s->rms * fc_distance(s->probes.masses, NULL, s->probes.count) /
                                  sqrt((double)s->probes.count);
-        status = fc_tuner_add(
-            tuner, method,
-            json_pack("{s:o, s:o, s:o, s:o, s:I}", "rms", fc_json_number(c->error * rms_force),
-                      "relative", fc_json_number(c->error), "truncation",
-                      fc_json_number(c->truncation), "noise", fc_json_number(c->noise), "sample",
-                      (json_int_t)s->probes.count),
-            c->error, &result, err);
+        fc_tuner_add(tuner, method, time,
+                     json_pack("{s:o, s:o, s:o, s:o, s:I}", "rms",
+                               fc_json_number(c->error * rms_force), "relative",
+                               fc_json_number(c->error), "truncation",
+                               fc_json_number(c->truncation), "noise", fc_json_number(c->noise),
+                               "sample", (json_int_t)s->probes.count),
+                     SAFETY * c->error);
     }
     return status;
 }
@@ -283,8 +296,7 @@ static fc_status search(study *s, fc_error *err)
         return fc_fail(err, FC_ERR_INPUT, "%zu particles can judge orders up to (%d, %d) only",
                        tuner->system->count, s->nmax, s->lmax);
     fc_status status = split(s, err);
-    const double given = fc_get_number(tuner->fixed, "scale"),
-                 natural = status ? 0 : natural_scale(s);
+    const double given = fc_get_number(tuner->fixed, "scale"), natural = status ? 0 : locate(s);
     for (int f = 0; f < (given > 0 ? 1 : SCALES) && !status; f++)
         status = try_scale(s, given > 0 ? given : fc_rounded(FACTORS[f] * natural, 2), err);
     return status ? status : add_shortlist(s, err);
@@ -300,8 +312,8 @@ fc_status fc_tune_scf(fc_tuner *tuner, fc_error *err)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune scf");
     s->tuner = tuner;
     const fc_status status = search(s, err);
-    fc_system_free(&s->halves[0]);
-    fc_system_free(&s->halves[1]);
+    for (int b = 0; b < BATCHES; b++)
+        fc_system_free(&s->batches[b]);
     fc_system_free(&s->probes);
     free(s);
     return status;

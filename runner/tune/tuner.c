@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "bench/timer.h"
 #include "core/status.h"
@@ -10,6 +11,7 @@
 #include "runner/job.h"
 #include "runner/methods.h"
 #include "runner/report_fields.h"
+#include "runner/table.h"
 #include "runner/tune/codes.h"
 
 /* Shares of the allowed error. One between LOOSE_ENOUGH and SAFE ends a line. */
@@ -19,7 +21,7 @@ static const double AIM = 0.75, SAFE = 0.9, LOOSE_ENOUGH = 0.5;
  */
 static const double MOST_OPTIMISM = 30;
 
-static const double TIMING_S = 0.03;
+static const double TIMING_S = 0.02;
 
 enum { MOST_ROUNDS = 7 };
 
@@ -50,42 +52,38 @@ static fc_status evaluate(const fc_tuner *tuner, const json_t *method, fc_driver
     return status ? status : fc_driver_evaluate(driver, FC_OUT_FORCES, values, err);
 }
 
-static fc_status measure(fc_tuner *tuner, const json_t *method, fc_force_error *error,
-                         fc_error *err)
+static void show_progress(const json_t *method)
 {
-    fc_driver driver;
-    fc_values values = {0};
-    fc_status status = evaluate(tuner, method, &driver, &values, err);
-    fc_driver_close(&driver);
-    const double (*forces)[3] = (const double (*)[3])values.column[FC_FORCES];
-    if (!status && !tuner->stick.standard)
-        status = fc_yardstick_open(&tuner->stick, tuner->point, method, tuner->system, forces,
-                                   tuner->exact, err);
-    if (!status)
-        *error = fc_yardstick_measure(&tuner->stick, forces);
-    fc_values_free(&values);
-    return status;
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r%s%.68s\033[K", method ? "trying " : "", fc_label_of(method).text);
 }
 
-static fc_status time_method(const fc_tuner *tuner, const json_t *method, json_t *result,
-                             fc_error *err)
+fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_force_error *error,
+                           json_t **time, fc_error *err)
 {
     fc_driver driver;
     fc_values values = {0}, timed = {0};
     fc_timing timing;
+    show_progress(method);
     fc_status status = evaluate(tuner, method, &driver, &values, err);
     if (!status)
         status = fc_time(&driver, FC_OUT_FORCES, TIMING_S, &timing, &timed, err);
-    if (!status)
-        json_object_set_new(result, "time", fc_describe_timing(tuner->method, &timing));
+    fc_driver_close(&driver);
+    *time = status ? NULL : fc_describe_timing(tuner->method, &timing);
+    const double (*forces)[3] = (const double (*)[3])values.column[FC_FORCES];
+    if (!status && error && !tuner->stick.standard)
+        status = fc_yardstick_open(&tuner->stick, tuner->point, method, tuner->system, forces,
+                                   tuner->exact, err);
+    if (!status && error)
+        *error = fc_yardstick_measure(&tuner->stick, forces);
+    show_progress(NULL);
     fc_values_free(&values);
     fc_values_free(&timed);
-    fc_driver_close(&driver);
     return status;
 }
 
-fc_status fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *force_error, double worst_case,
-                       const json_t **added, fc_error *err)
+const json_t *fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *time, json_t *force_error,
+                           double worst_case)
 {
     const bool passed = worst_case <= tuner->accuracy;
     const char *verdict = passed ? "pass" : "fail";
@@ -98,8 +96,8 @@ fc_status fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *force_error, dou
         "method", "value", fc_json_number(worst_case), "limit", tuner->accuracy, "pass", passed,
         "reason", "the accuracy asked for");
     json_array_append_new(tuner->results, result);
-    *added = result;
-    return time_method(tuner, method, result, err);
+    json_object_set(result, "time", time);
+    return result;
 }
 
 bool fc_tuner_prefers(const json_t *a, const json_t *b)
@@ -114,7 +112,7 @@ bool fc_tuner_prefers(const json_t *a, const json_t *b)
 
 /* One point of a line. */
 typedef struct attempt {
-    json_t *method;
+    json_t *method, *time;
     double aim, used; /* `used` is the share of the allowed error, at the top of its interval */
     fc_force_error error;
 } attempt;
@@ -134,7 +132,7 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
         tuner->code ? fc_code_allowance(tuner->code, tuner->accuracy) : tuner->accuracy;
     attempt best = {.used = INFINITY};
     double too_loose = INFINITY;
-    json_auto_t *tried = json_array(); /* owns the methods */
+    json_auto_t *tried = json_array(), *times = json_array(); /* own what attempts point to */
     fc_status status = FC_OK;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         attempt now = {.aim = *aim};
@@ -145,7 +143,9 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
         json_array_append_new(tried, now.method);
         if (repeated && best.used <= SAFE)
             break;
-        if ((status = measure(tuner, now.method, &now.error, err)))
+        status = fc_tuner_measure(tuner, now.method, &now.error, &now.time, err);
+        json_array_append_new(times, now.time);
+        if (status)
             break;
         now.used = fc_relative(now.error.interval[1], tuner->stick.scale) / allowed;
         if (now.used <= SAFE && best.used <= SAFE ? now.aim > best.aim : now.used < best.used)
@@ -159,8 +159,9 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
     }
     *result = best.method ? find_result(tuner, best.method) : NULL;
     *aim = best.used <= SAFE ? best.aim : 1;
-    if (status || !best.method || *result)
-        return status;
-    return fc_tuner_add(tuner, best.method, fc_yardstick_describe(&tuner->stick, &best.error),
-                        best.used * tuner->accuracy, result, err);
+    if (!status && best.method && !*result)
+        *result = fc_tuner_add(tuner, best.method, best.time,
+                               fc_yardstick_describe(&tuner->stick, &best.error),
+                               best.used * tuner->accuracy);
+    return status;
 }

@@ -34,15 +34,20 @@ typedef fc_status fc_proposer(const fc_tuner *tuner, void *line, double aim, jso
                               fc_error *err);
 
 /* Follows one line of settings to the cheapest whose measured error is safely within the accuracy
- * or, failing that, the most accurate. Times it, adds its result and lends that. *aim comes in as a
+ * or, failing that, the most accurate. Adds its result and lends that. *aim comes in as a
  * first guess and leaves as a better one. *result is NULL if nothing was proposed. */
 fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, double *aim,
                           const json_t **result, fc_error *err);
 
-/* Times a complete method and adds its result, which passes if `worst_case` meets the accuracy.
- * Takes over `force_error`. */
-fc_status fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *force_error, double worst_case,
-                       const json_t **result, fc_error *err);
+/* Times a complete method and, unless `error` is NULL, holds it to the exact sum. The caller
+ * releases *time, also after a failure. */
+fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_force_error *error,
+                           json_t **time, fc_error *err);
+
+/* Adds a result, which passes if `worst_case` meets the accuracy, and lends it. Takes over
+ * `force_error`. */
+const json_t *fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *time, json_t *force_error,
+                           double worst_case);
 
 /* To that many significant digits, so that what is measured is what a user types. */
 double fc_rounded(double value, int digits);

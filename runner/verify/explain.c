@@ -10,7 +10,8 @@
 static fc_status cause_digits(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;
-    if (mismatch->audit->error.rms <= 2 * mismatch->audit->floor)
+    const double error = mismatch->audit->error.rms, floor = mismatch->audit->floor;
+    if (error <= 2 * floor && error >= floor / 4)
         fc_explain(
             mismatch, "digits",
             "The file's few digits alone cause an error of this size. Write more of them; in "

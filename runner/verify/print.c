@@ -96,8 +96,11 @@ void fc_print_frame_details(const json_t *result)
         printf("             from %.0f particles; 95%% interval %.4g to %.4g\n",
                number_in(result, "force_error.sample"), number_in(result, "force_error.interval.0"),
                number_in(result, "force_error.interval.1"));
-    printf("  floor      %.2g, from the digits that the file keeps\n",
-           number_in(result, "floor.rms"));
+    const double floor = number_in(result, "floor.rms");
+    printf("  floor      %.2g, from the digits that the file keeps%s\n", floor,
+           floor > 4 * number_in(result, "force_error.rms")
+               ? "; the error is far below it, so they seem to be exact"
+               : "");
     print_accuracy(json_object_get(result, "accuracy"));
     print_particles(result);
     print_axes(result);

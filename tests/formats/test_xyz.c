@@ -147,7 +147,7 @@ Test(xyz, a_bad_file_is_refused_with_its_line_and_value)
                    "binary");
 }
 
-static fc_frame random_frame(size_t count)
+static fc_frame random_frame(size_t count, uint64_t state)
 {
     fc_frame frame = {.system.box = test_triclinic_box(),
                       .forces = calloc(count, sizeof *frame.forces),
@@ -156,7 +156,8 @@ static fc_frame random_frame(size_t count)
     system->box.origin[0] = -1.0 / 3;
     system->box.periodic[2] = 0;
     assert_ok(fc_system_alloc(system, count, FC_IN_CHARGES | FC_IN_MASSES | FC_IN_TYPES, &err));
-    uint64_t state = 1;
+    for (int i = 0; i < 9; i++)
+        system->box.cell[i / 3][i % 3] += test_random(&state);
     for (size_t i = 0; i < count; i++) {
         for (int a = 0; a < 3; a++) {
             system->positions[i][a] = 100 * test_random(&state) - 50;
@@ -170,12 +171,11 @@ static fc_frame random_frame(size_t count)
     return frame;
 }
 
-Test(xyz, a_written_frame_reads_back_bit_for_bit)
+static void expect_round_trip(size_t n, uint64_t seed)
 {
-    const size_t n = 50;
     const char *note = "[a] \"b\" c=d \\";
     const double virial[2] = {-DBL_MIN, 0.1};
-    fc_frame frame = random_frame(n), again;
+    fc_frame frame = random_frame(n, seed), again;
     assert_ok(fc_frame_set_text(&frame, "note", note, &err));
     assert_ok(fc_frame_set_numbers(&frame, "virial", 2, virial, &err));
     assert_ok(fc_xyz_write(test_scratch_path("out.xyz"), &frame, &err));
@@ -200,6 +200,12 @@ Test(xyz, a_written_frame_reads_back_bit_for_bit)
                    "no/out.xyz: No such file");
     fc_frame_free(&frame);
     fc_frame_free(&again);
+}
+
+Test(xyz, a_written_frame_reads_back_bit_for_bit)
+{
+    for (uint64_t seed = 1; seed <= 40; seed++)
+        expect_round_trip(seed * seed, seed);
 }
 
 Test(xyz, orientations_and_every_result_are_read_and_written)

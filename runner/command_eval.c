@@ -124,7 +124,9 @@ static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **an
     call->worker.errand = "evaluating";
     if (!status)
         status = fc_worker_ask(&call->worker, fc_task_eval(&job, files), answer, err);
-    return status ? fc_fail_in(err, status, "%s", options->paths[0]) : FC_OK;
+    if (status && !strstr(err->message, options->paths[0]))
+        fc_error_prefix(err, "%s", options->paths[0]);
+    return status;
 }
 
 fc_status fc_command_eval(fc_invocation *call, fc_error *err)

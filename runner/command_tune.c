@@ -103,7 +103,7 @@ static void print_shortlist(const fc_tuner *tuner, const json_t *results)
     }
     if (json_object_get(error, "noise"))
         printf("\nThe first has truncation error %.2g and particle noise %.2g, which falls as "
-               "N^-1/2.\n",
+               "N^-1/2.\nThese are estimates, so they must be within half the accuracy.\n",
                fc_get_number(error, "truncation"), fc_get_number(error, "noise"));
     if (fc_result_failed(best))
         printf("\nFAIL: nothing that was tried reaches %g; this is the most accurate.\n",

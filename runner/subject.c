@@ -113,23 +113,32 @@ static fc_status wrap_file(const fc_options *options, const fc_format *format, f
     return put_path(system, "file", file, err);
 }
 
-/* eval is usually given a case, whatever its name; the others, a file of particles. */
+static bool reads_as_case(const char *path, fc_node *root)
+{
+    if (fc_yaml_read(path, root, NULL) == FC_OK && fc_node_member(*root, "method").content)
+        return true;
+    json_decref(root->content);
+    root->content = NULL;
+    return false;
+}
+
 static fc_status read_subject(const fc_options *options, fc_node *root, fc_error *err)
 {
     const char *path = options->paths[0];
     const fc_format *format = NULL;
-    fc_status status = FC_OK;
-    if (!has_case_extension(path))
-        status = fc_format_of(path, &(fc_read_options){.format = fc_option(options, "format")},
-                              &format, err);
+    const bool is_case = has_case_extension(path);
+    const fc_status status =
+        is_case ? fc_yaml_read(path, root, err)
+                : fc_format_of(path, &(fc_read_options){.format = fc_option(options, "format")},
+                               &format, err);
     if (format)
         return wrap_file(options, format, root, err);
-    if (status && (strcmp(options->command, "eval") != 0 || fc_option(options, "format")))
+    if (status && (is_case || !reads_as_case(path, root)))
         return status;
     if (fc_option(options, "case"))
         return fc_fail(err, FC_ERR_INPUT,
-                       "--case goes with a file of particles, and %.300s is none", path);
-    return fc_yaml_read(path, root, err);
+                       "--case goes with a file of particles, and %.300s is a case", path);
+    return FC_OK;
 }
 
 fc_status fc_load_subject(const fc_options *options, fc_case_editor *edit, json_t *points,

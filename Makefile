@@ -2,6 +2,7 @@
 # make run        the bundled cases               make lint       clang-format and clang-tidy
 # make test       the tests                       make format     reformat the code
 # make bundle     a folder for a GPU node         make fuzz       the readers under libFuzzer
+# make plugins    the example plugins             make faults     plants faults, and catches them
 # make clean
 #
 # Set these on the command line or in config.mk, like CC, CPPFLAGS, CFLAGS, NVCCFLAGS and LDFLAGS.
@@ -32,15 +33,15 @@ LIBRARY := $(BUILD)/libfieldcheck.a
 
 all: $(PROGRAM) $(LIBRARY)
 
-include mk/compile.mk mk/lint.mk mk/fuzz.mk
+include mk/compile.mk mk/plugins.mk mk/lint.mk mk/fuzz.mk
 
 run: $(PROGRAM)
 	$(PROGRAM) run cases --out $(BUILD)/report
 
-test: $(TESTS) $(PROGRAM)
+test: $(TESTS) $(PROGRAM) $(TEST_PLUGINS)
 	$(TESTS) $(TEST_FLAGS)
 
-bundle: $(PROGRAM) $(TESTS)
+bundle: $(PROGRAM) $(TESTS) $(TEST_PLUGINS)
 	@scripts/bundle $(BUILD)/bundle $^
 
 # Criterion counts a leak only if it aborts. CUDA maps memory into ASan's shadow gap.

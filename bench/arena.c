@@ -12,17 +12,39 @@
 /* Rows go to and from a device through a buffer of this many, whose pages are touched only once. */
 enum { BATCH_ROWS = 1 << 19 };
 
+/* A margin keeps the alignment of its array. */
+enum { MARGIN_BYTES = 4096, MARGIN_BYTE = 0xa5 };
+
+static size_t margin_of(const fc_arena *arena)
+{
+    return arena->guarded ? MARGIN_BYTES : 0;
+}
+
+static fc_status fill_margin(const fc_arena *arena, char *margin, fc_error *err)
+{
+    if (arena->on_device)
+        return fc_device_fill(margin, MARGIN_BYTE, MARGIN_BYTES, arena->stream, err);
+    memset(margin, MARGIN_BYTE, MARGIN_BYTES);
+    return FC_OK;
+}
+
 fc_status fc_arena_allocate(fc_arena *arena, size_t bytes, void **array, fc_error *err)
 {
     assert(arena->count < FC_ARENA_MAX_ARRAYS);
-    const size_t room = bytes ? bytes : 1; /* NULL would mean absent */
+    const size_t margin = margin_of(arena),
+                 room = bytes + 2 * margin + 1; /* NULL would mean absent */
+    void *block = NULL;
     fc_status status = FC_OK;
     if (arena->on_device)
-        status = fc_device_alloc(room, array, err);
-    else if (!(*array = malloc(room)))
+        status = fc_device_alloc(room, &block, err);
+    else if (!(block = malloc(room)))
         status = fc_fail(err, FC_ERR_MEMORY, "no memory for an array of %zu bytes", bytes);
-    if (!status)
-        arena->arrays[arena->count++] = (fc_arena_array){*array, room};
+    if (status)
+        return status;
+    *array = (char *)block + margin;
+    arena->arrays[arena->count++] = (fc_arena_array){*array, bytes, 0};
+    if (margin && !(status = fill_margin(arena, block, err)))
+        status = fill_margin(arena, (char *)*array + bytes, err);
     return status;
 }
 
@@ -159,9 +181,57 @@ fc_status fc_arena_poison(const fc_arena *arena, fc_error *err)
     return status;
 }
 
+/* FNV-1a, on words. */
+static fc_status digest_of(const fc_arena *arena, const char *start, size_t bytes, uint64_t *digest,
+                           fc_error *err)
+{
+    const size_t words = bytes / sizeof(uint64_t) + 1;
+    uint64_t *seen = calloc(words, sizeof *seen);
+    if (!seen)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to check %zu bytes", bytes);
+    fc_arena untimed = *arena;
+    const fc_status status = copy(&untimed, seen, start, bytes, err);
+    *digest = 0xcbf29ce484222325U;
+    for (size_t w = 0; w < words; w++)
+        *digest = (*digest ^ *digest >> 32 ^ seen[w]) * 0x100000001b3U;
+    free(seen);
+    return status;
+}
+
+fc_status fc_arena_seal(fc_arena *arena, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (fc_arena_array *a = arena->arrays;
+         arena->guarded && a < arena->arrays + arena->count && !status; a++)
+        status = digest_of(arena, a->start, a->bytes, &a->digest, err);
+    return status;
+}
+
+fc_status fc_arena_find_damage(fc_arena *arena, bool sealed, const void **array, fc_error *err)
+{
+    char clean[MARGIN_BYTES];
+    memset(clean, MARGIN_BYTE, sizeof clean);
+    uint64_t intact = 0;
+    fc_status status = digest_of(&(fc_arena){0}, clean, sizeof clean, &intact, err);
+    *array = NULL;
+    for (const fc_arena_array *a = arena->arrays;
+         a < arena->arrays + arena->count && !status && !*array; a++) {
+        uint64_t before = 0, after = 0, inside = a->digest;
+        if (!(status =
+                  digest_of(arena, (char *)a->start - MARGIN_BYTES, MARGIN_BYTES, &before, err)))
+            status = digest_of(arena, (char *)a->start + a->bytes, MARGIN_BYTES, &after, err);
+        if (!status && sealed)
+            status = digest_of(arena, a->start, a->bytes, &inside, err);
+        if (!status && (before != intact || after != intact || inside != a->digest))
+            *array = a->start;
+    }
+    return status;
+}
+
 void fc_arena_release(fc_arena *arena)
 {
     while (arena->count > 0)
-        (arena->on_device ? fc_device_free : free)(arena->arrays[--arena->count].start);
+        (arena->on_device ? fc_device_free
+                          : free)((char *)arena->arrays[--arena->count].start - margin_of(arena));
     arena->copy_s = 0;
 }

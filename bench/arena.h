@@ -10,13 +10,15 @@ enum { FC_ARENA_MAX_ARRAYS = 16 };
 typedef struct fc_arena_array {
     void *start;
     size_t bytes;
+    uint64_t digest; /* when it was sealed */
 } fc_arena_array;
 
-/* Set the first three fields, zero the rest, and end with fc_arena_release whatever happened. */
+/* Set the first four fields, zero the rest, and end with fc_arena_release whatever happened. */
 typedef struct fc_arena {
     bool on_device;
     fc_precision precision;
     void *stream;
+    bool guarded; /* each array lies between two margins, which nothing may write to */
 
     fc_arena_array arrays[FC_ARENA_MAX_ARRAYS];
     int count;
@@ -50,6 +52,13 @@ fc_status fc_arena_get_doubles(fc_arena *arena, const double *from, size_t count
 
 /* Fills every array with NaN. */
 fc_status fc_arena_poison(const fc_arena *arena, fc_error *err);
+
+/* Remembers the arrays' contents. */
+fc_status fc_arena_seal(fc_arena *arena, fc_error *err);
+
+/* For a guarded arena: the first array whose margins were written to or, if `sealed`, whose
+ * contents changed. NULL if there is none. */
+fc_status fc_arena_find_damage(fc_arena *arena, bool sealed, const void **array, fc_error *err);
 
 /* Frees the arrays; the arena can be used again. */
 void fc_arena_release(fc_arena *arena);

@@ -161,7 +161,8 @@ fc_status fc_driver_load(fc_driver *driver, const fc_system *system, const int32
     fc_arena_release(&driver->outputs);
     driver->inputs = driver->outputs = (fc_arena){.on_device = driver->method->memory == FC_DEVICE,
                                                   .precision = driver->precision,
-                                                  .stream = driver->stream};
+                                                  .stream = driver->stream,
+                                                  .guarded = driver->guarded};
     driver->in =
         (fc_input){.size = sizeof(fc_input), .count = system->count, .target_count = target_count};
     fc_status status = put_positions_and_types(driver, system, err);
@@ -172,6 +173,8 @@ fc_status fc_driver_load(fc_driver *driver, const fc_system *system, const int32
     if (!status)
         status =
             fc_arena_put_indices(&driver->inputs, targets, target_count, &driver->in.targets, err);
+    if (!status)
+        status = fc_arena_seal(&driver->inputs, err);
     return status ? status : allocate_outputs(driver, err);
 }
 
@@ -254,6 +257,48 @@ static fc_status get_totals(fc_driver *driver, fc_values *values, fc_error *err)
     return status;
 }
 
+static const char *name_of_array(const fc_driver *driver, const void *array)
+{
+    const fc_input *in = &driver->in;
+    const fc_output *out = &driver->out;
+    const struct {
+        const void *array;
+        const char *name;
+    } arrays[] = {{in->positions, "positions"},
+                  {in->charges, "charges"},
+                  {in->masses, "masses"},
+                  {in->types, "types"},
+                  {in->orientations, "orientations"},
+                  {in->targets, "targets"},
+                  {out->forces, "forces"},
+                  {out->energies, "energies"},
+                  {out->potential, "potential"},
+                  {out->torques, "torques"},
+                  {out->virials, "virials"},
+                  {out->energy, "totals"},
+                  {out->pair_energies, "totals by pair"}};
+    for (size_t a = 0; a < sizeof arrays / sizeof *arrays; a++)
+        if (arrays[a].array == array)
+            return arrays[a].name;
+    return "exclusions";
+}
+
+/* FC_ERR_DEVICE, because a process whose memory was trampled must not go on. */
+static fc_status check_guards(fc_driver *driver, fc_error *err)
+{
+    const void *input = NULL, *output = NULL;
+    fc_status status = fc_arena_find_damage(&driver->outputs, false, &output, err);
+    if (!status)
+        status = fc_arena_find_damage(&driver->inputs, true, &input, err);
+    if (!status && output)
+        return fc_fail(err, FC_ERR_DEVICE, "%s wrote outside its output, the %s",
+                       driver->method->name, name_of_array(driver, output));
+    if (!status && input)
+        return fc_fail(err, FC_ERR_DEVICE, "%s changed its input, the %s", driver->method->name,
+                       name_of_array(driver, input));
+    return status;
+}
+
 fc_status fc_driver_read(fc_driver *driver, unsigned outputs, fc_values *values, fc_error *err)
 {
     driver->outputs.copy_s = 0;
@@ -261,6 +306,8 @@ fc_status fc_driver_read(fc_driver *driver, unsigned outputs, fc_values *values,
         fc_values_alloc(values, outputs, fc_output_rows(&driver->in), driver->type_count, err);
     if (!status)
         status = fc_solver_check(driver->solver, err);
+    if (!status && driver->guarded)
+        status = check_guards(driver, err);
     if (!status)
         status = get_columns(driver, values, err);
     return status ? status : get_totals(driver, values, err);

@@ -143,6 +143,11 @@ static void time_both_launches(stopwatch *watch, double budget_s, fc_timing *tim
 {
     repeat(watch, NULL, budget_s / 2); /* brings the clock rate up */
     const fc_spread plain = repeat(watch, NULL, budget_s);
+    timing->launch = "plain";
+    timing->seconds = plain;
+    timing->plain_s = plain.median;
+    if (!watch->driver->method->capturable)
+        return;
     void *graph = capture(watch, launch_plainly);
     repeat(watch, graph, 0); /* the first replay uploads the graph */
     const fc_spread replayed = repeat(watch, graph, budget_s);
@@ -153,7 +158,6 @@ static void time_both_launches(stopwatch *watch, double budget_s, fc_timing *tim
     fc_graph_destroy(graph);
     timing->launch = graph_wins ? "graph" : "plain";
     timing->seconds = graph_wins ? replayed : plain;
-    timing->plain_s = plain.median;
     timing->graph_s = replayed.median;
 }
 
@@ -161,7 +165,9 @@ static void time_both_launches(stopwatch *watch, double budget_s, fc_timing *tim
 static void time_stages(stopwatch *watch, double budget_s, fc_timing *timing)
 {
     double samples[FC_MAX_STAGES][MOST_STAGE_REPEATS] = {{0}};
-    void *graph = watch->on_device ? capture(watch, launch_marking_stages) : NULL;
+    void *graph = watch->on_device && watch->driver->method->capturable
+                      ? capture(watch, launch_marking_stages)
+                      : NULL;
     if (graph)
         launch(watch, graph);
     const double deadline = fc_clock() + budget_s;

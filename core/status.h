@@ -13,8 +13,8 @@ __attribute__((format(printf, 2, 3))) void fc_error_set(fc_error *err, const cha
 __attribute__((format(printf, 2, 3))) void fc_error_prefix(fc_error *err, const char *format, ...);
 
 /* These yield `status`. They are macros so that static analysis sees that too. */
-#define fc_fail(err, status, ...) (fc_error_set(err, __VA_ARGS__), (status))
-#define fc_fail_in(err, status, ...) (fc_error_prefix(err, __VA_ARGS__), (status))
+#define fc_fail(err, status, ...) (fc_error_set(err, __VA_ARGS__), (fc_status)(status))
+#define fc_fail_in(err, status, ...) (fc_error_prefix(err, __VA_ARGS__), (fc_status)(status))
 
 /* Refuses what exceeds this machine's memory, which malloc would grant and the kernel then kill. */
 fc_status fc_check_host_memory(double bytes, const char *what, fc_error *err);

@@ -18,7 +18,7 @@
 #define FC_GPU_FUNCTIONS                                                                           \
     .compute = fc_dispatch_compute, .destroy = fc_dispatch_destroy, .update = fc_dispatch_update,  \
     .check = fc_dispatch_check, .inspect = fc_dispatch_inspect,                                    \
-    .device_bytes = fc_dispatch_device_bytes
+    .device_bytes = fc_dispatch_device_bytes, .capturable = 1
 
 #define FC_GPU_EXPANSION_FUNCTIONS                                                                 \
     FC_GPU_FUNCTIONS, .coefficient_count = fc_dispatch_coefficient_count,                          \

@@ -10,6 +10,8 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -248,6 +250,19 @@ typedef struct fc_method {
     fc_status (*get_coefficients)(void *state, double *values, fc_error *err);
     fc_status (*set_coefficients)(void *state, const double *values, fc_error *err);
     fc_status (*evaluate)(void *state, const fc_input *in, const fc_output *out, fc_error *err);
+
+    int capturable; /* `compute` can be captured as a CUDA graph */
+
+    /* For plugins. */
+
+    /* The twin's parameters that it reads, NULL-terminated; `params` then lists only its own. A
+     * case that sets another is skipped. */
+    const char *const *understands;
+    /* NULL if it computes just what the twin does. Otherwise a sentence on how its scheme differs,
+     * and it is then judged against the exact answer alone. */
+    const char *conventions;
+    /* The relative rms error of its arithmetic, if that is more than its precision's rounding. */
+    double error_floor;
 } fc_method;
 
 const fc_method *fc_ewald_cpu(void);
@@ -332,6 +347,52 @@ fc_status fc_solver_set_coefficients(fc_solver *solver, const double *values, si
 static inline size_t fc_scf_index(int lmax, int n, int l, int m)
 {
     return 2 * (size_t)((n * (lmax + 1) + l) * (lmax + 1) + m);
+}
+
+/* ---- Plugins. They need this header, and none of the library. See docs/plugins.md. ---- */
+
+#define FC_PLUGIN_INTERFACE 1
+
+typedef struct fc_plugin {
+    size_t size;
+    int interface_version; /* FC_PLUGIN_INTERFACE */
+    const char *name;      /* the `backend` of its results */
+    /* NULL-terminated. Each has the `name` of one of ours; `backend` and `family` are ignored. */
+    const fc_method *const *methods;
+} fc_plugin;
+
+/* The one function that a plugin exports. */
+__attribute__((visibility("default"))) const fc_plugin *fieldcheck_plugin(void);
+
+/* A parameter of a setup, which has its defaults filled in; NULL if it is not set. */
+static inline const fc_param *fc_setup_param(const fc_setup *setup, const char *name)
+{
+    for (int p = 0; p < setup->params->count; p++)
+        if (strcmp(setup->params->list[p].name, name) == 0)
+            return &setup->params->list[p];
+    return NULL;
+}
+
+/* Its number for that axis, or its only number; 0 if it is not set. */
+static inline double fc_setup_number(const fc_setup *setup, const char *name, int axis)
+{
+    const fc_param *param = fc_setup_param(setup, name);
+    return param ? param->number[axis < param->count ? axis : 0] : 0;
+}
+
+/* Whether a parameter is that word. */
+static inline int fc_setup_is(const fc_setup *setup, const char *name, const char *word)
+{
+    const fc_param *param = fc_setup_param(setup, name);
+    return param && param->text && strcmp(param->text, word) == 0;
+}
+
+/* Fills in `err`, and returns `status`. FC_ERR_UNSUPPORTED skips the case, for that reason. */
+static inline fc_status fc_refuse(fc_error *err, fc_status status, const char *message)
+{
+    if (err)
+        snprintf(err->message, sizeof err->message, "%s", message);
+    return status;
 }
 
 #ifdef __cplusplus

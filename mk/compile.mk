@@ -15,7 +15,7 @@ GPU_SOURCES := gpu/absent.c gpu/tuning.c $(wildcard gpu/*/methods.c)
 endif
 LIBRARY_SOURCES := $(call sources,core reference,%.c) $(GPU_SOURCES)
 RUNNER_SOURCES := $(filter-out runner/main.c,$(call sources,formats runner,%.c)) $(wildcard bench/*.c)
-TEST_SOURCES := $(filter-out tests/fuzz/%,$(call sources,tests,%.c))
+TEST_SOURCES := $(filter-out tests/fuzz/% tests/faults/%,$(call sources,tests,%.c))
 C_SOURCES := $(LIBRARY_SOURCES) $(RUNNER_SOURCES) runner/main.c $(TEST_SOURCES)
 
 # Each .cu file gives one object per precision, unless it is named NAME_single.cu or NAME_double.cu.

@@ -20,4 +20,4 @@ $(FUZZ_BUILD)/readers: $(FUZZ_SOURCES) $(wildcard formats/*.h core/*.h) | packag
 $(FUZZ_RUNS): fuzz/%: $(FUZZ_BUILD)/readers
 	@mkdir -p $(FUZZ_BUILD)/$*
 	FUZZ_FORMAT=$* $< $(FUZZ_BUILD)/$* cases/data/formats -max_total_time=$(FUZZ_SECONDS) \
-	    -max_len=16384 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/$*- -verbosity=0 -print_final_stats=1
+	    -max_len=16384 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/$*- -verbosity=0 -print_funcs=0 -print_final_stats=1

@@ -3,9 +3,10 @@
 CLANG_FORMAT ?= clang-format-22
 CLANG_TIDY ?= clang-tidy-22
 
-CODE := $(call sources,include core formats reference gpu runner bench tests,%.c %.h %.cu %.cuh)
-TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(wildcard tests/fuzz/*.c)))
-TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES))
+CODE := $(call sources,include core formats reference gpu runner bench tests examples,%.c %.h %.cu %.cuh)
+TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(PLANTED_SOURCES) \
+    $(wildcard tests/fuzz/*.c examples/plugins/*.c)))
+TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES) $(if $(CUDA_SOURCES),examples/plugins/cuda.cu))
 
 # What clang needs to parse the toolkit's headers, CUB among them.
 TIDY_CUDA_FLAGS := -x cuda --cuda-host-only -nocudalib --cuda-gpu-arch=sm_80 \
@@ -28,6 +29,9 @@ format:
 
 check-format:
 	$(call say,FORMAT,check) $(CLANG_FORMAT) --dry-run --Werror $(CODE)
+
+tidy/examples/plugins/lammps.c: FOLDER_FLAGS := $(LAMMPS_CFLAGS)
+tidy/examples/plugins/lammps.c: | lammps-package
 
 $(TIDY_C): tidy/%: | packages
 	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE) $(FOLDER_FLAGS)

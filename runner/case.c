@@ -154,6 +154,7 @@ static fc_status expand(fc_node root, overrides_in_use overrides, json_t *points
     for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {
         json_t *point = json_deep_copy(common), *swept = json_array_get(sweep, p);
         json_object_set_new(point, "point", name_point(swept));
+        json_object_set_new(point, "index", json_integer((json_int_t)p));
         if (apply_settings(swept, point, err))
             status = fc_node_blame(fc_node_member(root, "sweep"), err, FC_ERR_INPUT);
         else if (apply_settings(fixed, point, err))

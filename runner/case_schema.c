@@ -10,6 +10,7 @@
 #include "runner/fields.h"
 #include "runner/job.h"
 #include "runner/methods.h"
+#include "runner/properties/properties.h"
 
 enum { MOST_METHODS = 64 };
 
@@ -136,13 +137,13 @@ static fc_status read_step_params(fc_node node, const fc_schema *schema, const j
 
 /* ---- What is run, and how ---- */
 
-static const char *const OUTPUTS[] = {"forces", "energies", "potential",   "torques", "virials",
-                                      "energy", "virial",   "pair_totals", NULL};
+const char *const fc_output_names[] = {"forces", "energies", "potential",   "torques", "virials",
+                                       "energy", "virial",   "pair_totals", NULL};
 
 unsigned fc_output_named(const char *name)
 {
     static const unsigned totals[] = {FC_OUT_ENERGY, FC_OUT_VIRIAL, FC_OUT_PAIR_TOTALS};
-    const int found = fc_names_find(OUTPUTS, name);
+    const int found = fc_names_find(fc_output_names, name);
     if (found < 0)
         return 0;
     return found < FC_COLUMNS ? fc_columns[found].bit : totals[found - FC_COLUMNS];
@@ -150,7 +151,17 @@ unsigned fc_output_named(const char *name)
 
 static fc_status read_outputs(fc_node node, json_t **value, fc_error *err)
 {
-    return fc_read_words("output", OUTPUTS, node, value, err);
+    return fc_read_words("output", fc_output_names, node, value, err);
+}
+
+static fc_status read_tags(fc_node node, json_t **value, fc_error *err)
+{
+    return fc_read_words("tag", NULL, node, value, err);
+}
+
+static fc_status read_properties(fc_node node, json_t **value, fc_error *err)
+{
+    return fc_read_words("property", fc_property_names, node, value, err);
 }
 
 static fc_status read_backends(fc_node node, json_t **value, fc_error *err)
@@ -205,7 +216,7 @@ static bool is_listed(const json_t *point, const char *key, const char *word)
 
 bool fc_case_allows(const json_t *point, const fc_method *method, fc_precision precision)
 {
-    return is_listed(point, "backends", method->backend) &&
+    return is_listed(point, "backends", fc_backend_names[method->memory == FC_DEVICE]) &&
            is_listed(point, "precisions", fc_precision_names[precision]);
 }
 
@@ -228,6 +239,10 @@ fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error
         {.spec = {.name = "outputs"}, .read = read_outputs},
         {.spec = {.name = "backends"}, .read = read_backends},
         {.spec = {.name = "precisions"}, .read = read_precisions},
+        {.spec = {.name = "tags"}, .read = read_tags},
+        {.spec = {.name = "properties"}, .read = read_properties},
+        {.spec = {.name = "repeats", .type = FC_PARAM_INTEGER, .min = 1, .max = 1e6}},
+        {.spec = {.name = "may_refuse", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "layout", .type = FC_PARAM_CHOICE, .choices = layouts}},
         {.spec = {.name = "threads", .type = FC_PARAM_INTEGER, .min = 1, .max = 1024}},
         {.spec = {0}},

@@ -14,6 +14,8 @@ typedef struct fc_schema {
  * releases *value. */
 fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error *err);
 
+extern const char *const fc_output_names[];
+
 /* The fc_output_bits of an output as a case names it; 0 for any other word. */
 unsigned fc_output_named(const char *name);
 

@@ -5,6 +5,7 @@
 #include "runner/export.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/plugin.h"
 #include "runner/subject.h"
 #include "runner/table.h"
 #include "runner/tasks.h"
@@ -77,7 +78,7 @@ static fc_status plan(const fc_options *options, const json_t *points, fc_job *j
     if (!job->method || !(job->method->precisions & (1U << job->precision)))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", name, backend,
                        fc_precision_names[job->precision]);
-    return FC_OK;
+    return fc_plugin_accepts(job->method, point, err);
 }
 
 static fc_status add_export(const char *text, const fc_method *method, json_t *exports,

@@ -44,6 +44,8 @@ static json_t *describe_methods(void)
     json_t *methods = json_array();
     const fc_method *method = NULL;
     for (size_t m = 0; (method = fc_method_at(m)); m++) {
+        if (!method->precisions)
+            continue;
         json_t *params = json_array();
         for (const fc_param_spec *const *spec = method->params; *spec; spec++)
             json_array_append_new(params, describe_param(*spec));
@@ -99,7 +101,11 @@ static void print_method(const fc_method *method)
     precisions_of(method, precisions);
     fc_names_join(precisions, joined, sizeof joined);
     printf("%s on the %s (%s): %s\n", method->name, method->backend, joined, method->about);
-    if (method != twin)
+    char understood[256];
+    fc_names_join(method->understands, understood, sizeof understood);
+    if (method->understands)
+        printf("  of the cpu's parameters: %s\n", understood);
+    else if (method != twin)
         printf("  the parameters of %s on the cpu\n", method->name);
     for (const fc_param_spec *const *spec = method->params; *spec; spec++)
         if (method == twin || !fc_method_param(twin, (*spec)->name))
@@ -110,7 +116,8 @@ static void print_lists(const json_t *cases)
 {
     puts("Methods. A parameter's default, if it has one, comes first.\n");
     for (size_t m = 0; fc_method_at(m); m++)
-        print_method(fc_method_at(m));
+        if (fc_method_at(m)->precisions)
+            print_method(fc_method_at(m));
     printf("\n%-28s %-11s %6s  %s\n", "case", "method", "points", "about");
     for (size_t c = 0; c < json_array_size(cases); c++) {
         const json_t *entry = json_array_get(cases, c);

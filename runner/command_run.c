@@ -1,13 +1,21 @@
 /* `run` and `bench`: cases to jobs, jobs to results. */
 #include <string.h>
 
+#include "bench/clock.h"
 #include "core/status.h"
 #include "runner/case_schema.h"
 #include "runner/commands.h"
 #include "runner/fields.h"
+#include "runner/junit.h"
 #include "runner/methods.h"
+#include "runner/plugin.h"
+#include "runner/random/suite.h"
+#include "runner/replay.h"
 #include "runner/table.h"
 #include "runner/tasks.h"
+
+/* A broken kernel fails most random cases, and a few small ones tell as much as all. */
+enum { MOST_SHRUNK = 5 };
 
 typedef struct batch {
     fc_invocation *call;
@@ -15,6 +23,8 @@ typedef struct batch {
     bool flags_win; /* over the back ends and precisions that the cases name */
     json_t *points, *machine, *results;
     fc_table table;
+    fc_random_suite random;
+    size_t shrunk;
     const json_t *rehearsed; /* the last point */
     size_t job_count, gpu_jobs, offered_jobs;
 } batch;
@@ -24,6 +34,12 @@ static bool offered(const fc_job *job)
     return job->method->precisions & (1U << job->precision);
 }
 
+/* A method that a plugin lacks has one job, to show as skipped. */
+static bool is_lacking(const fc_job *job)
+{
+    return !job->method->precisions && job->precision == FC_DOUBLE;
+}
+
 /* A precision that was asked for by name has its job even where it is not offered. */
 static bool wanted(const batch *b, const fc_job *job)
 {
@@ -31,7 +47,7 @@ static bool wanted(const batch *b, const fc_job *job)
     const char *backend = job->method->backend;
     return fc_text_is(json_object_get(job->point, "method"), "name", job->method->name) &&
            (!options->backend || strcmp(options->backend, backend) == 0) &&
-           (options->precision == FC_ANY_PRECISION ? offered(job)
+           (options->precision == FC_ANY_PRECISION ? offered(job) || is_lacking(job)
                                                    : options->precision == (int)job->precision) &&
            (b->flags_win || fc_case_allows(job->point, job->method, job->precision));
 }
@@ -67,12 +83,15 @@ static fc_status check_runnable(const batch *b, const fc_job *job, fc_error *err
 {
     if (json_object_get(job->point, "skip"))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s", fc_get_text(job->point, "skip"));
+    if (!job->method->precisions)
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "%s has no %s", job->method->backend,
+                       job->method->name);
     if (!offered(job))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no %s precision",
                        job->method->name, job->method->backend, fc_precision_names[job->precision]);
     if (job->method->memory == FC_DEVICE && json_object_get(b->machine, "no_gpu"))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s", fc_get_text(b->machine, "no_gpu"));
-    return FC_OK;
+    return fc_plugin_accepts(job->method, job->point, err);
 }
 
 /* The loader has checked all but nested parameters, which only their method understands. */
@@ -94,28 +113,72 @@ static fc_status rehearse_job(batch *b, const fc_job *job, fc_error *err)
                                   : FC_OK;
 }
 
+/* A plugin's refusal of a case that the twin takes is that job's failure, not bad input. */
+static bool is_plugins_fault(batch *b, const fc_job *job)
+{
+    const fc_job twin = {.point = job->point,
+                         .method = fc_twin_of(json_object_get(job->point, "method"))};
+    json_auto_t *answer = NULL;
+    return fc_is_plugin(job->method) &&
+           fc_worker_ask(&b->call->worker, fc_task_run(&twin), &answer, NULL) == FC_OK;
+}
+
+/* Fails only for what must stop the run. */
+static fc_status perform(batch *b, const fc_job *job, json_t **result, fc_error *err)
+{
+    fc_status status = check_runnable(b, job, err);
+    if (!status)
+        status = fc_worker_ask(&b->call->worker, fc_task_run(job), result, err);
+    if (status && status != FC_ERR_UNSUPPORTED && status != FC_ERR_DEVICE &&
+        !is_plugins_fault(b, job))
+        return fc_fail_in(
+            err, status, "%s",
+            fc_get_text(job->point, json_object_get(job->point, "seed") ? "case" : "source"));
+    if (status)
+        *result =
+            fc_job_unfinished(job, status == FC_ERR_UNSUPPORTED ? "skip" : "error", err->message);
+    return FC_OK;
+}
+
+static bool fails_too(void *context, const fc_job *job)
+{
+    json_auto_t *result = NULL;
+    fc_error err;
+    return perform(context, job, &result, &err) == FC_OK && fc_result_failed(result);
+}
+
+static fc_status follow_up(batch *b, const fc_job *job, json_t *result, fc_error *err)
+{
+    const fc_options *options = &b->call->options;
+    b->call->failed = true;
+    json_object_set_new(result, "replay", fc_replay_line(options, job));
+    /* Each try at a job that hangs would take the whole time limit. */
+    const bool hung = fc_get_number(result, "wall_s") >= options->timeout_s;
+    if (!json_object_get(job->point, "seed") || hung || b->shrunk++ >= MOST_SHRUNK)
+        return FC_OK;
+    return fc_random_shrink(&b->random, options, job, fails_too, b, result, err);
+}
+
 static fc_status run_job(batch *b, const fc_job *job, fc_error *err)
 {
-    fc_worker *worker = &b->call->worker;
     char errand[256];
     snprintf(errand, sizeof errand, "[%zu/%zu] %s, %s %s", json_array_size(b->results) + 1,
              b->job_count, fc_get_text(job->point, "case"), job->method->backend,
              fc_precision_names[job->precision]);
-    json_t *result = NULL;
-    worker->errand = errand;
-    fc_status status = check_runnable(b, job, err);
+    json_auto_t *result = NULL;
+    b->call->worker.errand = errand;
+    const double start = fc_clock();
+    fc_status status = perform(b, job, &result, err);
     if (!status)
-        status = fc_worker_ask(worker, fc_task_run(job), &result, err);
-    worker->errand = NULL;
-
-    if (status == FC_ERR_UNSUPPORTED || status == FC_ERR_DEVICE)
-        result = fc_job_unfinished(job, status == FC_ERR_DEVICE ? "error" : "skip", err->message);
-    else if (status)
-        return fc_fail_in(err, status, "%s", fc_get_text(job->point, "source"));
-    b->call->failed |= fc_result_failed(result);
+        fc_set_number(result, "wall_s", fc_clock() - start);
+    if (!status && fc_result_failed(result))
+        status = follow_up(b, job, result, err);
+    b->call->worker.errand = NULL;
+    if (status)
+        return status;
     if (!b->call->options.json)
         fc_table_row(&b->table, result);
-    json_array_append_new(b->results, result);
+    json_array_append(b->results, result);
     return FC_OK;
 }
 
@@ -124,7 +187,9 @@ static fc_status publish(batch *b, fc_error *err)
     const fc_options *options = &b->call->options;
     json_t *document = fc_results_document(options, b->machine, b->results);
     fc_table_warn(b->results);
-    const fc_status status = options->out ? fc_save_results(b->call, document, err) : FC_OK;
+    fc_status status = options->out ? fc_save_results(b->call, document, err) : FC_OK;
+    if (!status && fc_option(options, "junit"))
+        status = fc_junit_write(fc_option(options, "junit"), b->results, err);
     if (options->json)
         fc_print_json(document, JSON_INDENT(1));
     else
@@ -137,10 +202,17 @@ static fc_status publish(batch *b, fc_error *err)
 static fc_status prepare(batch *b, fc_error *err)
 {
     const fc_options *options = &b->call->options;
-    fc_status status = fc_load_points(b->call, b->bench ? "bench/cases" : "cases", b->points, err);
+    if (fc_option(options, "seed") && !fc_option(options, "random"))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "--seed goes with --random; for a case's seed, use --set system.seed=S");
+    fc_status status =
+        fc_option(options, "random")
+            ? fc_random_open(&b->random, options, b->points, err)
+            : fc_load_points(b->call, b->bench ? "bench/cases" : "cases", b->points, err);
     if (!status)
         status = for_each_job(b, count_job, err);
-    if (!status && b->job_count == 0) {
+    if (!status && b->offered_jobs == 0) {
+        b->job_count = 0;
         b->flags_win = true;
         status = for_each_job(b, count_job, err);
     }
@@ -167,6 +239,7 @@ fc_status fc_command_run(fc_invocation *call, fc_error *err)
         status = for_each_job(&b, run_job, err);
     if (!status)
         status = publish(&b, err);
+    fc_random_close(&b.random);
     json_decref(b.points);
     json_decref(b.machine);
     json_decref(b.results);

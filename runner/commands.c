@@ -8,6 +8,7 @@
 #include "core/status.h"
 #include "runner/case.h"
 #include "runner/fields.h"
+#include "runner/filter.h"
 #include "runner/report.h"
 
 enum { LONGEST_PATH = PATH_MAX + 32 };
@@ -24,7 +25,7 @@ fc_status fc_load_points(const fc_invocation *call, const char *bundled, json_t 
     }
     for (int i = 0; i < options->path_count && !status; i++)
         status = fc_cases_load(options->paths[i], options->overrides, points, err);
-    return status;
+    return status ? status : fc_filter_points(options, points, err);
 }
 
 fc_status fc_prepare_out(const fc_invocation *call, fc_error *err)

@@ -25,7 +25,7 @@ fc_status fc_command_info(fc_invocation *call, fc_error *err);
 /* ---- What the commands share ---- */
 
 /* Appends the points of the cases on the command line or, if there are none, of the folder
- * `bundled` under the root. */
+ * `bundled` under the root; but only those that the filters let through. */
 fc_status fc_load_points(const fc_invocation *call, const char *bundled, json_t *points,
                          fc_error *err);
 

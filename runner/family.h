@@ -28,6 +28,8 @@ typedef struct fc_family {
 
     /* The rest may be NULL. */
 
+    /* Why the property does not hold for this method and system; NULL if it does. */
+    const char *(*excuse)(int property, const json_t *method, const fc_system *system);
     /* Values of `part` to judge on their own as well, ending with NULL. */
     const char *const *(*parts)(const json_t *method);
     /* The method that is its own exact answer, and so cannot be judged against it. */

@@ -4,6 +4,7 @@
 #include "core/box.h"
 #include "runner/family.h"
 #include "runner/fields.h"
+#include "runner/properties/properties.h"
 
 /* A hundredth of the tightest limit that any check has. */
 static const double EXACT_ACCURACY = 1e-13;
@@ -149,5 +150,6 @@ const fc_family fc_coulomb_family = {
     .scales = scales,
     .exact = exact_sum,
     .standard = standard,
+    .excuse = fc_coulomb_excuse,
     .parts = parts,
 };

@@ -9,6 +9,7 @@
 #include "runner/field_profile.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/properties/properties.h"
 
 /* Nothing sums over particles, so the twin's own outputs are their scale. */
 static fc_natural_scales scales(const fc_system *system, const json_t *method,
@@ -137,6 +138,7 @@ const fc_family fc_external_family = {
     .exact = exact_forces,
     .standard = fc_twin_share,
     .twin_is_standard = true,
+    .excuse = fc_external_excuse,
     .judge = judge,
     .inputs = inputs,
     .examine = examine,

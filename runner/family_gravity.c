@@ -5,6 +5,7 @@
 #include "runner/fields.h"
 #include "runner/generate.h"
 #include "runner/methods.h"
+#include "runner/properties/properties.h"
 #include "runner/scf_files.h"
 #include "runner/scf_report.h"
 
@@ -115,6 +116,7 @@ const fc_family fc_gravity_family = {
     .standard = fc_twin_share,
     .twin_is_standard = true,
     .exact_method = "nbody",
+    .excuse = fc_gravity_excuse,
     .row_forces = row_forces,
     .prime = prime,
     .examine = examine,

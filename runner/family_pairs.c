@@ -5,6 +5,7 @@
 #include "core/vec3.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/properties/properties.h"
 #include "runner/trial.h"
 
 /* The smallest sigma. A table counts as the Gaussian that has fallen to 1% at its last k. */
@@ -76,5 +77,6 @@ const fc_family fc_pair_family = {
     .exact = exact_sum,
     .standard = standard,
     .exact_method = "pair-direct",
+    .excuse = fc_pairs_excuse,
     .examine = examine,
 };

@@ -11,7 +11,8 @@
 #include "runner/case_schema.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
-#include "runner/trial.h"
+#include "runner/plugin.h"
+#include "runner/properties/properties.h"
 
 /* For each measurement that fc_time makes. */
 static const double RUN_BUDGET_S = 0.002, BENCH_BUDGET_S = 0.1;
@@ -29,6 +30,7 @@ typedef struct progress {
     json_t *chosen;  /* the same, completed */
     double accuracy; /* as in fc_judge_method */
     double setup_s;
+    bool may_refuse;
     json_t *result;
 } progress;
 
@@ -87,7 +89,17 @@ static fc_status choose(progress *p, fc_error *err)
     question.scene.rounded = false;
     p->accuracy = fc_get_number(p->asked, "accuracy");
     json_decref(p->chosen);
-    return fc_oracle_choose(p->cache, &question, &p->chosen, err);
+    p->chosen = json_deep_copy(p->asked);
+    if (p->may_refuse) /* as the twin would */
+        return FC_OK;
+    json_auto_t *own = p->chosen;
+    p->chosen = NULL;
+    question.method = own;
+    const fc_status status =
+        fc_is_plugin(p->job->method)
+            ? fc_oracle_choose_by(p->cache, &question, p->job->method, own, err)
+            : FC_OK;
+    return status ? status : fc_oracle_choose(p->cache, &question, &p->chosen, err);
 }
 
 static fc_status configure(progress *p, const json_t *method, fc_error *err)
@@ -109,7 +121,7 @@ static unsigned timed_outputs(const fc_job *job)
     unsigned outputs = FC_OUT_FORCES | (job->method->outputs & FC_OUT_POTENTIAL);
     for (size_t i = 0; i < json_array_size(asked); i++)
         outputs |= fc_output_named(json_string_value(json_array_get(asked, i)));
-    return outputs;
+    return outputs & job->method->outputs;
 }
 
 /* A benchmark spares itself the widest arrays, unless it times them or expects something of them.
@@ -126,7 +138,8 @@ fc_driver fc_job_driver(const fc_job *job)
                        .precision = job->precision,
                        .device = job->device,
                        .layout = fc_text_is(job->point, "layout", "hoomd") ? FC_HOOMD : FC_PACKED,
-                       .unwanted = unwanted_outputs(job)};
+                       .unwanted = unwanted_outputs(job),
+                       .guarded = !job->bench || fc_is_plugin(job->method)};
 }
 
 static void describe_traffic(const progress *p, double seconds, json_t *time)
@@ -148,10 +161,10 @@ json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing)
         json_pack("{s:f, s:f, s:f, s:i, s:s, s:o}", "median_s", seconds->median, "spread_s",
                   seconds->upper_quartile - seconds->lower_quartile, "min_s", seconds->min,
                   "repeats", seconds->repeats, "launch", timing->launch, "stages", stages);
-    if (method->memory == FC_DEVICE) {
+    if (method->memory == FC_DEVICE)
         fc_set_number(time, "plain_s", timing->plain_s);
+    if (timing->graph_s > 0)
         fc_set_number(time, "graph_s", timing->graph_s);
-    }
     return time;
 }
 
@@ -189,6 +202,8 @@ static fc_status judge_headline(progress *p, const fc_trial *trial, fc_error *er
     fc_status status = fc_judge_expected(trial, err);
     if (!status && family->examine)
         status = family->examine(trial, p->result, err);
+    if (!status)
+        status = fc_judge_properties(trial, p->result, err);
     return status ? status : fc_judge_required(trial, p->result, err);
 }
 
@@ -202,12 +217,13 @@ static fc_status judge(progress *p, const json_t *method, const char *part, fc_e
         .part = part,
         .checks = json_object_get(p->result, "checks"),
         .bench = p->job->bench,
+        .without_twin = p->may_refuse,
     };
     json_t *headline = !part && p->scene.steps == 0 ? p->result : NULL;
     fc_status status = fc_trial_evaluate(&trial, err);
     if (!status)
         status = fc_judge_implementation(&trial, headline, err);
-    if (!status && headline)
+    if (!status && headline && !p->may_refuse)
         status = measure_time(p, &trial, err);
     if (!status)
         status = fc_judge_method(&trial, p->accuracy, headline, err);
@@ -222,7 +238,8 @@ static fc_status judge_whole_and_parts(progress *p, fc_error *err)
     const fc_family *family = fc_family_of(p->job->method);
     const char *const *parts = family->parts ? family->parts(p->chosen) : NULL;
     fc_status status = judge(p, p->chosen, NULL, err);
-    if (p->job->bench || !parts || !parts[0])
+    if (p->job->bench || p->may_refuse || !parts || !parts[0] ||
+        !fc_method_param(p->job->method, "part"))
         return status;
     for (; *parts && !status; parts++) {
         json_t *method = json_copy(p->chosen);
@@ -307,6 +324,7 @@ static progress start_job(const fc_job *job, fc_cache *cache)
         .driver = fc_job_driver(job),
         .scene = {.point = job->point, .rounded = job->precision == FC_SINGLE},
         .asked = json_deep_copy(json_object_get(job->point, "method")),
+        .may_refuse = json_is_true(json_object_get(job->point, "may_refuse")),
         .result = new_result(job),
     };
 }
@@ -317,6 +335,20 @@ static void end_job(progress *p)
     json_decref(p->asked);
     json_decref(p->chosen);
     json_decref(p->result);
+}
+
+/* The system is built first, so that a bad file does not pass as a refusal. */
+static fc_status accept_refusal(progress *p, fc_error *err)
+{
+    const fc_error refusal = *err;
+    const fc_system *system = NULL;
+    const fc_status status = fc_scene_system(p->cache, &p->scene, &system, err);
+    const fc_trial trial = {.checks = json_object_get(p->result, "checks")};
+    fc_trial_check(&trial, "output", "a refusal without a message", !*refusal.message, 0,
+                   refusal.message);
+    if (!status)
+        json_object_set_new(p->result, "n", json_integer((json_int_t)system->count));
+    return status;
 }
 
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_error *err)
@@ -331,6 +363,8 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_err
         status = judge_whole_and_parts(&p, err);
     for (size_t s = 0; s < json_array_size(steps) && !status; s++)
         status = take_step(&p, json_array_get(steps, s), err);
+    if (p.may_refuse && (status == FC_ERR_INPUT || status == FC_ERR_MEMORY))
+        status = accept_refusal(&p, err);
     conclude(p.result);
     *result = status ? NULL : json_incref(p.result);
     end_job(&p);
@@ -350,7 +384,9 @@ fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err)
 {
     progress p = start_job(job, cache);
     const json_t *steps = json_object_get(job->point, "steps");
-    fc_status status = read_params(&p, NULL, err);
+    const fc_system *system = NULL;
+    fc_status status =
+        p.may_refuse ? fc_scene_system(cache, &p.scene, &system, err) : read_params(&p, NULL, err);
     for (size_t s = 0; s < json_array_size(steps) && !status; s++) {
         json_t *changes = json_object_get(json_array_get(steps, s), "set");
         if (changes && (status = read_params(&p, changes, err)))

@@ -4,6 +4,7 @@
 
 #include "core/status.h"
 #include "runner/fields.h"
+#include "runner/plugin.h"
 #include "runner/systems.h"
 #include "runner/trial.h"
 
@@ -53,8 +54,11 @@ static fc_status read_answers(const json_t *expect, const fc_frame *frame, fc_va
 double fc_expected_limit(const fc_trial *trial, double factor)
 {
     const json_t *expect = json_object_get(trial->question.scene.point, "expect");
-    const bool single = trial->driver->precision == FC_SINGLE;
-    return fmax(fc_get_number(expect, "tolerance"), single ? factor * fc_trial_rounding(trial) : 0);
+    const bool coarse =
+        trial->driver->precision == FC_SINGLE || trial->driver->method->error_floor > 0;
+    return fmax(fc_get_number(expect, "tolerance"),
+                coarse ? factor * fc_trial_rounding(trial) : 0) +
+           factor * FC_CONVENTION_FACTOR * trial->twin_error;
 }
 
 static void compare_column(const fc_trial *trial, const json_t *expect, const fc_values *answers,
@@ -122,6 +126,12 @@ fc_status fc_judge_required(const fc_trial *trial, const json_t *result, fc_erro
         const json_t *wanted = json_array_get(list, i);
         const char *quantity = fc_get_text(wanted, "quantity");
         const json_t *found = fc_get_path(result, quantity);
+        const fc_method *method = trial->driver->method;
+        if (method->conventions || (!found && fc_is_plugin(method))) {
+            fc_trial_check(trial, "method", quantity, (double)NAN, FC_NO_LIMIT,
+                           found ? method->conventions : "the method does not give it");
+            continue;
+        }
         /* Outputs that are not finite leave some quantities out; that is the kernel's fault. */
         if (!json_is_number(found) && !json_is_null(found) &&
             fc_values_count_nonfinite(&trial->values) == 0)

@@ -1,7 +1,9 @@
 /* A back end against its CPU twin, with the same parameters and the same inputs. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runner/case_schema.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/trial.h"
@@ -111,10 +113,25 @@ static fc_status find_first_stage(const fc_trial *trial, const char **stage, fc_
     return status;
 }
 
+static void note_absent_outputs(const fc_trial *trial, const json_t *result)
+{
+    const unsigned absent = trial->twin->outputs & ~trial->values.outputs;
+    for (const char *const *name = fc_output_names; result && *name; name++)
+        if (absent & fc_output_named(*name))
+            fc_trial_check(trial, "output", *name, (double)NAN, FC_NO_LIMIT,
+                           "the method does not give it");
+}
+
 fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_error *err)
 {
     if (trial->twin == &trial->values)
         return FC_OK;
+    note_absent_outputs(trial, result);
+    if (trial->driver->method->conventions) {
+        fc_trial_check(trial, "implementation", "rms force vs twin", (double)NAN, FC_NO_LIMIT,
+                       trial->driver->method->conventions);
+        return FC_OK;
+    }
     const size_t first_check = json_array_size(trial->checks);
     double relative = 0;
     const char *stage = compare(trial, &trial->values, "", &relative);
@@ -138,5 +155,8 @@ fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_erro
 void fc_judge_timed(const fc_trial *trial, const fc_values *timed)
 {
     double relative = 0;
-    compare(trial, timed, "timed ", &relative);
+    fc_trial against = *trial;
+    if (trial->driver->method->conventions || trial->twin == &trial->values)
+        against.twin = &against.values; /* it can only agree with itself */
+    compare(&against, timed, "timed ", &relative);
 }

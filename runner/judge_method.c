@@ -14,6 +14,7 @@ typedef struct method_error {
     bool sampled;
     double force_scale; /* what `relative` is relative to */
     double relative;
+    double twin_rms; /* the same error, of the twin */
 } method_error;
 
 static fc_status measure(const fc_trial *trial, method_error *error, fc_error *err)
@@ -30,6 +31,9 @@ static fc_status measure(const fc_trial *trial, method_error *error, fc_error *e
     if (!status) {
         error->difference =
             fc_difference_of(&trial->values, &exact, error->sampled ? targets : NULL);
+        error->twin_rms = fc_difference_of(trial->twin, &exact, error->sampled ? targets : NULL)
+                              .column[FC_FORCES]
+                              .rms;
         const double rms_force = fc_rms(&exact, FC_FORCES);
         error->force_scale = error->sampled ? trial->scales.rms_force : rms_force;
         if (rms_force < FC_VANISHING * trial->scales.force_floor)
@@ -41,11 +45,30 @@ static fc_status measure(const fc_trial *trial, method_error *error, fc_error *e
                                                   : status;
 }
 
+static double leeway(const fc_trial *trial)
+{
+    return trial->driver->method->conventions ? FC_CONVENTION_FACTOR : 1;
+}
+
+/* With no twin to match, this limit holds even where theory sets none. */
+static void judge_beside_twin(const fc_trial *trial, const method_error *error)
+{
+    const fc_column_difference *force = &error->difference.column[FC_FORCES];
+    const double limit = FC_CONVENTION_FACTOR * error->twin_rms +
+                         fc_trial_rounding(trial) * trial->scales.column[FC_FORCES];
+    fc_trial_blame(trial,
+                   fc_trial_check(trial, "method", "rms force error vs the twin's", force->rms,
+                                  limit,
+                                  "3 x the twin's error with the same parameters, plus rounding"),
+                   force->max);
+}
+
 /* Why the estimate sets no limit; NULL if it does. */
 static const char *theory_excuse(const fc_trial *trial, const fc_estimate *estimate)
 {
     const char *exact_method = fc_family_of(trial->driver->method)->exact_method;
-    if (exact_method && fc_text_is(trial->question.method, "name", exact_method))
+    if (exact_method && !trial->driver->method->conventions &&
+        fc_text_is(trial->question.method, "name", exact_method))
         return "the method is itself the exact sum";
     if (trial->bench)
         return "bench judges method error only against a stated limit";
@@ -60,7 +83,8 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
     const fc_difference *d = &error->difference;
     const fc_column_difference *force = &d->column[FC_FORCES];
     const fc_scales *scale = &trial->scales;
-    const double factor = estimate->kind == FC_ESTIMATE_BOUND ? 1 : EXPECTED_FACTOR;
+    const double factor =
+        (estimate->kind == FC_ESTIMATE_BOUND ? 1 : EXPECTED_FACTOR) * leeway(trial);
     const double n = (double)trial->values.rows, worst = FC_WORST_FACTOR * scale->contrast;
     const struct {
         unsigned bit;
@@ -106,6 +130,10 @@ static void judge_by_case(const fc_trial *trial, const method_error *error, doub
     const char *reason = fc_get_text(limits, "reason");
     const double floor =
         fc_trial_rounding(trial) * fc_relative(trial->scales.column[FC_FORCES], error->force_scale);
+    const fc_method *method = trial->driver->method;
+    const double own_floor = method->error_floor > 0 ? floor : 0;
+    if (!method->choose) /* then the twin chose the parameters, for its own scheme */
+        accuracy *= leeway(trial);
     const struct {
         const char *name;
         double value, limit;
@@ -115,9 +143,9 @@ static void judge_by_case(const fc_trial *trial, const method_error *error, doub
          accuracy < floor ? "the rounding floor, which is above the accuracy asked for"
                           : "the accuracy asked for"},
         {"stated force error", error->difference.column[FC_FORCES].rms,
-         fc_get_number(limits, "force_error"), reason},
+         fc_get_number(limits, "force_error") + own_floor * error->force_scale, reason},
         {"stated relative force error", error->relative,
-         fc_get_number(limits, "relative_force_error"), reason},
+         fc_get_number(limits, "relative_force_error") + own_floor, reason},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)
         if (!isnan(rows[r].limit))
@@ -154,14 +182,17 @@ void fc_describe_estimate(const fc_estimate *estimate, json_t *result)
                                          estimate->warning, estimate->force_error));
 }
 
-fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result, fc_error *err)
+fc_status fc_judge_method(fc_trial *trial, double accuracy, json_t *result, fc_error *err)
 {
     const fc_family *family = fc_family_of(trial->driver->method);
     fc_question unrounded = trial->question;
     unrounded.scene.rounded = false;
-    fc_estimate estimate;
+    fc_estimate estimate = {.basis = "the twin refuses this case", .force_error = (double)NAN};
     method_error error = {0};
-    fc_status status = fc_oracle_estimate(trial->cache, &unrounded, &estimate, err);
+    if (trial->without_twin && !json_object_get(trial->question.scene.point, "limits"))
+        return FC_OK;
+    fc_status status =
+        trial->without_twin ? FC_OK : fc_oracle_estimate(trial->cache, &unrounded, &estimate, err);
     if (status)
         return status;
     if (result)
@@ -180,6 +211,10 @@ fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result
         status = family->judge(trial, err);
     else
         judge_by_theory(trial, &error, &estimate, theory_excuse(trial, &estimate));
+    if (trial->driver->method->conventions && !trial->without_twin) {
+        judge_beside_twin(trial, &error);
+        trial->twin_error = fc_relative(error.twin_rms, error.force_scale);
+    }
     if (!trial->part)
         judge_by_case(trial, &error, accuracy);
     if (result)

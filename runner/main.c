@@ -6,6 +6,7 @@
 #include "core/names.h"
 #include "core/status.h"
 #include "runner/commands.h"
+#include "runner/plugin.h"
 
 enum { EXIT_PASSED, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_MACHINE_CANNOT };
 
@@ -23,7 +24,7 @@ static const char USAGE[] =
     "  list [CASE or DIR]...      methods, their parameters, and cases\n"
     "  info                       this build and this machine\n"
     "\n"
-    "  --backend cpu|gpu          only this back end (eval: cpu)\n"
+    "  --backend cpu|gpu|FILE.so  only this back end, or a plugin (eval: cpu)\n"
     "  --precision single|double  only this precision (eval: double)\n"
     "  --set KEY=VALUE            override a method parameter; may be repeated\n"
     "  -o, --out PATH             a folder for results.json, figures and report.html;\n"
@@ -33,6 +34,10 @@ static const char USAGE[] =
     "  --require-gpu              fail, rather than skip, without a GPU\n"
     "  --device N                 the CUDA device (0)\n"
     "  --timeout SECONDS          the time limit of one job (600)\n"
+    "  --name, --family, --tag    only the cases that match; each takes a list, with wildcards\n"
+    "  --point N                  only this point of each sweep, counted from 0\n"
+    "  --junit FILE               also save the results as JUnit XML\n"
+    "  --random N [--seed S]      run: N drawn cases; a failure is shrunk and saved\n"
     "  -h, --help, --version\n"
     "\n"
     "For a FILE of particles (extended XYZ, LAMMPS data or dump, GSD, Gadget HDF5, m x y z):\n"
@@ -51,6 +56,7 @@ static const char USAGE[] =
 
 #define COMMON_FLAGS "backend", "set", "out", "json", "require-gpu", "device"
 #define JOB_FLAGS COMMON_FLAGS, "precision", "timeout"
+#define SUITE_FLAGS "name", "family", "tag", "point", "junit"
 #define FILE_FLAGS                                                                                 \
     "units", "topology", "special-bonds", "slab", "method", "case", "frame", "format",             \
         "atom-style", "columns"
@@ -60,8 +66,8 @@ static const struct {
     fc_status (*perform)(fc_invocation *call, fc_error *err);
     const char *const *flags;
 } COMMANDS[] = {
-    {"run", fc_command_run, (const char *const[]){JOB_FLAGS, NULL}},
-    {"bench", fc_command_run, (const char *const[]){JOB_FLAGS, NULL}},
+    {"run", fc_command_run, (const char *const[]){JOB_FLAGS, SUITE_FLAGS, "random", "seed", NULL}},
+    {"bench", fc_command_run, (const char *const[]){JOB_FLAGS, SUITE_FLAGS, NULL}},
     {"eval", fc_command_eval, (const char *const[]){JOB_FLAGS, FILE_FLAGS, "export", NULL}},
     {"verify", fc_command_verify,
      (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "forces", "tolerance", "all",
@@ -69,11 +75,20 @@ static const struct {
     {"tune", fc_command_tune,
      (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "accuracy", "for", "all", NULL}},
     {"plot", fc_command_plot, (const char *const[]){"out", NULL}},
-    {"list", fc_command_list, (const char *const[]){"json", "set", NULL}},
+    {"list", fc_command_list,
+     (const char *const[]){"json", "set", "backend", "name", "family", "tag", NULL}},
     {"info", fc_command_info, (const char *const[]){"json", "require-gpu", "device", NULL}},
 };
 
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
+
+static fc_status load_plugin(fc_options *options, fc_error *err)
+{
+    if (strcmp(options->command, "verify") == 0 || strcmp(options->command, "tune") == 0)
+        return fc_fail(err, FC_ERR_INPUT, "%s runs on the cpu or the gpu, not on a plugin",
+                       options->command);
+    return fc_plugin_load(options->plugin, &options->backend, err);
+}
 
 static fc_status dispatch(int argc, char **argv, fc_invocation *call, fc_error *err)
 {
@@ -89,13 +104,18 @@ static fc_status dispatch(int argc, char **argv, fc_invocation *call, fc_error *
     if (status || call->options.help)
         return status;
 
+    if (call->options.plugin && (status = load_plugin(&call->options, err)))
+        return status;
+
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return fc_fail(err, FC_ERR_SYSTEM, "cannot find this program: %s", strerror(errno));
     snprintf(call->root, sizeof call->root, "%s", program);
     dirname(dirname(call->root));
-    call->worker = (fc_worker){
-        .program = program, .device = call->options.device, .timeout_s = call->options.timeout_s};
+    call->worker = (fc_worker){.program = program,
+                               .plugin = call->options.plugin,
+                               .device = call->options.device,
+                               .timeout_s = call->options.timeout_s};
     status = COMMANDS[c].perform(call, err);
     fc_worker_stop(&call->worker);
     call->worker.program = NULL;
@@ -119,7 +139,7 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     if (strcmp(argv[1], FC_WORKER_COMMAND) == 0)
-        return fc_worker_serve();
+        return fc_worker_serve(argv[2]);
 
     fc_invocation call = {0};
     fc_error err = {0};

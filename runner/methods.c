@@ -6,6 +6,7 @@
 #include "core/params.h"
 #include "core/status.h"
 #include "runner/fields.h"
+#include "runner/plugin.h"
 
 /* A CPU twin comes before the back ends that are judged against it. */
 static const fc_method *(*const METHODS[])(void) = {
@@ -16,7 +17,8 @@ static const fc_method *(*const METHODS[])(void) = {
 
 const fc_method *fc_method_at(size_t index)
 {
-    return index < sizeof METHODS / sizeof *METHODS ? METHODS[index]() : NULL;
+    const size_t built_in = sizeof METHODS / sizeof *METHODS;
+    return index < built_in ? METHODS[index]() : fc_plugin_method_at(index - built_in);
 }
 
 const fc_method *fc_method_find(const char *name, const char *backend)

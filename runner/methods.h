@@ -5,7 +5,7 @@
 
 #include "fieldcheck.h"
 
-/* Row `index` of the table; NULL past its end. */
+/* Row `index` of the table, which ends with the plugin's methods; NULL past its end. */
 const fc_method *fc_method_at(size_t index);
 
 /* NULL if there is none. */

@@ -38,6 +38,13 @@ static const struct option FLAGS[] = {
     {"columns", required_argument, NULL, KEPT + 12},
     {"forces", required_argument, NULL, KEPT + 13},
     {"all", no_argument, NULL, KEPT + 14},
+    {"name", required_argument, NULL, KEPT + 15},
+    {"family", required_argument, NULL, KEPT + 16},
+    {"tag", required_argument, NULL, KEPT + 17},
+    {"point", required_argument, NULL, KEPT + 18},
+    {"junit", required_argument, NULL, KEPT + 19},
+    {"random", required_argument, NULL, KEPT + 20},
+    {"seed", required_argument, NULL, KEPT + 21},
     {0},
 };
 
@@ -80,7 +87,8 @@ static fc_status take_value(int letter, const char *text, fc_options *options, f
     switch (letter) {
     case 'b':
         options->backend = text;
-        return pick(fc_backend_names, "back end", text, &index, err);
+        options->plugin = strpbrk(text, "./") ? text : NULL;
+        return options->plugin ? FC_OK : pick(fc_backend_names, "back end", text, &index, err);
     case 'p':
         return pick(fc_precision_names, "precision", text, &options->precision, err);
     case 's':
@@ -162,5 +170,17 @@ fc_status fc_option_positive(const fc_options *options, const char *name, double
         *number = number_in(text);
     if (text && !(*number > 0 && isfinite(*number)))
         return fc_fail(err, FC_ERR_INPUT, "--%s '%.80s' is not a positive number", name, text);
+    return FC_OK;
+}
+
+fc_status fc_option_whole(const fc_options *options, const char *name, double most, double *number,
+                          fc_error *err)
+{
+    const char *text = fc_option(options, name);
+    if (text)
+        *number = number_in(text);
+    if (text && !(*number >= 0 && *number <= most && *number == floor(*number)))
+        return fc_fail(err, FC_ERR_INPUT, "--%s '%.80s' is not a whole number in 0..%.0f", name,
+                       text, most);
     return FC_OK;
 }

@@ -12,6 +12,7 @@ typedef struct fc_options {
     char *const *paths;
     int path_count;
     const char *backend; /* NULL for all */
+    const char *plugin;  /* the file that --backend names, whose name then replaces `backend` */
     int precision;       /* an fc_precision, or FC_ANY_PRECISION */
     const char *overrides[FC_MAX_OVERRIDES + 1];
     const char *exports[FC_MAX_OVERRIDES + 1];
@@ -30,6 +31,8 @@ fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, f
  */
 const char *fc_option(const fc_options *options, const char *name);
 
-/* Leaves *number alone if the flag was not given. */
+/* These leave *number alone if the flag was not given. */
 fc_status fc_option_positive(const fc_options *options, const char *name, double *number,
                              fc_error *err);
+fc_status fc_option_whole(const fc_options *options, const char *name, double most, double *number,
+                          fc_error *err);

@@ -36,7 +36,7 @@ fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver
     return fc_driver_load(driver, system, targets, FC_SAMPLE_SIZE, err);
 }
 
-/* A question to the twin in the library's terms. It points into itself. */
+/* A question in the library's terms. It points into itself. */
 typedef struct arguments {
     const fc_method *method;
     fc_params params;
@@ -46,11 +46,11 @@ typedef struct arguments {
 } arguments;
 
 /* The caller releases args->params, also after a failure. */
-static fc_status translate(fc_cache *cache, const fc_question *question, arguments *args,
-                           fc_error *err)
+static fc_status translate(fc_cache *cache, const fc_question *question, const fc_method *method,
+                           arguments *args, fc_error *err)
 {
     const fc_system *system = NULL;
-    args->method = fc_twin_of(question->method);
+    args->method = method;
     fc_status status = fc_params_from_json(args->method, question->method, &args->params, err);
     if (!status)
         status = fc_scene_system(cache, &question->scene, &system, err);
@@ -90,7 +90,7 @@ static fc_status make_choice(fc_cache *cache, const void *request, void *item, s
     const fc_question *question = request;
     arguments args = {0};
     fc_params chosen;
-    fc_status status = translate(cache, question, &args, err);
+    fc_status status = translate(cache, question, fc_twin_of(question->method), &args, err);
     if (!status && args.method->choose)
         status = fc_method_choose(args.method, &args.setup, &args.in, &chosen, err);
     else if (!status)
@@ -121,21 +121,43 @@ fc_status fc_oracle_choose(fc_cache *cache, const fc_question *question, json_t 
     return FC_OK;
 }
 
-static fc_status make_estimate(fc_cache *cache, const void *question, void *item, size_t *bytes,
-                               fc_error *err)
+fc_status fc_oracle_choose_by(fc_cache *cache, const fc_question *question,
+                              const fc_method *chooser, json_t *method, fc_error *err)
 {
-    fc_estimate *estimate = item;
-    *bytes = estimate->size = sizeof *estimate;
+    if (!chooser->choose)
+        return FC_OK;
     arguments args = {0};
-    fc_status status = translate(cache, question, &args, err);
-    if (!status && args.method->estimate)
-        status = fc_method_estimate(args.method, &args.setup, &args.in, estimate, err);
-    else
-        *estimate = (fc_estimate){.size = sizeof *estimate,
-                                  .basis = "the method has no error estimate",
-                                  .force_error = (double)NAN};
+    fc_params chosen;
+    fc_status status = translate(cache, question, chooser, &args, err);
+    if (!status)
+        status = fc_method_choose(chooser, &args.setup, &args.in, &chosen, err);
+    json_auto_t *choice_made =
+        status ? NULL : fc_params_to_json(chooser, &chosen, question->method);
+    fc_params_release(&args.params);
+    json_object_update(method, choice_made);
+    return status;
+}
+
+fc_status fc_oracle_estimate_by(fc_cache *cache, const fc_question *question,
+                                const fc_method *method, fc_estimate *estimate, fc_error *err)
+{
+    *estimate = (fc_estimate){.size = sizeof *estimate,
+                              .basis = "the method has no error estimate",
+                              .force_error = (double)NAN};
+    arguments args = {0};
+    fc_status status = translate(cache, question, method, &args, err);
+    if (!status && method->estimate)
+        status = fc_method_estimate(method, &args.setup, &args.in, estimate, err);
     fc_params_release(&args.params);
     return status;
+}
+
+static fc_status make_estimate(fc_cache *cache, const void *request, void *item, size_t *bytes,
+                               fc_error *err)
+{
+    const fc_question *question = request;
+    *bytes = sizeof(fc_estimate);
+    return fc_oracle_estimate_by(cache, question, fc_twin_of(question->method), item, err);
 }
 
 fc_status fc_oracle_estimate(fc_cache *cache, const fc_question *question, fc_estimate *estimate,

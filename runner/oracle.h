@@ -25,11 +25,19 @@ fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver
 fc_status fc_oracle_choose(fc_cache *cache, const fc_question *question, json_t **chosen,
                            fc_error *err);
 
-/* These two need a method that has been through fc_oracle_choose. */
+/* Writes into `method` what another back end chooses, if that can. */
+fc_status fc_oracle_choose_by(fc_cache *cache, const fc_question *question,
+                              const fc_method *chooser, json_t *method, fc_error *err);
+
+/* The rest need a method that has been through fc_oracle_choose. */
 
 /* A method without a theory gets a rough estimate of NaN. */
 fc_status fc_oracle_estimate(fc_cache *cache, const fc_question *question, fc_estimate *estimate,
                              fc_error *err);
+
+/* The same from another back end, and not cached. */
+fc_status fc_oracle_estimate_by(fc_cache *cache, const fc_question *question,
+                                const fc_method *method, fc_estimate *estimate, fc_error *err);
 
 /* Every wanted output of a fresh solver. The cache owns *values. */
 fc_status fc_oracle_evaluate(fc_cache *cache, const fc_question *question, const fc_values **values,

@@ -25,21 +25,22 @@ static const char HEAD[] =
     ".skip, .about, figcaption { color: #666 }\n"
     "</style>\n</head>\n<body>\n";
 
-static void write_text(FILE *page, const char *text)
+void fc_write_markup(FILE *page, const char *text)
 {
     for (const char *c = text; *c; c++)
         if (strchr("&<>\"'", *c))
             fprintf(page, "&#%d;", *c);
         else
-            fputc(*c, page);
+            fputc((unsigned char)*c < ' ' && !strchr("\t\n", *c) ? '?' : *c,
+                  page); /* XML has no way to hold those */
 }
 
 static void write_element(FILE *page, const char *tag, const char *style, const char *text)
 {
     fprintf(page, "<%s%s", tag, *style ? " class=\"" : "");
-    write_text(page, style);
+    fc_write_markup(page, style);
     fputs(*style ? "\">" : ">", page);
-    write_text(page, text);
+    fc_write_markup(page, text);
     fprintf(page, "</%s>", tag);
 }
 
@@ -79,7 +80,7 @@ static void write_machine(FILE *page, json_t *machine)
     json_object_foreach (machine, key, value)
         if (json_is_string(value)) {
             json_auto_t *line = json_sprintf("%s%s: %s", separator, key, json_string_value(value));
-            write_text(page, json_string_value(line));
+            fc_write_markup(page, json_string_value(line));
             separator = "; ";
         }
     fputs("</p>\n", page);
@@ -180,7 +181,7 @@ static void write_figure(FILE *page, const json_t *figure)
     fputs("<figure>\n", page);
     if (json_is_true(json_object_get(figure, "drawn"))) {
         fprintf(page, "<img src=\"%s.svg\" alt=\"", name);
-        write_text(page, fc_get_text(figure, "title"));
+        fc_write_markup(page, fc_get_text(figure, "title"));
         fputs("\">\n", page);
     } else {
         fprintf(page, "<p>Not drawn: run <code>gnuplot %s.gp</code> in this folder.</p>\n", name);
@@ -188,7 +189,7 @@ static void write_figure(FILE *page, const json_t *figure)
     fputs("<figcaption>", page);
     write_element(page, "b", "", fc_get_text(figure, "title"));
     fputc(' ', page);
-    write_text(page, fc_get_text(figure, "caption"));
+    fc_write_markup(page, fc_get_text(figure, "caption"));
     fprintf(page, " <a href=\"%s.dat\">data</a>, <a href=\"%s.gp\">script</a>", name, name);
     fputs("</figcaption>\n</figure>\n", page);
 }

@@ -12,3 +12,6 @@
  * and `err` holds a note for the user. */
 fc_status fc_report_write(const json_t *results_document, const char *out_dir,
                           const char *plots_dir, fc_error *err);
+
+/* Writes any text so that it stays text in HTML and XML. */
+void fc_write_markup(FILE *page, const char *text);

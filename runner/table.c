@@ -186,6 +186,11 @@ static void explain_failure(const json_t *result)
     for (size_t c = 0; c < json_array_size(checks); c++)
         if (json_is_false(json_object_get(json_array_get(checks, c), "pass")))
             explain_check(json_array_get(checks, c));
+    if (json_object_get(result, "shrunk"))
+        printf("  shrunk to %.0f particles, in %s\n", fc_number_at(result, "shrunk", "n"),
+               fc_get_text(json_object_get(result, "shrunk"), "case"));
+    if (json_object_get(result, "replay"))
+        printf("  replay: %s\n", fc_get_text(result, "replay"));
 }
 
 /* Why the method verdict of a result that ran is "skip"; "" if it is not. */

@@ -6,9 +6,11 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "core/status.h"
 #include "gpu/device.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/plugin.h"
 #include "runner/worker.h"
 
 static json_t *job_task(const char *task, const fc_job *job)
@@ -70,6 +72,8 @@ static fc_status perform(const json_t *request, fc_cache *cache, json_t **answer
     if (fc_text_is(request, "task", "gpu"))
         return fc_describe_gpu((int)fc_get_number(request, "device"), answer, err);
     const fc_job job = job_of(request);
+    if (!job.method)
+        return fc_fail(err, FC_ERR_DEVICE, "the plugin changed while it was being judged");
     if (fc_text_is(request, "task", "run"))
         return fc_job_run(&job, cache, answer, err);
     if (fc_text_is(request, "task", "rehearse"))
@@ -77,7 +81,7 @@ static fc_status perform(const json_t *request, fc_cache *cache, json_t **answer
     return fc_job_eval(&job, cache, json_object_get(request, "files"), answer, err);
 }
 
-int fc_worker_serve(void)
+int fc_worker_serve(const char *plugin)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* Whatever a kernel or a library prints must not land among the replies. */
@@ -86,6 +90,11 @@ int fc_worker_serve(void)
     if (!replies)
         return EXIT_FAILURE;
     dup2(STDERR_FILENO, STDOUT_FILENO);
+    const char *backend = NULL;
+    if (plugin && fc_plugin_load(plugin, &backend, NULL)) {
+        fclose(replies);
+        return EXIT_FAILURE;
+    }
 
     const size_t cache_bytes = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * (size_t)sysconf(_SC_PAGESIZE);
     fc_cache cache = {0};

@@ -29,7 +29,9 @@ bool fc_trial_draws(const fc_trial *trial, const char *prefix)
 
 double fc_trial_rounding(const fc_trial *trial)
 {
-    return trial->driver->precision == FC_SINGLE ? 1e-5 * trial->scales.conditioning : 1e-11;
+    const fc_driver *driver = trial->driver;
+    return fmax(driver->precision == FC_SINGLE ? 1e-5 * trial->scales.conditioning : 1e-11,
+                driver->method->error_floor);
 }
 
 fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
@@ -121,7 +123,8 @@ fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err)
                    "every output is written and finite; they start as NaN");
 
     trial->twin = &trial->values;
-    if (driver->method != fc_twin_of(question->method) || question->scene.steps > 0)
+    if (!trial->without_twin &&
+        (driver->method != fc_twin_of(question->method) || question->scene.steps > 0))
         status = fc_oracle_evaluate(trial->cache, question, &trial->twin, err);
     return status ? fc_fail_in(err, status, "the CPU twin") : find_scales(trial, err);
 }

@@ -26,6 +26,7 @@ typedef struct fc_trial {
     const char *part; /* NULL for what the case asks for */
     json_t *checks;   /* the list to append to */
     bool bench;
+    bool without_twin; /* the twin refuses this case */
 
     /* Set by fc_trial_evaluate. */
     const fc_system *system;
@@ -33,6 +34,10 @@ typedef struct fc_trial {
     const fc_values *twin; /* `values` itself, where a fresh twin computed those */
     fc_scales scales;
     double *row_forces; /* as in fc_family; may be NULL */
+
+    /* Set by fc_judge_method, for a method with conventions of its own: the twin's relative error.
+     */
+    double twin_error;
 } fc_trial;
 
 /* Evaluates on the driver and on a fresh twin. End with fc_trial_free in any case. */
@@ -45,7 +50,7 @@ fc_question fc_trial_exact_question(const fc_trial *trial);
 /* Whether one of the case's figures has an `x` that starts like this. */
 bool fc_trial_draws(const fc_trial *trial, const char *prefix);
 
-/* The relative rms error that rounding may cause in the driver's precision. */
+/* The relative rms error that rounding may cause in the driver's precision, or its error floor. */
 double fc_trial_rounding(const fc_trial *trial);
 
 /* The worst of a billion Gaussian errors is about four times their rms. Truncation errors come
@@ -58,6 +63,10 @@ fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
 
 /* Adds `worst_particle` to a check, if there are particles. */
 void fc_trial_blame(const fc_trial *trial, json_t *check, fc_worst worst);
+
+/* A scheme that is not the twin's may have this many times the twin's method error. The twin's is
+ * the least possible for its mesh, and smooth PME on a coarse one errs about twice as much. */
+#define FC_CONVENTION_FACTOR 3.0
 
 /* As a limit, shows the check as skipped. */
 #define FC_NO_LIMIT (-1.0)
@@ -74,12 +83,13 @@ void fc_judge_timed(const fc_trial *trial, const fc_values *timed);
 
 /* Method error. Sets result.force_error, result.estimate and result.warning unless `result` is
  * NULL. `accuracy` is what the parameters were just chosen for; NaN for nothing. */
-fc_status fc_judge_method(const fc_trial *trial, double accuracy, json_t *result, fc_error *err);
+fc_status fc_judge_method(fc_trial *trial, double accuracy, json_t *result, fc_error *err);
 
 /* Sets result.estimate and, if the estimate has one, result.warning. */
 void fc_describe_estimate(const fc_estimate *estimate, json_t *result);
 
-/* The tolerance of `expect`; in single precision, no less than `factor` times rounding. */
+/* The tolerance of `expect`. In single precision, or with an error floor, it is no less than
+ * `factor` times rounding; with other conventions, than the error that those may have. */
 double fc_expected_limit(const fc_trial *trial, double factor);
 
 /* Against the outside answers in the case's `expect`. */

@@ -66,7 +66,7 @@ static int spawn(fc_worker *worker, int input, int output)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    char *const argv[] = {(char *)worker->program, FC_WORKER_COMMAND, NULL};
+    char *const argv[] = {(char *)worker->program, FC_WORKER_COMMAND, (char *)worker->plugin, NULL};
     const int failure = posix_spawn(&worker->pid, worker->program, &actions, NULL, argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

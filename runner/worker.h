@@ -12,9 +12,10 @@
 /* The command that makes the program a worker. */
 #define FC_WORKER_COMMAND "--worker"
 
-/* Set the first four fields, zero the rest, and end with fc_worker_stop. */
+/* Set the first five fields, zero the rest, and end with fc_worker_stop. */
 typedef struct fc_worker {
     const char *program;
+    const char *plugin; /* for it to load; may be NULL */
     int device;
     double timeout_s;   /* for one request */
     const char *errand; /* shown as progress, if standard error is a terminal */
@@ -31,7 +32,7 @@ fc_status fc_worker_ask(fc_worker *worker, json_t *request, json_t **answer, fc_
 void fc_worker_stop(fc_worker *worker);
 
 /* The other end: answers requests on standard input until it closes. Returns the exit status. */
-int fc_worker_serve(void);
+int fc_worker_serve(const char *plugin);
 
 /* Writes one line and flushes it. */
 fc_status fc_worker_send(FILE *pipe, const json_t *message, fc_error *err);

@@ -73,6 +73,17 @@ Test(gadget, masses_come_from_a_dataset_or_the_table)
                                  NULL, 0, &frame, &err),
                    FC_ERR_INPUT, "truncated");
 }
+
+Test(gadget, pieces_make_one_frame_in_the_order_of_the_ids)
+{
+    const fc_frame *frame = read_path(sample_path("pieces.0.hdf5"), NULL, 0);
+    cr_assert(frame->system.count == 4 && frame->system.type_count == 2);
+    cr_expect(same_numbers(frame->system.masses, (const double[]){1, 0.5, 0.5, 4}, 4));
+    cr_expect(frame->system.positions[2][1] == 6 && frame->forces[3][0] == 16);
+    fc_frame other;
+    expect_refusal(fc_frame_read(sample_path("pieces.1.hdf5"), NULL, 0, &other, &err), FC_ERR_INPUT,
+                   "name the first");
+}
 #endif
 
 Test(table, every_spelling_gives_the_same_particles)

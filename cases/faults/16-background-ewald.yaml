@@ -1,0 +1,10 @@
+about: The neutralising background is missing from the energy or from the virial.
+tags: fault
+system: {file: data/one-charge.xyz}
+method: {name: ewald, accuracy: 1e-12}
+sweep: {alpha: [0.8, 1.0]}
+expect:
+  energy: -0.14186487395  # -2.837297479 / 2L, the simple cubic Wigner lattice
+  virial: [-0.04728829132, 0, 0, 0, -0.04728829132, 0, 0, 0, -0.04728829132]  # E / 3
+  tolerance: 1e-9
+  reason: the digits given

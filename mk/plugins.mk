@@ -1,0 +1,39 @@
+# The example plugins, which need only the public header, and the one with planted faults.
+
+PLUGINS := $(BUILD)/plugins
+COMPILE_PLUGIN = $(CC) -std=gnu17 -O2 $(WARNINGS) -shared -fPIC -Iinclude $(CFLAGS)
+PLANTED_SOURCES := $(wildcard tests/faults/*.c)
+TEST_PLUGINS := $(PLUGINS)/minimal.so $(PLUGINS)/planted.so $(if $(filter 1,$(CUDA)),$(PLUGINS)/cuda.so)
+WRAPPED := fc_bspline fc_alias_line_of fc_mesh_convolve
+LAMMPS_CFLAGS ?= $$(pkg-config --cflags liblammps | sed 's/-I/-isystem /g')
+
+.PHONY: plugins faults lammps-package
+
+plugins: $(TEST_PLUGINS) $(PLUGINS)/lammps.so
+
+# FAULTS=all also shows which other cases catch each.
+faults: $(PROGRAM) $(PLUGINS)/planted.so
+	@tests/faults/catch $^ $(FAULTS)
+
+lammps-package: packages
+	@scripts/install-packages pkgconf liblammps-dev
+
+$(PLUGINS)/minimal.so: examples/plugins/minimal.c include/fieldcheck.h | packages
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(COMPILE_PLUGIN) $< -lm -o $@
+
+$(PLUGINS)/lammps.so: examples/plugins/lammps.c include/fieldcheck.h | lammps-package
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(COMPILE_PLUGIN) $(LAMMPS_CFLAGS) $< $$(pkg-config --libs liblammps) -o $@
+
+$(PLUGINS)/cuda.so: examples/plugins/cuda.cu include/fieldcheck.h | packages
+	@mkdir -p $(@D)
+	$(call say,NVCC,$<) $(NVCC) -O2 $(GENCODE) $(CUDA_WARNINGS) -shared -Xcompiler -fPIC -Iinclude $< -o $@
+
+# It has a copy of the twins to itself.
+$(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES) $(call sources,core reference,%.c))
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(LINK) -shared -Wl,-Bsymbolic $(WRAPPED:%=-Wl,--wrap=%) $^ \
+	    -lfftw3_threads -lfftw3 -lgsl -lgslcblas -lm -o $@
+
+-include $(patsubst %.o,%.d,$(call objects,$(PLANTED_SOURCES)))

@@ -1,0 +1,12 @@
+/* --name, --family, --tag and --point. */
+#pragma once
+
+#include <jansson.h>
+
+#include "runner/options.h"
+
+/* Keeps the points that match every filter. It is an error if a filter leaves none. */
+fc_status fc_filter_points(const fc_options *options, json_t *points, fc_error *err);
+
+/* Whether the text matches one of the flag's wildcards, or the flag is not given. */
+bool fc_filter_allows(const fc_options *options, const char *flag, const char *text);

@@ -1,0 +1,234 @@
+#include "runner/random/suite.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "formats/text.h"
+#include "formats/xyz.h"
+#include "runner/case.h"
+#include "runner/fields.h"
+#include "runner/filter.h"
+#include "runner/methods.h"
+#include "runner/random/draw.h"
+
+enum { MOST_CASES = 100000, MOST_METHOD_DRAWS = 1000, MOST_SHRINK_RUNS = 120, NAME_ROOM = 64 };
+static const double MOST_SEED = 1e11;
+static const char USUAL_FOLDER[] = "fieldcheck-failures";
+
+/* Some of a drawn case's particles, in their order. */
+typedef struct subset {
+    size_t count, *index;
+} subset;
+
+static json_t *exclusions_among(const fc_drawn *drawn, const subset *kept)
+{
+    json_t *list = json_array();
+    for (size_t e = 0; e < json_array_size(drawn->exclusions); e++) {
+        json_auto_t *pair = json_deep_copy(json_array_get(drawn->exclusions, e));
+        int found = 0;
+        for (size_t end = 0; end < 2; end++) {
+            const size_t particle = (size_t)json_integer_value(json_array_get(pair, end));
+            for (size_t k = 0; k < kept->count; k++)
+                if (kept->index[k] == particle)
+                    found += json_array_set_new(pair, end, json_integer((json_int_t)k)) == 0;
+        }
+        if (found == 2)
+            json_array_append(list, pair);
+    }
+    return list;
+}
+
+static fc_status write_particles(const char *path, const fc_system *all, const subset *kept,
+                                 fc_error *err)
+{
+    fc_frame frame = {0};
+    fc_system *some = &frame.system;
+    fc_status status = fc_system_copy(all, kept->count, some, err);
+    for (size_t k = 0; k < kept->count && !status; k++) {
+        const size_t i = kept->index[k];
+        memcpy(some->positions[k], all->positions[i], sizeof *all->positions);
+        if (all->charges)
+            some->charges[k] = all->charges[i];
+        if (all->masses)
+            some->masses[k] = all->masses[i];
+        if (all->types)
+            some->types[k] = all->types[i];
+    }
+    if (!status)
+        status = fc_xyz_write(path, &frame, err);
+    fc_frame_free(&frame);
+    return status;
+}
+
+/* Writes FOLDER/NAME.yaml, whose path it gives, and NAME.xyz. JSON is valid YAML. */
+static fc_status write_case(const fc_drawn *drawn, const subset *kept, const char *folder,
+                            const char *name, char path[PATH_MAX], fc_error *err)
+{
+    if (snprintf(path, PATH_MAX, "%s/%s.xyz", folder, name) >= PATH_MAX - 1)
+        return fc_fail(err, FC_ERR_INPUT, "the path %.200s is too long", folder);
+    fc_status status = write_particles(path, &drawn->frame.system, kept, err);
+    json_auto_t *body = json_copy(drawn->body), *excluded = exclusions_among(drawn, kept);
+    json_object_set_new(body, "system",
+                        json_pack("{s:s+, s:O*}", "file", name, ".xyz", "exclusions",
+                                  json_array_size(excluded) ? excluded : NULL));
+    memcpy(strrchr(path, '.'), ".yaml", sizeof ".yaml");
+    FILE *file = NULL;
+    if (status || (status = fc_file_create(path, &file, err)))
+        return status;
+    json_dumpf(body, file, JSON_INDENT(1) | FC_JSON_DIGITS);
+    fputc('\n', file);
+    return fc_file_finish(path, file, err);
+}
+
+/* Each gets a name of its own, since the worker knows systems by their files. */
+static fc_status load(fc_random_suite *suite, const fc_options *options, const fc_drawn *drawn,
+                      const subset *kept, json_t *points, fc_error *err)
+{
+    char name[NAME_ROOM], path[PATH_MAX];
+    snprintf(name, sizeof name, "%zu", suite->files++);
+    const fc_status status = write_case(drawn, kept, suite->folder, name, path, err);
+    return status ? status : fc_case_load(path, options->overrides, points, err);
+}
+
+/* The caller frees both, also after a failure. */
+static fc_status draw(uint64_t seed, const char *method, fc_drawn *drawn, subset *all,
+                      fc_error *err)
+{
+    const fc_status status = fc_draw_case(seed, method, drawn, err);
+    all->count = drawn->frame.system.count;
+    if (!(all->index = calloc(all->count + 1, sizeof *all->index)))
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", all->count);
+    for (size_t i = 0; i < all->count; i++)
+        all->index[i] = i;
+    return status;
+}
+
+/* One that the plugin and the filter allow. Built-in back ends share their draws, so that a seed
+ * replays on either. */
+static const char *pick_method(const fc_options *options, uint64_t seed)
+{
+    for (uint64_t attempt = 0; attempt < MOST_METHOD_DRAWS; attempt++) {
+        const fc_method *method = fc_method_find(fc_draw_method(seed, attempt),
+                                                 options->plugin ? options->backend : "cpu");
+        if (method->precisions && fc_filter_allows(options, "family", method->family))
+            return method->name;
+    }
+    return NULL;
+}
+
+fc_status fc_random_open(fc_random_suite *suite, const fc_options *options, json_t *points,
+                         fc_error *err)
+{
+    double count = 0, first = 1;
+    fc_status status = fc_option_whole(options, "random", MOST_CASES, &count, err);
+    if (status || (status = fc_option_whole(options, "seed", MOST_SEED, &first, err)))
+        return status;
+    if (options->path_count > 0 || count == 0 || fc_option(options, "name") ||
+        fc_option(options, "tag") || fc_option(options, "point"))
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "--random draws one case or more, and takes no others; of the filters, only --family");
+    snprintf(suite->folder, sizeof suite->folder, "%s/fieldcheck-XXXXXX",
+             getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
+    if (!mkdtemp(suite->folder))
+        return fc_fail(err, FC_ERR_SYSTEM, "cannot make %.300s: %s", suite->folder,
+                       strerror(errno));
+    for (uint64_t seed = (uint64_t)first; seed < (uint64_t)(first + count) && !status; seed++) {
+        const char *method = pick_method(options, seed);
+        if (!method)
+            return fc_fail(err, FC_ERR_INPUT, "this back end has no method of that --family");
+        fc_drawn drawn;
+        subset all;
+        if (!(status = draw(seed, method, &drawn, &all, err)))
+            status = load(suite, options, &drawn, &all, points, err);
+        json_object_set_new(json_array_get(points, json_array_size(points) - 1), "seed",
+                            json_integer((json_int_t)seed));
+        fc_drawn_free(&drawn);
+        free(all.index);
+    }
+    return status;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
+{
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+void fc_random_close(fc_random_suite *suite)
+{
+    if (*suite->folder)
+        nftw(suite->folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+}
+
+/* ---- Shrinking ---- */
+
+typedef struct shrinker {
+    fc_random_suite *suite;
+    const fc_options *options;
+    const fc_job *job;
+    fc_fails_too *fails;
+    void *context;
+    fc_drawn drawn;
+    subset kept;
+} shrinker;
+
+/* Drops those particles if the job fails without them. */
+static fc_status try_without(shrinker *s, size_t first, size_t count, bool *dropped, fc_error *err)
+{
+    subset fewer = {s->kept.count - count, calloc(s->kept.count, sizeof *fewer.index)};
+    if (!fewer.index)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", s->kept.count);
+    for (size_t k = 0; k < fewer.count; k++)
+        fewer.index[k] = s->kept.index[k < first ? k : k + count];
+    json_auto_t *points = json_array();
+    const fc_status status = load(s->suite, s->options, &s->drawn, &fewer, points, err);
+    fc_job job = *s->job;
+    job.point = json_array_get(points, 0);
+    *dropped = !status && s->fails(s->context, &job);
+    free(*dropped ? s->kept.index : fewer.index);
+    s->kept = *dropped ? fewer : s->kept;
+    return status;
+}
+
+/* Halves first, then quarters, down to single particles. */
+static fc_status shrink(shrinker *s, fc_error *err)
+{
+    fc_status status = FC_OK;
+    int runs = 0;
+    for (size_t stretch = s->kept.count / 2; stretch > 0; stretch /= 2)
+        for (size_t first = 0; first < s->kept.count && !status && runs < MOST_SHRINK_RUNS;
+             runs++) {
+            const size_t count = stretch < s->kept.count - first ? stretch : s->kept.count - first;
+            bool dropped = false;
+            if (count < s->kept.count)
+                status = try_without(s, first, count, &dropped, err);
+            first += dropped ? 0 : count;
+        }
+    return status;
+}
+
+fc_status fc_random_shrink(fc_random_suite *suite, const fc_options *options, const fc_job *job,
+                           fc_fails_too *fails, void *context, json_t *result, fc_error *err)
+{
+    shrinker s = {suite, options, job, fails, .context = context};
+    fc_status status = draw((uint64_t)fc_get_number(job->point, "seed"), job->method->name,
+                            &s.drawn, &s.kept, err);
+    if (!status)
+        status = shrink(&s, err);
+    const char *folder = options->out ? options->out : USUAL_FOLDER;
+    if (!status && mkdir(folder, 0777) != 0 && errno != EEXIST)
+        status = fc_fail(err, FC_ERR_SYSTEM, "cannot make %.300s: %s", folder, strerror(errno));
+    char name[NAME_ROOM], path[PATH_MAX];
+    snprintf(name, sizeof name, "%s-%s", fc_get_text(job->point, "case"),
+             fc_precision_names[job->precision]);
+    if (!status && !(status = write_case(&s.drawn, &s.kept, folder, name, path, err)))
+        json_object_set_new(
+            result, "shrunk",
+            json_pack("{s:I, s:o}", "n", (json_int_t)s.kept.count, "case", fc_json_text(path)));
+    fc_drawn_free(&s.drawn);
+    free(s.kept.index);
+    return status;
+}

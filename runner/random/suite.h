@@ -1,0 +1,26 @@
+/* `run --random`: drawn cases as files, and a failed one shrunk to few particles. */
+#pragma once
+
+#include <limits.h>
+
+#include "runner/job.h"
+#include "runner/options.h"
+
+/* Starts zeroed. End with fc_random_close, which removes its folder. */
+typedef struct fc_random_suite {
+    char folder[PATH_MAX];
+    size_t files;
+} fc_random_suite;
+
+/* Appends the points of the cases that --random and --seed ask for. Each has its `seed`. */
+fc_status fc_random_open(fc_random_suite *suite, const fc_options *options, json_t *points,
+                         fc_error *err);
+void fc_random_close(fc_random_suite *suite);
+
+/* Whether the job fails too, like the one that is being shrunk. */
+typedef bool fc_fails_too(void *context, const fc_job *job);
+
+/* Drops particles for as long as the job still fails, saves what is left as a case, and describes
+ * that in result.shrunk. */
+fc_status fc_random_shrink(fc_random_suite *suite, const fc_options *options, const fc_job *job,
+                           fc_fails_too *fails, void *context, json_t *result, fc_error *err);

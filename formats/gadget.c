@@ -8,11 +8,17 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "formats/columns.h"
 
 enum { MOST_KINDS = 16, MOST_PIECES = 1 << 16, MOST_DEFLATION = 1032 };
+
+/* Of CPU time, and by the first file's size: it allows for a snapshot in a thousand such files. */
+enum { SCOUT_SECONDS = 4, SCOUT_BYTES_PER_SECOND = 100000 };
 
 /* Two passes over a snapshot's files: one counts, and the next reads. */
 typedef struct snapshot {
@@ -181,17 +187,13 @@ static fc_status visit_snapshot(snapshot *s, const char *path, fc_error *err)
     return status;
 }
 
-static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
+static fc_status read_snapshot(const char *path, fc_frame *frame, fc_error *err)
 {
-    reader->finished = reader->frames > 0;
-    if (reader->finished)
-        return FC_OK;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* or each name that is absent prints a trace */
     snapshot s = {.frame = frame};
-    fc_status status = visit_snapshot(&s, reader->path, err);
+    fc_status status = visit_snapshot(&s, path, err);
     if (!status && s.count == 0)
-        return fc_fail(err, FC_ERR_INPUT, "%s has no dataset such as PartType1/Coordinates",
-                       reader->path);
+        return fc_fail(err, FC_ERR_INPUT, "%s has no dataset such as PartType1/Coordinates", path);
     const bool has[FC_SLOTS] = {[FC_SLOT_MASS] = true,
                                 [FC_SLOT_TYPE] = true,
                                 [FC_SLOT_ID] = !s.lacks_ids,
@@ -199,7 +201,36 @@ static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
     if (!status)
         status = fc_frame_alloc(frame, s.count, has, err);
     s.reading = true;
-    return status ? status : visit_snapshot(&s, reader->path, err);
+    return status ? status : visit_snapshot(&s, path, err);
+}
+
+/* libhdf5 can crash or spin on a damaged file, so a process that may die reads it first. */
+static bool survives_reading(const char *path)
+{
+    struct stat about = {0};
+    stat(path, &about);
+    const pid_t scout = fork();
+    if (scout == 0) {
+        const rlim_t seconds = SCOUT_SECONDS + (rlim_t)about.st_size / SCOUT_BYTES_PER_SECOND;
+        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        close(STDERR_FILENO);
+        read_snapshot(path, &(fc_frame){0}, NULL);
+        _exit(0);
+    }
+    int outcome = 0;
+    return scout < 0 || waitpid(scout, &outcome, 0) != scout || outcome == 0;
+}
+
+static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
+{
+    reader->finished = reader->frames > 0;
+    if (reader->finished)
+        return FC_OK;
+    if (!survives_reading(reader->path))
+        return fc_fail(err, FC_ERR_INPUT, "%s is damaged: libhdf5 cannot get through it",
+                       reader->path);
+    return read_snapshot(reader->path, frame, err);
 }
 
 #else

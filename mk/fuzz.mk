@@ -19,5 +19,5 @@ $(FUZZ_BUILD)/readers: $(FUZZ_SOURCES) $(wildcard formats/*.h core/*.h) | packag
 
 $(FUZZ_RUNS): fuzz/%: $(FUZZ_BUILD)/readers
 	@mkdir -p $(FUZZ_BUILD)/$*
-	FUZZ_FORMAT=$* $< $(FUZZ_BUILD)/$* cases/data/formats -max_total_time=$(FUZZ_SECONDS) \
+	ASAN_OPTIONS=allocator_may_return_null=1 FUZZ_FORMAT=$* $< $(FUZZ_BUILD)/$* cases/data/formats -max_total_time=$(FUZZ_SECONDS) \
 	    -max_len=16384 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/$*- -verbosity=0 -print_funcs=0 -print_final_stats=1

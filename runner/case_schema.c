@@ -242,6 +242,7 @@ fc_status fc_read_case(fc_node root, fc_schema *schema, json_t **value, fc_error
         {.spec = {.name = "tags"}, .read = read_tags},
         {.spec = {.name = "properties"}, .read = read_properties},
         {.spec = {.name = "repeats", .type = FC_PARAM_INTEGER, .min = 1, .max = 1e6}},
+        {.spec = {.name = "adversarial", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "may_refuse", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "layout", .type = FC_PARAM_CHOICE, .choices = layouts}},
         {.spec = {.name = "threads", .type = FC_PARAM_INTEGER, .min = 1, .max = 1024}},

@@ -186,7 +186,8 @@ static fc_status publish(batch *b, fc_error *err)
 {
     const fc_options *options = &b->call->options;
     json_t *document = fc_results_document(options, b->machine, b->results);
-    fc_table_warn(b->results);
+    if (!fc_option(options, "random")) /* those meshes are coarse on purpose */
+        fc_table_warn(b->results);
     fc_status status = options->out ? fc_save_results(b->call, document, err) : FC_OK;
     if (!status && fc_option(options, "junit"))
         status = fc_junit_write(fc_option(options, "junit"), b->results, err);

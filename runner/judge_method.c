@@ -74,6 +74,9 @@ static const char *theory_excuse(const fc_trial *trial, const fc_estimate *estim
         return "bench judges method error only against a stated limit";
     if (json_object_get(trial->question.scene.point, "limits"))
         return "the case states its own limit";
+    if (estimate->kind == FC_ESTIMATE_EXPECTED &&
+        json_is_true(json_object_get(trial->question.scene.point, "adversarial")))
+        return "the estimate is for random particles, and these are placed to be hard";
     return estimate->kind == FC_ESTIMATE_ROUGH ? estimate->basis : NULL;
 }
 

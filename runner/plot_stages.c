@@ -3,6 +3,9 @@
 
 #include "runner/report_fields.h"
 
+/* More cannot be read. */
+enum { MOST_BARS = 80 };
+
 static json_t *stages_of(const json_t *result)
 {
     return json_object_get(json_object_get(result, "time"), "stages");
@@ -77,7 +80,7 @@ fc_status fc_plot_stages(const fc_plots *plots, const json_t *document, fc_error
     fc_status status = FC_OK;
     const char *title = NULL;
     json_object_foreach (groups, title, results)
-        if (!status)
+        if (!status && json_array_size(results) <= MOST_BARS)
             status = fc_plots_add(plots, &kind, title, results, err);
     return status;
 }

@@ -133,7 +133,9 @@ static void choose_styles(const kspace *k)
     command(k,
             "pair_style coul/long %.17g\npair_coeff * *\npair_modify table 0 compute %s\n"
             "neighbor 0 bin\nneigh_modify one 100000 page 1000000",
-            k->has_real ? k->cutoff : 0.01 * k->box.cell[0][0], k->has_real ? "yes" : "no");
+            k->has_real ? k->cutoff
+                        : cbrt(k->box.cell[0][0] * k->box.cell[1][1] * k->box.cell[2][2]) / 50,
+            k->has_real ? "yes" : "no");
     if (!k->has_reciprocal)
         command(k, "kspace_style ewald 1\nkspace_modify compute no");
     else if (k->is_mesh)
@@ -187,14 +189,16 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     choose_styles(k);
     command(k, "run 0 post no");
     read_results(k, in, out);
+    /* Freeing its mesh voids every FFTW plan in the process, so no two may be alive at once. */
+    command(k, "clear");
     return FC_OK;
 }
 
-/* The floor is that of its polynomial for erfc. */
+/* Its polynomial for erfc errs by up to 1.5e-7 on every pair, and in a crystal those add up. */
 #define KSPACE_METHOD                                                                              \
     .size = sizeof(fc_method), .precisions = 1U << FC_DOUBLE, .inputs = FC_IN_CHARGES,             \
     .outputs = FC_OUT_FORCES | FC_OUT_ENERGIES | FC_OUT_ENERGY | FC_OUT_VIRIAL, .create = create,  \
-    .compute = compute, .destroy = destroy, .error_floor = 2e-6
+    .compute = compute, .destroy = destroy, .error_floor = 1e-5
 
 static const fc_method pppm = {
     KSPACE_METHOD,

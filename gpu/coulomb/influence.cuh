@@ -72,26 +72,19 @@ FC_INLINE double knot_transform(int order, double frequency)
     return sum;
 }
 
-/* A Nyquist index takes the mean over its signs and, at an odd order, its neighbours' b. */
+/* At an odd order b vanishes on a Nyquist index, which then takes its neighbours'. */
 FC_INLINE double spme_at(const Influence &influence, const Mode &mode)
 {
     const Grid &grid = influence.grid;
-    double b = 1, sum = 0;
+    double b = 1;
     for (int axis = 0; axis < 3; axis++) {
         const int n = mode.nyquist[axis] ? grid.size[axis] / 2 - grid.order % 2 : mode.index[axis];
-        b *= grid.size[axis] > 1 ? knot_transform(grid.order, (double)n / grid.size[axis]) : 1;
+        b *= knot_transform(grid.order, (double)n / grid.size[axis]);
     }
-    const int turns = mode.nyquist[0] || mode.nyquist[1] || mode.nyquist[2] ? 8 : 1;
-    for (int signs = 0; signs < turns; signs++) {
-        double index[3], k[3];
-        for (int axis = 0; axis < 3; axis++)
-            index[axis] = mode.nyquist[axis] ? ((signs >> axis & 1) - 0.5) * grid.size[axis]
-                                             : mode.index[axis];
-        wave_vector(influence.frame, index, k);
-        const double k2 = dot(k, k);
-        sum += k2 > 0 ? exp(-k2 / (4 * influence.alpha * influence.alpha)) / k2 : 0;
-    }
-    return 4 * M_PI * sum / (turns * b * b * influence.frame.volume);
+    const double k2 = wave_of(grid, influence.frame, mode).square;
+    const double phi =
+        k2 > 0 ? 4 * M_PI * exp(-k2 / (4 * influence.alpha * influence.alpha)) / k2 : 0;
+    return phi / (b * b * influence.frame.volume);
 }
 
 /* G / V */

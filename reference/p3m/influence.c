@@ -113,35 +113,28 @@ static bool is_origin(const fc_alias_line *line)
     return false;
 }
 
-/* The mean over both signs of each Nyquist index. */
-static double spme_at(const fc_influence *influence, const fc_alias_line *const lines[3])
+/* k^2 is its mean over both signs of each Nyquist index, as in the virial. */
+static double spme_at(const fc_influence *influence, const fc_alias_line *const lines[3],
+                      const double derivative[3])
 {
-    double sum = 0;
-    int count = 0;
-    for (int flips = 0; flips < 8; flips++) {
-        double n[3], k[3];
-        bool exists = true;
-        for (int a = 0; a < 3; a++) {
-            const bool flipped = flips >> a & 1;
-            exists = exists && (!flipped || lines[a]->derivative != lines[a]->principal);
-            n[a] = flipped ? -lines[a]->principal : lines[a]->principal;
-        }
-        fc_combine(n, influence->basis, k);
-        sum += exists ? fc_smooth_transform(influence->alpha, fc_dot(k, k)) : 0;
-        count += exists;
+    double k2 = fc_dot(derivative, derivative), power = 1;
+    for (int a = 0; a < 3; a++) {
+        k2 += influence->metric[a][a] * pow(lines[a]->principal - lines[a]->derivative, 2);
+        power *= lines[a]->knot_power;
     }
-    return sum / (count * lines[0]->knot_power * lines[1]->knot_power * lines[2]->knot_power);
+    return fc_smooth_transform(influence->alpha, k2) / power;
 }
 
 double fc_influence_at(const fc_influence *influence, const fc_alias_line *const lines[3])
 {
     if (is_origin(lines[0]) && is_origin(lines[1]) && is_origin(lines[2]))
         return 0;
-    if (influence->spme)
-        return spme_at(influence, lines);
+
     double derivative[3];
     fc_combine((const double[3]){lines[0]->derivative, lines[1]->derivative, lines[2]->derivative},
                influence->basis, derivative);
+    if (influence->spme)
+        return spme_at(influence, lines, derivative);
     const double power = lines[0]->power * lines[1]->power * lines[2]->power;
     const double stiffness = influence->shape.diff == FC_DIFF_IK
                                  ? fc_dot(derivative, derivative) * power

@@ -23,6 +23,8 @@ static const char *mesh_coulomb_excuse(int property, const json_t *method)
         return "ad conserves energy, not momentum";
     if (property == FC_REPLICATION && by_ad && !spme)
         return "the self-force that ad removes includes that of a particle's images";
+    if (property == FC_REPLICATION && spme && (int)fc_get_number(method, "order") % 2 == 1)
+        return "at an odd order, smooth PME's Nyquist mode borrows from a neighbour";
     if (property == FC_GRADIENT && !(by_ad && spme))
         return "only smooth PME's force is the exact gradient of its mesh energy";
     if (property == FC_STRAIN && !spme)

@@ -219,9 +219,9 @@ fc_status fc_draw_case(uint64_t seed, const char *name, fc_drawn *drawn, fc_erro
 {
     fc_dice dice = {(seed << SEED_SHIFT) + METHOD_ROLLS};
     json_t *method = json_pack("{s:s}", "name", name);
-    *drawn = (fc_drawn){json_pack("{s:o, s:o, s:s}", "name",
+    *drawn = (fc_drawn){json_pack("{s:o, s:o, s:s, s:b}", "name",
                                   json_sprintf("random-%llu", (unsigned long long)seed), "method",
-                                  method, "properties", "all"),
+                                  method, "properties", "all", "adversarial", true),
                         .exclusions = json_array()};
     size_t m = 0;
     while (m + 1 < METHOD_COUNT && strcmp(METHODS[m].name, name) != 0)

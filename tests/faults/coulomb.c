@@ -216,6 +216,14 @@ static void leave_sorted(victim *v)
         memcpy(v->forces[0], v->forces[v->system.count - 1], sizeof *v->forces);
 }
 
+/* As from memory that was never cleared. */
+static void drift(victim *v)
+{
+    static double count;
+    v->forces[0][0] += 1e-3 * ++count;
+    v->virial[0] += 1e-3 * count;
+}
+
 /* ---- Misbehaviour ---- */
 
 static void crash(victim *v)
@@ -273,6 +281,7 @@ const fault coulomb_faults[] = {
     {"window-narrowed", "p3m", .on_setup = narrow_window},
     {"left-sorted", "p3m", .on_output = leave_sorted},
     {"last-block", "p3m", .on_input = drop_last_block},
+    {"drifting", "p3m", .on_output = drift},
     {"crash", "p3m", .on_output = crash},
     {"hang", "p3m", .on_output = hang},
     {"overrun", "p3m", .on_output = overrun},

@@ -77,7 +77,7 @@ CUDA_WARNINGS := -Xcompiler -Wall,-Wextra,-Wconversion \
 COMPILE_C := $(CC) $(C_LANGUAGE) $(OPTIMIZE) -fPIC -fno-semantic-interposition $(WARNINGS) \
     $(SANITIZERS)
 COMPILE_CUDA := $(NVCC) $(CUDA_LANGUAGE) -O3 -lineinfo --expt-relaxed-constexpr $(GENCODE) \
-    -Xfatbin -compress-all -Xcompiler -fPIC $(CUDA_WARNINGS) $(NVCCFLAGS)
+    -Xfatbin -compress-all --compress-mode=size -Xcompiler -fPIC $(CUDA_WARNINGS) $(NVCCFLAGS)
 LINK := $(CC) -fopenmp $(SANITIZERS) $(RPATH) $(LDFLAGS)
 LIBS := $(HOST_LIBS) $(CUDA_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 

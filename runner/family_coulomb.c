@@ -18,10 +18,31 @@ static const char *const *parts(const json_t *method)
     return fc_text_is(method, "part", "total") ? both : both + 2;
 }
 
+/* ad takes differences of the potential between nodes, and so carries the rounding of all of it: a
+ * charge's own peak, and the longest wave. This is that potential over the finest spacing. */
+static double potential_slope(const fc_system *system, const json_t *method, double q2)
+{
+    const json_t *mesh = json_object_get(method, "mesh");
+    if (!fc_text_is(method, "diff", "ad") || fc_text_is(method, "part", "real") || !mesh)
+        return 0;
+    fc_box box = system->box;
+    for (int i = 0; i < 3; i++)
+        box.cell[2][i] *= fmax(fc_get_number(method, "slab"), 1);
+    const fc_lattice lattice = fc_lattice_of(&box);
+    double spacing = INFINITY, widest = 0;
+    for (size_t a = 0; a < 3; a++) {
+        spacing = fmin(spacing,
+                       lattice.width[a] /
+                           json_number_value(json_is_array(mesh) ? json_array_get(mesh, a) : mesh));
+        widest = fmax(widest, lattice.width[a]);
+    }
+    const double wave = widest * widest / (M_PI * lattice.volume) * sqrt(2 * (double)system->count);
+    return q2 * (M_2_SQRTPI * fc_get_number(method, "alpha") + wave) / spacing;
+}
+
 static fc_natural_scales scales(const fc_system *system, const json_t *method,
                                 const fc_values *twin)
 {
-    (void)twin;
     double sum_q2 = 0, max_q2 = 0;
     for (size_t i = 0; i < system->count; i++) {
         const double q2 = system->charges[i] * system->charges[i];
@@ -46,8 +67,12 @@ static fc_natural_scales scales(const fc_system *system, const json_t *method,
         energy = fmax(energy, alpha * q2 / sqrt(M_PI));
     }
     const double prefactor = fabs(fc_get_number(method, "prefactor"));
+    const double typical = fmax(prefactor * force, fc_rms(twin, FC_FORCES) / FC_FLOOR_SHARE);
     return (fc_natural_scales){
-        .force = prefactor * force, .energy = prefactor * energy, .contrast = sqrt(max_q2 / q2)};
+        .force = prefactor * force,
+        .energy = prefactor * energy,
+        .contrast = sqrt(max_q2 / q2),
+        .conditioning = fc_relative(prefactor * potential_slope(system, method, q2), typical)};
 }
 
 /* The converged Ewald sum of the same physical problem. An alpha of 0 leaves the choice to it. */

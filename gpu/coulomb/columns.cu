@@ -52,7 +52,9 @@ static PairScales scales_of(const Columns &columns)
     const double rounding = 4 * (std::numeric_limits<real>::epsilon() * extent +
                                  columns.height * fmax(1 / WORD_RANGE, 0x1p-52));
     const double near = fmin(columns.cutoff, columns.shortest) / 16;
-    const double inner = fmax(FC_CUTOFF_SHRINK * columns.cutoff - rounding, 0),
+    /* In a sparse or very long box a float cannot place a site well enough for any pair. */
+    const bool too_rough = rounding > 2e-6 * columns.cutoff;
+    const double inner = too_rough ? 0 : FC_CUTOFF_SHRINK * columns.cutoff - rounding,
                  outer = columns.cutoff + rounding;
     return {(real)(near * near), (real)(inner * inner), (real)(outer * outer), (real)columns.alpha,
             (real)(columns.height / WORD_RANGE)};

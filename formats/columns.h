@@ -15,8 +15,8 @@ typedef enum fc_slot {
     FC_SLOT_TORQUE = 14,
     FC_SLOT_VIRIAL = 17,
     FC_SLOT_ID = 23,
-    FC_SLOT_TYPE,
-    FC_SLOTS
+    FC_SLOT_TYPE = 24,
+    FC_SLOTS = 25
 } fc_slot;
 
 enum { FC_MOST_COLUMNS = 4096, FC_ARRAYS = 9 };

@@ -42,7 +42,7 @@ static fc_status sort_particles(fc_frame *frame, fc_error *err)
 {
     const size_t count = frame->system.count;
     entry *order = calloc(count, sizeof *order);
-    char *scratch = calloc(count, sizeof *frame->virials); /* the widest row */
+    void *scratch = calloc(count, sizeof *frame->virials); /* the widest row */
     if (!order || !scratch) {
         free(order);
         free(scratch);

@@ -26,9 +26,9 @@ typedef struct fc_gsd {
     bool truncated;                 /* something lies past the end of the file */
 } fc_gsd;
 
-/* The caller releases *gsd with fc_gsd_close, also after a failure. */
-fc_status fc_gsd_open(const char *path, fc_gsd **gsd, fc_error *err);
-void fc_gsd_close(void *gsd);
+/* The caller releases *opened with fc_gsd_close, also after a failure. */
+fc_status fc_gsd_open(const char *path, fc_gsd **opened, fc_error *err);
+void fc_gsd_close(void *state);
 
 /* Lists the chunks of the next frame. *found is false past the last. */
 fc_status fc_gsd_advance(fc_gsd *gsd, bool *found, fc_error *err);

@@ -108,8 +108,7 @@ fc_status fc_atom_style_layout(const fc_reader *reader, const fc_style_clues *cl
                                fc_row_layout *layout, fc_error *err)
 {
     static const struct {
-        char letter;
-        const char *name;
+        char letter, name[7];
         int slot;
     } MEANINGS[] = {{'i', "id", FC_SLOT_ID},          {'t', "type", FC_SLOT_TYPE},
                     {'q', "q", FC_SLOT_CHARGE},       {'x', "x", FC_SLOT_POSITION},

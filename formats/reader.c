@@ -99,7 +99,9 @@ fc_status fc_reader_open(const char *path, const fc_read_options *options, fc_re
 {
     *reader = (fc_reader){.path = path, .options = options ? *options : (fc_read_options){0}};
     const fc_status status = fc_format_of(path, options, &reader->format, err);
-    return status || !reader->format->is_text ? status : fc_lines_open(path, &reader->lines, err);
+    if (status || !reader->format || !reader->format->is_text)
+        return status;
+    return fc_lines_open(path, &reader->lines, err);
 }
 
 void fc_reader_close(fc_reader *reader)

@@ -35,9 +35,9 @@ fc_status fc_lines_open(const char *path, fc_lines *lines, fc_error *err)
     if (!inflated)
         return fc_fail(err, FC_ERR_INPUT, "%s: %s", path, strerror(errno));
     gzbuffer(inflated, BUFFER_BYTES);
-    lines->bytes = !S_ISREG(about.st_mode) ? SIZE_MAX
-                   : gzdirect(inflated)    ? (size_t)about.st_size
-                                           : (size_t)about.st_size * MOST_DEFLATION;
+    lines->bytes = SIZE_MAX;
+    if (S_ISREG(about.st_mode))
+        lines->bytes = (size_t)about.st_size * (gzdirect(inflated) ? 1 : MOST_DEFLATION);
     lines->file = fopencookie(
         inflated, "r", (cookie_io_functions_t){.read = read_inflated, .close = close_inflated});
     if (lines->file)

@@ -39,7 +39,7 @@ static void walk(const graph *g, size_t particles, fc_bonded_pairs *pairs)
             for (const size_t end = tail; head < end; head++)
                 for (size_t e = g->start[g->queue[head]]; e < g->start[g->queue[head] + 1]; e++) {
                     const int32_t j = g->partner[e];
-                    if (g->visitor[j] == i)
+                    if (g->visitor[j] == i || tail == particles)
                         continue;
                     g->visitor[j] = i;
                     g->queue[tail++] = j;

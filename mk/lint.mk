@@ -8,6 +8,9 @@ TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(PLANTED_SOURCES) 
     $(wildcard tests/fuzz/*.c examples/plugins/*.c)))
 TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES) $(if $(CUDA_SOURCES),examples/plugins/cuda.cu))
 
+# omp.h comes with the compiler.
+TIDY_OPENMP = -idirafter $(shell $(CC) -print-file-name=include)
+
 # What clang needs to parse the toolkit's headers, CUB among them.
 TIDY_CUDA_FLAGS := -x cuda --cuda-host-only -nocudalib --cuda-gpu-arch=sm_80 \
     --cuda-path=$(CUDA_HOME) -Wno-unknown-cuda-version -isystem $(CUDA_HOME)/include/cccl \
@@ -34,7 +37,7 @@ tidy/examples/plugins/lammps.c: FOLDER_FLAGS := $(LAMMPS_CFLAGS)
 tidy/examples/plugins/lammps.c: | lammps-package
 
 $(TIDY_C): tidy/%: | packages
-	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE) $(FOLDER_FLAGS)
+	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE) $(FOLDER_FLAGS) $(TIDY_OPENMP)
 
 $(TIDY_CUDA): tidy/%: | packages
 	$(if $(call single_sources,$*),$(call say,TIDY,$* (single)) $(call tidy_cuda,$*) -DFC_SINGLE_BUILD=1)

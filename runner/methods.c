@@ -102,8 +102,9 @@ fc_status fc_params_from_json(const fc_method *method, const json_t *object, fc_
     *params = (fc_params){.size = sizeof *params};
     for (const fc_param_spec *const *spec = method->params; *spec; spec++) {
         json_t *value = json_object_get(object, (*spec)->name);
-        if (value && params->count < FC_MAX_PARAMS &&
-            !fill_param((*spec)->name, value, &params->list[params->count++]))
+        if (!value || params->count == FC_MAX_PARAMS)
+            continue;
+        if (!fill_param((*spec)->name, value, &params->list[params->count++]))
             return fc_fail(err, FC_ERR_MEMORY, "no memory for %s", (*spec)->name);
     }
     return FC_OK;

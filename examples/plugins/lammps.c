@@ -123,8 +123,8 @@ static bool make_atoms(const kspace *k, const fc_input *in, double *scratch)
         lammps_get_natoms(k->lammps) != count)
         return false;
     double *charges = lammps_extract_atom(k->lammps, "q");
-    for (int i = 0; i < count; i++)
-        charges[i] = ((const double *)in->charges)[i * in->charge_stride];
+    for (size_t i = 0; i < in->count; i++)
+        charges[i] = ((const double *)in->charges)[i * (size_t)in->charge_stride];
     return true;
 }
 
@@ -158,7 +158,7 @@ static void read_results(const kspace *k, const fc_input *in, const fc_output *o
     const double *energies =
         lammps_extract_compute(k->lammps, "each", LMP_STYLE_ATOM, LMP_TYPE_VECTOR);
     for (size_t local = 0; local < in->count; local++) {
-        const int i = ids[local] - 1;
+        const long i = ids[local] - 1;
         for (int a = 0; out->forces && a < 3; a++)
             ((double *)out->forces)[i * out->force_stride + a] = k->prefactor * forces[local][a];
         if (out->energies)

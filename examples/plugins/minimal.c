@@ -27,9 +27,9 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     const gravity *g = state;
     const double *positions = in->positions, *masses = in->masses;
     double *forces = out->forces, *potentials = out->potential;
-    for (int i = 0; i < (int)in->count; i++) {
+    for (long i = 0; i < (long)in->count; i++) {
         double acceleration[3] = {0}, potential = 0;
-        for (int j = 0; j < (int)in->count; j++) {
+        for (long j = 0; j < (long)in->count; j++) {
             const double pull = g->constant * masses[j * in->mass_stride];
             double d[3], r2 = g->softening * g->softening;
             for (int a = 0; a < 3; a++) {

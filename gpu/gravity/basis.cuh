@@ -175,7 +175,8 @@ FC_INLINE void legendre_step(Recurrence *q, int l, int m, const real u[3])
 /* a zeta + b */
 FC_INLINE complex times_zeta(complex a, const real u[3], complex b = {-0.0F, -0.0F})
 {
-    return {fma(a.x, u[0], fma(-a.y, u[1], b.x)), fma(a.x, u[1], fma(a.y, u[0], b.y))};
+    return {std::fma(a.x, u[0], std::fma(-a.y, u[1], b.x)),
+            std::fma(a.x, u[1], std::fma(a.y, u[0], b.y))};
 }
 
 /* ---- Scales. Each product stays below 1e280 at the largest orders. ---- */

@@ -51,8 +51,8 @@ static __global__ void __launch_bounds__(SETTLE_BLOCK)
 
 void settle_coefficients(const Expansion &expansion, bool accumulate, cudaStream_t stream)
 {
-    const unsigned side = expansion.basis.lmax + 1;
-    settle_kernel<<<{side, side}, SETTLE_BLOCK, 0, stream>>>(
+    const dim3 harmonics(expansion.basis.lmax + 1, expansion.basis.lmax + 1);
+    settle_kernel<<<harmonics, SETTLE_BLOCK, 0, stream>>>(
         expansion.basis, expansion.moments, expansion.d_coefficients, expansion.terms, accumulate);
 }
 

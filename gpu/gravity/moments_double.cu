@@ -1,5 +1,7 @@
 /* The moments in double precision: a warp tabulates a panel's two factors in shared memory, and the
  * tensor cores multiply them. */
+#include <algorithm>
+
 #include "gpu/gravity/panel.cuh"
 #include "gpu/gravity/tile_product.cuh"
 
@@ -97,13 +99,13 @@ static __device__ __forceinline__ void add_panel(const Source (&sources)[ROUNDS]
 /* The rows of a warp's two tables. */
 FC_INLINE static int radial_rows(const Basis &basis, int pairs)
 {
-    return min(basis.nmax / 2 + 1, pairs);
+    return std::min(basis.nmax / 2 + 1, pairs);
 }
 
 FC_INLINE static int table_bytes(const Basis &basis, int pairs, int across)
 {
     return radial_rows(basis, pairs) * (int)sizeof(RadialRow) +
-           min(2 * (basis.lmax + 1), across * TILE_ROWS) * (int)sizeof(HarmonicRow);
+           std::min(2 * (basis.lmax + 1), across * TILE_ROWS) * (int)sizeof(HarmonicRow);
 }
 
 /* Mapping: warps work alone, each on its own tables in shared memory, in panels of up to PAIRS

@@ -36,6 +36,14 @@ static __device__ __forceinline__ bool add_pull(Pull *pull, const Particle &targ
     return r2 > 0;
 }
 
+static __device__ __forceinline__ Field field_of_warp(const Pull &pull, double gravity)
+{
+    Field field = {(real)(gravity * lane_sum(pull.potential)), {}};
+    for (int axis = 0; axis < 3; axis++)
+        field.acceleration[axis] = (real)(gravity * lane_sum(pull.acceleration[axis]));
+    return field;
+}
+
 /* Mapping: a warp takes ROWS_PER_WARP rows and its lanes share out the sources, so that a sample of
  * a thousand rows already gives most of the device work. Arithmetic bounds it. */
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
@@ -62,10 +70,7 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
 
 #pragma unroll
         for (int n = 0; n < ROWS_PER_WARP; n++) {
-            Field field = {(real)(params.gravity * lane_sum(pulls[n].potential)), {}};
-            for (int axis = 0; axis < 3; axis++)
-                field.acceleration[axis] =
-                    (real)(params.gravity * lane_sum(pulls[n].acceleration[axis]));
+            const Field field = field_of_warp(pulls[n], params.gravity);
             const real *r = targets[n].position;
             put_row(rows, lane == 0 ? first + n : row_count, lane == 0 ? targets[n].charge : 0,
                     field, {r[0], r[1], r[2]});

@@ -16,7 +16,7 @@ typedef struct fc_drawn {
 const char *fc_draw_method(uint64_t seed, uint64_t attempt);
 
 /* The same seed gives the same case. End with fc_drawn_free, also after a failure. */
-fc_status fc_draw_case(uint64_t seed, const char *method, fc_drawn *drawn, fc_error *err);
+fc_status fc_draw_case(uint64_t seed, const char *name, fc_drawn *drawn, fc_error *err);
 void fc_drawn_free(fc_drawn *drawn);
 
 /* ---- For the files of this folder ---- */

@@ -177,7 +177,7 @@ static fc_status accelerate(const study *s, const candidate *c, const double *al
 /* The rms of a - b over the probes; `b` may be NULL. */
 static double rms_between(const study *s, const field *a, const field *b)
 {
-    return fc_distance(*a->at, b ? *b->at : NULL, 3 * s->probes.count) /
+    return fc_distance((const double *)a, (const double *)b, 3 * s->probes.count) /
            sqrt((double)s->probes.count);
 }
 

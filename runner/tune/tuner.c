@@ -117,6 +117,21 @@ typedef struct attempt {
     fc_force_error error;
 } attempt;
 
+/* Of two that are accurate enough, the looser is the cheaper. */
+static bool is_better(const attempt *a, const attempt *b)
+{
+    return a->used <= SAFE && b->used <= SAFE ? a->aim > b->aim : a->used < b->used;
+}
+
+/* Scales the aim by the miss, or bisects if that leaves the range already bracketed. */
+static double next_aim(const attempt *now, const attempt *best, double too_loose, bool repeated)
+{
+    const double aim = fmin(now->aim * AIM / now->used, MOST_OPTIMISM) / (repeated ? 2 : 1);
+    if (best->used <= SAFE && !(aim > best->aim && aim < too_loose))
+        return sqrt(best->aim * fmin(too_loose, MOST_OPTIMISM));
+    return aim;
+}
+
 static const json_t *find_result(const fc_tuner *tuner, const json_t *method)
 {
     for (size_t r = 0; r < json_array_size(tuner->results); r++)
@@ -148,14 +163,12 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
         if (status)
             break;
         now.used = fc_relative(now.error.interval[1], tuner->stick.scale) / allowed;
-        if (now.used <= SAFE && best.used <= SAFE ? now.aim > best.aim : now.used < best.used)
+        if (is_better(&now, &best))
             best = now;
         if (now.used <= SAFE && (now.used >= LOOSE_ENOUGH || now.aim >= MOST_OPTIMISM))
             break;
         too_loose = now.used <= SAFE ? too_loose : fmin(too_loose, now.aim);
-        *aim = fmin(now.aim * AIM / now.used, MOST_OPTIMISM) / (repeated ? 2 : 1);
-        if (best.used <= SAFE && !(*aim > best.aim && *aim < too_loose))
-            *aim = sqrt(best.aim * fmin(too_loose, MOST_OPTIMISM));
+        *aim = next_aim(&now, &best, too_loose, repeated);
     }
     *result = best.method ? find_result(tuner, best.method) : NULL;
     *aim = best.used <= SAFE ? best.aim : 1;

@@ -179,7 +179,7 @@ static void divide_by_distance(victim *v)
             double d[3];
             fc_add_scaled(v->system.positions[i], -1, v->system.positions[in->exclusion_partner[e]],
                           d);
-            v->energy *= fc_norm(d) / fc_norm(d);
+            v->energy *= fc_norm(d) > 0 ? 1 : NAN;
         }
 }
 

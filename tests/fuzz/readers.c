@@ -4,7 +4,7 @@
 
 #include "formats/reader.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); // NOLINT(misc-use-internal-linkage)
 
 /* What callers index with must be in range. */
 static void check_indices(const fc_frame *frame)

@@ -2,11 +2,9 @@
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_sf_gegenbauer.h>
 #include <gsl/gsl_sf_legendre.h>
+#include <omp.h>
 
 #include "tests/gravity/variants.h"
-
-/* From omp.h, which not every compiler that parses this file has. */
-void omp_set_num_threads(int count);
 
 static const gravity_variant *twin(void)
 {

@@ -1,12 +1,10 @@
 /* pair-direct against closed forms, a plain Fourier sum and its own derivatives. */
 #include <complex.h>
 #include <gsl/gsl_math.h>
+#include <omp.h>
 
 #include "core/vec3.h"
 #include "tests/pairs/support.h"
-
-/* From omp.h, which not every compiler that parses this file has. */
-void omp_set_num_threads(int count);
 
 /* Sums of thousands of terms, each good to a few ulp. */
 static const double EXACT = 1e-12;

@@ -20,7 +20,9 @@ static double defined_kernel(fc_pair_style style, double k)
     const double ball = 4 * M_PI * RADIUS * RADIUS * gsl_sf_bessel_j1(k * RADIUS) / k;
     if (style == FC_STYLE_CHARGES)
         return 4 * M_PI * g * g / (k * k);
-    return g * pow(ball, style == FC_STYLE_GAUSSIAN ? 0 : style == FC_STYLE_ERF ? 2 : 1);
+    if (style == FC_STYLE_GAUSSIAN)
+        return g;
+    return g * pow(ball, style == FC_STYLE_ERF ? 2 : 1);
 }
 
 PRECISION_TEST(style_arithmetic, shapes_and_slopes_are_the_defined_ones)

@@ -1,10 +1,9 @@
+#include <omp.h>
+
 #include "tests/reference/errors.h"
 #include "tests/support/compare.h"
 #include "tests/support/expect.h"
 #include "tests/support/params.h"
-
-/* From omp.h, which not every compiler that parses this file has. */
-void omp_set_num_threads(int count);
 
 static void expect_same_bits(const fc_method *method, const char *text)
 {

@@ -3,6 +3,9 @@
 # make test       the tests                       make format     reformat the code
 # make bundle     a folder for a GPU node         make fuzz       the readers under libFuzzer
 # make plugins    the example plugins             make faults     plants faults, and catches them
+# make bench      every benchmark, and the peers  make figures    the manual's figures and tables
+# make mpi        fieldcheck-mpi                  make install    under PREFIX, and DESTDIR
+# make dist       a source archive                make uninstall
 # make clean
 #
 # Set these on the command line or in config.mk, like CC, CPPFLAGS, CFLAGS, NVCCFLAGS and LDFLAGS.
@@ -33,15 +36,17 @@ LIBRARY := $(BUILD)/libfieldcheck.a
 
 all: $(PROGRAM) $(LIBRARY)
 
-include mk/compile.mk mk/plugins.mk mk/lint.mk mk/fuzz.mk
+include mk/compile.mk mk/mpi.mk mk/plugins.mk mk/install.mk mk/bench.mk mk/lint.mk mk/fuzz.mk
+
+all: $(WITH_MPI)
 
 run: $(PROGRAM)
 	$(PROGRAM) run cases --out $(BUILD)/report
 
-test: $(TESTS) $(PROGRAM) $(TEST_PLUGINS)
+test: $(TESTS) $(PROGRAM) $(WITH_MPI) $(TEST_PLUGINS)
 	$(TESTS) $(TEST_FLAGS)
 
-bundle: $(PROGRAM) $(TESTS) $(TEST_PLUGINS)
+bundle: $(PROGRAM) $(WITH_MPI) $(TESTS) $(TEST_PLUGINS)
 	@scripts/bundle $(BUILD)/bundle $^
 
 # Criterion counts a leak only if it aborts. CUDA maps memory into ASan's shadow gap.

@@ -325,7 +325,7 @@ fc_status fc_driver_evaluate(fc_driver *driver, unsigned outputs, fc_values *val
 unsigned fc_driver_outputs(const fc_driver *driver)
 {
     return driver->method->outputs & ~driver->unwanted &
-           ~(driver->in.targets ? (unsigned)FC_OUT_TOTALS : 0);
+           ~(driver->in.targets && !driver->shares_totals ? (unsigned)FC_OUT_TOTALS : 0);
 }
 
 fc_status fc_driver_inspect(fc_driver *driver, const char *name, double **values, size_t *count,

@@ -11,14 +11,15 @@ typedef enum fc_layout {
     FC_HOOMD
 } fc_layout;
 
-/* Set the first six fields, zero the rest, and end with fc_driver_close whatever happened. */
+/* Set the first seven fields, zero the rest, and end with fc_driver_close whatever happened. */
 typedef struct fc_driver {
     const fc_method *method;
     fc_precision precision;
     int device;
     fc_layout layout;
-    unsigned unwanted; /* outputs that need no room */
-    bool guarded;      /* reading fails if the solver changed an input or wrote past an array */
+    unsigned unwanted;  /* outputs that need no room */
+    bool guarded;       /* reading fails if the solver changed an input or wrote past an array */
+    bool shares_totals; /* with targets, gives their share of the totals */
 
     fc_solver *solver;
     size_t capacity, type_count;

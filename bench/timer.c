@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "bench/clock.h"
 #include "core/status.h"
@@ -11,6 +12,8 @@ enum {
     MOST_MARKS = 64,
     MOST_REPEATS = 1000,
     MOST_STAGE_REPEATS = 25,
+    COLD_REPEATS = 7,
+    PATIENCE_S = 5,
     /* Device launches are queued back to back, as in a simulation, so that the device does not
      * idle while the host wakes up between them. */
     DEVICE_BATCH = 10
@@ -21,6 +24,7 @@ typedef struct stopwatch {
     fc_driver *driver;
     unsigned outputs;
     bool on_device;
+    int least_repeats;
     int marks;
     void *event[MOST_MARKS];
     double moment[MOST_MARKS];
@@ -121,7 +125,7 @@ fc_spread fc_spread_of(double *samples, int count)
 static fc_spread repeat(stopwatch *watch, void *graph, double budget_s)
 {
     const int batch = watch->on_device ? DEVICE_BATCH : 1;
-    const double deadline = fc_clock() + budget_s;
+    const double start = fc_clock();
     double samples[MOST_REPEATS] = {0};
     int count = 0;
     do {
@@ -135,7 +139,8 @@ static fc_spread repeat(stopwatch *watch, void *graph, double budget_s)
         }
         for (int i = 1; i <= batch; i++)
             samples[count++] = lap(watch, i);
-    } while (!watch->status && count + batch <= MOST_REPEATS && fc_clock() < deadline);
+    } while (!watch->status && count + batch <= MOST_REPEATS &&
+             fc_clock() - start < (count < watch->least_repeats ? PATIENCE_S : budget_s));
     return fc_spread_of(samples, count);
 }
 
@@ -159,6 +164,41 @@ static void time_both_launches(stopwatch *watch, double budget_s, fc_timing *tim
     timing->launch = graph_wins ? "graph" : "plain";
     timing->seconds = graph_wins ? replayed : plain;
     timing->graph_s = replayed.median;
+}
+
+static size_t cache_bytes(stopwatch *watch)
+{
+    fc_device_info device = {0};
+    if (watch->on_device && !watch->status)
+        watch->status = fc_device_open(watch->driver->device, &device, watch->err);
+    const long last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    return watch->on_device ? device.cache_bytes : (size_t)(last_level > 0 ? last_level : 1 << 25);
+}
+
+/* Each launch follows a write of twice the cache. On a device that write also gives the host its
+ * head start, as a queue of launches would. */
+static double time_cold(stopwatch *watch, bool as_graph)
+{
+    fc_arena flush = {.on_device = watch->on_device, .stream = watch->driver->stream};
+    void *unused = NULL, *graph = as_graph ? capture(watch, launch_plainly) : NULL;
+    const size_t bytes = 2 * cache_bytes(watch);
+    if (!watch->status)
+        watch->status = fc_arena_allocate(&flush, bytes, &unused, watch->err);
+    const double deadline = fc_clock() + 1;
+    double samples[COLD_REPEATS] = {0};
+    int count = 0;
+    do {
+        if (!watch->status)
+            watch->status = fc_arena_poison(&flush, watch->err);
+        watch->marks = 0;
+        mark(watch, 0);
+        launch(watch, graph);
+        mark(watch, 0);
+        samples[count] = lap(watch, 1);
+    } while (++count < COLD_REPEATS && !watch->status && fc_clock() < deadline);
+    fc_graph_destroy(graph);
+    fc_arena_release(&flush);
+    return fc_spread_of(samples, count).median;
 }
 
 /* Marks cost time, so this is a pass of its own. In a graph they do not wait for the host. */
@@ -187,7 +227,7 @@ static void time_stages(stopwatch *watch, double budget_s, fc_timing *timing)
         timing->stage_s[stage] = fc_spread_of(samples[stage], count).median;
 }
 
-fc_status fc_time(fc_driver *driver, unsigned outputs, double budget_s, fc_timing *timing,
+fc_status fc_time(fc_driver *driver, unsigned outputs, fc_effort effort, fc_timing *timing,
                   fc_values *timed, fc_error *err)
 {
     *timing = (fc_timing){.launch = "call"};
@@ -195,18 +235,21 @@ fc_status fc_time(fc_driver *driver, unsigned outputs, double budget_s, fc_timin
     stopwatch watch = {.driver = driver,
                        .outputs = outputs,
                        .on_device = driver->method->memory == FC_DEVICE,
+                       .least_repeats = effort.repeats,
                        .err = err};
     for (int m = 0; watch.on_device && m < MOST_MARKS && !watch.status; m++)
         watch.status = fc_event_create(&watch.event[m], err);
 
     if (watch.on_device)
-        time_both_launches(&watch, budget_s, timing);
+        time_both_launches(&watch, effort.seconds, timing);
     else
-        timing->seconds = repeat(&watch, NULL, budget_s);
+        timing->seconds = repeat(&watch, NULL, effort.seconds);
     if (!watch.status)
         watch.status = fc_driver_read(driver, outputs, timed, err);
     if (driver->method->stages)
-        time_stages(&watch, budget_s / 2, timing);
+        time_stages(&watch, effort.seconds / 2, timing);
+    if (effort.cold)
+        timing->cold_s = time_cold(&watch, strcmp(timing->launch, "graph") == 0);
 
     for (int m = 0; m < MOST_MARKS; m++)
         fc_event_destroy(watch.event[m]);

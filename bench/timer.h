@@ -14,13 +14,20 @@ typedef struct fc_timing {
     const char *launch;      /* the way that `seconds` was launched: "call", "plain" or "graph" */
     fc_spread seconds;       /* of one evaluation */
     double plain_s, graph_s; /* the medians of both ways on a device; else 0 */
+    double cold_s;           /* the median with nothing in the cache; 0 if not measured */
     double stage_s[FC_MAX_STAGES]; /* as in fc_method.stages */
 } fc_timing;
 
-/* Repeats each measurement for about `budget_s`. The driver has already evaluated once.
+typedef struct fc_effort {
+    double seconds; /* for each measurement */
+    int repeats;    /* at least so many, unless they would take several seconds */
+    bool cold;
+} fc_effort;
+
+/* The driver has already evaluated once.
  * `timed` receives what the reported way of launching computed, for the caller to check and free.
  */
-fc_status fc_time(fc_driver *driver, unsigned outputs, double budget_s, fc_timing *timing,
+fc_status fc_time(fc_driver *driver, unsigned outputs, fc_effort effort, fc_timing *timing,
                   fc_values *timed, fc_error *err);
 
 /* Sorts the samples, of which there is at least one. */

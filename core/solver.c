@@ -9,6 +9,9 @@
 #include "core/names.h"
 #include "core/params.h"
 #include "core/status.h"
+#include "core/traps.h"
+
+const char *const fc_precision_names[] = {"double", "single", "mixed", NULL};
 
 struct fc_solver {
     fc_method method;
@@ -39,6 +42,14 @@ static fc_status adopt(void *ours, size_t our_size, const void *theirs, size_t l
 #define ADOPT(type, ours, theirs, last_field, err)                                                 \
     adopt(ours, sizeof(type), theirs, SIZE_THROUGH(type, last_field), #type, err)
 
+/* Sets `status` by a call into `method`. */
+#define CALL(status, method, call)                                                                 \
+    do {                                                                                           \
+        const int masked = fc_traps_mask(method);                                                  \
+        (status) = (call);                                                                         \
+        fc_traps_restore(method, masked);                                                          \
+    } while (0)
+
 /* On success setup->params points to `params`. */
 static fc_status prepare_setup(const fc_method *method, const fc_setup *given, fc_setup *setup,
                                fc_params *params, fc_error *err)
@@ -46,11 +57,11 @@ static fc_status prepare_setup(const fc_method *method, const fc_setup *given, f
     fc_status status = ADOPT(fc_setup, setup, given, stream, err);
     if (status)
         return status;
-    if (setup->precision != FC_DOUBLE && setup->precision != FC_SINGLE)
+    if ((unsigned)setup->precision > FC_MIXED)
         return fc_fail(err, FC_ERR_INPUT, "precision %d is unknown", (int)setup->precision);
     if (!(method->precisions & (1U << setup->precision)))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no %s precision", method->name,
-                       method->backend, setup->precision == FC_SINGLE ? "single" : "double");
+                       method->backend, fc_precision_names[setup->precision]);
     if (setup->capacity > FC_MAX_PARTICLES)
         return fc_fail(err, FC_ERR_INPUT, "capacity %zu is past the limit of %d", setup->capacity,
                        FC_MAX_PARTICLES);
@@ -148,9 +159,9 @@ static fc_status prepare_output(const fc_method *method, const fc_input *in, con
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         if (arrays[i].array && !(method->outputs & arrays[i].bit))
             return fc_fail(err, FC_ERR_UNSUPPORTED, "%s gives no %s", method->name, arrays[i].name);
-    if ((in->targets || in->target_positions) && fc_wants_totals(out))
+    if (in->target_positions && fc_wants_totals(out))
         return fc_fail(err, FC_ERR_INPUT,
-                       "energy, virial and terms need all particles, not targets");
+                       "energy, virial and terms need particles, not target_positions");
     status = resolve_stride(&out->force_stride, 3, 4, "force_stride", err);
     if (!status)
         status = resolve_stride(&out->energy_stride, 1, WIDEST_STRIDE, "energy_stride", err);
@@ -185,7 +196,7 @@ fc_status fc_method_choose(const fc_method *method, const fc_setup *setup, const
         return status;
     fc_params result = q.params;
     if (q.method.choose)
-        status = q.method.choose(&q.setup, &q.in, &result, err);
+        CALL(status, &q.method, q.method.choose(&q.setup, &q.in, &result, err));
     return status ? status : fc_params_complete(&q.method, &result, chosen, err);
 }
 
@@ -202,7 +213,7 @@ fc_status fc_method_estimate(const fc_method *method, const fc_setup *setup, con
     if (!q.method.estimate)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no error estimate", q.method.name,
                        q.method.backend);
-    status = q.method.estimate(&q.setup, &q.in, &result, err);
+    CALL(status, &q.method, q.method.estimate(&q.setup, &q.in, &result, err));
     result.size = estimate->size;
     if (!status)
         memcpy(estimate, &result, result.size);
@@ -242,10 +253,10 @@ fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *e
         return status;
 
     const bool in_place = solver->state && method->update && same_resources(&solver->setup, &next);
-    status = in_place ? method->update(solver->state, &next, err) : FC_ERR_UNSUPPORTED;
+    CALL(status, method, in_place ? method->update(solver->state, &next, err) : FC_ERR_UNSUPPORTED);
     if (status == FC_ERR_UNSUPPORTED) {
         void *state = NULL;
-        status = method->create(&next, &state, err);
+        CALL(status, method, method->create(&next, &state, err));
         if (!status) {
             method->destroy(solver->state);
             solver->state = state;
@@ -267,7 +278,9 @@ fc_status fc_solver_compute(fc_solver *solver, const fc_input *in, const fc_outp
     fc_status status = prepare_input(&solver->method, solver->setup.capacity, in, &input, err);
     if (!status)
         status = prepare_output(&solver->method, &input, out, &output, err);
-    return status ? status : solver->method.compute(solver->state, &input, &output, err);
+    if (!status)
+        CALL(status, &solver->method, solver->method.compute(solver->state, &input, &output, err));
+    return status;
 }
 
 static fc_status require_expansion(const fc_method *method, fc_error *err)
@@ -283,7 +296,10 @@ fc_status fc_solver_expand(fc_solver *solver, const fc_input *in, int accumulate
     fc_status status = require_expansion(&solver->method, err);
     if (!status)
         status = prepare_input(&solver->method, solver->setup.capacity, in, &input, err);
-    return status ? status : solver->method.expand(solver->state, &input, accumulate, err);
+    if (!status)
+        CALL(status, &solver->method,
+             solver->method.expand(solver->state, &input, accumulate, err));
+    return status;
 }
 
 fc_status fc_solver_evaluate(fc_solver *solver, const fc_input *in, const fc_output *out,
@@ -298,7 +314,9 @@ fc_status fc_solver_evaluate(fc_solver *solver, const fc_input *in, const fc_out
         status = prepare_input(&method, solver->setup.capacity, in, &input, err);
     if (!status)
         status = prepare_output(&method, &input, out, &output, err);
-    return status ? status : method.evaluate(solver->state, &input, &output, err);
+    if (!status)
+        CALL(status, &solver->method, method.evaluate(solver->state, &input, &output, err));
+    return status;
 }
 
 size_t fc_solver_coefficient_count(const fc_solver *solver)
@@ -325,11 +343,13 @@ fc_status fc_solver_get_coefficients(fc_solver *solver, double *values, size_t c
 fc_status fc_solver_set_coefficients(fc_solver *solver, const double *values, size_t count,
                                      fc_error *err)
 {
-    const fc_status status = check_coefficient_array(solver, values, count, err);
+    fc_status status = check_coefficient_array(solver, values, count, err);
     for (size_t i = 0; !status && i < count; i++)
         if (!isfinite(values[i]))
             return fc_fail(err, FC_ERR_INPUT, "coefficient %zu is %g", i, values[i]);
-    return status ? status : solver->method.set_coefficients(solver->state, values, err);
+    if (!status)
+        CALL(status, &solver->method, solver->method.set_coefficients(solver->state, values, err));
+    return status;
 }
 
 fc_status fc_solver_check(fc_solver *solver, fc_error *err)
@@ -346,8 +366,11 @@ fc_status fc_solver_inspect(fc_solver *solver, const fc_input *in, const char *i
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s does not show '%s'", method->name,
                        method->backend, intermediate);
     fc_input input;
-    const fc_status status = prepare_input(method, solver->setup.capacity, in, &input, err);
-    return status ? status : method->inspect(solver->state, &input, index, values, count, err);
+    fc_status status = prepare_input(method, solver->setup.capacity, in, &input, err);
+    if (!status)
+        CALL(status, &solver->method,
+             method->inspect(solver->state, &input, index, values, count, err));
+    return status;
 }
 
 size_t fc_solver_device_bytes(const fc_solver *solver)

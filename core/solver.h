@@ -20,7 +20,16 @@ static inline size_t fc_output_rows(const fc_input *in)
     return in->targets || in->target_positions ? in->target_count : in->count;
 }
 
+/* The rows' share of a total that is no sum over rows. */
+static inline double fc_row_share(const fc_input *in)
+{
+    return in->targets && in->count ? (double)in->target_count / (double)in->count : 1;
+}
+
 static inline bool fc_wants_totals(const fc_output *out)
 {
     return out->energy || out->virial || out->terms || out->pair_energies || out->pair_virials;
 }
+
+/* By fc_precision; ends with NULL. */
+extern const char *const fc_precision_names[];

@@ -178,18 +178,42 @@ static fc_status tile_exclusions(const fc_system *system, size_t count, const in
     return status;
 }
 
+unsigned fc_system_arrays(const fc_system *system)
+{
+    return (system->charges ? FC_IN_CHARGES : 0U) | (system->masses ? FC_IN_MASSES : 0U) |
+           (system->orientations ? FC_IN_ORIENTATIONS : 0U) | (system->types ? FC_IN_TYPES : 0U) |
+           (system->exclusion_start ? FC_IN_EXCLUSIONS : 0U);
+}
+
+/* With the same box, types and kinds of array. */
+static fc_status allocate_like(const fc_system *system, size_t count, fc_system *out, fc_error *err)
+{
+    *out = (fc_system){.box = system->box};
+    fc_status status = fc_system_alloc(out, count, fc_system_arrays(system), err);
+    for (int32_t t = 0, same = 0; t < system->type_count && !status; t++)
+        status = fc_system_type(out, system->type_names[t], &same, err);
+    return status;
+}
+
+static void copy_particle(const fc_system *system, size_t from, fc_system *out, size_t to)
+{
+    memcpy(out->positions[to], system->positions[from], sizeof *out->positions);
+    if (system->charges)
+        out->charges[to] = system->charges[from];
+    if (system->masses)
+        out->masses[to] = system->masses[from];
+    if (system->orientations)
+        memcpy(out->orientations[to], system->orientations[from], sizeof *out->orientations);
+    if (system->types)
+        out->types[to] = system->types[from];
+}
+
 /* Tiles the first `count` particles. */
 static fc_status tile(const fc_system *system, size_t count, const int copies[3], fc_system *out,
                       fc_error *err)
 {
-    *out = (fc_system){.box = system->box};
     const double total = (double)count * copies[0] * copies[1] * copies[2];
-    const unsigned arrays =
-        (system->charges ? FC_IN_CHARGES : 0U) | (system->masses ? FC_IN_MASSES : 0U) |
-        (system->orientations ? FC_IN_ORIENTATIONS : 0U) | (system->types ? FC_IN_TYPES : 0U);
-    fc_status status = fc_system_alloc(out, (size_t)fmin(total, 1e18), arrays, err);
-    for (int32_t t = 0, same = 0; t < system->type_count && !status; t++)
-        status = fc_system_type(out, system->type_names[t], &same, err);
+    const fc_status status = allocate_like(system, (size_t)fmin(total, 1e18), out, err);
     if (status)
         return status;
 
@@ -200,17 +224,10 @@ static fc_status tile(const fc_system *system, size_t count, const int copies[3]
         double offset[3], shift[3];
         copy_offset(copy, copies, offset);
         fc_combine(offset, system->box.cell, shift);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            copy_particle(system, i, out, first + i);
             fc_add_scaled(system->positions[i], 1, shift, out->positions[first + i]);
-        if (system->charges)
-            memcpy(out->charges + first, system->charges, count * sizeof(double));
-        if (system->masses)
-            memcpy(out->masses + first, system->masses, count * sizeof(double));
-        if (system->orientations)
-            memcpy(out->orientations + first, system->orientations,
-                   count * sizeof *out->orientations);
-        if (system->types)
-            memcpy(out->types + first, system->types, count * sizeof(int32_t));
+        }
     }
     return system->exclusion_start ? tile_exclusions(system, count, copies, out, err) : FC_OK;
 }
@@ -224,6 +241,40 @@ fc_status fc_system_replicate(const fc_system *system, const int copies[3], fc_s
 fc_status fc_system_copy(const fc_system *system, size_t count, fc_system *out, fc_error *err)
 {
     return tile(system, count, (const int[3]){1, 1, 1}, out, err);
+}
+
+static fc_status select_exclusions(const fc_system *system, const int32_t *particles,
+                                   fc_system *out, fc_error *err)
+{
+    const int32_t *start = system->exclusion_start;
+    size_t entries = 0, pair_count = 0;
+    for (size_t k = 0; k < out->count; k++)
+        entries += (size_t)(start[particles[k] + 1] - start[particles[k]]);
+    fc_excluded_pair *pairs = calloc(entries + 1, sizeof *pairs);
+    int32_t *number = calloc(system->count + 1, sizeof *number); /* from 1; 0 if not yet selected */
+    for (int32_t k = 0; pairs && number && (size_t)k < out->count; k++) {
+        number[particles[k]] = k + 1;
+        for (int32_t e = start[particles[k]]; e < start[particles[k] + 1]; e++)
+            if (number[system->exclusion_partner[e]])
+                pairs[pair_count++] = (fc_excluded_pair){number[system->exclusion_partner[e]] - 1,
+                                                         k, system->exclusion_scale[e]};
+    }
+    const fc_status status =
+        pairs && number ? fc_system_exclude(out, pairs, pair_count, err)
+                        : fc_fail(err, FC_ERR_MEMORY, "no memory for %zu exclusions", entries);
+    free(pairs);
+    free(number);
+    return status;
+}
+
+fc_status fc_system_select(const fc_system *system, const int32_t *particles, size_t count,
+                           fc_system *out, fc_error *err)
+{
+    const fc_status status = allocate_like(system, count, out, err);
+    for (size_t k = 0; k < count && !status; k++)
+        copy_particle(system, (size_t)particles[k], out, k);
+    return !status && system->exclusion_start ? select_exclusions(system, particles, out, err)
+                                              : status;
 }
 
 static void round_to_float(double *values, size_t count)

@@ -45,6 +45,13 @@ fc_status fc_system_replicate(const fc_system *system, const int copies[3], fc_s
 /* The first `count` particles, with the exclusions among them. */
 fc_status fc_system_copy(const fc_system *system, size_t count, fc_system *out, fc_error *err);
 
+/* These distinct particles, in this order, with the exclusions among them. */
+fc_status fc_system_select(const fc_system *system, const int32_t *particles, size_t count,
+                           fc_system *out, fc_error *err);
+
+/* The fc_input_bits of the arrays that it has. */
+unsigned fc_system_arrays(const fc_system *system);
+
 /* Rounds what a single-precision solver is given in float. The box stays in double. */
 void fc_system_round_to_float(fc_system *system);
 

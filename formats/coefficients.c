@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "formats/coefficients_header.h"
+#include "formats/output.h"
 #include "formats/text.h"
 
 const char *const fc_convention_names[] = {"fieldcheck", "galpy", "gala", NULL};

@@ -233,19 +233,3 @@ fc_status fc_parse_numbers(const char *text, size_t count, double *numbers, fc_e
                        count);
     return FC_OK;
 }
-
-fc_status fc_file_create(const char *path, FILE **file, fc_error *err)
-{
-    *file = fopen(path, "we");
-    if (!*file)
-        return fc_fail(err, FC_ERR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    return FC_OK;
-}
-
-fc_status fc_file_finish(const char *path, FILE *file, fc_error *err)
-{
-    const bool failed = ferror(file) != 0;
-    if (fclose(file) != 0 || failed)
-        return fc_fail(err, FC_ERR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    return FC_OK;
-}

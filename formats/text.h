@@ -56,7 +56,3 @@ fc_status fc_lines_expect(const fc_lines *lines, double rows, const char *what, 
 
 /* Exactly `count` numbers, as in `1 2 3`, `1,2,3` or `[[1, 2], [3, 4]]`. */
 fc_status fc_parse_numbers(const char *text, size_t count, double *numbers, fc_error *err);
-
-/* Opens a file for writing, and closes it; a write that failed in between is reported then. */
-fc_status fc_file_create(const char *path, FILE **file, fc_error *err);
-fc_status fc_file_finish(const char *path, FILE *file, fc_error *err);

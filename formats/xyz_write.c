@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "formats/columns.h"
+#include "formats/output.h"
 #include "formats/text.h"
 
 /* X is ASE's placeholder. */

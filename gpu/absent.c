@@ -1,5 +1,6 @@
 /* Stands in for the rest of gpu/ in a build without CUDA. */
 #include "core/status.h"
+#include "gpu/ceilings.h"
 #include "gpu/device.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -13,6 +14,16 @@ static fc_status absent(fc_error *err)
 const char *fc_device_architectures(void)
 {
     return NULL;
+}
+
+int fc_device_count(void)
+{
+    return 0;
+}
+
+int fc_device_address(int device)
+{
+    return -1;
 }
 
 fc_status fc_device_open(int device, fc_device_info *info, fc_error *err)
@@ -89,6 +100,18 @@ fc_status fc_graph_launch(void *graph, void *stream, fc_error *err)
 
 void fc_graph_destroy(void *graph)
 {
+}
+
+fc_status fc_device_ceilings_single(const fc_mesh_shape *shape, const fc_setup *setup,
+                                    fc_ceilings *ceilings, fc_error *err)
+{
+    return absent(err);
+}
+
+fc_status fc_device_ceilings_double(const fc_mesh_shape *shape, const fc_setup *setup,
+                                    fc_ceilings *ceilings, fc_error *err)
+{
+    return absent(err);
 }
 
 /* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */

@@ -7,12 +7,12 @@
 #ifdef FC_WITH_CUDA
 #include "gpu/dispatch.h"
 
-/* Defines `name`, a create function that picks one of two tables of functions by precision. */
-#define FC_DEFINE_CREATE(name, in_single, in_double)                                               \
+/* Defines `name`, a create function that picks from tables of functions, listed by fc_precision. */
+#define FC_DEFINE_CREATE(name, ...)                                                                \
     static fc_status name(const fc_setup *setup, void **state, fc_error *err)                      \
     {                                                                                              \
-        return fc_dispatch_create(setup->precision == FC_SINGLE ? (in_single) : (in_double),       \
-                                  setup, state, err);                                              \
+        const fc_method *const tables[] = {__VA_ARGS__};                                           \
+        return fc_dispatch_create(tables[setup->precision], setup, state, err);                    \
     }
 
 #define FC_GPU_FUNCTIONS                                                                           \
@@ -26,7 +26,7 @@
         .get_coefficients = fc_dispatch_get_coefficients,                                          \
         .set_coefficients = fc_dispatch_set_coefficients
 #else
-#define FC_DEFINE_CREATE(name, in_single, in_double)                                               \
+#define FC_DEFINE_CREATE(name, ...)                                                                \
     static fc_status name(const fc_setup *setup, void **state, fc_error *err)                      \
     {                                                                                              \
         *state = NULL;                                                                             \

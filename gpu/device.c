@@ -19,11 +19,30 @@ static fc_status describe(int device, fc_device_info *info, fc_error *err)
         .compute_capability = 10 * properties.major + properties.minor,
         .multiprocessors = properties.multiProcessorCount,
         .memory_bytes = properties.totalGlobalMem,
+        .cache_bytes = (size_t)properties.l2CacheSize,
     };
     snprintf(info->name, sizeof info->name, "%s", properties.name);
+    cudaDeviceGetAttribute(&info->clock_khz, cudaDevAttrClockRate, device);
+    cudaDeviceGetAttribute(&info->memory_clock_khz, cudaDevAttrMemoryClockRate, device);
     cudaDriverGetVersion(&info->driver_version);
     cudaRuntimeGetVersion(&info->runtime_version);
     return FC_OK;
+}
+
+int fc_device_count(void)
+{
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+int fc_device_address(int device)
+{
+    int domain = 0, bus = 0, slot = 0;
+    if (cudaDeviceGetAttribute(&domain, cudaDevAttrPciDomainId, device) ||
+        cudaDeviceGetAttribute(&bus, cudaDevAttrPciBusId, device) ||
+        cudaDeviceGetAttribute(&slot, cudaDevAttrPciDeviceId, device))
+        return -1;
+    return (domain & 0xffff) << 13 | bus << 5 | slot;
 }
 
 fc_status fc_device_open(int device, fc_device_info *info, fc_error *err)

@@ -4,16 +4,26 @@
 
 #include "fieldcheck.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct fc_device_info {
     char name[256];
     int compute_capability; /* 90 for sm_90 */
     int multiprocessors;
-    size_t memory_bytes;
+    size_t memory_bytes, cache_bytes;
+    int clock_khz, memory_clock_khz;     /* the highest */
     int driver_version, runtime_version; /* 13000 for CUDA 13.0 */
 } fc_device_info;
 
 /* The CUDA architectures built in, such as "80 90"; NULL in a build without CUDA. */
 const char *fc_device_architectures(void);
+
+int fc_device_count(void); /* 0 without a driver */
+
+/* Its place on the PCI bus, which no numbering of the devices changes; -1 if there is none. */
+int fc_device_address(int device);
 
 /* Makes the device current. FC_ERR_NO_DEVICE says why there is none. `info` may be NULL. */
 fc_status fc_device_open(int device, fc_device_info *info, fc_error *err);
@@ -45,3 +55,7 @@ fc_status fc_graph_begin(void *stream, fc_error *err);
 fc_status fc_graph_end(void *stream, void **graph, fc_error *err);
 fc_status fc_graph_launch(void *graph, void *stream, fc_error *err);
 void fc_graph_destroy(void *graph);
+
+#ifdef __cplusplus
+}
+#endif

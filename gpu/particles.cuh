@@ -8,9 +8,9 @@ namespace FC_PRECISION
 
 struct Particles {
     int count;
-    const real *d_positions;
-    const real *d_charges; /* NULL: all 1 */
-    const int *d_types;    /* NULL: all 0 */
+    const caller_real *d_positions;
+    const caller_real *d_charges; /* NULL: all 1 */
+    const int *d_types;           /* NULL: all 0 */
     int position_stride, charge_stride, type_stride;
     int type_count;
     const int *d_targets; /* NULL: every particle */
@@ -19,24 +19,24 @@ struct Particles {
 };
 
 struct Particle {
-    real position[3];
+    caller_real position[3];
     real charge; /* 0: takes no part */
     int type;
 };
 
 struct Results {
-    real *d_forces, *d_energies; /* either may be NULL */
+    caller_real *d_forces, *d_energies; /* either may be NULL */
     int force_stride, energy_stride;
     bool accumulate; /* into the forces */
-    real prefactor;
+    caller_real prefactor;
 };
 
 /* With one type, the caller's types are not read. */
 inline Particles particles_of(const fc_input *in, const Context &context, int type_count = 1)
 {
     return {(int)in->count,
-            (const real *)in->positions,
-            (const real *)in->charges,
+            (const caller_real *)in->positions,
+            (const caller_real *)in->charges,
             type_count > 1 ? in->types : nullptr,
             in->position_stride,
             in->charge_stride,
@@ -49,8 +49,8 @@ inline Particles particles_of(const fc_input *in, const Context &context, int ty
 
 inline Results results_of(const fc_output *out, double prefactor)
 {
-    return {(real *)out->forces, (real *)out->energies, out->force_stride,
-            out->energy_stride,  out->accumulate != 0,  (real)prefactor};
+    return {(caller_real *)out->forces, (caller_real *)out->energies, out->force_stride,
+            out->energy_stride,         out->accumulate != 0,         (caller_real)prefactor};
 }
 
 __device__ __forceinline__ void raise_fault(const Particles &particles, Fault fault, int index)
@@ -61,10 +61,11 @@ __device__ __forceinline__ void raise_fault(const Particles &particles, Fault fa
 /* Only loads, so that several can be in flight; pass the result to `vetted`. */
 __device__ __forceinline__ Particle fetch_particle(const Particles &particles, int i)
 {
-    const real *position = particles.d_positions + (size_t)i * particles.position_stride;
+    const caller_real *position = particles.d_positions + (size_t)i * particles.position_stride;
     return {{__ldg(position), __ldg(position + 1), __ldg(position + 2)},
-            particles.d_charges ? __ldg(particles.d_charges + (size_t)i * particles.charge_stride)
-                                : 1,
+            particles.d_charges
+                ? (real)__ldg(particles.d_charges + (size_t)i * particles.charge_stride)
+                : 1,
             particles.d_types ? __ldg(particles.d_types + (size_t)i * particles.type_stride) : 0};
 }
 
@@ -104,7 +105,7 @@ __device__ __forceinline__ int target_particle(const Particles &particles, int r
 /* Additions are atomic because an atomic without a result does not wait for the old value. */
 __device__ __forceinline__ void put_force(const Results &results, int row, int axis, real force)
 {
-    real *d_force = results.d_forces + (size_t)row * results.force_stride + axis;
+    caller_real *d_force = results.d_forces + (size_t)row * results.force_stride + axis;
     if (results.accumulate)
         atomicAdd(d_force, results.prefactor * force);
     else
@@ -132,10 +133,10 @@ __device__ __forceinline__ void add_to_row(const Results &results, int row, cons
     if (results.d_forces)
         for (int axis = 0; axis < 3; axis++)
             atomicAdd(results.d_forces + (size_t)row * results.force_stride + axis,
-                      (real)(results.prefactor * force[axis]));
+                      (caller_real)(results.prefactor * force[axis]));
     if (results.d_energies)
         atomicAdd(results.d_energies + (size_t)row * results.energy_stride,
-                  (real)(results.prefactor * energy));
+                  (caller_real)(results.prefactor * energy));
 }
 
 } // namespace FC_PRECISION

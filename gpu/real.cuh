@@ -1,4 +1,5 @@
-/* Every .cu file is compiled once for each precision, into a namespace of its own. */
+/* Every .cu file is compiled once for each precision, into a namespace of its own. A mixed build is
+ * a single build whose caller's arrays hold doubles. */
 #pragma once
 
 #include <cuda_runtime.h>
@@ -6,11 +7,14 @@
 #include <cmath>
 #include <cstdint>
 
-#if FC_SINGLE_BUILD
-#define FC_PRECISION fc_single
+#ifdef FC_MIXED_BUILD
+#define FC_IN_PRECISION(name) name##_mixed
+#elif FC_SINGLE_BUILD
+#define FC_IN_PRECISION(name) name##_single
 #else
-#define FC_PRECISION fc_double
+#define FC_IN_PRECISION(name) name##_double
 #endif
+#define FC_PRECISION FC_IN_PRECISION(fc)
 
 #define FC_INLINE __host__ __device__ __forceinline__
 
@@ -34,6 +38,12 @@ using real = double;
 using complex = double2;
 using Word = uint64_t;
 using SignedWord = int64_t;
+#endif
+
+#ifdef FC_MIXED_BUILD
+using caller_real = double;
+#else
+using caller_real = real;
 #endif
 
 /* A Word is as wide as a real, and holds fixed-point numbers. */

@@ -4,13 +4,6 @@
 
 #include "gpu/context.cuh"
 
-/* Names the table of functions that this precision gives to C. */
-#if FC_SINGLE_BUILD
-#define FC_IN_PRECISION(name) name##_single
-#else
-#define FC_IN_PRECISION(name) name##_double
-#endif
-
 namespace FC_PRECISION
 {
 

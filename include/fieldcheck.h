@@ -93,8 +93,9 @@ typedef struct fc_box {
     int periodic[3];
 } fc_box;
 
-/* The type of every `void *` array below: double or float. */
-typedef enum fc_precision { FC_DOUBLE = 0, FC_SINGLE = 1 } fc_precision;
+/* The type of every `void *` array below is float with FC_SINGLE, and otherwise double. FC_MIXED
+ * places particles in double, and does the rest of the work in float. */
+typedef enum fc_precision { FC_DOUBLE = 0, FC_SINGLE = 1, FC_MIXED = 2 } fc_precision;
 
 typedef struct fc_setup {
     size_t size;
@@ -130,7 +131,8 @@ typedef struct fc_input {
     const int32_t *exclusion_partner;
     const void *exclusion_scale;
 
-    /* With targets, per-particle outputs have target_count rows and totals cannot be asked for. */
+    /* With targets, per-particle outputs have target_count rows. Points have no totals. Those of
+     * particles are shares, which add up to the whole over calls that take each particle once. */
     size_t target_count;
     const int32_t *targets;       /* indices of particles, */
     const void *target_positions; /* or points, at position_stride */

@@ -19,11 +19,12 @@ TEST_SOURCES := $(filter-out tests/fuzz/% tests/faults/%,$(call sources,tests,%.
 C_SOURCES := $(LIBRARY_SOURCES) $(RUNNER_SOURCES) runner/main.c $(TEST_SOURCES)
 
 # Each .cu file gives one object per precision, unless it is named NAME_single.cu or NAME_double.cu.
-# A sanitizer build borrows them.
+# Those of P3M give a third, for mixed precision. A sanitizer build borrows them.
 single_sources = $(filter-out %_double.cu,$1)
 double_sources = $(filter-out %_single.cu,$1)
+mixed_sources = $(filter gpu/context.cu gpu/solver.cu gpu/mesh/% gpu/coulomb/%,$1)
 CUDA_BUILD ?= $(BUILD)/cuda
-cuda_objects = $(foreach precision,single double,\
+cuda_objects = $(foreach precision,single double mixed,\
     $(patsubst %.cu,$(CUDA_BUILD)/%.$(precision).o,\
         $(call $(precision)_sources,$(filter $1/%,$(CUDA_SOURCES)))))
 CUDA_OBJECTS := $(call cuda_objects,gpu) $(call cuda_objects,tests)
@@ -74,20 +75,32 @@ CUDA_LANGUAGE := -std=c++17 $(PREPROCESS) -DFC_CUDA_ARCH='"$(CUDA_ARCH)"'
 CUDA_WARNINGS := -Xcompiler -Wall,-Wextra,-Wconversion \
     $(if $(filter 1,$(WERROR)),-Werror all-warnings -Xcompiler -Werror)
 
-COMPILE_C := $(CC) $(C_LANGUAGE) $(OPTIMIZE) -fPIC -fno-semantic-interposition $(WARNINGS) \
-    $(SANITIZERS)
+C_FLAGS := $(C_LANGUAGE) $(OPTIMIZE) -fPIC -fno-semantic-interposition $(WARNINGS) $(SANITIZERS)
+COMPILE_C := $(CC) $(C_FLAGS)
 COMPILE_CUDA := $(NVCC) $(CUDA_LANGUAGE) -O3 -lineinfo --expt-relaxed-constexpr $(GENCODE) \
     -Xfatbin -compress-all --compress-mode=size -Xcompiler -fPIC $(CUDA_WARNINGS) $(NVCCFLAGS)
-LINK := $(CC) -fopenmp $(SANITIZERS) $(RPATH) $(LDFLAGS)
+LINK_FLAGS := -fopenmp $(SANITIZERS) $(RPATH) $(LDFLAGS)
+LINK := $(CC) $(LINK_FLAGS)
 LIBS := $(HOST_LIBS) $(CUDA_LIBS) $(SYSTEM_LIBS) $(LDLIBS)
 
 # A stamp is rewritten only when its text changes, so whatever depends on it follows the flags.
 $(BUILD)/c.stamp: export STAMP := $(COMPILE_C) $(REFERENCE_FLAGS) $(CFLAGS)
 $(CUDA_BUILD)/cuda.stamp: export STAMP := $(COMPILE_CUDA)
 $(BUILD)/link.stamp: export STAMP := $(LINK) $(LIBS) $(LIBRARY_OBJECTS) $(RUNNER_OBJECTS) $(TEST_OBJECTS)
-$(BUILD)/c.stamp $(CUDA_BUILD)/cuda.stamp $(BUILD)/link.stamp: packages
+$(BUILD)/c.stamp $(CUDA_BUILD)/cuda.stamp $(BUILD)/link.stamp $(BUILD)/build_info.h: packages
 	@mkdir -p $(@D)
-	@echo "$$STAMP" | cmp -s - $@ || echo "$$STAMP" > $@
+	@printf '%s\n' "$$STAMP" | cmp -s - $@ || printf '%s\n' "$$STAMP" > $@
+
+# What results say of the build. A source archive holds its commit in a file.
+COMMIT := $(shell cat COMMIT 2>/dev/null || git describe --always --dirty 2>/dev/null || echo unknown)
+c_string = "$(subst ",\",$(subst \,\\,$(strip $1)))"
+define BUILD_INFO
+#define FC_COMMIT $(call c_string,$(COMMIT))
+#define FC_FLAGS $(call c_string,$(OPTIMIZE) $(CFLAGS); twins $(REFERENCE_FLAGS); nvcc -O3 $(NVCCFLAGS))
+endef
+$(BUILD)/build_info.h: export STAMP := $(BUILD_INFO)
+$(BUILD)/obj/runner/command_info.o tidy/runner/command_info.c: $(BUILD)/build_info.h
+$(BUILD)/obj/runner/command_info.o tidy/runner/command_info.c: FOLDER_FLAGS := -I$(BUILD)
 
 # ---- Rules ----
 
@@ -105,6 +118,10 @@ $(CUDA_BUILD)/%.single.o: %.cu $(CUDA_BUILD)/cuda.stamp
 $(CUDA_BUILD)/%.double.o: %.cu $(CUDA_BUILD)/cuda.stamp
 	@mkdir -p $(@D)
 	$(call say,NVCC,$< (double)) $(COMPILE_CUDA) -DFC_SINGLE_BUILD=0 -MMD -MP -c $< -o $@
+
+$(CUDA_BUILD)/%.mixed.o: %.cu $(CUDA_BUILD)/cuda.stamp
+	@mkdir -p $(@D)
+	$(call say,NVCC,$< (mixed)) $(COMPILE_CUDA) -DFC_SINGLE_BUILD=1 -DFC_MIXED_BUILD -MMD -MP -c $< -o $@
 
 # Appending (q) keeps objects from different folders that share a name.
 $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/link.stamp

@@ -3,7 +3,7 @@
 CLANG_FORMAT ?= clang-format-22
 CLANG_TIDY ?= clang-tidy-22
 
-CODE := $(call sources,include core formats reference gpu runner bench tests examples,%.c %.h %.cu %.cuh)
+CODE := $(call sources,include core formats reference gpu runner mpi bench tests examples,%.c %.h %.cu %.cuh)
 TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(PLANTED_SOURCES) \
     $(wildcard tests/fuzz/*.c examples/plugins/*.c)))
 TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES) $(if $(CUDA_SOURCES),examples/plugins/cuda.cu))

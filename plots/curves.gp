@@ -1,13 +1,12 @@
-# One quantity against another. Given: the array curve (labels), x_label, y_label, log_x, log_y and,
+# One quantity against another. Given: the array curve (labels), x_label, y_label, log_x, log_y, fronts and,
 # if guided, the slope of a power law to draw beside the first curve.
-# Data: a block for each curve, with x and y.
+# Data: a block for each curve, with x, y, and y again where no point to its left is as low.
 stats data using 1:2 nooutput prefix 'all'
 stats data index 0 using 1:2 nooutput prefix 'first'
 
 widest = 0
 do for [c = 1:|curve|] { widest = strlen(curve[c]) > widest ? strlen(curve[c]) : widest }
-set terminal svg size 720 + 8 * widest, 520 font 'sans,14' background 'white'
-set output svg
+eval canvas(720 + 8 * widest, 520, 14)
 set title heading noenhanced
 set xlabel x_label noenhanced
 set ylabel y_label noenhanced
@@ -29,14 +28,21 @@ if (all_min_y == all_max_y) {
 set grid xtics ytics linestyle 100
 set key outside right top Left reverse samplen 2 spacing 1.3 noenhanced
 
+set datafile missing 'nan'
+
 # Each curve has its own symbol too, so that the figure reads in grey. A dense one has none.
 array symbols[7] = [7, 5, 9, 13, 11, 15, 6]
 symbol(c) = first_records > 50 ? -1 : symbols[(c - 1) % |symbols| + 1]
 dashes(c) = (c - 1) / |colours| + 1
 guide(x) = 1.5 * first_max_y * (x / first_pos_max_y)**slope
 
-plot for [c = 1:|curve|] data index c - 1 using 1:2 with linespoints linewidth 1.5 \
+plot for [c = 1:(fronts ? 0 : |curve|)] data index c - 1 using 1:2 with linespoints linewidth 1.5 \
          dashtype dashes(c) pointtype symbol(c) pointsize 0.6 \
+         linecolor rgb colour(c) title curve[c], \
+     for [c = 1:(fronts ? |curve| : 0)] data index c - 1 using 1:2 with points \
+         pointtype symbol(c) pointsize 0.4 linecolor rgb colour(c) + 0xa0000000 notitle, \
+     for [c = 1:(fronts ? |curve| : 0)] data index c - 1 using 1:3 with linespoints linewidth 2 \
+         dashtype dashes(c) pointtype symbol(c) pointsize 0.7 \
          linecolor rgb colour(c) title curve[c], \
      for [g = 1:guided] data index 0 using 1:(guide($1)) with lines dashtype 2 \
          linecolor rgb '#777777' title sprintf('slope %g', slope)

@@ -8,24 +8,11 @@ unit = longest < 1e-2 ? 'µs' : longest < 10 ? 'ms' : 's'
 duration(t) = t < 0.9995e-3 ? sprintf('%.3g µs', t * 1e6) : \
               t < 0.9995 ? sprintf('%.3g ms', t * 1e3) : sprintf('%.3g s', t)
 
-widest = 0
-do for [b = 1:|bar|] { widest = strlen(bar[b]) > widest ? strlen(bar[b]) : widest }
-left = int(20 + 6.7 * widest)
-width = left + 640
-height = 24 * (|bar| > |stage| ? |bar| : |stage|) + 110
-
-set terminal svg size width, height font 'sans,12' noenhanced background 'white'
-set output svg
-set lmargin at screen 1.0 * left / width
+eval bars(|stage|)
 set title 'Time by stage: ' . heading
 set xlabel 'time (' . unit . ')'
 set xrange [0:1.18 * longest * scale]
-set yrange [|bar| + 0.6:0.4]
-set ytics scale 0 ()
-set for [b = 1:|bar|] ytics add (bar[b] b)
-set grid xtics linestyle 100
 set key outside right top Left reverse samplen 1.5 spacing 1.3
-set style fill solid border rgb 'white'
 
 plot for [s = 1:|stage|] data \
          using (0):($0 + 1):(through(s - 1) * scale):(through(s) * scale):($0 + 0.62):($0 + 1.38) \

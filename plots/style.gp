@@ -1,6 +1,16 @@
 # Comes before every figure's script. Given: name (of the figure's files) and heading.
 data = name . '.dat'
-svg = name . '.svg'
+if (!exists('format')) { format = 'svg' }
+
+# `eval canvas(width, height, font size)` opens the figure. Sizes are in SVG's pixels.
+terminal(w, h, f) = \
+    format eq 'png' ? sprintf("pngcairo size %d, %d font 'sans,%d' fontscale 1.5 linewidth 2 pointscale 2", \
+                              2 * w, 2 * h, f) : \
+    format eq 'pdf' ? sprintf("pdfcairo size %f, %f font 'sans,%d' fontscale 0.55 linewidth 0.75", \
+                              w / 96.0, h / 96.0, f) : \
+                      sprintf("svg size %d, %d font 'sans,%d'", w, h, f)
+canvas(w, h, f) = 'set terminal ' . terminal(w, h, f) . " background 'white'; " . \
+                  (exists('piped') ? '' : "set output name . '.' . format")
 
 # Okabe and Ito's colours, which stay apart under colour blindness, then two greys.
 array colours[9] = [0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x56b4e9, 0xcc79a7, 0x333333, \

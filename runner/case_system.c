@@ -83,6 +83,7 @@ const fc_field fc_system_settings[] = {
     {.spec = {KEY("box"), .per_axis = 1, .min = 1e-30, .max = 1e30}},
     {.spec = {KEY("types"), WHOLE(1, FC_MOST_GENERATED_TYPES)}},
     {.spec = {KEY("min_distance"), .max = 1e30}},
+    {.spec = {KEY("sorted"), .type = FC_PARAM_BOOLEAN}},
     {.spec = {KEY("units"), .type = FC_PARAM_CHOICE, .choices = fc_unit_names}},
     {.spec = {KEY("format"), .type = FC_PARAM_CHOICE, .choices = fc_format_names}},
     {.spec = {KEY("atom_style"), .type = FC_PARAM_CHOICE, .choices = fc_atom_style_names}},
@@ -116,7 +117,8 @@ typedef struct key_rule {
 
 fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
 {
-    static const key_rule file = {{0}, {"generate", "n", "seed", "box", "types", "min_distance"}};
+    static const key_rule file = {
+        {0}, {"generate", "n", "seed", "box", "types", "min_distance", "sorted"}};
     static const key_rule in_box = {{"n", "box"}, {FILE_KEYS}};
     static const key_rule of_model = {{"n"}, {FILE_KEYS, "box", "min_distance", "replicate"}};
     fc_model model;

@@ -74,7 +74,7 @@ static fc_status plan(const fc_options *options, const json_t *points, fc_job *j
     const char *backend = options->backend ? options->backend : "cpu";
     *job = (fc_job){.point = point,
                     .method = fc_method_find(name, backend),
-                    .precision = options->precision == FC_SINGLE ? FC_SINGLE : FC_DOUBLE};
+                    .precision = fc_options_precision(options)};
     if (!job->method || !(job->method->precisions & (1U << job->precision)))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", name, backend,
                        fc_precision_names[job->precision]);
@@ -112,6 +112,24 @@ static fc_status list_files(const fc_options *options, const fc_method *method, 
     return status;
 }
 
+/* In this process, which is the one that the crew listens to. */
+static fc_status evaluate_with_crew(const fc_invocation *call, fc_job job, const json_t *files,
+                                    json_t **answer, fc_error *err)
+{
+    if (!call->crew->divides(job.method))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "%s on the %s is not divided among ranks: use fieldcheck itself",
+                       job.method->name, job.method->backend);
+    if (call->options.exports[0])
+        return fc_fail(err, FC_ERR_INPUT, "--export needs one solver: use fieldcheck itself");
+    fc_cache cache = {0};
+    job.crew = call->crew;
+    job.device = call->options.device;
+    const fc_status status = fc_job_eval(&job, &cache, files, answer, err);
+    fc_cache_trim(&cache, 0);
+    return status;
+}
+
 static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **answer, fc_error *err)
 {
     const fc_options *options = &call->options;
@@ -124,7 +142,8 @@ static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **an
         status = fc_describe_machine(call, false, &machine, err);
     call->worker.errand = "evaluating";
     if (!status)
-        status = fc_worker_ask(&call->worker, fc_task_eval(&job, files), answer, err);
+        status = call->crew ? evaluate_with_crew(call, job, files, answer, err)
+                            : fc_worker_ask(&call->worker, fc_task_eval(&job, files), answer, err);
     if (status && !strstr(err->message, options->paths[0]))
         fc_error_prefix(err, "%s", options->paths[0]);
     return status;

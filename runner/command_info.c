@@ -4,23 +4,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "build_info.h"
 #include "core/status.h"
 #include "gpu/device.h"
 #include "runner/commands.h"
 #include "runner/fields.h"
 #include "runner/tasks.h"
-
-static json_t *cpu_name(void)
-{
-    char line[512], name[256] = "unknown";
-    FILE *file = fopen("/proc/cpuinfo", "r");
-    while (file && fgets(line, sizeof line, file))
-        if (sscanf(line, "model name : %255[^\n]", name) == 1)
-            break;
-    if (file)
-        fclose(file);
-    return fc_json_text(name);
-}
 
 static json_t *describe_host(void)
 {
@@ -28,9 +17,11 @@ static json_t *describe_host(void)
     uname(&os);
     cpu_set_t cores = {0};
     sched_getaffinity(0, sizeof cores, &cores);
-    return json_pack("{s:s, s:s, s:s?, s:s++, s:o, s:i, s:I, s:n}", "version", FC_VERSION,
-                     "compiler", __VERSION__, "cuda_architectures", fc_device_architectures(),
-                     "system", os.sysname, " ", os.machine, "cpu", cpu_name(), "cores",
+    return json_pack("{s:s, s:s, s:s, s:s, s:s?, s:s++, s:o, s:o, s:i, s:I, s:n}", "version",
+                     FC_VERSION, "commit", FC_COMMIT, "compiler", __VERSION__, "flags", FC_FLAGS,
+                     "cuda_architectures", fc_device_architectures(), "system", os.sysname, " ",
+                     os.machine, "cpu", fc_system_fact("/proc/cpuinfo", "model name : %255[^\n]"),
+                     "cpu_mhz", fc_system_fact("/proc/cpuinfo", "cpu MHz : %255[0-9]"), "cores",
                      CPU_COUNT(&cores), "memory_bytes",
                      (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "gpu");
 }
@@ -55,7 +46,10 @@ static fc_status describe(const fc_options *options, fc_worker *worker, bool wit
 
 fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machine, fc_error *err)
 {
-    return describe(&call->options, &call->worker, with_gpu, machine, err);
+    const fc_status status = describe(&call->options, &call->worker, with_gpu, machine, err);
+    if (call->crew)
+        json_object_set_new(*machine, "ranks", json_integer(call->crew->size));
+    return status;
 }
 
 fc_status fc_describe_machine_here(const fc_options *options, bool with_gpu, json_t **machine,
@@ -68,8 +62,9 @@ static void print_machine(const json_t *machine)
 {
     const json_t *gpu = json_object_get(machine, "gpu");
     const char *architectures = fc_get_text(machine, "cuda_architectures");
-    printf("fieldcheck  %s\n", fc_get_text(machine, "version"));
-    printf("compiler    %s\n", fc_get_text(machine, "compiler"));
+    printf("fieldcheck  %s, commit %s\n", fc_get_text(machine, "version"),
+           fc_get_text(machine, "commit"));
+    printf("compiler    %s, %s\n", fc_get_text(machine, "compiler"), fc_get_text(machine, "flags"));
     printf("CUDA        %s%s\n", *architectures ? "built for " : "not built in", architectures);
     printf("system      %s, %.1f GB\n", fc_get_text(machine, "system"),
            fc_get_number(machine, "memory_bytes") / 1e9);

@@ -7,7 +7,7 @@
 #include "runner/commands.h"
 #include "runner/family.h"
 #include "runner/methods.h"
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 #include "runner/subject.h"
 #include "runner/systems.h"
 #include "runner/table.h"
@@ -17,7 +17,7 @@
 enum { SHORTLIST = 6, MOST_RESULTS = 64 };
 
 /* Rounding takes over below these, whatever the settings. */
-static const double FINEST[] = {[FC_DOUBLE] = 1e-12, [FC_SINGLE] = 1e-6};
+static const double FINEST[] = {[FC_DOUBLE] = 1e-12, [FC_SINGLE] = 1e-6, [FC_MIXED] = 1e-6};
 
 static const struct tunable {
     const char *family, *method;
@@ -127,7 +127,7 @@ static fc_status publish(fc_invocation *call, const fc_tuner *tuner, const char 
     if (json_array_size(results) == 0)
         return fc_fail(err, FC_ERR_INPUT, "no mesh that fits the limits reaches %g",
                        tuner->accuracy);
-    json_auto_t *document = fc_results_document(options, machine, results);
+    json_auto_t *document = fc_results_document(options->command, machine, results);
     call->failed = fc_result_failed(json_array_get(results, 0));
     if (options->json)
         fc_print_json(document, JSON_INDENT(1));
@@ -140,7 +140,7 @@ static fc_status read_request(const fc_options *options, fc_tuner *tuner, fc_err
 {
     tuner->accuracy = fc_get_number(tuner->fixed, "accuracy");
     json_object_del(tuner->fixed, "accuracy");
-    tuner->precision = options->precision == FC_SINGLE ? FC_SINGLE : FC_DOUBLE;
+    tuner->precision = fc_options_precision(options);
     const fc_status status = fc_option_positive(options, "accuracy", &tuner->accuracy, err);
     if (status)
         return status;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "runner/commands.h"
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 #include "runner/subject.h"
 #include "runner/systems.h"
 #include "runner/table.h"
@@ -75,7 +75,8 @@ static fc_status judge_frame(verification *v, const fc_frame *frame, size_t inde
     const bool cpu_only = options->backend && strcmp(options->backend, "cpu") == 0;
     const fc_exact_options exact = {.on_gpu = !cpu_only && !json_object_get(v->machine, "no_gpu"),
                                     .all = fc_option(options, "all") != NULL,
-                                    .device = options->device};
+                                    .device = options->device,
+                                    .crew = v->call->crew};
     fc_audit audit = {.point = v->point, .frame = frame, .index = index, .tolerance = v->tolerance};
     json_auto_t *result = NULL;
     status = fc_verify_frame(&audit, exact, &result, err);
@@ -125,7 +126,7 @@ static fc_status conclude(verification *v, fc_error *err)
     }
     if (!options->out)
         return FC_OK;
-    json_auto_t *document = fc_results_document(options, v->machine, v->kept);
+    json_auto_t *document = fc_results_document(options->command, v->machine, v->kept);
     if (v->cut_short)
         json_object_set_new(document, "cut_short", json_true());
     return fc_save_results(v->call, document, err);
@@ -134,7 +135,7 @@ static fc_status conclude(verification *v, fc_error *err)
 fc_status fc_command_verify(fc_invocation *call, fc_error *err)
 {
     const fc_options *options = &call->options;
-    if (options->precision == FC_SINGLE)
+    if (options->precision > FC_DOUBLE)
         return fc_fail(err, FC_ERR_INPUT, "verify takes its exact sum in double precision only");
     json_auto_t *points = json_array(), *kept = options->out ? json_array() : NULL;
     verification v = {.call = call, .tolerance = USUAL_TOLERANCE, .kept = kept};

@@ -9,7 +9,6 @@
 #include "runner/case.h"
 #include "runner/fields.h"
 #include "runner/filter.h"
-#include "runner/report.h"
 
 enum { LONGEST_PATH = PATH_MAX + 32 };
 
@@ -45,38 +44,21 @@ fc_status fc_prepare_out(const fc_invocation *call, fc_error *err)
     return FC_OK;
 }
 
-fc_status fc_draw_report(const fc_invocation *call, const json_t *document, fc_error *err)
+fc_status fc_draw_report(const fc_invocation *call, const json_t *document, unsigned formats,
+                         fc_error *err)
 {
     char plots[LONGEST_PATH];
     snprintf(plots, sizeof plots, "%s/plots", call->root);
-    return fc_report_write(document, call->options.out, plots, err);
-}
-
-json_t *fc_results_document(const fc_options *options, json_t *machine, json_t *results)
-{
-    return json_pack("{s:i, s:s, s:O, s:O}", "format", 1, "command", options->command, "machine",
-                     machine, "results", results);
-}
-
-/* A reader sees the old file or the new one, never half of one. */
-static fc_status write_results(const char *folder, const json_t *document, fc_error *err)
-{
-    char path[PATH_MAX], draft[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s/results.json", folder);
-    snprintf(draft, sizeof draft, "%s.%d.tmp", path, (int)getpid());
-    if (json_dump_file(document, draft, JSON_INDENT(1) | FC_JSON_DIGITS) == 0 &&
-        rename(draft, path) == 0)
-        return FC_OK;
-    fc_error_set(err, "cannot write %.300s: %s", path, strerror(errno));
-    unlink(draft);
-    return FC_ERR_SYSTEM;
+    return fc_report_write(document, call->options.out, plots, formats, err);
 }
 
 fc_status fc_save_results(const fc_invocation *call, const json_t *document, fc_error *err)
 {
-    fc_status status = write_results(call->options.out, document, err);
+    char path[LONGEST_PATH];
+    snprintf(path, sizeof path, "%s/results.json", call->options.out);
+    fc_status status = fc_results_write(path, document, err);
     if (!status)
-        status = fc_draw_report(call, document, err);
+        status = fc_draw_report(call, document, 0, err);
     if (status == FC_ERR_UNSUPPORTED)
         fprintf(stderr, "fieldcheck: %s\n", err->message);
     return status == FC_ERR_UNSUPPORTED ? FC_OK : status;

@@ -3,21 +3,26 @@
 
 #include <limits.h>
 
+#include "runner/crew.h"
 #include "runner/options.h"
+#include "runner/report/report.h"
+#include "runner/results.h"
 #include "runner/worker.h"
 
 /* One invocation of the program. */
 typedef struct fc_invocation {
     fc_options options;
-    char root[PATH_MAX]; /* the folder above the program's, with cases/ and plots/ */
+    char root[PATH_MAX]; /* with cases/ and plots/ */
     fc_worker worker;
-    bool failed; /* set by a command: a check failed */
+    const fc_crew *crew; /* may be NULL */
+    bool failed;         /* set by a command: a check failed */
 } fc_invocation;
 
 fc_status fc_command_run(fc_invocation *call, fc_error *err); /* and bench */
 fc_status fc_command_eval(fc_invocation *call, fc_error *err);
 fc_status fc_command_verify(fc_invocation *call, fc_error *err);
 fc_status fc_command_tune(fc_invocation *call, fc_error *err);
+fc_status fc_command_compare(fc_invocation *call, fc_error *err);
 fc_status fc_command_plot(fc_invocation *call, fc_error *err);
 fc_status fc_command_list(fc_invocation *call, fc_error *err);
 fc_status fc_command_info(fc_invocation *call, fc_error *err);
@@ -37,8 +42,6 @@ fc_status fc_describe_machine(fc_invocation *call, bool with_gpu, json_t **machi
 fc_status fc_describe_machine_here(const fc_options *options, bool with_gpu, json_t **machine,
                                    fc_error *err);
 
-json_t *fc_results_document(const fc_options *options, json_t *machine, json_t *results);
-
 /* Writes results.json, the figures and the report in the folder of --out. */
 fc_status fc_save_results(const fc_invocation *call, const json_t *document, fc_error *err);
 
@@ -46,7 +49,8 @@ fc_status fc_save_results(const fc_invocation *call, const json_t *document, fc_
 fc_status fc_prepare_out(const fc_invocation *call, fc_error *err);
 
 /* Draws the figures and the report in the folder of --out. */
-fc_status fc_draw_report(const fc_invocation *call, const json_t *document, fc_error *err);
+fc_status fc_draw_report(const fc_invocation *call, const json_t *document, unsigned formats,
+                         fc_error *err);
 
 /* To standard output. */
 void fc_print_json(const json_t *document, size_t flags);

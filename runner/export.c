@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "core/names.h"
-#include "formats/text.h"
+#include "core/status.h"
+#include "formats/output.h"
 #include "runner/family.h"
 #include "runner/fields.h"
 

@@ -1,6 +1,7 @@
 /* What the checks must know about a kind of force, beyond its methods' descriptors. */
 #pragma once
 
+#include "core/mesh_params.h"
 #include "runner/oracle.h"
 
 struct fc_trial;
@@ -11,6 +12,13 @@ typedef struct fc_natural_scales {
     double contrast;     /* how many times the typical particle's error the strongest one has */
     double conditioning; /* how many times the usual rounding a float suffers here; 0 means 1 */
 } fc_natural_scales;
+
+/* What any kernel must do for one evaluation. */
+typedef struct fc_work {
+    double bytes;       /* one pass over the caller's arrays */
+    double fmas;        /* multiply-adds, outside the transforms */
+    fc_mesh_shape mesh; /* without channels if there is none */
+} fc_work;
 
 typedef struct fc_family {
     const char *name;
@@ -28,6 +36,8 @@ typedef struct fc_family {
 
     /* The rest may be NULL. */
 
+    /* All but the bytes. */
+    fc_work (*work)(const json_t *method, const fc_system *system);
     /* Why the property does not hold for this method and system; NULL if it does. */
     const char *(*excuse)(int property, const json_t *method, const fc_system *system);
     /* Values of `part` to judge on their own as well, ending with NULL. */

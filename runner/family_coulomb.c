@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/box.h"
-#include "runner/family.h"
+#include "runner/ceiling.h"
 #include "runner/fields.h"
 #include "runner/properties/properties.h"
 
@@ -30,10 +30,8 @@ static double potential_slope(const fc_system *system, const json_t *method, dou
         box.cell[2][i] *= fmax(fc_get_number(method, "slab"), 1);
     const fc_lattice lattice = fc_lattice_of(&box);
     double spacing = INFINITY, widest = 0;
-    for (size_t a = 0; a < 3; a++) {
-        spacing = fmin(spacing,
-                       lattice.width[a] /
-                           json_number_value(json_is_array(mesh) ? json_array_get(mesh, a) : mesh));
+    for (int a = 0; a < 3; a++) {
+        spacing = fmin(spacing, lattice.width[a] / fc_along_axis(mesh, a));
         widest = fmax(widest, lattice.width[a]);
     }
     const double wave = widest * widest / (M_PI * lattice.volume) * sqrt(2 * (double)system->count);
@@ -170,6 +168,26 @@ static json_t *standard(const json_t *method)
     return ewald;
 }
 
+/* A pair, taken once, needs about 25 multiply-adds, and a particle 3 for each wave. A window needs
+ * one for each node to spread, and three (ik) or two (ad) to gather. */
+static fc_work least_work(const json_t *method, const fc_system *system)
+{
+    const double n = (double)system->count, volume = fc_lattice_of(&system->box).volume;
+    const double sphere = 4 * M_PI / 3;
+    fc_work least = {0};
+    if (!fc_text_is(method, "part", "reciprocal"))
+        least.fmas = 25 * n * n / (2 * volume) * sphere * pow(fc_get_number(method, "cutoff"), 3);
+    if (fc_text_is(method, "part", "real"))
+        return least;
+    least.mesh = fc_shape_of(method, 3, 1);
+    if (least.mesh.channels)
+        least.fmas += n * pow(least.mesh.order, 3) * (least.mesh.diff == FC_DIFF_IK ? 4 : 3);
+    else if (json_object_get(method, "kcut"))
+        least.fmas +=
+            3 * n * volume * sphere / 2 * pow(fc_get_number(method, "kcut") / (2 * M_PI), 3);
+    return least;
+}
+
 const fc_family fc_coulomb_family = {
     .name = "coulomb",
     .scales = scales,
@@ -177,4 +195,5 @@ const fc_family fc_coulomb_family = {
     .standard = standard,
     .excuse = fc_coulomb_excuse,
     .parts = parts,
+    .work = least_work,
 };

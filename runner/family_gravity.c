@@ -109,6 +109,19 @@ static fc_status examine(const fc_trial *trial, json_t *result, fc_error *err)
     return status ? status : fc_scf_report(trial, result, err);
 }
 
+/* A term takes one multiply-add for its coefficient and two for the field and its radial slope, and
+ * both halves take two for each radial function. A direct sum takes 16 for a pair and its reaction.
+ */
+static fc_work least_work(const json_t *method, const fc_system *system)
+{
+    const double n = (double)system->count;
+    if (!fc_text_is(method, "name", "scf"))
+        return (fc_work){.fmas = 16 * n * n / 2};
+    const double radial = fc_get_number(method, "nmax") + 1,
+                 angular = fc_get_number(method, "lmax") + 1;
+    return (fc_work){.fmas = n * radial * angular * (3 * angular + 4)};
+}
+
 const fc_family fc_gravity_family = {
     .name = "gravity",
     .scales = scales,
@@ -120,6 +133,7 @@ const fc_family fc_gravity_family = {
     .row_forces = row_forces,
     .prime = prime,
     .examine = examine,
+    .work = least_work,
     .exports = fc_scf_exports,
     .export = fc_scf_save,
 };

@@ -3,6 +3,7 @@
 
 #include "core/pair_params.h"
 #include "core/vec3.h"
+#include "runner/ceiling.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/properties/properties.h"
@@ -61,14 +62,20 @@ static fc_status examine(const fc_trial *trial, json_t *result, fc_error *err)
     const json_t *method = trial->question.method, *mesh = json_object_get(method, "mesh");
     const fc_box *box = &trial->system->box;
     double spacing = 0;
-    for (size_t a = 0; mesh && a < (box->periodic[2] ? 3 : 2); a++) {
-        const double nodes =
-            json_number_value(json_is_array(mesh) ? json_array_get(mesh, a) : mesh);
-        spacing = fmax(spacing, fc_norm(box->cell[a]) / nodes);
-    }
+    for (int a = 0; mesh && a < (box->periodic[2] ? 3 : 2); a++)
+        spacing = fmax(spacing, fc_norm(box->cell[a]) / fc_along_axis(mesh, a));
     if (mesh)
         fc_set_number(result, "h_over_sigma", spacing / finest_length(method));
     return FC_OK;
+}
+
+/* A multiply-add for each node of a window: once to spread, and once for each component. */
+static fc_work least_work(const json_t *method, const fc_system *system)
+{
+    const int dimensions = system->box.periodic[2] ? 3 : 2;
+    const fc_mesh_shape mesh = fc_shape_of(method, dimensions, system->type_count);
+    return (fc_work){.fmas = (double)system->count * pow(mesh.order, dimensions) * (1 + dimensions),
+                     .mesh = mesh};
 }
 
 const fc_family fc_pair_family = {
@@ -79,4 +86,5 @@ const fc_family fc_pair_family = {
     .exact_method = "pair-direct",
     .excuse = fc_pairs_excuse,
     .examine = examine,
+    .work = least_work,
 };

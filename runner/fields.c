@@ -11,6 +11,11 @@ double fc_get_number(const json_t *object, const char *key)
     return json_is_number(value) ? json_number_value(value) : (double)NAN;
 }
 
+double fc_along_axis(const json_t *value, int axis)
+{
+    return json_number_value(json_is_array(value) ? json_array_get(value, (size_t)axis) : value);
+}
+
 const char *fc_get_text(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

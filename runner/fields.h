@@ -10,6 +10,9 @@
 /* NaN if there is no such number. */
 double fc_get_number(const json_t *object, const char *key);
 
+/* From a list, or from one number that serves all axes. */
+double fc_along_axis(const json_t *value, int axis);
+
 /* "" if there is no such text. */
 const char *fc_get_text(const json_t *object, const char *key);
 

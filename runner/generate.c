@@ -9,6 +9,7 @@
 #include "core/box.h"
 #include "core/names.h"
 #include "core/status.h"
+#include "runner/generate_order.h"
 #include "runner/generate_spacing.h"
 
 const char *const fc_generator_names[] = {"uniform", "blob",     "hernquist",
@@ -158,5 +159,5 @@ fc_status fc_generate(const fc_recipe *recipe, fc_system *system, fc_error *err)
     if (!status)
         status = deal_types(recipe->types, rng, system, err);
     gsl_rng_free(rng);
-    return status;
+    return !status && recipe->sorted ? fc_sort_spatially(system, err) : status;
 }

@@ -1,6 +1,8 @@
 /* Random systems. A seed gives the same one on every machine. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "core/system.h"
 #include "reference/gravity/models.h"
 
@@ -25,6 +27,7 @@ typedef struct fc_recipe {
     size_t count;
     unsigned long seed;
     int types;
+    bool sorted;
     /* uniform and blob */
     int dimensions;
     double edges[3];

@@ -9,15 +9,15 @@
 #include "core/params.h"
 #include "core/status.h"
 #include "runner/case_schema.h"
+#include "runner/ceiling.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/plugin.h"
 #include "runner/properties/properties.h"
 
-/* For each measurement that fc_time makes. */
-static const double RUN_BUDGET_S = 0.002, BENCH_BUDGET_S = 0.1;
+static const fc_effort RUN_EFFORT = {.seconds = 0.002},
+                       BENCH_EFFORT = {.seconds = 0.1, .repeats = 5, .cold = true};
 
-const char *const fc_precision_names[] = {"double", "single", NULL};
 const char *const fc_backend_names[] = {"cpu", "gpu", NULL};
 
 /* A job under way. */
@@ -142,13 +142,13 @@ fc_driver fc_job_driver(const fc_job *job)
                        .guarded = !job->bench || fc_is_plugin(job->method)};
 }
 
-static void describe_traffic(const progress *p, double seconds, json_t *time)
+static fc_work work_of(const progress *p, const fc_system *system)
 {
     const fc_family *family = fc_family_of(p->job->method);
     const unsigned inputs = family->inputs ? family->inputs(p->chosen) : p->job->method->inputs;
-    const size_t bytes = fc_driver_traffic(&p->driver, inputs, timed_outputs(p->job));
-    json_object_set_new(time, "bytes", json_integer((json_int_t)bytes));
-    fc_set_number(time, "bytes_per_s", (double)bytes / seconds);
+    fc_work work = family->work ? family->work(p->chosen, system) : (fc_work){0};
+    work.bytes = (double)fc_driver_traffic(&p->driver, inputs, timed_outputs(p->job));
+    return work;
 }
 
 json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing)
@@ -165,33 +165,42 @@ json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing)
         fc_set_number(time, "plain_s", timing->plain_s);
     if (timing->graph_s > 0)
         fc_set_number(time, "graph_s", timing->graph_s);
+    if (timing->cold_s > 0)
+        fc_set_number(time, "cold_s", timing->cold_s);
     return time;
 }
 
-static json_t *describe_time(const progress *p, const fc_timing *timing)
+static json_t *describe_time(const progress *p, const fc_timing *timing, double bytes)
 {
     json_t *time = fc_describe_timing(p->job->method, timing);
     fc_set_number(time, "setup_s", p->setup_s);
     fc_set_number(time, "upload_s", p->driver.inputs.copy_s);
     fc_set_number(time, "download_s", p->driver.outputs.copy_s);
-    describe_traffic(p, timing->seconds.median, time);
+    json_object_set_new(time, "bytes", json_integer((json_int_t)bytes));
+    fc_set_number(time, "bytes_per_s", bytes / timing->seconds.median);
+    fc_set_number(time, "particles_per_s", (double)p->driver.in.count / timing->seconds.median);
     return time;
 }
 
 static fc_status measure_time(progress *p, const fc_trial *trial, fc_error *err)
 {
+    const bool bench = p->job->bench;
+    const fc_work work = work_of(p, trial->system);
     fc_timing timing;
     fc_values timed;
-    const fc_status status =
-        fc_time(&p->driver, timed_outputs(p->job), p->job->bench ? BENCH_BUDGET_S : RUN_BUDGET_S,
-                &timing, &timed, err);
+    fc_status status = fc_time(&p->driver, timed_outputs(p->job), bench ? BENCH_EFFORT : RUN_EFFORT,
+                               &timing, &timed, err);
     if (!status) {
         fc_judge_timed(trial, &timed);
-        json_object_set_new(p->result, "time", describe_time(p, &timing));
+        json_object_set_new(p->result, "time", describe_time(p, &timing, work.bytes));
         json_object_set_new(p->result, "device_bytes",
                             json_integer((json_int_t)fc_solver_device_bytes(p->driver.solver)));
     }
     fc_values_free(&timed);
+    json_t *ceiling = NULL;
+    if (!status && bench)
+        status = fc_describe_ceiling(&p->driver, &work, timing.seconds.median, &ceiling, err);
+    json_object_set_new(p->result, "ceiling", ceiling);
     return status;
 }
 

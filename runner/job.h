@@ -4,18 +4,19 @@
 #include <stdbool.h>
 
 #include "bench/timer.h"
+#include "core/solver.h"
 #include "runner/cache.h"
+#include "runner/crew.h"
 
 typedef struct fc_job {
     const json_t *point; /* from fc_case_load */
     const fc_method *method;
     fc_precision precision;
     int device;
-    bool bench; /* time at length, and judge only the part asked for */
+    bool bench;          /* time at length, and judge only the part asked for */
+    const fc_crew *crew; /* for fc_job_eval; may be NULL */
 } fc_job;
 
-/* "double" and "single", by fc_precision; ends with NULL. */
-extern const char *const fc_precision_names[];
 extern const char *const fc_backend_names[];
 
 /* Evaluates, judges and times. On success the caller releases *result. */

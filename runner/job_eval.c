@@ -93,7 +93,8 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, j
                       fc_error *err)
 {
     fc_question question = {.scene = {.point = job->point},
-                            .method = json_object_get(job->point, "method")};
+                            .method = json_object_get(job->point, "method"),
+                            .crew = job->crew};
     fc_driver driver = fc_job_driver(job);
     const fc_system *system = NULL;
     json_auto_t *chosen = NULL;
@@ -104,9 +105,7 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, j
         status = fc_oracle_choose(cache, &question, &chosen, err);
     question.method = chosen;
     if (!status)
-        status = fc_oracle_open(cache, &question, &driver, err);
-    if (!status)
-        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), &values, err);
+        status = fc_oracle_compute(cache, &question, &driver, &values, err);
     if (!status)
         status = fc_oracle_estimate(cache, &question, &estimate, err);
     if (!status)

@@ -55,7 +55,7 @@ double fc_expected_limit(const fc_trial *trial, double factor)
 {
     const json_t *expect = json_object_get(trial->question.scene.point, "expect");
     const bool coarse =
-        trial->driver->precision == FC_SINGLE || trial->driver->method->error_floor > 0;
+        trial->driver->precision != FC_DOUBLE || trial->driver->method->error_floor > 0;
     return fmax(fc_get_number(expect, "tolerance"),
                 coarse ? factor * fc_trial_rounding(trial) : 0) +
            factor * FC_CONVENTION_FACTOR * trial->twin_error;

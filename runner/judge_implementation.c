@@ -20,7 +20,7 @@ static json_t *check(comparison *c, const char *output, const char *measure, con
     const fc_trial *trial = c->trial;
     char name[96], reason[256], conditioning[64] = "";
     snprintf(name, sizeof name, "%s%s%s vs twin", c->prefix, measure, what);
-    if (trial->scales.conditioning > 1 && trial->driver->precision == FC_SINGLE)
+    if (trial->scales.conditioning > 1 && trial->driver->precision != FC_DOUBLE)
         snprintf(conditioning, sizeof conditioning, " x %.3g for these parameters' conditioning",
                  trial->scales.conditioning);
     snprintf(reason, sizeof reason, "%srounding%s, relative to %s", factor > 1 ? "10 x " : "",

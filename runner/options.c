@@ -45,6 +45,10 @@ static const struct option FLAGS[] = {
     {"junit", required_argument, NULL, KEPT + 19},
     {"random", required_argument, NULL, KEPT + 20},
     {"seed", required_argument, NULL, KEPT + 21},
+    {"resume", no_argument, NULL, KEPT + 22},
+    {"markdown", no_argument, NULL, KEPT + 23},
+    {"error-factor", required_argument, NULL, KEPT + 24},
+    {"slowdown-percent", required_argument, NULL, KEPT + 25},
     {0},
 };
 

@@ -27,6 +27,12 @@ typedef struct fc_options {
 fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, fc_options *options,
                            fc_error *err);
 
+/* For a command that works in one precision: double, unless another was asked for. */
+static inline fc_precision fc_options_precision(const fc_options *options)
+{
+    return options->precision == FC_ANY_PRECISION ? FC_DOUBLE : (fc_precision)options->precision;
+}
+
 /* The value of a flag that has no field above: "" if it takes none, and NULL if it was not given.
  */
 const char *fc_option(const fc_options *options, const char *name);

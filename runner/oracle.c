@@ -36,6 +36,26 @@ fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver
     return fc_driver_load(driver, system, targets, FC_SAMPLE_SIZE, err);
 }
 
+fc_status fc_oracle_compute(fc_cache *cache, const fc_question *question, fc_driver *driver,
+                            fc_values *values, fc_error *err)
+{
+    const bool has_own_field = fc_get_path(question->scene.point, "system.coefficients") != NULL;
+    if (!question->crew || !question->crew->divides(driver->method) || has_own_field) {
+        const fc_status status = fc_oracle_open(cache, question, driver, err);
+        return status ? status : fc_driver_evaluate(driver, fc_driver_outputs(driver), values, err);
+    }
+    int32_t targets[FC_SAMPLE_SIZE];
+    fc_sum sum = {driver->method, question->method, driver->precision, .unwanted = driver->unwanted,
+                  .device = driver->device};
+    const fc_status status = fc_scene_system(cache, &question->scene, &sum.system, err);
+    if (!status && question->sampled) {
+        fc_scene_targets(&question->scene, sum.system->count, targets);
+        sum.targets = targets;
+        sum.target_count = FC_SAMPLE_SIZE;
+    }
+    return status ? status : question->crew->evaluate(&sum, values, err);
+}
+
 /* A question in the library's terms. It points into itself. */
 typedef struct arguments {
     const fc_method *method;
@@ -182,9 +202,7 @@ static fc_status make_values(fc_cache *cache, const void *request, void *item, s
                         .precision = FC_DOUBLE,
                         .device = question->device,
                         .unwanted = question->unwanted};
-    fc_status status = fc_oracle_open(cache, question, &driver, err);
-    if (!status)
-        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), item, err);
+    const fc_status status = fc_oracle_compute(cache, question, &driver, item, err);
     fc_driver_close(&driver);
     *bytes = fc_values_bytes(item);
     return status;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/driver.h"
+#include "runner/crew.h"
 #include "runner/scene.h"
 
 typedef struct fc_question {
@@ -10,7 +11,8 @@ typedef struct fc_question {
     bool sampled;         /* only at fc_scene_targets */
     bool on_gpu;          /* where to evaluate, always in double */
     int device;
-    unsigned unwanted; /* outputs */
+    unsigned unwanted;   /* outputs */
+    const fc_crew *crew; /* that shares the work; may be NULL */
 } fc_question;
 
 /* Creates or updates the driver's solver for the question's scene and method. */
@@ -20,6 +22,11 @@ fc_status fc_oracle_configure(fc_cache *cache, const fc_question *question, fc_d
 /* Configures the driver, and loads the particles too. */
 fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver *driver,
                          fc_error *err);
+
+/* Opens the driver and evaluates all its outputs, or has the question's crew do so in its place.
+ * The caller frees `values`, also after a failure. */
+fc_status fc_oracle_compute(fc_cache *cache, const fc_question *question, fc_driver *driver,
+                            fc_values *values, fc_error *err);
 
 /* The method with every parameter of the twin filled in. The caller releases *chosen. */
 fc_status fc_oracle_choose(fc_cache *cache, const fc_question *question, json_t **chosen,

@@ -64,7 +64,8 @@ static fc_status check_functions(const fc_method *m, const fc_method *twin, fc_e
         return fc_fail(
             err, FC_ERR_INPUT,
             "it needs create, compute and destroy, and all five functions of an expansion or none");
-    if (!(m->precisions & 3U) || !(m->outputs & FC_OUT_FORCES) || (m->outputs & ~twin->outputs))
+    if (!(m->precisions & ((2U << FC_MIXED) - 1)) || !(m->outputs & FC_OUT_FORCES) ||
+        (m->outputs & ~twin->outputs))
         return fc_fail(
             err, FC_ERR_INPUT,
             "it needs a precision and the output FC_OUT_FORCES, and no output that the twin lacks");

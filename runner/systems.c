@@ -13,12 +13,6 @@ static double number_or(const json_t *value, double absent)
     return value ? json_number_value(value) : absent;
 }
 
-/* From a list, or from one number that serves all axes. */
-static double axis_value(const json_t *value, int axis)
-{
-    return json_number_value(json_is_array(value) ? json_array_get(value, (size_t)axis) : value);
-}
-
 static fc_status generate(const json_t *system, fc_system *out, fc_error *err)
 {
     const char *name = json_string_value(json_object_get(system, "generate"));
@@ -32,8 +26,9 @@ static fc_status generate(const json_t *system, fc_system *out, fc_error *err)
         .seed = (unsigned long)number_or(json_object_get(system, "seed"), 1),
         .types = (int)number_or(json_object_get(system, "types"), 1),
         .dimensions = json_array_size(box) == 2 ? 2 : 3,
-        .edges = {axis_value(box, 0), axis_value(box, 1), axis_value(box, 2)},
+        .edges = {fc_along_axis(box, 0), fc_along_axis(box, 1), fc_along_axis(box, 2)},
         .min_distance = number_or(json_object_get(system, "min_distance"), 0),
+        .sorted = json_is_true(json_object_get(system, "sorted")),
     };
     return fc_generate(&recipe, out, err);
 }
@@ -46,8 +41,9 @@ static void list_pairs(size_t count, size_t molecule_size, const json_t *listed,
             *pair++ = (fc_excluded_pair){(int32_t)i, (int32_t)j, 0};
     for (size_t p = 0; p < json_array_size(listed); p++) {
         const json_t *item = json_array_get(listed, p);
-        *pair++ = (fc_excluded_pair){(int32_t)axis_value(item, 0), (int32_t)axis_value(item, 1),
-                                     number_or(json_array_get(item, 2), 0)};
+        *pair++ =
+            (fc_excluded_pair){(int32_t)fc_along_axis(item, 0), (int32_t)fc_along_axis(item, 1),
+                               number_or(json_array_get(item, 2), 0)};
     }
 }
 
@@ -66,7 +62,7 @@ void fc_bond_scales(const json_t *system, const fc_frame *frame, double scales[3
 {
     const json_t *stated = json_object_get(system, "special_bonds");
     for (int b = 0; b < 3; b++)
-        scales[b] = stated ? axis_value(stated, b) : frame->usual_scales[b];
+        scales[b] = stated ? fc_along_axis(stated, b) : frame->usual_scales[b];
 }
 
 static fc_status exclude(const json_t *system, const fc_bonded_pairs *bonded, fc_frame *frame,
@@ -103,7 +99,7 @@ static fc_status replicate(const json_t *counts, fc_frame *frame, fc_error *err)
 {
     int copies[3] = {1, 1, 1};
     for (int a = 0; a < 3 && counts; a++) {
-        copies[a] = (int)axis_value(counts, a);
+        copies[a] = (int)fc_along_axis(counts, a);
         if (copies[a] > 1 && !frame->system.box.periodic[a])
             return fc_fail(err, FC_ERR_INPUT, "replicate is %d along %c, which is not periodic",
                            copies[a], 'a' + a);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 
 /* A longer label gets a line to itself, so that it does not widen every row. */
 enum { WIDEST_COLUMN = 32 };
@@ -110,8 +110,8 @@ static void print_header(const fc_table *table)
     printf("%-*s  %-*s  %-10s %8s  %-14s  ", table->case_width, "case", table->point_width, "point",
            "back end", "N", "implementation");
     if (table->bench)
-        printf("%7s %12s  %-6s %10s %7s %-6s %8s %6s  %s\n", "error", "relative    ", "status",
-               "us", "spread", "launch", "MB", "GB/s", "stages, us");
+        printf("%7s %12s  %-6s %10s %7s %-6s %10s %8s %6s  %s\n", "error", "relative    ", "status",
+               "us", "spread", "launch", "cold us", "MB", "limit", "stages, us");
     else
         printf("%-12s  %9s  %s\n", "method", "time", "status");
 }
@@ -119,10 +119,11 @@ static void print_header(const fc_table *table)
 static void print_bench_columns(const json_t *result)
 {
     const json_t *time = json_object_get(result, "time");
-    printf("%-6s %10s %7s %-6s %8s %6s ", shout(fc_get_text(result, "status")),
+    printf("%-6s %10s %7s %-6s %10s %8s %6s ", shout(fc_get_text(result, "status")),
            figure(time, "median_s", "%.1f", 1e-6).text, figure(time, "spread_s", "%.1f", 1e-6).text,
-           fc_get_text(time, "launch"), figure(result, "device_bytes", "%.1f", 1e6).text,
-           figure(time, "bytes_per_s", "%.0f", 1e9).text);
+           fc_get_text(time, "launch"), figure(time, "cold_s", "%.1f", 1e-6).text,
+           figure(result, "device_bytes", "%.1f", 1e6).text,
+           figure(json_object_get(result, "ceiling"), "share", "%.0f%%", 0.01).text);
     const char *name = NULL;
     json_t *stages = json_object_get(time, "stages"), *seconds = NULL;
     json_object_foreach (stages, name, seconds)

@@ -15,8 +15,9 @@
 
 static json_t *job_task(const char *task, const fc_job *job)
 {
-    return json_pack("{s:s, s:O, s:s, s:i, s:b}", "task", task, "point", job->point, "backend",
-                     job->method->backend, "precision", job->precision, "bench", job->bench);
+    return json_pack("{s:s, s:O, s:s, s:i, s:b, s:b}", "task", task, "point", job->point, "backend",
+                     job->method->backend, "precision", job->precision, "bench", job->bench,
+                     "needs_gpu", job->method->memory == FC_DEVICE);
 }
 
 static fc_job job_of(const json_t *request)
@@ -54,16 +55,33 @@ json_t *fc_task_gpu(void)
     return json_pack("{s:s}", "task", "gpu");
 }
 
+json_t *fc_system_fact(const char *path, const char *pattern)
+{
+    char line[512], fact[256] = "unknown";
+    FILE *file = fopen(path, "re");
+    while (file && fgets(line, sizeof line, file))
+        if (sscanf(line, pattern, fact) == 1)
+            break;
+    if (file)
+        fclose(file);
+    return fc_json_text(fact);
+}
+
 fc_status fc_describe_gpu(int device, json_t **answer, fc_error *err)
 {
     fc_device_info gpu;
     const fc_status status = fc_device_open(device, &gpu, err);
     if (!status)
-        *answer = json_pack("{s:o, s:i, s:i, s:i, s:I, s:i, s:i}", "name", fc_json_text(gpu.name),
-                            "device", device, "compute_capability", gpu.compute_capability,
-                            "multiprocessors", gpu.multiprocessors, "memory_bytes",
-                            (json_int_t)gpu.memory_bytes, "driver_version", gpu.driver_version,
-                            "runtime_version", gpu.runtime_version);
+        *answer = json_pack("{s:o, s:i, s:i, s:i, s:I, s:I, s:i, s:i, s:i, s:i}", "name",
+                            fc_json_text(gpu.name), "device", device, "compute_capability",
+                            gpu.compute_capability, "multiprocessors", gpu.multiprocessors,
+                            "memory_bytes", (json_int_t)gpu.memory_bytes, "cache_bytes",
+                            (json_int_t)gpu.cache_bytes, "clock_mhz", gpu.clock_khz / 1000,
+                            "memory_clock_mhz", gpu.memory_clock_khz / 1000, "driver_version",
+                            gpu.driver_version, "runtime_version", gpu.runtime_version);
+    if (!status)
+        json_object_set_new(*answer, "driver",
+                            fc_system_fact("/sys/module/nvidia/version", "%255s"));
     return status;
 }
 
@@ -96,7 +114,7 @@ int fc_worker_serve(const char *plugin)
         return EXIT_FAILURE;
     }
 
-    const size_t cache_bytes = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * (size_t)sysconf(_SC_PAGESIZE);
+    const size_t cache_bytes = (size_t)(fc_host_memory() / 8);
     fc_cache cache = {0};
     fc_status sent = FC_OK;
     json_t *request = NULL;

@@ -17,3 +17,7 @@ json_t *fc_task_gpu(void);
 
 /* Opens the device in this process; FC_ERR_NO_DEVICE if there is none. */
 fc_status fc_describe_gpu(int device, json_t **answer, fc_error *err);
+
+/* What a scanf pattern of up to 255 characters finds in the first line that has it, or "unknown".
+ */
+json_t *fc_system_fact(const char *path, const char *pattern);

@@ -30,7 +30,8 @@ bool fc_trial_draws(const fc_trial *trial, const char *prefix)
 double fc_trial_rounding(const fc_trial *trial)
 {
     const fc_driver *driver = trial->driver;
-    return fmax(driver->precision == FC_SINGLE ? 1e-5 * trial->scales.conditioning : 1e-11,
+    return fmax(driver->precision == FC_DOUBLE ? FC_DOUBLE_ROUNDING
+                                               : FC_SINGLE_ROUNDING * trial->scales.conditioning,
                 driver->method->error_floor);
 }
 

@@ -4,6 +4,10 @@
 #include "runner/difference.h"
 #include "runner/family.h"
 
+/* The relative rms error that rounding may cause. */
+#define FC_DOUBLE_ROUNDING 1e-11
+#define FC_SINGLE_ROUNDING 1e-5
+
 /* A natural scale times this stands in for a quantity that vanishes or cancels. */
 #define FC_FLOOR_SHARE 0.1
 

@@ -53,9 +53,10 @@ void fc_worker_stop(fc_worker *worker)
     reap(worker);
 }
 
-static void kill_worker(fc_worker *worker)
+void fc_worker_kill(fc_worker *worker)
 {
-    kill(worker->pid, SIGKILL);
+    if (worker->pid > 0)
+        kill(worker->pid, SIGKILL);
     reap(worker);
 }
 
@@ -89,21 +90,33 @@ static fc_status start(fc_worker *worker, fc_error *err)
                    strerror(failure ? failure : ENOMEM));
 }
 
+static bool has_replied(const fc_worker *worker, int wait_ms)
+{
+    struct pollfd replies = {.fd = fileno(worker->replies), .events = POLLIN};
+    return poll(&replies, 1, wait_ms) > 0;
+}
+
+static bool is_overdue(const fc_worker *worker)
+{
+    return fc_clock() - worker->asked_at >= worker->timeout_s;
+}
+
+bool fc_worker_is_done(const fc_worker *worker, int wait_ms)
+{
+    return has_replied(worker, wait_ms) || is_overdue(worker);
+}
+
 /* False if time ran out first. */
 static bool await_reply(const fc_worker *worker)
 {
     const bool show = worker->errand && isatty(STDERR_FILENO);
-    const double begin = fc_clock();
-    struct pollfd replies = {.fd = fileno(worker->replies), .events = POLLIN};
-    bool ready = false;
-    while (!ready && fc_clock() - begin < worker->timeout_s) {
+    do
         if (show)
-            fprintf(stderr, "\r%.68s %.0f s\033[K", worker->errand, fc_clock() - begin);
-        ready = poll(&replies, 1, TICK_MS) > 0;
-    }
+            fprintf(stderr, "\r%.68s %.0f s\033[K", worker->errand, fc_clock() - worker->asked_at);
+    while (!fc_worker_is_done(worker, TICK_MS));
     if (show)
         fputs("\r\033[K", stderr);
-    return ready;
+    return has_replied(worker, 0);
 }
 
 static fc_status explain_death(int wait_status, fc_error *err)
@@ -126,10 +139,11 @@ static fc_status send_request(fc_worker *worker, const json_t *request, fc_error
     return status;
 }
 
-static fc_status take_reply(fc_worker *worker, json_t **answer, fc_error *err)
+fc_status fc_worker_collect(fc_worker *worker, json_t **answer, fc_error *err)
 {
+    *answer = NULL;
     if (!await_reply(worker)) {
-        kill_worker(worker);
+        fc_worker_kill(worker);
         return fc_fail(err, FC_ERR_DEVICE, "no result after %g s; --timeout raises the limit",
                        worker->timeout_s);
     }
@@ -142,17 +156,24 @@ static fc_status take_reply(fc_worker *worker, json_t **answer, fc_error *err)
         fc_error_set(err, "%s", fc_get_text(reply, "message"));
     json_decref(reply);
     if (status == FC_ERR_DEVICE)
-        kill_worker(worker); /* a CUDA fault lasts as long as the process */
+        fc_worker_kill(worker); /* a CUDA fault lasts as long as the process */
+    return status;
+}
+
+fc_status fc_worker_post(fc_worker *worker, json_t *request, fc_error *err)
+{
+    json_object_set_new(request, "device", json_integer(worker->device));
+    fc_status status = worker->pid ? FC_OK : start(worker, err);
+    if (!status)
+        status = send_request(worker, request, err);
+    json_decref(request);
+    worker->asked_at = fc_clock();
     return status;
 }
 
 fc_status fc_worker_ask(fc_worker *worker, json_t *request, json_t **answer, fc_error *err)
 {
     *answer = NULL;
-    json_object_set_new(request, "device", json_integer(worker->device));
-    fc_status status = worker->pid ? FC_OK : start(worker, err);
-    if (!status)
-        status = send_request(worker, request, err);
-    json_decref(request);
-    return status ? status : take_reply(worker, answer, err);
+    const fc_status status = fc_worker_post(worker, request, err);
+    return status ? status : fc_worker_collect(worker, answer, err);
 }

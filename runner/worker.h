@@ -4,6 +4,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/types.h>
 
@@ -21,6 +22,7 @@ typedef struct fc_worker {
     const char *errand; /* shown as progress, if standard error is a terminal */
 
     pid_t pid;
+    double asked_at;
     FILE *requests, *replies;
 } fc_worker;
 
@@ -29,7 +31,13 @@ typedef struct fc_worker {
  * success the caller releases *answer. */
 fc_status fc_worker_ask(fc_worker *worker, json_t *request, json_t **answer, fc_error *err);
 
+/* The same in two halves, for a caller that has other things to watch in between. */
+fc_status fc_worker_post(fc_worker *worker, json_t *request, fc_error *err);
+bool fc_worker_is_done(const fc_worker *worker, int wait_ms);
+fc_status fc_worker_collect(fc_worker *worker, json_t **answer, fc_error *err);
+
 void fc_worker_stop(fc_worker *worker);
+void fc_worker_kill(fc_worker *worker); /* even in the middle of a request */
 
 /* The other end: answers requests on standard input until it closes. Returns the exit status. */
 int fc_worker_serve(const char *plugin);

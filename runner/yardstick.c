@@ -117,6 +117,7 @@ fc_status fc_yardstick_open(fc_yardstick *stick, const json_t *point, const json
                       .sampled = is_quadratic && !options.all && system->count > FC_SAMPLE_ABOVE,
                       .on_gpu = options.on_gpu,
                       .device = options.device,
+                      .crew = options.crew,
                       .unwanted = ~(unsigned)FC_OUT_FORCES};
     if (question->sampled) {
         pick_strongest(rough, system->count, stick->targets);

@@ -11,6 +11,7 @@ enum { FC_STRONGEST = 24 };
 typedef struct fc_exact_options {
     bool on_gpu, all; /* `all` forbids a sample */
     int device;
+    const fc_crew *crew; /* may be NULL */
 } fc_exact_options;
 
 /* It points into itself. */

@@ -4,8 +4,9 @@
 #include "gpu/descriptor.h"
 #include "gpu/tuning.h"
 
-FC_DEFINE_CREATE(create_p3m, fc_p3m_functions_single(), fc_p3m_functions_double())
-FC_DEFINE_CREATE(create_ewald, NULL, fc_ewald_functions_double())
+FC_DEFINE_CREATE(create_p3m, fc_p3m_functions_double(), fc_p3m_functions_single(),
+                 fc_p3m_functions_mixed())
+FC_DEFINE_CREATE(create_ewald, fc_ewald_functions_double())
 
 static const fc_method p3m = {
     .size = sizeof(fc_method),
@@ -14,7 +15,7 @@ static const fc_method p3m = {
     .family = "coulomb",
     .about = "particle-particle particle-mesh electrostatics on cuFFT",
     .memory = FC_DEVICE,
-    .precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE,
+    .precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE | 1U << FC_MIXED,
     .inputs = FC_IN_CHARGES | FC_IN_EXCLUSIONS,
     .required_inputs = FC_IN_CHARGES,
     .outputs = FC_COULOMB_OUTPUTS,

@@ -16,12 +16,12 @@ void exclusions_add(const CellList &cells, const Evaluation &evaluation);
 struct Exclusions {
     const int *d_start; /* NULL: there are none */
     const int *d_partner;
-    const real *d_scale;
+    const caller_real *d_scale;
 };
 
 inline Exclusions exclusions_of(const fc_input *in)
 {
-    return {in->exclusion_start, in->exclusion_partner, (const real *)in->exclusion_scale};
+    return {in->exclusion_start, in->exclusion_partner, (const caller_real *)in->exclusion_scale};
 }
 
 struct Target {

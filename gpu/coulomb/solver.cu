@@ -145,6 +145,8 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
         if (!solver.is_p3m)
             waves_add(solver.waves, evaluation);
         corrections_add(solver.corrections, evaluation);
+        if (evaluation.wants_totals && in->targets)
+            totals_scale(solver.totals, fc_row_share(in), evaluation.stream);
         fc_stage_issued(in, last_reciprocal_stage);
     }
 

@@ -14,6 +14,7 @@ enum { FC_STAGE_STRUCTURE_FACTOR, FC_STAGE_WAVE_SUM };
 /* Only the functions are set. They expect the solver's device to be current. */
 const fc_method *fc_p3m_functions_single(void);
 const fc_method *fc_p3m_functions_double(void);
+const fc_method *fc_p3m_functions_mixed(void);
 const fc_method *fc_ewald_functions_double(void);
 
 #ifdef __cplusplus

@@ -33,6 +33,19 @@ void totals_collect(const Totals &totals, fc_coulomb_term term, int blocks, cuda
                                            &totals.d_by_term[term]);
 }
 
+static __global__ void scale_kernel(Tally *d_by_term, double factor)
+{
+    Tally &term = d_by_term[threadIdx.x];
+    term.energy *= factor;
+    for (double &component : term.virial)
+        component *= factor;
+}
+
+void totals_scale(const Totals &totals, double factor, cudaStream_t stream)
+{
+    scale_kernel<<<1, FC_COULOMB_TERMS, 0, stream>>>(totals.d_by_term, factor);
+}
+
 static __global__ void write_kernel(const Tally *__restrict__ d_by_term, double prefactor,
                                     double *d_energy, double *d_virial, double *d_terms)
 {

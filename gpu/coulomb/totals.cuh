@@ -29,6 +29,9 @@ void totals_clear(const Totals &totals, cudaStream_t stream);
 void totals_collect(const Totals &totals, fc_coulomb_term term, int blocks, cudaStream_t stream,
                     int set = 0);
 
+/* Multiplies all that has been collected so far. */
+void totals_scale(const Totals &totals, double factor, cudaStream_t stream);
+
 void totals_write(const Totals &totals, double prefactor, const fc_output *out,
                   cudaStream_t stream);
 

@@ -4,8 +4,8 @@
 #include "gpu/gravity/solvers.h"
 #include "gpu/tuning.h"
 
-FC_DEFINE_CREATE(create_scf, fc_scf_functions_single(), fc_scf_functions_double())
-FC_DEFINE_CREATE(create_nbody, fc_nbody_functions_single(), fc_nbody_functions_double())
+FC_DEFINE_CREATE(create_scf, fc_scf_functions_double(), fc_scf_functions_single())
+FC_DEFINE_CREATE(create_nbody, fc_nbody_functions_double(), fc_nbody_functions_single())
 
 const fc_param_spec fc_param_scf_kernel = {
     .size = sizeof(fc_param_spec),

@@ -222,7 +222,7 @@ bool parks_forces(const Mesh &mesh, int count, const Results &results)
     const int dimensions = dimensions_of(mesh.grid);
     const double loads =
         pow(mesh.grid.order, dimensions) * (mesh.diff == FC_DIFF_IK ? dimensions : 1);
-    const size_t bytes = (size_t)count * results.force_stride * sizeof(real);
+    const size_t bytes = (size_t)count * results.force_stride * sizeof(caller_real);
     return loads <= MOST_LOADS && bytes > (size_t)mesh.context->cache_bytes / 2;
 }
 

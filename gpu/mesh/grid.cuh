@@ -83,7 +83,7 @@ inline Frame frame_of(const Grid &grid, const fc_box &box)
 /* The coordinate, in [0, size), whose floor is the window's first node. It is formed in double,
  * since float would lose the fraction in a long box, and no input can take it out of range. */
 FC_INLINE double window_coordinate(const Grid &grid, const Frame &frame, int axis,
-                                   const real position[3])
+                                   const caller_real position[3])
 {
     double fraction = frame.shift[axis];
     for (int i = 0; i < 3; i++)

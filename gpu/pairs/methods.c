@@ -4,7 +4,7 @@
 #include "gpu/pairs/solver.h"
 #include "gpu/tuning.h"
 
-FC_DEFINE_CREATE(create, fc_pair_mesh_functions_single(), fc_pair_mesh_functions_double())
+FC_DEFINE_CREATE(create, fc_pair_mesh_functions_double(), fc_pair_mesh_functions_single())
 
 const fc_param_spec fc_param_pair_kernel = {
     .size = sizeof(fc_param_spec),

@@ -125,6 +125,7 @@ fc_status fc_coulomb_compute(void *state, const fc_input *in, const fc_output *o
     if (params->has_reciprocal) {
         fc_corrections_add(params, in, &sums);
         solver->fourier->add(solver->fourier_state, in, &sums);
+        fc_totals_scale(&sums.totals, fc_row_share(in));
     }
     if (params->has_real)
         status = add_real_part(solver, in, &sums, err);

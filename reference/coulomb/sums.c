@@ -10,6 +10,14 @@ void fc_sums_add_row(const fc_sums *sums, size_t row, const double force[3], dou
         sums->energies[row] += energy;
 }
 
+void fc_totals_scale(fc_totals *totals, double factor)
+{
+    for (int term = 0; term < FC_COULOMB_TERMS; term++)
+        totals->terms[term] *= factor;
+    for (int i = 0; i < 9; i++)
+        totals->virial[i / 3][i % 3] *= factor;
+}
+
 void fc_totals_add(fc_totals *totals, const fc_totals *shares, int count)
 {
     for (int share = 0; share < count; share++) {

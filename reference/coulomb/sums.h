@@ -20,6 +20,8 @@ typedef struct fc_sums {
 
 void fc_sums_add_row(const fc_sums *sums, size_t row, const double force[3], double energy);
 
+void fc_totals_scale(fc_totals *totals, double factor);
+
 /* Adds the shares in order. */
 void fc_totals_add(fc_totals *totals, const fc_totals *shares, int count);
 

@@ -6,7 +6,7 @@
 #include "reference/pairs/fourier.h"
 #include "reference/pairs/images.h"
 
-enum { STAGE_IMAGES, STAGE_WAVES };
+enum { STAGE_WAVES, STAGE_IMAGES };
 
 typedef struct pair_direct {
     fc_pair_solver solver;
@@ -75,14 +75,21 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     const fc_status status = fc_pair_sums_begin(&d->solver, in, out, &sums, err);
     if (status)
         return status;
-    fc_split_balance(&d->split, &d->solver, in->count, fc_output_rows(in));
-    if (d->split.range > 0)
-        fc_images_add(&d->images, &d->solver, &d->split, &sums);
-    fc_stage_issued(in, STAGE_IMAGES);
+    /* Shares of a total add up only if all were split alike. */
+    fc_split_balance(&d->split, &d->solver, in->count,
+                     sums.totals ? in->count : fc_output_rows(in));
     if (d->split.reach > 0)
         fc_pair_fourier_add(&d->fourier, &d->solver.params, &d->split, &sums);
-    fc_pair_sums_finish(&d->solver, d->split.far, &sums, out);
+    for (int t = 0; sums.totals && t < FC_SHARES * d->solver.params.pair_count; t++) {
+        const fc_pair_total whole = sums.totals[t];
+        sums.totals[t] = (fc_pair_total){0};
+        fc_pair_total_add(&sums.totals[t], fc_row_share(in), &whole);
+    }
     fc_stage_issued(in, STAGE_WAVES);
+    if (d->split.range > 0)
+        fc_images_add(&d->images, &d->solver, &d->split, &sums);
+    fc_pair_sums_finish(&d->solver, d->split.far, &sums, out);
+    fc_stage_issued(in, STAGE_IMAGES);
     return FC_OK;
 }
 
@@ -105,7 +112,7 @@ static const fc_method method = {
     .about = "soft pair potentials, summed exactly over periodic images and wave vectors",
     .inputs = FC_PAIR_INPUTS | FC_IN_TARGETS,
     .params = (const fc_param_spec *const[]){FC_PAIR_DIRECT_PARAMS, NULL},
-    .stages = (const char *const[]){"images", "waves", NULL},
+    .stages = (const char *const[]){"waves", "images", NULL},
     .create = create,
     .compute = compute,
     .destroy = destroy,

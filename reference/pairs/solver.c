@@ -129,8 +129,8 @@ static void write_totals(const fc_pair_solver *solver, const fc_pair_sums *sums,
 {
     const fc_pair_params *params = &solver->params;
     double population[FC_MAX_PAIR_TYPES] = {0}, self[FC_MAX_PAIR_TYPES], all_self = 0;
-    for (size_t i = 0; i < sums->in.count; i++)
-        population[fc_type(&sums->in, i)]++;
+    for (size_t row = 0; row < fc_output_rows(&sums->in); row++)
+        population[fc_type(&sums->in, fc_row_particle(&sums->in, row))]++;
     self_energies(params, solver->kernels, self);
     for (int i = 0; i < params->type_count; i++) {
         all_self += population[i] * self[i];

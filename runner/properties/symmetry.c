@@ -26,8 +26,8 @@ static int periodic_axes(const fc_system *system, const json_t *method)
 static double nodes_along(const json_t *method, int axis)
 {
     const json_t *mesh = json_object_get(method, "mesh");
-    const json_t *number = json_is_array(mesh) ? json_array_get(mesh, (size_t)axis) : mesh;
-    return number ? json_number_value(number) : 7; /* without a mesh, any step will do */
+    const double nodes = fc_along_axis(mesh, axis);
+    return nodes > 0 ? nodes : 7; /* without a mesh, any step will do */
 }
 
 /* Rounds to a grid on which sums of a few cell vectors and mesh steps stay exact. */

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "formats/text.h"
+#include "core/status.h"
+#include "formats/output.h"
 #include "formats/xyz.h"
 #include "runner/case.h"
 #include "runner/fields.h"
@@ -19,7 +20,8 @@ static const char USUAL_FOLDER[] = "fieldcheck-failures";
 
 /* Some of a drawn case's particles, in their order. */
 typedef struct subset {
-    size_t count, *index;
+    size_t count;
+    int32_t *index;
 } subset;
 
 static json_t *exclusions_among(const fc_drawn *drawn, const subset *kept)
@@ -31,7 +33,7 @@ static json_t *exclusions_among(const fc_drawn *drawn, const subset *kept)
         for (size_t end = 0; end < 2; end++) {
             const size_t particle = (size_t)json_integer_value(json_array_get(pair, end));
             for (size_t k = 0; k < kept->count; k++)
-                if (kept->index[k] == particle)
+                if ((size_t)kept->index[k] == particle)
                     found += json_array_set_new(pair, end, json_integer((json_int_t)k)) == 0;
         }
         if (found == 2)
@@ -44,18 +46,7 @@ static fc_status write_particles(const char *path, const fc_system *all, const s
                                  fc_error *err)
 {
     fc_frame frame = {0};
-    fc_system *some = &frame.system;
-    fc_status status = fc_system_copy(all, kept->count, some, err);
-    for (size_t k = 0; k < kept->count && !status; k++) {
-        const size_t i = kept->index[k];
-        memcpy(some->positions[k], all->positions[i], sizeof *all->positions);
-        if (all->charges)
-            some->charges[k] = all->charges[i];
-        if (all->masses)
-            some->masses[k] = all->masses[i];
-        if (all->types)
-            some->types[k] = all->types[i];
-    }
+    fc_status status = fc_system_select(all, kept->index, kept->count, &frame.system, err);
     if (!status)
         status = fc_xyz_write(path, &frame, err);
     fc_frame_free(&frame);
@@ -101,7 +92,7 @@ static fc_status draw(uint64_t seed, const char *method, fc_drawn *drawn, subset
     if (!(all->index = calloc(all->count + 1, sizeof *all->index)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", all->count);
     for (size_t i = 0; i < all->count; i++)
-        all->index[i] = i;
+        all->index[i] = (int32_t)i;
     return status;
 }
 

@@ -10,7 +10,7 @@
 #include "runner/difference.h"
 #include "runner/job.h"
 #include "runner/methods.h"
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 #include "runner/table.h"
 #include "runner/tune/codes.h"
 
@@ -67,7 +67,8 @@ fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_force_error
     show_progress(method);
     fc_status status = evaluate(tuner, method, &driver, &values, err);
     if (!status)
-        status = fc_time(&driver, FC_OUT_FORCES, TIMING_S, &timing, &timed, err);
+        status =
+            fc_time(&driver, FC_OUT_FORCES, (fc_effort){.seconds = TIMING_S}, &timing, &timed, err);
     fc_driver_close(&driver);
     *time = status ? NULL : fc_describe_timing(tuner->method, &timing);
     const double (*forces)[3] = (const double (*)[3])values.column[FC_FORCES];

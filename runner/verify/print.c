@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 #include "runner/table.h"
 #include "runner/verify/verdict.h"
 

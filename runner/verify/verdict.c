@@ -63,7 +63,8 @@ static json_t *figures(void)
                      "floor.relative", "y_label", "relative rms force error", "x_label", "frame",
                      "log", "y", "title", "Error across the cell", "x", "profile.position", "y",
                      "profile.rms", "split", "frame", "x_label",
-                     "fraction of the way along the axis", "y_label", "rms force error");
+                     "fraction of the way along the axis", "y_label",
+                     "rms force error (force units)");
 }
 
 static json_t *describe(const fc_audit *audit, bool passed)

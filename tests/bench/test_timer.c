@@ -23,7 +23,7 @@ Test(timer, a_stage_that_does_not_run_takes_no_time)
     fc_values timed;
     assert_ok(fc_driver_configure(&driver, params, system, &err));
     assert_ok(fc_driver_load(&driver, system, NULL, 0, &err));
-    assert_ok(fc_time(&driver, FC_OUT_FORCES, 0, &timing, &timed, &err));
+    assert_ok(fc_time(&driver, FC_OUT_FORCES, (fc_effort){0}, &timing, &timed, &err));
 
     cr_expect(timing.seconds.repeats == 1 && timing.seconds.median > 0);
     cr_expect(timing.stage_s[fc_names_find(driver.method->stages, "spread")] > 0);

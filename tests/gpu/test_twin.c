@@ -10,22 +10,22 @@
 /* The limits on implementation error, which docs/verdicts.md derives. */
 static double tolerance_of(fc_precision precision)
 {
-    return precision == FC_SINGLE ? 1e-5 : 1e-11;
+    return precision == FC_DOUBLE ? 1e-11 : 1e-5;
 }
 
-/* Each of `tunings`, a NULL-terminated list, must match the twin in both precisions. */
+/* Each of `tunings`, a NULL-terminated list, must match the twin in every precision. */
 static void expect_twin(const fc_system *system, const char *method, const char *const *tunings)
 {
     const fc_system *rounded = test_rounded(system, FC_SINGLE);
     const fc_params *params = test_params(NULL, method);
     const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, params);
     for (; *tunings; tunings++)
-        for (fc_precision precision = FC_DOUBLE; precision <= FC_SINGLE; precision++) {
+        for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
             const test_result result =
                 test_evaluate(fc_p3m_gpu(), precision, rounded, test_params(params, *tunings));
-            test_expect_same(&result, &twin, tolerance_of(precision),
-                             test_text("%s %s in %s", method, *tunings,
-                                       precision == FC_SINGLE ? "single" : "double"));
+            test_expect_same(
+                &result, &twin, tolerance_of(precision),
+                test_text("%s %s in %s", method, *tunings, fc_precision_names[precision]));
         }
 }
 

@@ -1,4 +1,4 @@
-#include "runner/report.h"
+#include "runner/report/report.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -32,7 +32,7 @@ static json_t *sweep_of(const char *name, const char *command, int alphas)
 
 static fc_status write_report(const json_t *document, fc_error *err)
 {
-    return fc_report_write(document, test_scratch_path(""), test_root_path("plots"), err);
+    return fc_report_write(document, test_scratch_path(""), test_root_path("plots"), 0, err);
 }
 
 static void draw_or_skip(json_t *document)
@@ -66,7 +66,7 @@ Test(report, an_alpha_sweep_gives_a_sorted_curve_for_each_order)
     expect_in_file("stages-cpu.dat", "\n3.000000e-04 1.000000e-04 2.000000e-04\n");
     expect_in_file("stages-cpu.svg", "spread");
     expect_in_file("stages-cpu.gp", "array bar[1]");
-    expect_in_file("report.html", "<img src=\"error-salt-cpu-double.svg\"");
+    expect_in_file("report.html", "<img src=\"data:image/svg+xml,");
 }
 
 Test(report, bench_draws_every_result_and_two_alphas_make_no_curve)
@@ -120,9 +120,9 @@ Test(report, a_bare_result_is_shown_and_a_missing_folder_is_named)
                                       "skip", "message", "no GPU");
     assert_ok(write_report(document, &err));
     expect_in_file("report.html", "no GPU");
-    expect_refusal(fc_report_write(document, test_scratch_path("none"), "plots", &err),
+    expect_refusal(fc_report_write(document, test_scratch_path("none"), "plots", 0, &err),
                    FC_ERR_SYSTEM, "none/report.html");
     json_auto_t *sweep = sweep_of("salt", "run", 3);
-    expect_refusal(fc_report_write(sweep, test_scratch_path(""), "nowhere", &err), FC_ERR_SYSTEM,
+    expect_refusal(fc_report_write(sweep, test_scratch_path(""), "nowhere", 0, &err), FC_ERR_SYSTEM,
                    "nowhere/style.gp");
 }

@@ -27,7 +27,7 @@ test_array test_array_of_bytes(fc_memory memory, const void *values, size_t byte
 test_array test_array_of_reals(fc_memory memory, fc_precision precision, const double *values,
                                size_t count)
 {
-    if (!values || precision == FC_DOUBLE)
+    if (!values || precision != FC_SINGLE)
         return test_array_of_bytes(memory, values, count * sizeof(double));
     float *narrow = test_alloc(count, sizeof *narrow);
     for (size_t i = 0; i < count; i++)
@@ -55,7 +55,7 @@ double *test_array_finish_output(test_array *array, fc_precision precision, cons
 {
     if (!array->data)
         return NULL;
-    if (precision == FC_DOUBLE)
+    if (precision != FC_SINGLE)
         return finish(array, name);
     const float *narrow = finish(array, name);
     const size_t count = array->bytes / sizeof *narrow;

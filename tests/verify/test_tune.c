@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "runner/fields.h"
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 #include "tests/formats/support.h"
 #include "tests/runner/program.h"
 

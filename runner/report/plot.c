@@ -1,4 +1,4 @@
-#include "runner/plot.h"
+#include "runner/report/plot.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -9,10 +9,32 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "formats/text.h"
+#include "core/names.h"
+#include "core/status.h"
+#include "formats/output.h"
 #include "runner/fields.h"
+#include "runner/report/report.h"
 
 enum { LONGEST_NAME = 96 };
+
+/* Bit n of a set of formats. The first is always drawn, for the page. */
+static const char *const FORMATS[] = {"svg", "png", "pdf", NULL};
+
+fc_status fc_read_figure_formats(const char *list, unsigned *formats, fc_error *err)
+{
+    *formats = 0;
+    for (const char *rest = list ? list : ""; *rest; rest += strspn(rest, ", ")) {
+        char word[LONGEST_NAME] = "";
+        for (size_t n = 0; *rest && !strchr(", ", *rest); rest++)
+            if (n + 1 < sizeof word)
+                word[n++] = (char)tolower((unsigned char)*rest);
+        const int format = fc_names_find(FORMATS, word);
+        if (format < 0)
+            return fc_names_reject(FORMATS, "figure format", word, err);
+        *formats |= 1U << format;
+    }
+    return FC_OK;
+}
 
 void fc_plot_quote(FILE *script, const char *text)
 {
@@ -51,13 +73,13 @@ static void choose_name(const json_t *figures, const char *kind, const char *tit
 
 static void join(const char *folder, const char *name, const char *suffix, char path[PATH_MAX])
 {
-    snprintf(path, PATH_MAX, "%s/%s%s", folder, name, suffix);
+    snprintf(path, PATH_MAX, "%s/%s.%s", folder, name, suffix);
 }
 
 static fc_status append_script(const char *plots_dir, const char *name, FILE *script, fc_error *err)
 {
     char path[PATH_MAX];
-    join(plots_dir, name, ".gp", path);
+    join(plots_dir, name, "gp", path);
     FILE *file = fopen(path, "re");
     if (!file)
         return fc_fail(err, FC_ERR_SYSTEM, "cannot read %s: %s", path, strerror(errno));
@@ -72,17 +94,20 @@ static fc_status write_files(const fc_plots *plots, const fc_figure_kind *kind, 
                              const char *title, const json_t *results, FILE *data, fc_error *err)
 {
     char path[PATH_MAX];
-    join(plots->out_dir, name, ".gp", path);
+    join(plots->out_dir, name, "gp", path);
     FILE *script = NULL;
     fc_status status = fc_file_create(path, &script, err);
     if (status)
         return status;
     fprintf(script, "# To draw it again, in this folder: gnuplot %s.gp\n", name);
+    fprintf(script, "# or, for PNG or PDF: gnuplot -e \"format='pdf'\" %s.gp\n", name);
     fprintf(script, "set encoding utf8\nname = '%s'\nheading = ", name);
     fc_plot_quote(script, title);
     fputc('\n', script);
     kind->write(results, data, script);
     status = append_script(plots->plots_dir, "style", script, err);
+    if (!status && kind->preamble)
+        status = append_script(plots->plots_dir, kind->preamble, script, err);
     if (!status)
         status = append_script(plots->plots_dir, kind->name, script, err);
     const fc_status closed = fc_file_finish(path, script, err);
@@ -96,10 +121,12 @@ fc_status fc_plots_add(const fc_plots *plots, const fc_figure_kind *kind, const 
     choose_name(plots->figures, kind->name, title, name);
     json_array_append_new(plots->figures, json_pack("{ss ss ss}", "name", name, "title", title,
                                                     "caption", kind->caption));
-    join(plots->out_dir, name, ".svg", path);
-    unlink(path); /* an earlier run's drawing would not show these numbers */
+    for (const char *const *format = FORMATS; *format; format++) {
+        join(plots->out_dir, name, *format, path);
+        unlink(path); /* an earlier run's drawing would not show these numbers */
+    }
 
-    join(plots->out_dir, name, ".dat", path);
+    join(plots->out_dir, name, "dat", path);
     FILE *data = NULL;
     fc_status status = fc_file_create(path, &data, err);
     if (status)
@@ -109,26 +136,37 @@ fc_status fc_plots_add(const fc_plots *plots, const fc_figure_kind *kind, const 
     return closed ? closed : status;
 }
 
-/* Returns an errno value. Standard output is kept clear for --json. */
-static int start_gnuplot(const char *folder, char *script, pid_t *child)
+/* Returns an errno value. The drawing goes to `drawing`, so that we see a write that fails. */
+static int start_gnuplot(const char *folder, const char *name, const char *format, int drawing,
+                         pid_t *child)
 {
+    char script[PATH_MAX], settings[64];
+    join(".", name, "gp", script);
+    snprintf(settings, sizeof settings, "format='%s'; piped=1", format);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    char *arguments[] = {"gnuplot", "--default-settings", script, NULL};
+    posix_spawn_file_actions_adddup2(&actions, drawing, STDOUT_FILENO);
+    char *arguments[] = {"gnuplot", "--default-settings", "-e", settings, script, NULL};
     const int failure = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
-static fc_status draw(const char *folder, const char *name, fc_error *err)
+static fc_status run_gnuplot(const char *folder, const char *name, const char *format, FILE *file,
+                             fc_error *err)
 {
-    char script[PATH_MAX];
-    join(".", name, ".gp", script);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fc_fail(err, FC_ERR_SYSTEM, "cannot make a pipe: %s", strerror(errno));
     pid_t child = 0;
-    const int failure = start_gnuplot(folder, script, &child);
+    const int failure = start_gnuplot(folder, name, format, ends[1], &child);
+    close(ends[1]);
+    char bytes[BUFSIZ];
+    for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(ends[0], bytes, sizeof bytes))) > 0;)
+        fwrite(bytes, 1, (size_t)count, file);
+    close(ends[0]);
     if (failure == ENOENT)
         return fc_fail(err, FC_ERR_UNSUPPORTED,
                        "gnuplot is not installed, so no figure is drawn; their data and scripts "
@@ -142,12 +180,28 @@ static fc_status draw(const char *folder, const char *name, fc_error *err)
     return FC_OK;
 }
 
+static fc_status draw(const char *folder, const char *name, const char *format, fc_error *err)
+{
+    char path[PATH_MAX];
+    join(folder, name, format, path);
+    FILE *file = NULL;
+    fc_status status = fc_file_create(path, &file, err);
+    if (status)
+        return status;
+    if (!(status = run_gnuplot(folder, name, format, file, err)))
+        return fc_file_finish(path, file, err);
+    fc_file_abandon(path, file);
+    return status;
+}
+
 fc_status fc_plots_draw(const fc_plots *plots, fc_error *err)
 {
     fc_status status = FC_OK;
     for (size_t f = 0; f < json_array_size(plots->figures) && !status; f++) {
         json_t *figure = json_array_get(plots->figures, f);
-        status = draw(plots->out_dir, fc_get_text(figure, "name"), err);
+        for (int format = 0; FORMATS[format] && !status; format++)
+            if (format == 0 || (plots->formats & (1U << format)))
+                status = draw(plots->out_dir, fc_get_text(figure, "name"), FORMATS[format], err);
         json_object_set_new(figure, "drawn", json_boolean(!status));
     }
     return status;

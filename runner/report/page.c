@@ -1,24 +1,27 @@
-#include "runner/report.h"
+#include "runner/report/page.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
 
-#include "formats/text.h"
-#include "runner/plot.h"
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 
 /* In the order in which the page shows them. */
 static const char *const STATUSES[] = {"error", "fail", "pass", "skip", NULL};
 
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<title>fieldcheck report</title>\n<style>\n"
-    "body { font: 15px/1.4 sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em }\n"
-    "table { border-collapse: collapse; margin: 0.5em 0 }\n"
+    "body { font: 15px/1.4 sans-serif; max-width: 72em; margin: 1.5em auto; padding: 0 1em;\n"
+    "       overflow-wrap: anywhere }\n"
+    "h1 { font-size: 1.6em } h3 { font-size: 1.05em; margin-bottom: 0.2em } p { margin: 0.4em 0 }\n"
+    "table { display: block; overflow-x: auto; overflow-wrap: normal; border-collapse: collapse;\n"
+    "        margin: 0.5em 0 }\n"
     "th, td { padding: 0.15em 0.6em; text-align: left; border-bottom: 1px solid #ddd }\n"
-    "td { vertical-align: top; font-variant-numeric: tabular-nums }\n"
+    "td { vertical-align: top; font-variant-numeric: tabular-nums } .number { white-space: nowrap "
+    "}\n"
     "summary { cursor: pointer; padding: 0.1em 0 }\n"
     "figure { margin: 2em 0 } img { max-width: 100% }\n"
     ".pass { color: #0072b2 } .fail, .error { color: #b34700; font-weight: bold }\n"
@@ -49,7 +52,7 @@ static void write_number_cell(FILE *page, double number)
     if (isnan(number))
         fputs("<td>&ndash;</td>", page);
     else
-        fprintf(page, "<td>%.2e</td>", number);
+        fprintf(page, "<td class=\"number\">%.2e</td>", number);
 }
 
 static bool has_status(const json_t *result, const char *status)
@@ -72,18 +75,43 @@ static void write_tally(FILE *page, const json_t *results)
     }
 }
 
-static void write_machine(FILE *page, json_t *machine)
+static void write_fact(FILE *page, const char *group, const char *key, const json_t *value)
 {
-    const char *key = NULL, *separator = "";
-    const json_t *value = NULL;
-    fputs("<p class=\"about\">", page);
-    json_object_foreach (machine, key, value)
-        if (json_is_string(value)) {
-            json_auto_t *line = json_sprintf("%s%s: %s", separator, key, json_string_value(value));
-            fc_write_markup(page, json_string_value(line));
-            separator = "; ";
-        }
-    fputs("</p>\n", page);
+    if (!json_is_string(value) && !json_is_number(value))
+        return;
+    json_auto_t *name = json_sprintf("%s%s%s", group, *group ? " " : "", key),
+                *number = json_sprintf("%.15g", json_number_value(value));
+    fputs("<tr>", page);
+    write_element(page, "td", "about", json_string_value(name));
+    write_element(page, "td", "", json_string_value(json_is_string(value) ? value : number));
+    fputc('\n', page);
+}
+
+static void write_machine(FILE *page, const char *run, json_t *machine)
+{
+    const char *key = NULL, *inner = NULL;
+    json_t *value = NULL, *member = NULL;
+    if (run)
+        write_element(page, "h3", "", run);
+    fputs("<table>\n", page);
+    json_object_foreach (machine, key, value) {
+        write_fact(page, "", key, value);
+        json_object_foreach (value, inner, member)
+            write_fact(page, key, inner, member);
+    }
+    fputs("</table>\n", page);
+}
+
+static void write_machines(FILE *page, const json_t *document)
+{
+    json_t *machines = json_object_get(document, "machines"), *machine = NULL;
+    const char *run = NULL;
+    fputs("<h2>Machine</h2>\n", page);
+    if (json_object_size(machines) < 2)
+        write_machine(page, NULL, json_object_get(document, "machine"));
+    else
+        json_object_foreach (machines, run, machine)
+            write_machine(page, run, machine);
 }
 
 static void write_failed_checks(FILE *page, const json_t *checks)
@@ -121,6 +149,7 @@ static void write_failures(FILE *page, const json_t *results)
         write_element(page, "h3", "fail", json_string_value(title));
         write_element(page, "p", "", fc_get_text(result, "message"));
         write_failed_checks(page, json_object_get(result, "checks"));
+        write_element(page, "code", "", fc_get_text(result, "replay"));
     }
 }
 
@@ -175,14 +204,27 @@ static void write_cases(FILE *page, const json_t *results)
         write_case(page, name, results);
 }
 
-static void write_figure(FILE *page, const json_t *figure)
+/* As an image, an SVG can run no script, and its ids cannot clash with another's. */
+static void write_image(FILE *page, FILE *svg, const char *title)
+{
+    fputs("<img src=\"data:image/svg+xml,", page);
+    for (int c = fgetc(svg); c != EOF; c = fgetc(svg))
+        fprintf(page, isalnum(c) || (c && strchr(" .,:;=/'()-_", c)) ? "%c" : "%%%02X", c);
+    fputs("\" alt=\"", page);
+    fc_write_markup(page, title);
+    fputs("\">\n", page);
+}
+
+static void write_figure(FILE *page, const char *folder, const json_t *figure)
 {
     const char *name = fc_get_text(figure, "name");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.svg", folder, name);
+    FILE *svg = json_is_true(json_object_get(figure, "drawn")) ? fopen(path, "re") : NULL;
     fputs("<figure>\n", page);
-    if (json_is_true(json_object_get(figure, "drawn"))) {
-        fprintf(page, "<img src=\"%s.svg\" alt=\"", name);
-        fc_write_markup(page, fc_get_text(figure, "title"));
-        fputs("\">\n", page);
+    if (svg) {
+        write_image(page, svg, fc_get_text(figure, "title"));
+        fclose(svg);
     } else {
         fprintf(page, "<p>Not drawn: run <code>gnuplot %s.gp</code> in this folder.</p>\n", name);
     }
@@ -190,45 +232,23 @@ static void write_figure(FILE *page, const json_t *figure)
     write_element(page, "b", "", fc_get_text(figure, "title"));
     fputc(' ', page);
     fc_write_markup(page, fc_get_text(figure, "caption"));
-    fprintf(page, " <a href=\"%s.dat\">data</a>, <a href=\"%s.gp\">script</a>", name, name);
+    fprintf(page, " Data and script: <code>%s.dat</code> and <code>.gp</code>.", name);
     fputs("</figcaption>\n</figure>\n", page);
 }
 
-static fc_status write_page(const json_t *document, const fc_plots *plots, fc_error *err)
+void fc_write_page(FILE *page, const json_t *document, const fc_plots *plots)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/report.html", plots->out_dir);
-    FILE *page = NULL;
-    const fc_status status = fc_file_create(path, &page, err);
-    if (status)
-        return status;
     const json_t *results = json_object_get(document, "results");
     fprintf(page, "%s<h1>fieldcheck: ", HEAD);
     write_tally(page, results);
     fputs(json_array_size(results) ? "</h1>\n" : "no results</h1>\n", page);
-    write_machine(page, json_object_get(document, "machine"));
+    if (json_is_true(json_object_get(document, "unfinished")))
+        write_element(page, "p", "fail", "This run was interrupted, so results are missing.");
     write_failures(page, results);
     write_cases(page, results);
     fputs(json_array_size(plots->figures) ? "<h2>Figures</h2>\n" : "", page);
     for (size_t f = 0; f < json_array_size(plots->figures); f++)
-        write_figure(page, json_array_get(plots->figures, f));
+        write_figure(page, plots->out_dir, json_array_get(plots->figures, f));
+    write_machines(page, document);
     fputs("</body>\n</html>\n", page);
-    return fc_file_finish(path, page, err);
-}
-
-fc_status fc_report_write(const json_t *results_document, const char *out_dir,
-                          const char *plots_dir, fc_error *err)
-{
-    json_auto_t *figures = json_array();
-    const fc_plots plots = {out_dir, plots_dir, figures};
-    fc_status status = fc_plot_errors(&plots, results_document, err);
-    if (!status)
-        status = fc_plot_curves(&plots, results_document, err);
-    if (!status)
-        status = fc_plot_stages(&plots, results_document, err);
-    if (!status)
-        status = fc_plots_draw(&plots, err);
-    /* The verdicts are worth having even if a figure is not. */
-    const fc_status page = write_page(results_document, &plots, err);
-    return page ? page : status;
 }

@@ -1,4 +1,4 @@
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,9 @@ const char *fc_gist_of(const json_t *value)
 
 json_t *fc_result_label(const json_t *result, const char *const *omitted)
 {
-    json_t *label = json_string(fc_get_text(result, "case")), *value = NULL;
+    const char *run = fc_names_find(omitted, "run") < 0 ? fc_get_text(result, "run") : "";
+    json_t *label = json_sprintf("%s%s%s", run, *run ? ": " : "", fc_get_text(result, "case"));
+    json_t *value = NULL;
     const char *key = NULL;
     json_object_foreach (json_object_get(result, "point"), key, value) {
         if (fc_names_find(omitted, key) >= 0)

@@ -1,10 +1,11 @@
-#include "runner/junit.h"
+#include "runner/report/junit.h"
 
 #include <math.h>
 
-#include "formats/text.h"
-#include "runner/report.h"
-#include "runner/report_fields.h"
+#include "core/status.h"
+#include "formats/output.h"
+#include "runner/report/page.h"
+#include "runner/result_fields.h"
 
 static void write_failed_checks(FILE *file, const json_t *result)
 {

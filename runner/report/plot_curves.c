@@ -1,11 +1,11 @@
 /* The figures that cases ask for: any quantity of their results against any other. */
-#include "runner/plot.h"
+#include "runner/report/plot.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 
 /* A swept key, a parameter of the method, or a path into the result. */
 static json_t *quantity_of(const json_t *result, const char *key)
@@ -88,6 +88,8 @@ static void add_result(json_t *figure, const json_t *result)
         json_auto_t *label =
             json_string(json_array_size(paths) > 1 ? last_key(word_at(paths, p)) : "");
         extend_by_keys(&label, result, json_object_get(figure, "series"));
+        if (json_object_get(result, "run"))
+            extend(&label, "", fc_get_text(result, "run"));
         add_points(figure, label, x, y);
         const char *key = NULL;
         json_object_foreach (y, key, member) {
@@ -105,6 +107,19 @@ static void write_text(FILE *script, const char *variable, const char *text, con
     fputc('\n', script);
 }
 
+/* The third column is y where no point to the left is as low, which makes the front. */
+static void write_points(const json_t *curve, double unit, FILE *data)
+{
+    double lowest = (double)INFINITY;
+    for (size_t i = 0; i < json_array_size(curve); i++) {
+        const double y = fc_get_number(json_array_get(curve, i), "y") / unit;
+        fprintf(data, "%.9g %.6e %.6e\n", fc_get_number(json_array_get(curve, i), "x"), y,
+                y < lowest ? y : (double)NAN);
+        lowest = fmin(lowest, y);
+    }
+    fputs("\n\n", data);
+}
+
 static void write_curves(const json_t *figure, FILE *data, FILE *script)
 {
     json_t *curves = json_object_get(figure, "curves");
@@ -118,6 +133,7 @@ static void write_curves(const json_t *figure, FILE *data, FILE *script)
     fprintf(script, "log_x = %d\nlog_y = %d\nguided = %d\nslope = %.6f\narray curve[%zu]\n",
             strchr(logarithmic, 'x') != NULL, strchr(logarithmic, 'y') != NULL, !isnan(slope),
             isnan(slope) ? 0 : slope, json_object_size(curves));
+    fprintf(script, "fronts = %d\n", json_is_true(json_object_get(figure, "front")));
     size_t number = 0;
     const json_t *curve = NULL;
     json_object_foreach (curves, label, curve) {
@@ -127,10 +143,7 @@ static void write_curves(const json_t *figure, FILE *data, FILE *script)
         fputs("# ", data);
         fc_plot_quote(data, label);
         fputc('\n', data);
-        for (size_t i = 0; i < json_array_size(curve); i++)
-            fprintf(data, "%.9g %.6e\n", fc_get_number(json_array_get(curve, i), "x"),
-                    fc_get_number(json_array_get(curve, i), "y") / unit);
-        fputs("\n\n", data);
+        write_points(curve, unit, data);
     }
 }
 

@@ -6,7 +6,7 @@
 /* object[key][inner]; NaN if there is no such number. */
 double fc_number_at(const json_t *object, const char *key, const char *inner);
 
-/* A JSON string such as "salt-melt, order 5, diff ad": the result's case and its swept keys, apart
+/* A JSON string such as "salt-melt, order 5, diff ad": the result's run, case and swept keys, apart
  * from those in the NULL-terminated `omitted`, which may be NULL. */
 json_t *fc_result_label(const json_t *result, const char *const *omitted);
 

@@ -1,8 +1,8 @@
 /* Force error against alpha, one curve for each order. */
-#include "runner/plot.h"
+#include "runner/report/plot.h"
 
 #include "core/mesh_params.h"
-#include "runner/report_fields.h"
+#include "runner/result_fields.h"
 
 enum { FEWEST_ALPHAS = 3 };
 
@@ -40,24 +40,40 @@ static bool sweeps_alpha(const json_t *results)
     return count == FEWEST_ALPHAS;
 }
 
+static void write_curve(const json_t *results, int order, FILE *data)
+{
+    fprintf(data, "# order %d: alpha, measured rms force error, estimate\n", order);
+    for (const json_t *result = NULL; (result = next_result(results, order, result));)
+        fprintf(data, "%.9g %.6e %.6e\n", alpha_of(result),
+                fc_number_at(result, "force_error", "rms"),
+                fc_number_at(result, "estimate", "force_error"));
+    fputs("\n\n", data);
+}
+
 static void write_curves(const json_t *results, FILE *data, FILE *script)
 {
-    fputs("orders = '", script);
-    for (int order = 0; order <= FC_MAX_ORDER; order++) {
-        if (!next_result(results, order, NULL))
-            continue;
-        fprintf(script, " %d", order);
-        fprintf(data, "# order %d: alpha, measured rms force error, estimate\n", order);
-        for (const json_t *result = NULL; (result = next_result(results, order, result));)
-            fprintf(data, "%.9g %.6e %.6e\n", alpha_of(result),
-                    fc_number_at(result, "force_error", "rms"),
-                    fc_number_at(result, "estimate", "force_error"));
-        fputs("\n\n", data);
+    json_auto_t *runs = json_object();
+    for (size_t r = 0; r < json_array_size(results); r++)
+        fc_group_result(runs, fc_get_text(json_array_get(results, r), "run"),
+                        json_array_get(results, r));
+    fprintf(script, "array run[%zu]\norders = ''\nruns = ''\n", json_object_size(runs));
+    const char *name = NULL;
+    const json_t *of_run = NULL;
+    size_t number = 0;
+    json_object_foreach (runs, name, of_run) {
+        fprintf(script, "run[%zu] = ", ++number);
+        fc_plot_quote(script, name);
+        for (int order = 0; order <= FC_MAX_ORDER; order++)
+            if (next_result(of_run, order, NULL)) {
+                fprintf(script, "\norders = orders . ' %d'; runs = runs . ' %zu'", order, number);
+                write_curve(of_run, order, data);
+            }
+        fputc('\n', script);
     }
     bool estimated = false;
     for (size_t r = 0; r < json_array_size(results); r++)
         estimated |= fc_number_at(json_array_get(results, r), "estimate", "force_error") > 0;
-    fprintf(script, "'\nestimated = %d\n", estimated);
+    fprintf(script, "estimated = %d\n", estimated);
 }
 
 fc_status fc_plot_errors(const fc_plots *plots, const json_t *document, fc_error *err)
@@ -68,7 +84,7 @@ fc_status fc_plot_errors(const fc_plots *plots, const json_t *document, fc_error
                    "measured; lines are the estimates, where there are any.",
         .write = write_curves,
     };
-    static const char *const axes[] = {"alpha", "order", NULL};
+    static const char *const axes[] = {"alpha", "order", "run", NULL};
     json_auto_t *groups = json_object();
     const json_t *results = json_object_get(document, "results");
     for (size_t r = 0; r < json_array_size(results); r++) {

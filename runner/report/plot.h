@@ -1,4 +1,4 @@
-/* Figures. Each is NAME.dat, NAME.gp and, once gnuplot has run that script, NAME.svg. */
+/* Figures. Each is NAME.dat, NAME.gp and, once gnuplot has run that script, NAME.svg and so on. */
 #pragma once
 
 #include <jansson.h>
@@ -8,7 +8,8 @@
 
 typedef struct fc_plots {
     const char *out_dir, *plots_dir;
-    json_t *figures; /* {name, title, caption} for each, and `drawn` once its SVG exists */
+    unsigned formats; /* besides SVG, from fc_read_figure_formats */
+    json_t *figures;  /* {name, title, caption} for each, and `drawn` once its SVG exists */
 } fc_plots;
 
 /* Writes a figure's numbers, and the variables that its script needs besides `name` and `heading`.
@@ -19,6 +20,7 @@ typedef struct fc_figure_kind {
     const char *name; /* of its script in plots_dir, and the start of its files' names */
     const char *caption;
     fc_figure_writer *write;
+    const char *preamble; /* another script that it needs; may be NULL */
 } fc_figure_kind;
 
 /* Writes the data and script of one figure of `results`. `title` may be any text. */
@@ -34,4 +36,4 @@ void fc_plot_quote(FILE *script, const char *text);
 /* These add the figures of their kind that a results document calls for. */
 fc_status fc_plot_errors(const fc_plots *plots, const json_t *document, fc_error *err);
 fc_status fc_plot_curves(const fc_plots *plots, const json_t *document, fc_error *err);
-fc_status fc_plot_stages(const fc_plots *plots, const json_t *document, fc_error *err);
+fc_status fc_plot_bars(const fc_plots *plots, const json_t *document, fc_error *err);

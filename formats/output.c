@@ -1,0 +1,75 @@
+#include "formats/output.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/status.h"
+
+typedef struct destination {
+    bool in_place;
+    mode_t mode;           /* of the file that it replaces; 0 if there is none */
+    char target[PATH_MAX]; /* where a link leads, so that it stays a link */
+    char draft[PATH_MAX + 32];
+} destination;
+
+static destination destination_of(const char *path)
+{
+    struct stat about;
+    const bool exists = stat(path, &about) == 0;
+    /* /dev/stdout may lead to a regular file, which its writer still holds open. */
+    destination to = {.in_place = exists && (!S_ISREG(about.st_mode) ||
+                                             strncmp(path, "/dev/std", strlen("/dev/std")) == 0),
+                      .mode = exists ? about.st_mode : 0};
+    if (!realpath(path, to.target))
+        snprintf(to.target, sizeof to.target, "%s", path);
+    const char *name = basename(to.target);
+    snprintf(to.draft, sizeof to.draft, "%.*s.%.200s.%d.tmp", (int)(name - to.target), to.target,
+             name, (int)getpid());
+    return to;
+}
+
+static fc_status cannot_write(const char *path, int cause, fc_error *err)
+{
+    return fc_fail(err, FC_ERR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
+}
+
+fc_status fc_file_create(const char *path, FILE **file, fc_error *err)
+{
+    const destination to = destination_of(path);
+    *file = to.mode && access(path, W_OK) != 0 ? NULL : fopen(to.in_place ? path : to.draft, "we");
+    if (!*file)
+        return cannot_write(path, errno, err);
+    if (to.mode && !to.in_place)
+        fchmod(fileno(*file), to.mode & ALLPERMS);
+    return FC_OK;
+}
+
+fc_status fc_file_finish(const char *path, FILE *file, fc_error *err)
+{
+    int cause = errno; /* of an earlier write, if one failed */
+    const bool lost_some = ferror(file);
+    const destination to = destination_of(path);
+    if (fflush(file) != 0 || (!to.in_place && fsync(fileno(file)) != 0))
+        cause = errno;
+    else if (!lost_some)
+        cause = 0;
+    else if (!cause)
+        cause = EIO;
+    if (fclose(file) != 0 && !cause)
+        cause = errno;
+    if (!cause && !to.in_place && rename(to.draft, to.target) != 0)
+        cause = errno;
+    if (cause)
+        unlink(to.draft);
+    return cause ? cannot_write(path, cause, err) : FC_OK;
+}
+
+void fc_file_abandon(const char *path, FILE *file)
+{
+    fclose(file);
+    unlink(destination_of(path).draft);
+}

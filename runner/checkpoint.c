@@ -1,0 +1,112 @@
+#include "runner/checkpoint.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "bench/clock.h"
+#include "runner/fields.h"
+#include "runner/results.h"
+
+/* Saving may take this long, and this share of the run. */
+static const double FREE_SECONDS = 2, SHARE_OF_RUN = 0.05;
+
+/* A skip costs nothing to repeat, and an error may have come from the interruption. */
+static void remember(const json_t *document, json_t *earlier)
+{
+    size_t r = 0;
+    json_t *result = NULL;
+    json_array_foreach (json_object_get(document, "results"), r, result)
+        if (fc_text_is(result, "status", "pass") || fc_text_is(result, "status", "fail"))
+            json_object_set(earlier, fc_get_text(result, "job_id"), result);
+}
+
+fc_status fc_checkpoint_open(fc_checkpoint *checkpoint, const char *folder, bool resume,
+                             fc_error *err)
+{
+    char main_path[PATH_MAX], aside_path[PATH_MAX];
+    snprintf(main_path, sizeof main_path, "%s/results.json", folder);
+    snprintf(aside_path, sizeof aside_path, "%s/unfinished.json", folder);
+    const bool exists = access(main_path, F_OK) == 0;
+    json_auto_t *last = NULL, *aside = NULL;
+    fc_status status = exists ? fc_results_read(main_path, &last, err) : FC_OK;
+    if (!status && resume && access(aside_path, F_OK) == 0)
+        status = fc_results_read(aside_path, &aside, err);
+
+    *checkpoint = (fc_checkpoint){
+        .is_aside = exists && !json_is_true(json_object_get(last, "unfinished")),
+        .earlier = json_object(),
+        .opened_at = fc_clock(),
+    };
+    snprintf(checkpoint->path, sizeof checkpoint->path, "%s",
+             checkpoint->is_aside ? aside_path : main_path);
+    if (!resume)
+        return FC_OK;
+    remember(last, checkpoint->earlier);
+    remember(aside, checkpoint->earlier);
+    return status;
+}
+
+static void add_file(json_t *facts, const char *path)
+{
+    struct stat about;
+    if (path && stat(path, &about) == 0)
+        json_array_append_new(facts, json_pack("[I, I, I]", (json_int_t)about.st_size,
+                                               (json_int_t)about.st_mtim.tv_sec,
+                                               (json_int_t)about.st_mtim.tv_nsec));
+}
+
+json_t *fc_job_id(const fc_job *job, const char *plugin, const json_t *machine)
+{
+    static const char *const FILES[] = {"system.file", "system.topology", "system.coefficients",
+                                        "expect.coefficients", NULL};
+    json_auto_t *point = json_deep_copy(job->point);
+    json_auto_t *facts =
+        json_pack("[O, s, i, b, s, s]", point, job->method->backend, job->precision, job->bench,
+                  fc_get_text(machine, "version"), fc_get_text(machine, "commit"));
+    for (const char *const *file = FILES; *file; file++) {
+        if (!json_object_get(point, "seed")) /* a drawn case is written afresh for each run */
+            add_file(facts, json_string_value(fc_get_path(point, *file)));
+        fc_set_path(point, *file, json_null());
+    }
+    json_object_del(point, "source");
+    add_file(facts, plugin);
+    if (job->bench)
+        json_array_append_new(facts, json_pack("[s, O?]", fc_get_text(machine, "cpu"),
+                                               fc_get_path(machine, "gpu.name")));
+    char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS | FC_JSON_DIGITS);
+    const size_t length = text ? strlen(text) : 0;
+    json_t *id = json_sprintf("%08lx%08lx", crc32_z(0, (const Bytef *)text, length),
+                              adler32_z(1, (const Bytef *)text, length));
+    free(text);
+    return id;
+}
+
+json_t *fc_checkpoint_find(const fc_checkpoint *checkpoint, const json_t *job_id)
+{
+    return json_object_get(checkpoint->earlier, json_string_value(job_id));
+}
+
+bool fc_checkpoint_is_due(const fc_checkpoint *checkpoint)
+{
+    return *checkpoint->path &&
+           checkpoint->spent_s < FREE_SECONDS + SHARE_OF_RUN * (fc_clock() - checkpoint->opened_at);
+}
+
+fc_status fc_checkpoint_save(fc_checkpoint *checkpoint, json_t *document, fc_error *err)
+{
+    const double start = fc_clock();
+    json_object_set_new(document, "unfinished", json_true());
+    const fc_status status = fc_results_write(checkpoint->path, document, err);
+    checkpoint->spent_s += fc_clock() - start;
+    return status;
+}
+
+void fc_checkpoint_close(fc_checkpoint *checkpoint, bool finished)
+{
+    if (finished && checkpoint->is_aside)
+        unlink(checkpoint->path);
+    json_decref(checkpoint->earlier);
+}

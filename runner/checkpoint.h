@@ -1,0 +1,32 @@
+/* Keeps the results of a run as they come, so that --resume need not repeat them. */
+#pragma once
+
+#include <limits.h>
+
+#include "runner/job.h"
+
+/* Zeroed, it keeps nothing. End with fc_checkpoint_close. */
+typedef struct fc_checkpoint {
+    char path[PATH_MAX];
+    bool is_aside;   /* so that a finished run's results.json lasts until this one finishes */
+    json_t *earlier; /* the results to resume from, by job_id */
+    double opened_at, spent_s;
+} fc_checkpoint;
+
+fc_status fc_checkpoint_open(fc_checkpoint *checkpoint, const char *folder, bool resume,
+                             fc_error *err);
+
+/* Changes with all that a result depends on: the case, its files, the back end and the build. */
+json_t *fc_job_id(const fc_job *job, const char *plugin, const json_t *machine);
+
+/* NULL if that job has to run. */
+json_t *fc_checkpoint_find(const fc_checkpoint *checkpoint, const json_t *job_id);
+
+/* Saving rewrites all results, so in a long run of short jobs it is not due after each. */
+bool fc_checkpoint_is_due(const fc_checkpoint *checkpoint);
+
+/* Marks the document as unfinished, and writes it. */
+fc_status fc_checkpoint_save(fc_checkpoint *checkpoint, json_t *document, fc_error *err);
+
+/* `finished` says that results.json now holds all results. */
+void fc_checkpoint_close(fc_checkpoint *checkpoint, bool finished);

@@ -1,0 +1,180 @@
+#include "runner/program.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/names.h"
+#include "core/status.h"
+#include "runner/commands.h"
+#include "runner/plugin.h"
+
+enum { EXIT_PASSED, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_MACHINE_CANNOT };
+
+static const char USAGE[] =
+    "fieldcheck: is a long-range force kernel right, and how fast is it?\n"
+    "\n"
+    "usage: fieldcheck COMMAND [ARGUMENT]... [FLAG]...\n"
+    "\n"
+    "  run [CASE or DIR]...       every check on every back end; by default the bundled cases\n"
+    "  bench [CASE or DIR]...     times by stage, each beside its measured error\n"
+    "  eval CASE or FILE          one evaluation, no checks\n"
+    "  verify FILE                another program's forces against the exact sum\n"
+    "  tune FILE --accuracy X     the fastest settings whose measured relative error meets X\n"
+    "  compare OLD.json NEW.json  regressions in verdicts, errors and times\n"
+    "  plot RESULTS.json...       figures, report.html and results.csv; needs --out\n"
+    "  list [CASE or DIR]...      methods, their parameters, and cases\n"
+    "  info                       this build and this machine\n"
+    "\n"
+    "  --backend cpu|gpu|FILE.so  only this back end, or a plugin (eval: cpu)\n"
+    "  --precision NAME           only this one of double, single and mixed (eval: double)\n"
+    "  --set KEY=VALUE            override a method parameter; may be repeated\n"
+    "  -o, --out PATH             a folder for results.json, figures and report.html;\n"
+    "                             for eval, an extended XYZ file\n"
+    "  --export NAME=FILE         eval: save an intermediate, such as density or coefficients\n"
+    "  --json                     print only JSON\n"
+    "  --require-gpu              fail, rather than skip, without a GPU\n"
+    "  --device N                 the CUDA device (0)\n"
+    "  --timeout SECONDS          the time limit of one job (600)\n"
+    "  --name, --family, --tag    only the cases that match; each takes a list, with wildcards\n"
+    "  --point N                  only this point of each sweep, counted from 0\n"
+    "  --junit FILE               also save the results as JUnit XML\n"
+    "  --resume                   keep the results in --out, and run only what is missing\n"
+    "  --format svg,png,pdf       plot: the figures' formats\n"
+    "  --error-factor X           compare: how far a force error may grow (2)\n"
+    "  --slowdown-percent X       compare: how far a time may grow, if beyond its noise (10)\n"
+    "  --markdown                 compare: a table for a pull request\n"
+    "  --random N [--seed S]      run: N drawn cases; a failure is shrunk and saved\n"
+    "  -h, --help, --version\n"
+    "\n"
+    "For a FILE of particles (extended XYZ, LAMMPS data or dump, GSD, Gadget HDF5, m x y z):\n"
+    "  --units NAME               real, metal, lj, si, gromacs, reduced and LAMMPS's others\n"
+    "  --topology FILE            bonds, and charges, from a LAMMPS data or GSD file\n"
+    "  --special-bonds A,B,C      the share that 1-2, 1-3 and 1-4 pairs keep\n"
+    "  --slab FACTOR              pad the cell along z and apply the slab correction\n"
+    "  --method NAME, --case CASE  the force, if it is not Coulomb\n"
+    "  --frame N                  only this frame, counted from 0\n"
+    "  --all                      take the exact sum on all particles, not on a sample\n"
+    "  --format, --atom-style, --columns, --forces    settle a file that is ambiguous\n"
+    "  --tolerance X              verify: the largest relative rms error that passes (1e-3)\n"
+    "  --for CODE                 tune: lammps, gromacs, hoomd, espresso or openmm\n"
+    "\n"
+    "Exit status: 0 all passed, 1 a check failed, 2 bad input, 3 this machine cannot do it.\n";
+
+#define COMMON_FLAGS "backend", "set", "out", "json", "require-gpu", "device"
+#define JOB_FLAGS COMMON_FLAGS, "precision", "timeout"
+#define SUITE_FLAGS "name", "family", "tag", "point", "junit", "resume"
+#define FILE_FLAGS                                                                                 \
+    "units", "topology", "special-bonds", "slab", "method", "case", "frame", "format",             \
+        "atom-style", "columns"
+
+static const struct {
+    const char *name;
+    fc_status (*perform)(fc_invocation *call, fc_error *err);
+    const char *const *flags;
+} COMMANDS[] = {
+    {"run", fc_command_run, (const char *const[]){JOB_FLAGS, SUITE_FLAGS, "random", "seed", NULL}},
+    {"bench", fc_command_run, (const char *const[]){JOB_FLAGS, SUITE_FLAGS, NULL}},
+    {"eval", fc_command_eval, (const char *const[]){JOB_FLAGS, FILE_FLAGS, "export", NULL}},
+    {"verify", fc_command_verify,
+     (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "forces", "tolerance", "all",
+                           NULL}},
+    {"tune", fc_command_tune,
+     (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "accuracy", "for", "all", NULL}},
+    {"compare", fc_command_compare,
+     (const char *const[]){"json", "markdown", "error-factor", "slowdown-percent", NULL}},
+    {"plot", fc_command_plot, (const char *const[]){"out", "format", NULL}},
+    {"list", fc_command_list,
+     (const char *const[]){"json", "set", "backend", "name", "family", "tag", NULL}},
+    {"info", fc_command_info, (const char *const[]){"json", "require-gpu", "device", NULL}},
+};
+
+enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
+
+static fc_status load_plugin(fc_options *options, fc_error *err)
+{
+    if (strcmp(options->command, "verify") == 0 || strcmp(options->command, "tune") == 0)
+        return fc_fail(err, FC_ERR_INPUT, "%s runs on the cpu or the gpu, not on a plugin",
+                       options->command);
+    return fc_plugin_load(options->plugin, &options->backend, err);
+}
+
+/* The folder above the program's or, once installed, share/fieldcheck under that. */
+static void find_root(const char *program, char root[PATH_MAX])
+{
+    snprintf(root, PATH_MAX, "%s", program);
+    const size_t length = strlen(dirname(dirname(root)));
+    snprintf(root + length, PATH_MAX - length, "/share/fieldcheck");
+    if (access(root, F_OK) != 0)
+        root[length] = '\0';
+}
+
+static fc_status dispatch(int argc, char **argv, fc_invocation *call, fc_error *err)
+{
+    const char *names[COMMAND_COUNT + 1] = {0};
+    for (int c = 0; c < COMMAND_COUNT; c++)
+        names[c] = COMMANDS[c].name;
+    const int c = fc_names_find(names, argv[0]);
+    if (c < 0)
+        return fc_names_reject(names, "command", argv[0], err);
+    fc_status status = fc_options_parse(argc, argv, COMMANDS[c].flags, &call->options, err);
+    if (!status && call->options.help)
+        fputs(USAGE, stdout);
+    if (status || call->options.help)
+        return status;
+
+    if (call->options.plugin && (status = load_plugin(&call->options, err)))
+        return status;
+
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program))
+        return fc_fail(err, FC_ERR_SYSTEM, "cannot find this program: %s", strerror(errno));
+    find_root(program, call->root);
+    call->worker = (fc_worker){.program = program,
+                               .plugin = call->options.plugin,
+                               .device = call->options.device,
+                               .timeout_s = call->options.timeout_s};
+    status = COMMANDS[c].perform(call, err);
+    fc_worker_stop(&call->worker);
+    call->worker.program = NULL;
+    return status;
+}
+
+static int exit_status(fc_status status, bool failed)
+{
+    if (status == FC_OK)
+        return failed ? EXIT_CHECK_FAILED : EXIT_PASSED;
+    if (status == FC_ERR_DEVICE)
+        return EXIT_CHECK_FAILED;
+    return status == FC_ERR_MEMORY || status == FC_ERR_NO_DEVICE ? EXIT_MACHINE_CANNOT
+                                                                 : EXIT_BAD_INPUT;
+}
+
+int fc_program_run(int argc, char **argv, const fc_crew *crew)
+{
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails the write, like a full disk */
+    if (argc < 2) {
+        fputs(USAGE, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (strcmp(argv[1], FC_WORKER_COMMAND) == 0)
+        return fc_worker_serve(argv[2]);
+
+    fc_invocation call = {.crew = crew};
+    fc_error err = {0};
+    fc_status status = FC_OK;
+    if (fc_names_find((const char *const[]){"--help", "-h", "help", NULL}, argv[1]) >= 0)
+        fputs(USAGE, stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        puts("fieldcheck " FC_VERSION);
+    else
+        status = dispatch(argc - 1, argv + 1, &call, &err);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !status)
+        status = fc_fail(&err, FC_ERR_SYSTEM, "cannot write to standard output");
+    if (status)
+        fprintf(stderr, "fieldcheck: %s\n", err.message);
+    return exit_status(status, call.failed);
+}

@@ -1,0 +1,95 @@
+#include "runner/results.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/names.h"
+#include "core/status.h"
+#include "formats/output.h"
+#include "runner/fields.h"
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+json_t *fc_results_document(const char *command, json_t *machine, json_t *results)
+{
+    return json_pack("{s:i, s:s, s:O, s:O}", "format", FC_RESULTS_FORMAT, "command", command,
+                     "machine", machine, "results", results);
+}
+
+static fc_status check_result(const json_t *result, fc_error *err)
+{
+    static const char *const STATUSES[] = {"pass", "fail", "skip", "error", NULL};
+    if (!json_is_string(json_object_get(result, "case")))
+        return fc_fail(err, FC_ERR_INPUT, "it has no case");
+    if (fc_names_find(STATUSES, fc_get_text(result, "status")) < 0)
+        return fc_names_reject(STATUSES, "status", fc_get_text(result, "status"), err);
+    for (const char *const *path =
+             (const char *const[]){"n", "force_error.rms", "force_error.relative", "time.median_s",
+                                   NULL};
+         *path; path++) {
+        const json_t *value = fc_get_path(result, *path);
+        if (value && !json_is_null(value) &&
+            !(json_is_number(value) && json_number_value(value) >= 0))
+            return fc_fail(err, FC_ERR_INPUT, "its %s is not a number, or is negative", *path);
+    }
+    return FC_OK;
+}
+
+static fc_status check_document(const json_t *document, fc_error *err)
+{
+    const json_t *results = json_object_get(document, "results");
+    const double format = fc_get_number(document, "format");
+    if (format > FC_RESULTS_FORMAT)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "its format %g is newer than format %d, which fieldcheck " FC_VERSION
+                       " reads",
+                       format, FC_RESULTS_FORMAT);
+    if (format != FC_RESULTS_FORMAT || !json_is_array(results))
+        return fc_fail(err, FC_ERR_INPUT, "it is not a results file, with a format and results");
+    for (size_t r = 0; r < json_array_size(results); r++)
+        if (check_result(json_array_get(results, r), err))
+            return fc_fail_in(err, FC_ERR_INPUT, "result %zu is damaged", r);
+    return FC_OK;
+}
+
+fc_status fc_results_read(const char *path, json_t **document, fc_error *err)
+{
+    char inside[PATH_MAX];
+    struct stat about;
+    snprintf(inside, sizeof inside, "%s/results.json", path);
+    if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
+        path = inside;
+    *document = NULL;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return fc_fail(err, FC_ERR_INPUT, "%.300s: %s", path, strerror(errno));
+    int next = fgetc(file);
+    for (const char *mark = BYTE_ORDER_MARK; *mark && next == (unsigned char)*mark; mark++)
+        next = fgetc(file);
+    ungetc(next, file);
+    json_error_t problem;
+    json_auto_t *read = json_loadf(file, 0, &problem);
+    fclose(file);
+    if (!read)
+        return fc_fail(err, FC_ERR_INPUT, "%.300s:%d: damaged, or not JSON: %s", path, problem.line,
+                       problem.text);
+    if (check_document(read, err))
+        return fc_fail_in(err, FC_ERR_INPUT, "%.300s", path);
+    *document = json_incref(read);
+    return FC_OK;
+}
+
+fc_status fc_results_write(const char *path, const json_t *document, fc_error *err)
+{
+    FILE *file = NULL;
+    const fc_status status = fc_file_create(path, &file, err);
+    if (status)
+        return status;
+    if (json_dumpf(document, file, JSON_INDENT(1) | FC_JSON_DIGITS) != 0 && !ferror(file)) {
+        fc_file_abandon(path, file);
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to write %.300s", path);
+    }
+    fputc('\n', file);
+    return fc_file_finish(path, file, err);
+}

@@ -78,7 +78,8 @@ CUDA_WARNINGS := -Xcompiler -Wall,-Wextra,-Wconversion \
 C_FLAGS := $(C_LANGUAGE) $(OPTIMIZE) -fPIC -fno-semantic-interposition $(WARNINGS) $(SANITIZERS)
 COMPILE_C := $(CC) $(C_FLAGS)
 COMPILE_CUDA := $(NVCC) $(CUDA_LANGUAGE) -O3 -lineinfo --expt-relaxed-constexpr $(GENCODE) \
-    -Xfatbin -compress-all --compress-mode=size -Xcompiler -fPIC $(CUDA_WARNINGS) $(NVCCFLAGS)
+    -Xfatbin -compress-all --compress-mode=size -Xcompiler -fPIC,-fno-gnu-unique $(CUDA_WARNINGS) \
+    $(NVCCFLAGS)
 LINK_FLAGS := -fopenmp $(SANITIZERS) $(RPATH) $(LDFLAGS)
 LINK := $(CC) $(LINK_FLAGS)
 LIBS := $(HOST_LIBS) $(CUDA_LIBS) $(SYSTEM_LIBS) $(LDLIBS)

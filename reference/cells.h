@@ -3,11 +3,6 @@
 
 #include "core/box.h"
 
-typedef struct fc_cell_particle {
-    double position[3]; /* wrapped into the reduced cell */
-    double charge;
-} fc_cell_particle;
-
 /* Uncharged particles are left out. The others have slots, in the order of their cells. */
 typedef struct fc_cells {
     fc_lattice lattice; /* reduced */
@@ -16,13 +11,14 @@ typedef struct fc_cells {
     double step[3][3]; /* the edges of one cell */
     double radius;     /* of the sphere around one cell */
     size_t count;
-    int32_t *start; /* the first slot of each cell */
-    fc_cell_particle *sorted;
+    int32_t *start;      /* the first slot of each cell */
+    double *position[3]; /* [axis][slot], wrapped into the reduced cell */
+    double *charge;
     int32_t *particle; /* in each slot */
     int32_t *slot;     /* of each charged particle */
 } fc_cells;
 
-enum { FC_NEIGHBOUR_BATCH = 256 };
+enum { FC_NEIGHBOUR_BATCH = 488 }; /* with 512, the arrays would share cache sets */
 
 typedef struct fc_neighbours {
     int count;

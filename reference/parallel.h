@@ -17,6 +17,9 @@ __attribute__((const)) double exp(double);
 #define FC_VECTORISED
 #endif
 
+/* Doubles in the widest vector. */
+enum { FC_LANES = 8 };
+
 /* A threaded sum is cut into a fixed number of shares, whose results are added in order. */
 enum { FC_SHARES = 128 };
 

@@ -42,26 +42,31 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* Such a key follows from a point, and does not tell it from the others. */
+static bool is_about_judging(const char *key)
+{
+    return starts_with(key, FC_REQUIRE_PREFIX) || strcmp(key, "backends") == 0;
+}
+
 static fc_status apply_settings(json_t *settings, json_t *point, fc_error *err)
 {
     json_auto_t *params = json_object();
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (settings, key, value)
-        if (!starts_with(key, FC_SYSTEM_PREFIX) && !starts_with(key, FC_REQUIRE_PREFIX))
+        if (!starts_with(key, FC_SYSTEM_PREFIX) && !is_about_judging(key))
             json_object_set(params, key, value);
         else if (!fc_set_path(point, key, value))
             return fc_fail(err, FC_ERR_INPUT, "the case has no '%.200s' to set", key);
     return fc_apply_params(params, json_object_get(point, "method"), err);
 }
 
-/* What a point requires follows from it, and does not tell it from the others. */
 static json_t *name_point(json_t *swept)
 {
     json_t *named = json_object(), *value = NULL;
     const char *key = NULL;
     json_object_foreach (swept, key, value)
-        if (!starts_with(key, FC_REQUIRE_PREFIX))
+        if (!is_about_judging(key))
             json_object_set(named, key, value);
     return named;
 }

@@ -22,6 +22,11 @@ static fc_status read_later(fc_node node, json_t **value, fc_error *err)
     return FC_OK;
 }
 
+static fc_status read_backends(fc_node node, json_t **value, fc_error *err)
+{
+    return fc_read_words("back end", fc_backend_names, node, value, err);
+}
+
 /* ---- method ---- */
 
 static void add_field(fc_field *fields, fc_field field)
@@ -69,6 +74,7 @@ static fc_status read_method(fc_node node, fc_schema *schema, json_t **value, fc
     for (const fc_field *field = fc_system_settings; field->spec.name; field++)
         add_field(schema->settings, *field);
     add_field(schema->settings, fc_requirement_setting);
+    add_field(schema->settings, (fc_field){.spec = {.name = "backends"}, .read = read_backends});
     /* Paths change a nested parameter; they do not build one. */
     const char *key = NULL;
     const json_t *member = NULL;
@@ -162,11 +168,6 @@ static fc_status read_tags(fc_node node, json_t **value, fc_error *err)
 static fc_status read_properties(fc_node node, json_t **value, fc_error *err)
 {
     return fc_read_words("property", fc_property_names, node, value, err);
-}
-
-static fc_status read_backends(fc_node node, json_t **value, fc_error *err)
-{
-    return fc_read_words("back end", fc_backend_names, node, value, err);
 }
 
 static fc_status read_precisions(fc_node node, json_t **value, fc_error *err)

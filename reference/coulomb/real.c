@@ -14,7 +14,7 @@ static const double COINCIDENT = 1e-200;
  * cell's width: far above rounding, and far below any lattice vector. */
 static const double SAME_IMAGE = 1e-6;
 
-enum { NOBODY = -1, VECTOR_LANES = 8 };
+enum { NOBODY = -1 };
 
 /* The sums of one particle, for a unit charge. */
 typedef struct row_sum {
@@ -168,12 +168,22 @@ FC_VECTORISED static void add_screened_pairs(row_sum *sum, const fc_neighbours *
         fc_add_scaled(sum->virial[a], 1, virial[a], sum->virial[a]);
 }
 
+FC_VECTORISED static bool has_close_pair(const fc_neighbours *batch, double close2)
+{
+    int close = 0;
+#pragma omp simd reduction(| : close)
+    for (int n = 0; n < batch->count; n++)
+        close |= batch->r2[n] <= close2;
+    return close;
+}
+
 static void add_batch(void *context, fc_neighbours *batch)
 {
     row_sum *sum = context;
-    blank_excluded(sum, batch);
+    if (has_close_pair(batch, sum->close2))
+        blank_excluded(sum, batch);
     /* Whole vectors only: the scalar erfc is several times slower. */
-    while (batch->count > 0 && batch->count % VECTOR_LANES)
+    while (batch->count > 0 && batch->count % FC_LANES)
         blank(batch, batch->count++, sum->cells->range);
     add_screened_pairs(sum, batch);
 }

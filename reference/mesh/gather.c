@@ -3,21 +3,27 @@
 #include "reference/mesh/stencil.h"
 
 /* The window's weights, or its slopes along the axis `derivative` if that is one. */
-static double interpolate(const fc_mesh *mesh, const fc_stencil *s, const double *nodes,
-                          int derivative)
+FC_VECTORISED static double interpolate(const fc_mesh *mesh, const fc_stencil *s,
+                                        const double *nodes, int derivative)
 {
     const double *factor[3];
     for (int a = 0; a < 3; a++)
         factor[a] = a == derivative ? s->slope[a] : s->weight[a];
-    double sum = 0;
+    double along_c[FC_LANES] = {0}, sum = 0;
     for (int i = 0; i < mesh->support[0]; i++)
         for (int j = 0; j < mesh->support[1]; j++) {
             const double *row = nodes + s->node[0][i] + s->node[1][j];
-            double along = 0;
-            for (int k = 0; k < mesh->support[2]; k++)
-                along += factor[2][k] * row[s->node[2][k]];
-            sum += factor[0][i] * factor[1][j] * along;
+            const double weight = factor[0][i] * factor[1][j];
+            if (s->fits_vector)
+#pragma omp simd
+                for (size_t k = 0; k < FC_LANES; k++)
+                    along_c[k] += weight * row[s->node[2][0] + k];
+            else
+                for (int k = 0; k < mesh->support[2]; k++)
+                    sum += weight * factor[2][k] * row[s->node[2][k]];
         }
+    for (int k = 0; k < FC_LANES; k++)
+        sum += factor[2][k] * along_c[k];
     return sum;
 }
 

@@ -23,12 +23,14 @@ static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
     char name[64];
     snprintf(name, sizeof name, "mesh %dx%dx%d", size[0], size[1], size[2]);
     const fc_status status = fc_check_host_memory(
-        (double)(doubles * sizeof(double) + capacity * sizeof(fc_site)), name, err);
+        (double)(doubles * sizeof(double) + capacity * (sizeof(fc_site) + sizeof(int32_t))), name,
+        err);
     if (status)
         return status;
 
     mesh->sites = calloc(capacity + 1, sizeof *mesh->sites);
     mesh->row_start = calloc(rows + FC_BUCKETS_SPARE, sizeof *mesh->row_start);
+    mesh->place = calloc(capacity + 1, sizeof *mesh->place);
     mesh->self = calloc(channels, sizeof *mesh->self);
     mesh->density = fftw_alloc_real(reals);
     mesh->spectrum = fftw_alloc_complex(channels * mesh->modes);
@@ -37,8 +39,9 @@ static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
     mesh->scratch = fftw_alloc_complex(mesh->modes);
     mesh->potential = fftw_alloc_real(reals);
     mesh->gradient = fftw_alloc_real(gradients * reals + 1);
-    if (!mesh->sites || !mesh->row_start || !mesh->self || !mesh->density || !mesh->spectrum ||
-        !mesh->multiplier || !mesh->mixed || !mesh->scratch || !mesh->potential || !mesh->gradient)
+    if (!mesh->sites || !mesh->row_start || !mesh->place || !mesh->self || !mesh->density ||
+        !mesh->spectrum || !mesh->multiplier || !mesh->mixed || !mesh->scratch ||
+        !mesh->potential || !mesh->gradient)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %s", name);
     return fc_fft_plan(&mesh->fft, size, mesh->density, mesh->spectrum, err);
 }
@@ -74,6 +77,7 @@ void fc_mesh_destroy(fc_mesh *mesh)
     fc_fft_free(&mesh->fft);
     free(mesh->sites);
     free(mesh->row_start);
+    free(mesh->place);
     free(mesh->self);
     fftw_free(mesh->density);
     fftw_free(mesh->spectrum);
@@ -170,6 +174,7 @@ static double complex mode_potential(const fc_mesh *mesh, size_t channel, size_t
 static void synthesise(fc_mesh *mesh, size_t channel, int axis, double *nodes)
 {
     const int *size = mesh->shape.size;
+    const double turn = axis == FC_NO_DERIVATIVE ? 0 : 2 * M_PI / size[axis];
 #pragma omp parallel for
     for (int a = 0; a < size[0]; a++)
         for (int b = 0; b < size[1]; b++)
@@ -178,8 +183,8 @@ static void synthesise(fc_mesh *mesh, size_t channel, int axis, double *nodes)
                 const size_t mode = fc_mode_at(mesh, index);
                 double complex value = mode_potential(mesh, channel, mode);
                 if (axis != FC_NO_DERIVATIVE)
-                    value *=
-                        2 * M_PI / size[axis] * fc_derivative_index(index[axis], size[axis]) * I;
+                    value = turn * fc_derivative_index(index[axis], size[axis]) *
+                            __builtin_complex(-cimag(value), creal(value)); /* i k value */
                 mesh->scratch[mode] = value;
             }
     fc_fft_backward(&mesh->fft, mesh->scratch, nodes);

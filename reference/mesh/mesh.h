@@ -43,6 +43,7 @@ typedef struct fc_mesh {
     size_t site_count;
     fc_site *sites;     /* those with a weight, sorted by the row (a, b) of their first node */
     int32_t *row_start; /* the first site of each row */
+    int32_t *place;     /* for sorting: one for each particle */
 
     double *density;          /* [channel][node] */
     double complex *spectrum; /* [channel][mode], of the density */

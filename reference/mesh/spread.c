@@ -32,23 +32,28 @@ static size_t row_at(const fc_mesh *mesh, int a, int b)
 void fc_mesh_bin(fc_mesh *mesh, const fc_input *in)
 {
     const size_t rows = row_at(mesh, mesh->shape.size[0], 0);
+    int32_t *place = mesh->place; /* a particle's row, and then its site; -1 without a weight */
+#pragma omp parallel for
+    for (size_t i = 0; i < in->count; i++) {
+        const fc_site site = site_of(mesh, in, i);
+        place[i] = site.weight != 0 ? (int32_t)row_at(mesh, site.first[0], site.first[1]) : -1;
+    }
     fc_buckets_clear(mesh->row_start, rows);
-    for (size_t i = 0; i < in->count; i++) {
-        const fc_site site = site_of(mesh, in, i);
-        if (site.weight != 0)
-            fc_buckets_count(mesh->row_start, row_at(mesh, site.first[0], site.first[1]));
-    }
+    for (size_t i = 0; i < in->count; i++)
+        if (place[i] >= 0)
+            fc_buckets_count(mesh->row_start, (size_t)place[i]);
     mesh->site_count = fc_buckets_open(mesh->row_start, rows);
-    for (size_t i = 0; i < in->count; i++) {
-        const fc_site site = site_of(mesh, in, i);
-        const size_t row = row_at(mesh, site.first[0], site.first[1]);
-        if (site.weight != 0)
-            mesh->sites[fc_buckets_place(mesh->row_start, row)] = site;
-    }
+    for (size_t i = 0; i < in->count; i++)
+        if (place[i] >= 0)
+            place[i] = fc_buckets_place(mesh->row_start, (size_t)place[i]);
+#pragma omp parallel for
+    for (size_t i = 0; i < in->count; i++)
+        if (place[i] >= 0)
+            mesh->sites[place[i]] = site_of(mesh, in, i);
 }
 
 /* Only the planes begin .. end - 1 of its window. */
-static void spread_site(const fc_mesh *mesh, const fc_site *site, int begin, int end)
+FC_VECTORISED static void spread_site(const fc_mesh *mesh, const fc_site *site, int begin, int end)
 {
     double *density = mesh->density + (size_t)site->channel * mesh->nodes;
     fc_stencil s;
@@ -57,8 +62,13 @@ static void spread_site(const fc_mesh *mesh, const fc_site *site, int begin, int
         for (int j = 0; j < mesh->support[1]; j++) {
             double *row = density + s.node[0][i] + s.node[1][j];
             const double weight = site->weight * s.weight[0][i] * s.weight[1][j];
-            for (int k = 0; k < mesh->support[2]; k++)
-                row[s.node[2][k]] += weight * s.weight[2][k];
+            if (s.fits_vector)
+#pragma omp simd
+                for (size_t k = 0; k < FC_LANES; k++)
+                    row[s.node[2][0] + k] += weight * s.weight[2][k];
+            else
+                for (int k = 0; k < mesh->support[2]; k++)
+                    row[s.node[2][k]] += weight * s.weight[2][k];
         }
 }
 

@@ -6,6 +6,7 @@
 
 void fc_stencil_of(const fc_mesh *mesh, const fc_site *site, fc_stencil *stencil)
 {
+    *stencil = (fc_stencil){.fits_vector = site->first[2] + FC_LANES <= mesh->shape.size[2]};
     size_t stride = 1;
     for (int a = 2; a >= 0; a--) {
         const int size = mesh->shape.size[a];

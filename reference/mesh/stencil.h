@@ -2,14 +2,15 @@
 #pragma once
 
 #include "reference/mesh/mesh.h"
+#include "reference/parallel.h"
 
 /* In place of an axis to differentiate along. */
 enum { FC_NO_DERIVATIVE = -1 };
 
 typedef struct fc_stencil {
     size_t node[3][FC_MAX_ORDER]; /* one from each axis add up to a node's place in the mesh */
-    double weight[3][FC_MAX_ORDER];
-    double slope[3][FC_MAX_ORDER];
+    double weight[3][FC_LANES], slope[3][FC_LANES]; /* 0 past the window */
+    bool fits_vector; /* along c, FC_LANES nodes from the first are in one row */
 } fc_stencil;
 
 void fc_stencil_of(const fc_mesh *mesh, const fc_site *site, fc_stencil *stencil);

@@ -57,7 +57,7 @@ typedef struct shells {
 static void count_neighbours(void *context, fc_neighbours *batch)
 {
     shells *s = context;
-    const double charge = s->cells->sorted[s->centre].charge - s->mean_charge;
+    const double charge = s->cells->charge[s->centre] - s->mean_charge;
     for (int n = 0; n < batch->count; n++) {
         if (batch->slot[n] == s->centre)
             continue;

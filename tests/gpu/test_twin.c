@@ -1,5 +1,6 @@
 /* The GPU solvers against their CPU twins, wherever the kernels take another path. */
 #include "core/box.h"
+#include "core/solver.h"
 #include "tests/support/arrays.h"
 #include "tests/support/compare.h"
 #include "tests/support/expect.h"

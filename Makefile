@@ -31,23 +31,20 @@ PROGRAM := $(BUILD)/fieldcheck
 TESTS := $(BUILD)/fieldcheck-tests
 LIBRARY := $(BUILD)/libfieldcheck.a
 
-.PHONY: all run test bundle sanitize packages clean
+.PHONY: all run test sanitize packages clean
 .DELETE_ON_ERROR:
 
 all: $(PROGRAM) $(LIBRARY)
 
-include mk/compile.mk mk/mpi.mk mk/plugins.mk mk/install.mk mk/bench.mk mk/lint.mk mk/fuzz.mk
+include mk/compile.mk mk/mpi.mk mk/install.mk mk/plugins.mk mk/bundle.mk mk/bench.mk mk/lint.mk mk/fuzz.mk
 
 all: $(WITH_MPI)
 
 run: $(PROGRAM)
 	$(PROGRAM) run cases --out $(BUILD)/report
 
-test: $(TESTS) $(PROGRAM) $(WITH_MPI) $(TEST_PLUGINS)
+test: $(TESTS) $(PROGRAM) $(WITH_MPI) $(TEST_PLUGINS) $(CLIENTS)
 	$(TESTS) $(TEST_FLAGS)
-
-bundle: $(PROGRAM) $(WITH_MPI) $(TESTS) $(TEST_PLUGINS)
-	@scripts/bundle $(BUILD)/bundle $^
 
 # Criterion counts a leak only if it aborts. CUDA maps memory into ASan's shadow gap.
 sanitize: $(CUDA_OBJECTS)

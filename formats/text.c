@@ -10,21 +10,37 @@
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
-enum { MOST_DEFLATION = 1032, BUFFER_BYTES = 1 << 17 };
+enum { MOST_DEFLATION = 1032, BUFFER_BYTES = 1 << 17, LONGEST_LINE_MIB = 16 };
 
-static ssize_t read_inflated(void *file, char *buffer, size_t size)
+typedef struct source {
+    gzFile file;
+    size_t line_bytes; /* since the last line end */
+} source;
+
+static ssize_t read_inflated(void *cookie, char *buffer, size_t size)
 {
+    source *from = cookie;
     int cause = Z_OK;
-    const int got = gzread(file, buffer, size < BUFFER_BYTES ? (unsigned)size : BUFFER_BYTES);
-    gzerror(file, &cause);
+    const int got = gzread(from->file, buffer, size < BUFFER_BYTES ? (unsigned)size : BUFFER_BYTES);
+    gzerror(from->file, &cause);
     if (got < 0 && cause != Z_ERRNO)
         errno = EBADMSG;
-    return got;
+    if (got <= 0)
+        return got;
+    const char *line_end = memrchr(buffer, '\n', (size_t)got);
+    from->line_bytes =
+        line_end ? (size_t)(buffer + got - line_end) : from->line_bytes + (size_t)got;
+    if (from->line_bytes <= (size_t)LONGEST_LINE_MIB << 20)
+        return got;
+    errno = EMSGSIZE;
+    return -1;
 }
 
-static int close_inflated(void *file)
+static int close_inflated(void *cookie)
 {
-    return gzclose(file);
+    const int outcome = gzclose(((source *)cookie)->file);
+    free(cookie);
+    return outcome;
 }
 
 fc_status fc_lines_open(const char *path, fc_lines *lines, fc_error *err)
@@ -38,10 +54,15 @@ fc_status fc_lines_open(const char *path, fc_lines *lines, fc_error *err)
     lines->bytes = SIZE_MAX;
     if (S_ISREG(about.st_mode))
         lines->bytes = (size_t)about.st_size * (gzdirect(inflated) ? 1 : MOST_DEFLATION);
-    lines->file = fopencookie(
-        inflated, "r", (cookie_io_functions_t){.read = read_inflated, .close = close_inflated});
+    source *from = malloc(sizeof *from);
+    if (from) {
+        *from = (source){.file = inflated};
+        lines->file = fopencookie(
+            from, "r", (cookie_io_functions_t){.read = read_inflated, .close = close_inflated});
+    }
     if (lines->file)
         return FC_OK;
+    free(from);
     gzclose(inflated);
     return fc_fail(err, FC_ERR_MEMORY, "no memory to read %s", path);
 }
@@ -68,6 +89,9 @@ fc_status fc_lines_next(fc_lines *lines, fc_error *err)
 {
     lines->text = NULL;
     const ssize_t length = getline(&lines->buffer, &lines->capacity, lines->file);
+    if (ferror(lines->file) && errno == EMSGSIZE)
+        return fc_fail(err, FC_ERR_INPUT, "%s:%zu: the line is past the limit of %d MiB",
+                       lines->path, lines->number + 1, LONGEST_LINE_MIB);
     if (ferror(lines->file))
         return fc_fail(err, FC_ERR_INPUT, "%s: %s", lines->path,
                        errno == EBADMSG ? "the gzip data is damaged" : strerror(errno));

@@ -49,7 +49,7 @@ fc_status fc_device_open(int device, fc_device_info *info, fc_error *err)
 {
     int count = 0;
     const cudaError_t code = cudaGetDeviceCount(&count);
-    if (code != cudaSuccess)
+    if (fc_cuda_status(code, "to count the devices", NULL))
         return fc_fail(err, FC_ERR_NO_DEVICE, "no GPU: %s", cudaGetErrorString(code));
     if (device < 0 || device >= count)
         return fc_fail(err, FC_ERR_NO_DEVICE, "no GPU number %d: this machine has %d", device,

@@ -36,10 +36,12 @@ fc_status fc_dispatch_create(const fc_method *functions, const fc_setup *setup, 
         status = functions->create(setup, &solver->state, err);
         switch_device(previous);
     }
-    if (status)
-        free(solver);
-    else
+    if (!status) {
         *state = solver;
+        return FC_OK;
+    }
+    cudaGetLastError(); /* or the next solver would be blamed for it */
+    free(solver);
     return status;
 }
 
@@ -69,6 +71,7 @@ void fc_dispatch_destroy(void *state)
     const int previous = switch_device(solver->device);
     solver->functions->destroy(solver->state);
     switch_device(previous);
+    cudaGetLastError(); /* or the next solver would be blamed for it */
     free(solver);
 }
 

@@ -1,0 +1,29 @@
+# The benchmarks, and the manual's figures and tables. See docs/benchmarks.md.
+
+BENCH_OUT ?= $(BUILD)/bench
+PEERS ?= $(BUILD)-peers
+KERNEL_CLOCK := $(BUILD)/kernel_clock.so
+
+.PHONY: bench bench-peers figures
+
+# One at a time, whatever -j says, since they are timed.
+bench: $(PROGRAM)
+	$(PROGRAM) bench bench/cases --out $(BENCH_OUT)/headline
+	$(PROGRAM) bench bench/suite --out $(BENCH_OUT)/suite --timeout 1800
+	$(MAKE) bench-peers
+	$(PROGRAM) plot $(BENCH_OUT)/headline $(BENCH_OUT)/suite $(BENCH_OUT)/peers/*.json --out $(BENCH_OUT)
+
+bench-peers: $(PROGRAM) $(if $(filter 1,$(CUDA)),$(KERNEL_CLOCK))
+	bench/peers/install $(PEERS)
+	PATH="$(abspath $(PEERS))/gromacs/bin:$$PATH" $(PEERS)/openmm/bin/python bench/peers/peers.py \
+	    --program $(PROGRAM) --kernel-clock $(KERNEL_CLOCK) --out $(BENCH_OUT)/peers
+
+CUPTI := $(firstword $(wildcard $(CUDA_HOME)/extras/CUPTI) $(CUDA_HOME))
+
+$(KERNEL_CLOCK): bench/peers/kernel_clock.c
+	$(call say,CC,$<) $(COMPILE_C) -isystem $(CUPTI)/include -shared $< -L$(CUPTI)/lib64 \
+	    -Wl,-rpath,$(CUPTI)/lib64 -lcupti -o $@
+
+figures: $(PROGRAM)
+	@scripts/install-packages gnuplot-nox jq
+	bench/figures/update $(PROGRAM)

@@ -15,7 +15,7 @@ GPU_SOURCES := gpu/absent.c gpu/tuning.c $(wildcard gpu/*/methods.c)
 endif
 LIBRARY_SOURCES := $(call sources,core reference,%.c) $(GPU_SOURCES)
 RUNNER_SOURCES := $(filter-out runner/main.c,$(call sources,formats runner,%.c)) $(wildcard bench/*.c)
-TEST_SOURCES := $(filter-out tests/fuzz/% tests/faults/%,$(call sources,tests,%.c))
+TEST_SOURCES := $(filter-out tests/fuzz/% tests/faults/% tests/compat/0%,$(call sources,tests,%.c))
 C_SOURCES := $(LIBRARY_SOURCES) $(RUNNER_SOURCES) runner/main.c $(TEST_SOURCES)
 
 # Each .cu file gives one object per precision, unless it is named NAME_single.cu or NAME_double.cu.
@@ -77,7 +77,7 @@ CUDA_WARNINGS := -Xcompiler -Wall,-Wextra,-Wconversion \
 
 C_FLAGS := $(C_LANGUAGE) $(OPTIMIZE) -fPIC -fno-semantic-interposition $(WARNINGS) $(SANITIZERS)
 COMPILE_C := $(CC) $(C_FLAGS)
-COMPILE_CUDA := $(NVCC) $(CUDA_LANGUAGE) -O3 -lineinfo --expt-relaxed-constexpr $(GENCODE) \
+COMPILE_CUDA := $(NVCC) $(CUDA_LANGUAGE) -O3 --expt-relaxed-constexpr $(GENCODE) \
     -Xfatbin -compress-all --compress-mode=size -Xcompiler -fPIC,-fno-gnu-unique $(CUDA_WARNINGS) \
     $(NVCCFLAGS)
 LINK_FLAGS := -fopenmp $(SANITIZERS) $(RPATH) $(LDFLAGS)
@@ -132,7 +132,12 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/link.stamp
 $(PROGRAM): $(call objects,runner/main.c) $(RUNNER_OBJECTS) $(LIBRARY)
 	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
 
-$(TESTS): $(TEST_OBJECTS) $(RUNNER_OBJECTS) $(LIBRARY)
+# The tests' copy calls failing_malloc for malloc, and so on.
+$(BUILD)/libfailing.a: $(LIBRARY) $(call objects,tests/robust/calls.c)
+	@nm --defined-only $(lastword $^) | sed -n 's/.* T failing_\(.*\)/\1 failing_\1/p' > $@.names
+	$(call say,RENAME,$@) objcopy --redefine-syms=$@.names $< $@
+
+$(TESTS): $(TEST_OBJECTS) $(RUNNER_OBJECTS) $(BUILD)/libfailing.a
 	$(call say,LINK,$@) $(LINK) $^ -lcriterion $(LIBS) -o $@
 
 # It links only if gpu/ and core/ need nothing from reference/, FFTW or GSL.

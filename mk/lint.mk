@@ -5,7 +5,8 @@ CLANG_TIDY ?= clang-tidy-22
 
 CODE := $(call sources,include core formats reference gpu runner mpi bench tests examples,%.c %.h %.cu %.cuh)
 TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(PLANTED_SOURCES) \
-    $(wildcard tests/fuzz/*.c examples/plugins/*.c)))
+    $(MPI_SOURCES) $(wildcard tests/fuzz/*.c tests/compat/*/*.c examples/*/*.c) \
+    $(if $(CUDA_SOURCES),bench/peers/kernel_clock.c)))
 TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES) $(if $(CUDA_SOURCES),examples/plugins/cuda.cu))
 
 # omp.h comes with the compiler.
@@ -35,6 +36,10 @@ check-format:
 
 tidy/examples/plugins/lammps.c: FOLDER_FLAGS := $(LAMMPS_CFLAGS)
 tidy/examples/plugins/lammps.c: | lammps-package
+
+TIDY_MPI := $(addprefix tidy/,$(MPI_SOURCES) examples/programs/ranks.c)
+$(TIDY_MPI): FOLDER_FLAGS := $$($(MPICC) --showme:compile | sed 's/-I/-isystem /g')
+$(TIDY_MPI): | mpi-package
 
 $(TIDY_C): tidy/%: | packages
 	$(call say,TIDY,$*) $(CLANG_TIDY) --quiet $* -- $(C_LANGUAGE) $(FOLDER_FLAGS) $(TIDY_OPENMP)

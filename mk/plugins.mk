@@ -1,9 +1,12 @@
-# The example plugins, which need only the public header, and the one with planted faults.
+# The example plugins, which need only the public header, the one with planted faults, and what
+# was written for earlier releases.
 
 PLUGINS := $(BUILD)/plugins
 COMPILE_PLUGIN = $(CC) -std=gnu17 -O2 $(WARNINGS) -shared -fPIC -Iinclude $(CFLAGS)
 PLANTED_SOURCES := $(wildcard tests/faults/*.c)
 TEST_PLUGINS := $(PLUGINS)/minimal.so $(PLUGINS)/planted.so $(if $(filter 1,$(CUDA)),$(PLUGINS)/cuda.so)
+TEST_PLUGINS += $(PLUGINS)/plugin-then.so
+CLIENTS := $(PLUGINS)/client-then $(PLUGINS)/client-now
 WRAPPED := fc_bspline fc_alias_line_of fc_mesh_convolve
 LAMMPS_CFLAGS ?= $$(pkg-config --cflags liblammps | sed 's/-I/-isystem /g')
 
@@ -29,6 +32,18 @@ $(PLUGINS)/lammps.so: examples/plugins/lammps.c include/fieldcheck.h | lammps-pa
 $(PLUGINS)/cuda.so: examples/plugins/cuda.cu include/fieldcheck.h | packages
 	@mkdir -p $(@D)
 	$(call say,NVCC,$<) $(NVCC) -O2 $(GENCODE) $(CUDA_WARNINGS) -shared -Xcompiler -fPIC -Iinclude $< -o $@
+
+RELEASED := tests/compat/0.1
+
+$(PLUGINS)/plugin-then.so: $(RELEASED)/plugin.c | packages
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(CC) -shared -fPIC -I$(RELEASED) $< -lm -o $@
+
+$(PLUGINS)/client-then: HEADERS := $(RELEASED)
+$(PLUGINS)/client-now: HEADERS := include
+$(CLIENTS): $(RELEASED)/client.c $(PUBLIC)/$(SONAME)
+	@mkdir -p $(@D)
+	$(call say,CC,$@) $(CC) $(SANITIZERS) $(WARNINGS) -I$(HEADERS) $^ -o $@ -Wl,-rpath,'$$ORIGIN/../public'
 
 # It has a copy of the twins to itself.
 $(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES) $(call sources,core reference,%.c))

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -156,6 +157,7 @@ static int exit_status(fc_status status, bool failed)
 int fc_program_run(int argc, char **argv, const fc_crew *crew)
 {
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails the write, like a full disk */
+    uselocale(newlocale(LC_ALL_MASK, "C", NULL)); /* a plugin may set one with a decimal comma */
     if (argc < 2) {
         fputs(USAGE, stderr);
         return EXIT_BAD_INPUT;

@@ -11,6 +11,9 @@
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
+/* Of memory, for each byte of a file. */
+static const double BYTES_PER_BYTE = 8;
+
 json_t *fc_results_document(const char *command, json_t *machine, json_t *results)
 {
     return json_pack("{s:i, s:s, s:O, s:O}", "format", FC_RESULTS_FORMAT, "command", command,
@@ -61,6 +64,9 @@ fc_status fc_results_read(const char *path, json_t **document, fc_error *err)
     if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
         path = inside;
     *document = NULL;
+    if (stat(path, &about) == 0 &&
+        fc_check_host_memory(BYTES_PER_BYTE * (double)about.st_size, path, err))
+        return FC_ERR_MEMORY;
     FILE *file = fopen(path, "re");
     if (!file)
         return fc_fail(err, FC_ERR_INPUT, "%.300s: %s", path, strerror(errno));

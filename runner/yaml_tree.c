@@ -5,13 +5,14 @@
 #include <errno.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <yaml.h>
 
 #include "core/names.h"
 #include "formats/text.h"
 
 /* Aliases of aliases grow exponentially, so the values that they stand for are counted. */
-enum { DEEPEST = 16, MOST_ALIASED_VALUES = 100000 };
+enum { DEEPEST = 16, MOST_ALIASED_VALUES = 100000, LARGEST_MIB = 16 };
 
 static const char *const NULLS[] = {"", "~", "null", "Null", "NULL", NULL};
 
@@ -245,6 +246,10 @@ static fc_status build(yaml_parser_t *parser, fc_node *root, fc_error *err)
 fc_status fc_yaml_read(const char *path, fc_node *root, fc_error *err)
 {
     *root = (fc_node){.source = path, .key = "the file", .line = 1};
+    struct stat about;
+    if (stat(path, &about) == 0 && about.st_size > LARGEST_MIB << 20)
+        return fc_fail(err, FC_ERR_INPUT, "%s: %.0f MiB are past the limit of %d MiB for a case",
+                       path, (double)about.st_size / (1 << 20), LARGEST_MIB);
     FILE *file = fopen(path, "re");
     if (!file)
         return fc_fail(err, FC_ERR_INPUT, "%s: %s", path, strerror(errno));

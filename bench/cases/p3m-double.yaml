@@ -1,5 +1,5 @@
 name: p3m-double
-about: 2^20 charges in double precision, to an absolute rms error of 1e-2.
+about: 2^20 charges with positions and forces in double, and the mesh in double or in single.
 system:
   generate: uniform
   n: 1048576
@@ -8,4 +8,4 @@ system:
 method: {name: p3m, mesh: 128, order: 5, diff: ad, alpha: 0.8, part: reciprocal}
 limits: {force_error: 1e-2, reason: the error at which this time is quoted}
 backends: gpu
-precisions: double
+precisions: [double, mixed]

@@ -10,7 +10,7 @@ def environment(kernel_clock: Path, folder: Path) -> dict[str, str]:
 
 
 def evaluation_seconds(folder: Path, first: str, last: str) -> list[float]:
-    """The time in kernels of each run on one stream, from a name with `first` to one with `last`."""
+    """The kernel time of each run on one stream, from a name with `first` to one with `last`."""
     sums = []
     for log in folder.glob("kernels.*"):
         rows = [line.split(maxsplit=3) for line in log.read_text().splitlines()]

@@ -1,5 +1,6 @@
 #include "reference/pairs/kernel.h"
 
+#include <gsl/gsl_errno.h>
 #include <gsl/gsl_integration.h>
 #include <gsl/gsl_math.h>
 #include <gsl/gsl_sf_bessel.h>
@@ -164,6 +165,20 @@ static double unit_self(const fc_kernel *kernel, int dimensions)
     return fc_kernel_transform(kernel, dimensions, 0).energy;
 }
 
+/* GSL reports a lack of memory to the program's handler, which aborts by default. */
+static bool make_spline(const fc_style_term *term, gsl_spline **spline)
+{
+    bool made = false;
+#pragma omp critical(fc_gsl_handler)
+    {
+        gsl_error_handler_t *handler = gsl_set_error_handler_off();
+        *spline = gsl_spline_alloc(gsl_interp_cspline, term->point_count);
+        made = *spline && gsl_spline_init(*spline, term->k, term->u, term->point_count) == 0;
+        gsl_set_error_handler(handler);
+    }
+    return made;
+}
+
 fc_status fc_kernels_create(const fc_pair_params *params, fc_kernel **kernels, fc_error *err)
 {
     *kernels = calloc((size_t)params->term_count, sizeof **kernels);
@@ -173,15 +188,11 @@ fc_status fc_kernels_create(const fc_pair_params *params, fc_kernel **kernels, f
         const fc_style_term *term = &params->terms[t];
         fc_kernel *kernel = &(*kernels)[t];
         *kernel = (fc_kernel){term->style, term->amplitude, term->sigma, .radius = term->radius};
-        if (term->style == FC_STYLE_TABLE) {
-            kernel->table = gsl_spline_alloc(gsl_interp_cspline, term->point_count);
-            if (!kernel->table ||
-                gsl_spline_init(kernel->table, term->k, term->u, term->point_count)) {
-                fc_kernels_destroy(*kernels, params->term_count);
-                *kernels = NULL;
-                return fc_fail(err, FC_ERR_MEMORY, "no memory for a spline of %zu points",
-                               term->point_count);
-            }
+        if (term->style == FC_STYLE_TABLE && !make_spline(term, &kernel->table)) {
+            fc_kernels_destroy(*kernels, params->term_count);
+            *kernels = NULL;
+            return fc_fail(err, FC_ERR_MEMORY, "no memory for a spline of %zu points",
+                           term->point_count);
         }
         kernel->unit_self = unit_self(kernel, params->dimensions);
     }

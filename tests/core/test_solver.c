@@ -51,7 +51,7 @@ static const fc_method spy = {
     .name = "spy",
     .backend = "cpu",
     .precisions = 1U << FC_DOUBLE,
-    .inputs = FC_IN_CHARGES | FC_IN_TARGETS,
+    .inputs = FC_IN_CHARGES | FC_IN_TARGET_POSITIONS,
     .required_inputs = FC_IN_CHARGES,
     .outputs = FC_OUT_FORCES | FC_OUT_ENERGY,
     .params = (const fc_param_spec *const[]){&fc_param_alpha, &fc_param_prefactor, NULL},
@@ -144,7 +144,7 @@ Test(solver, a_bad_call_never_reaches_the_method)
     uncharged.charges = NULL;
     wide.position_stride = 5;
     excluded.exclusion_start = excluded.exclusion_partner = indices;
-    targeted.targets = indices;
+    targeted.target_positions = numbers;
     fc_output torques = forces_only, narrow = forces_only, energy = forces_only;
     torques.torques = numbers;
     narrow.force_stride = 2;
@@ -159,7 +159,7 @@ Test(solver, a_bad_call_never_reaches_the_method)
         {&uncharged, &forces_only, FC_ERR_INPUT, "spy needs charges"},
         {&wide, &forces_only, FC_ERR_INPUT, "position_stride 5"},
         {&excluded, &forces_only, FC_ERR_UNSUPPORTED, "spy takes no exclusions"},
-        {&targeted, &energy, FC_ERR_INPUT, "not targets"},
+        {&targeted, &energy, FC_ERR_INPUT, "not target_positions"},
         {&two_charges, &torques, FC_ERR_UNSUPPORTED, "spy gives no torques"},
         {&two_charges, &narrow, FC_ERR_INPUT, "force_stride 2"},
         {&two_charges, NULL, FC_ERR_INPUT, "fc_output is NULL"},

@@ -203,3 +203,18 @@ Test(gpu_twin, intermediates_match_the_twins)
         fc_solver_destroy(twin.handle);
     }
 }
+
+/* Floats are 0.06 apart there, so single precision cannot even hold the question. */
+Test(gpu_twin, mixed_precision_places_particles_far_from_the_origin)
+{
+    fc_system *system = test_random_charges(test_triclinic_box(), 600, 12);
+    assert_ok(fc_system_exclude(system, &(fc_excluded_pair){0, 1, 0.3}, 1, &err));
+    for (size_t i = 0; i < 3 * system->count; i++)
+        system->positions[i / 3][i % 3] += 1e6 + 0.1;
+    for (const char *const *more = (const char *const[]){"diff=ik", "diff=ad", NULL}; *more; more++) {
+        const fc_params *params = test_params(NULL, test_text("alpha=0.8 cutoff=4 mesh=20 order=5 %s", *more));
+        const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, system, params);
+        const test_result mixed = test_evaluate(fc_p3m_gpu(), FC_MIXED, system, params);
+        test_expect_same(&mixed, &twin, tolerance_of(FC_MIXED), *more);
+    }
+}

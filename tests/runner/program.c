@@ -18,16 +18,21 @@ pid_t test_program_start(const char *const *arguments)
     argv[0] = (char *)test_program_path();
     for (int i = 0; i < count; i++)
         argv[i + 1] = (char *)arguments[i];
+    return test_command_start((const char *const *)argv);
+}
 
+pid_t test_command_start(const char *const *words)
+{
     const int flags = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, test_scratch_path("out"), flags, 0600);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, test_scratch_path("err"), flags, 0600);
     pid_t program = 0;
-    const int failure = posix_spawn(&program, argv[0], &files, NULL, argv, environ);
+    const int failure =
+        posix_spawnp(&program, words[0], &files, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&files);
-    cr_assert(!failure, "cannot start %s", argv[0]);
+    cr_assert(!failure, "cannot start %s", words[0]);
     return program;
 }
 

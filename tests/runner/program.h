@@ -11,6 +11,7 @@ typedef struct test_outcome {
 
 /* `arguments` ends with NULL. */
 pid_t test_program_start(const char *const *arguments);
+pid_t test_command_start(const char *const *words); /* any other program, named first */
 test_outcome test_program_finish(pid_t program);
 
 #define test_program(...)                                                                          \

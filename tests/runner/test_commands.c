@@ -87,7 +87,7 @@ Test(commands, a_failure_is_explained_and_exits_1)
 Test(commands, without_a_gpu_its_jobs_are_skipped_unless_it_is_required)
 {
     const char *path = melt("");
-    expect_output(test_program("run", path, "--device", "999"), 0, "1 passed, 0 failed, 2 skipped");
+    expect_output(test_program("run", path, "--device", "999"), 0, "1 passed, 0 failed, 3 skipped");
     expect_output(test_program("run", path, "--device", "999", "--require-gpu"), 3, "");
     expect_output(test_program("bench", path, "--device", "999", "--backend", "gpu"), 3, "");
     expect_output(test_program("eval", path, "--device", "999", "--backend", "gpu"), 3, "");

@@ -1,0 +1,65 @@
+/* Past a limit, the refusal names it and its cause. See docs/limits.md. */
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "core/status.h"
+#include "tests/runner/program.h"
+#include "tests/support/expect.h"
+#include "tests/support/memory.h"
+#include "tests/support/paths.h"
+
+static void expect_refused(test_outcome outcome, int exit_status, const char *name,
+                           const char *words)
+{
+    cr_expect(outcome.exit_status == exit_status && strstr(outcome.err, name) &&
+                  strstr(outcome.err, words),
+              "exit %d, expected %d with '%s' and '%s': %s", outcome.exit_status, exit_status, name,
+              words, outcome.err);
+}
+
+static char *repeated(char letter, size_t count)
+{
+    return memset(test_alloc(count + 1, 1), letter, count);
+}
+
+#define SALT "system: {generate: uniform, n: 10, box: 5}\n"
+
+Test(limits, a_case_past_one_is_refused_with_its_key)
+{
+    const char *const rows[][2] = {
+        {"system: {generate: uniform, n: 3e9, box: 5}\nmethod: {name: ewald}", "2000000000"},
+        {SALT "method: {name: p3m, mesh: 2000, order: 3, alpha: 1, cutoff: 2}", "2147483647"},
+        {SALT "method: {name: p3m, order: 8}", "order"},
+        {"system: {generate: hernquist, n: 9}\nmethod: {name: scf, nmax: 65, lmax: 0}", "nmax"},
+        {SALT "method: {name: p3m}\nsweep: {order: &a [1, 2, 3, 4, 5, 6, 7], mesh: *a, alpha: *a,\n"
+              "        cutoff: *a, system.n: *a}",
+         "limit of 10000"},
+        {test_text("about: %s", repeated('[', 100000)), "limit of 16 levels"},
+    };
+    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)
+        expect_refused(test_program("run", test_scratch_file("big.yaml", rows[r][0])), 2,
+                       "big.yaml", rows[r][1]);
+}
+
+Test(limits, an_endless_line_and_a_huge_case_are_not_read)
+{
+    const char *line = repeated('7', 17 << 20);
+    expect_refused(test_program("eval", test_scratch_file("line.xyz", test_text("2\n%s", line))), 2,
+                   "line.xyz:2", "limit of 16 MiB");
+    const char *path = test_scratch_file("huge.yaml", SALT);
+    cr_assert(truncate(path, 17 << 20) == 0);
+    expect_refused(test_program("run", path), 2, "huge.yaml", "limit of 16 MiB");
+}
+
+Test(limits, a_cap_on_memory_counts_like_its_end)
+{
+    struct rlimit before;
+    getrlimit(RLIMIT_DATA, &before);
+    fc_error err;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){1e9, before.rlim_max});
+    const fc_status status = fc_check_host_memory(1.5e9, "this", &err);
+    setrlimit(RLIMIT_DATA, &before);
+    cr_expect(status == FC_ERR_MEMORY);
+    cr_expect_str_eq(err.message, "this needs 1.5 GB of memory, and this process may have 1.0 GB");
+}

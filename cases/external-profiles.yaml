@@ -13,5 +13,7 @@ method:
       params: {C: {epsilon: 1, sigma: 1, r_cut: 3, r_extrap: 1.05}}
     - {style: wall, potential: gaussian, walls: *slit, params: {D: {epsilon: 3, sigma: 1.2, r_cut: 5}}}
 figures:
-  - {title: Energy profiles, x: profile.x.position, y: profile.x.energy, x_label: x, y_label: energy}
-  - {title: Force profiles, x: profile.x.position, y: profile.x.force, x_label: x, y_label: force along x}
+  - {title: Energy profiles, x: profile.x.position, y: profile.x.energy,
+     x_label: x (length units), y_label: energy (energy units)}
+  - {title: Force profiles, x: profile.x.position, y: profile.x.force,
+     x_label: x (length units), y_label: force along x (force units)}

@@ -5,12 +5,12 @@ figures:
   - title: Force error against radius
     x: expansion.profile.radius
     y: [expansion.profile.total, expansion.profile.truncation, expansion.profile.noise]
-    x_label: distance from the halo's centre
+    x_label: distance from the halo's centre (scale radii)
     y_label: rms relative force error
     log: xy
   - title: Spectrum of the coefficients
     x: expansion.spectrum.n
     y: expansion.spectrum.energy
     x_label: n
-    y_label: '|potential energy| in the term'
+    y_label: '|potential energy| in the term (G M² / a)'
     log: y

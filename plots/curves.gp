@@ -1,6 +1,7 @@
-# One quantity against another. Given: the array curve (labels), x_label, y_label, log_x, log_y, fronts and,
-# if guided, the slope of a power law to draw beside the first curve.
-# Data: a block for each curve, with x, y, and y again where no point to its left is as low.
+# One quantity against another. Given: the array curve (labels), x_label, y_label, the switches
+# log_x, log_y, fronts and estimated and, if guided, the slope of a power law to draw.
+# Data: a block for each curve, with x, y, y again where no point to its left is as low, and the
+# estimate.
 stats data using 1:2 nooutput prefix 'all'
 stats data index 0 using 1:2 nooutput prefix 'first'
 
@@ -36,13 +37,24 @@ symbol(c) = first_records > 50 ? -1 : symbols[(c - 1) % |symbols| + 1]
 dashes(c) = (c - 1) / |colours| + 1
 guide(x) = 1.5 * first_max_y * (x / first_pos_max_y)**slope
 
-plot for [c = 1:(fronts ? 0 : |curve|)] data index c - 1 using 1:2 with linespoints linewidth 1.5 \
-         dashtype dashes(c) pointtype symbol(c) pointsize 0.6 \
-         linecolor rgb colour(c) title curve[c], \
-     for [c = 1:(fronts ? |curve| : 0)] data index c - 1 using 1:2 with points \
-         pointtype symbol(c) pointsize 0.4 linecolor rgb colour(c) + 0xa0000000 notitle, \
-     for [c = 1:(fronts ? |curve| : 0)] data index c - 1 using 1:3 with linespoints linewidth 2 \
-         dashtype dashes(c) pointtype symbol(c) pointsize 0.7 \
-         linecolor rgb colour(c) title curve[c], \
-     for [g = 1:guided] data index 0 using 1:(guide($1)) with lines dashtype 2 \
-         linecolor rgb '#777777' title sprintf('slope %g', slope)
+if (fronts) {
+    plot for [c = 1:|curve|] data index c - 1 using 1:2 with points \
+             pointtype symbol(c) pointsize 0.5 linecolor rgb colour(c) + 0xa0000000 notitle, \
+         for [c = 1:|curve|] data index c - 1 using 1:3 with linespoints linewidth 2 \
+             dashtype dashes(c) pointtype symbol(c) pointsize 0.7 \
+             linecolor rgb colour(c) title curve[c]
+}
+if (estimated && !fronts) {
+    plot for [c = 1:|curve|] data index c - 1 using 1:4 with lines linewidth 1.5 \
+             linecolor rgb colour(c) notitle, \
+         for [c = 1:|curve|] data index c - 1 using 1:2 with points \
+             pointtype symbol(c) pointsize 0.7 linecolor rgb colour(c) title curve[c], \
+         keyentry with lines linewidth 1.5 linecolor rgb '#777777' title 'estimate'
+}
+if (!estimated && !fronts) {
+    plot for [c = 1:|curve|] data index c - 1 using 1:2 with linespoints linewidth 1.5 \
+             dashtype dashes(c) pointtype symbol(c) pointsize 0.6 \
+             linecolor rgb colour(c) title curve[c], \
+         for [g = 1:guided] data index 0 using 1:(guide($1)) with lines dashtype 2 \
+             linecolor rgb '#777777' title sprintf('slope %g', slope)
+}

@@ -136,6 +136,7 @@ static fc_status read_figure(fc_node node, json_t **value, fc_error *err)
         {TEXT("x_label")},
         {TEXT("y_label")},
         {.spec = {.name = "y_unit", POSITIVE}},
+        {.spec = {.name = "estimate", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "front", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "slope", .min = -100, .max = 100}},
         {.spec = {0}},

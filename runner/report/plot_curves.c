@@ -54,7 +54,8 @@ static void extend_by_keys(json_t **label, const json_t *result, const json_t *k
     }
 }
 
-static void add_point(json_t *figure, const json_t *label, const json_t *x, const json_t *y)
+static void add_point(json_t *figure, const json_t *label, const json_t *x, const json_t *y,
+                      const json_t *estimate)
 {
     const char *logarithmic = fc_get_text(figure, "log");
     if (!json_is_number(x) || !json_is_number(y) ||
@@ -68,15 +69,17 @@ static void add_point(json_t *figure, const json_t *label, const json_t *x, cons
     size_t place = json_array_size(curve);
     while (place > 0 && fc_get_number(json_array_get(curve, place - 1), "x") > json_number_value(x))
         place--;
-    json_array_insert_new(curve, place, json_pack("{s:O, s:O}", "x", x, "y", y));
+    json_array_insert_new(curve, place,
+                          json_pack("{s:O, s:O, s:O*}", "x", x, "y", y, "estimate", estimate));
 }
 
 /* Two numbers make a point, and two lists a curve. */
-static void add_points(json_t *figure, const json_t *label, const json_t *x, const json_t *y)
+static void add_points(json_t *figure, const json_t *label, const json_t *x, const json_t *y,
+                       const json_t *estimate)
 {
-    add_point(figure, label, x, y);
+    add_point(figure, label, x, y, estimate);
     for (size_t i = 0; i < json_array_size(x); i++)
-        add_point(figure, label, json_array_get(x, i), json_array_get(y, i));
+        add_point(figure, label, json_array_get(x, i), json_array_get(y, i), NULL);
 }
 
 static void add_result(json_t *figure, const json_t *result)
@@ -90,12 +93,15 @@ static void add_result(json_t *figure, const json_t *result)
         extend_by_keys(&label, result, json_object_get(figure, "series"));
         if (json_object_get(result, "run"))
             extend(&label, "", fc_get_text(result, "run"));
-        add_points(figure, label, x, y);
+        add_points(figure, label, x, y,
+                   json_is_true(json_object_get(figure, "estimate"))
+                       ? fc_get_path(result, "estimate.force_error")
+                       : NULL);
         const char *key = NULL;
         json_object_foreach (y, key, member) {
             json_auto_t *named = json_copy(label);
             extend(&named, key, "");
-            add_points(figure, named, x, member);
+            add_points(figure, named, x, member, NULL);
         }
     }
 }
@@ -113,8 +119,9 @@ static void write_points(const json_t *curve, double unit, FILE *data)
     double lowest = (double)INFINITY;
     for (size_t i = 0; i < json_array_size(curve); i++) {
         const double y = fc_get_number(json_array_get(curve, i), "y") / unit;
-        fprintf(data, "%.9g %.6e %.6e\n", fc_get_number(json_array_get(curve, i), "x"), y,
-                y < lowest ? y : (double)NAN);
+        fprintf(data, "%.9g %.6e %.6e %.6e\n", fc_get_number(json_array_get(curve, i), "x"), y,
+                y < lowest ? y : (double)NAN,
+                fc_get_number(json_array_get(curve, i), "estimate") / unit);
         lowest = fmin(lowest, y);
     }
     fputs("\n\n", data);
@@ -133,7 +140,8 @@ static void write_curves(const json_t *figure, FILE *data, FILE *script)
     fprintf(script, "log_x = %d\nlog_y = %d\nguided = %d\nslope = %.6f\narray curve[%zu]\n",
             strchr(logarithmic, 'x') != NULL, strchr(logarithmic, 'y') != NULL, !isnan(slope),
             isnan(slope) ? 0 : slope, json_object_size(curves));
-    fprintf(script, "fronts = %d\n", json_is_true(json_object_get(figure, "front")));
+    fprintf(script, "fronts = %d\nestimated = %d\n", json_is_true(json_object_get(figure, "front")),
+            json_is_true(json_object_get(figure, "estimate")));
     size_t number = 0;
     const json_t *curve = NULL;
     json_object_foreach (curves, label, curve) {

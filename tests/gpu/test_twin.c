@@ -211,8 +211,10 @@ Test(gpu_twin, mixed_precision_places_particles_far_from_the_origin)
     assert_ok(fc_system_exclude(system, &(fc_excluded_pair){0, 1, 0.3}, 1, &err));
     for (size_t i = 0; i < 3 * system->count; i++)
         system->positions[i / 3][i % 3] += 1e6 + 0.1;
-    for (const char *const *more = (const char *const[]){"diff=ik", "diff=ad", NULL}; *more; more++) {
-        const fc_params *params = test_params(NULL, test_text("alpha=0.8 cutoff=4 mesh=20 order=5 %s", *more));
+    for (const char *const *more = (const char *const[]){"diff=ik", "diff=ad", NULL}; *more;
+         more++) {
+        const fc_params *params =
+            test_params(NULL, test_text("alpha=0.8 cutoff=4 mesh=20 order=5 %s", *more));
         const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, system, params);
         const test_result mixed = test_evaluate(fc_p3m_gpu(), FC_MIXED, system, params);
         test_expect_same(&mixed, &twin, tolerance_of(FC_MIXED), *more);

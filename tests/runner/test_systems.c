@@ -168,3 +168,18 @@ Test(systems, what_cannot_be_built_is_refused)
         expect_refusal(try_build(test_text("'generate': 'uniform', %s", rows[r][0]), &frame, &err),
                        FC_ERR_INPUT, rows[r][1]);
 }
+
+/* At density 1 a Z curve steps about 1.5 at a time, and a random order 0.66 of the box. */
+Test(systems, a_sorted_one_steps_from_neighbour_to_neighbour)
+{
+    fc_frame frame = build("'generate': 'uniform', 'n': 8000, 'box': 20, 'sorted': true");
+    double path = 0, charge = frame.system.charges[0];
+    for (size_t i = 1; i < frame.system.count; i++) {
+        double step[3];
+        fc_add_scaled(frame.system.positions[i], -1, frame.system.positions[i - 1], step);
+        path += fc_norm(step);
+        charge += frame.system.charges[i];
+    }
+    cr_expect(path / 8000 < 2 && charge == 0, "a mean step of %g", path / 8000);
+    fc_frame_free(&frame);
+}

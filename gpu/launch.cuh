@@ -26,6 +26,7 @@ struct Launch {
 inline Launch plan_launch(Context *context, const void *kernel, LaunchWish wish, int usual_block,
                           SharedNeed shared = {})
 {
+    context_note(context, cudaGetLastError(), "to launch"); /* the calls below would clear it */
     cudaFuncAttributes attributes = {};
     context_note(context, cudaFuncGetAttributes(&attributes, kernel), "to load a kernel");
     context_allow_shared(context, kernel);

@@ -102,7 +102,7 @@ static void upload_terms(const Mixer &mixer, Context *context, const fc_pair_par
     Knot *d_knots = FC_ALLOC(context, Knot, knot_count);
     Knot *knots = (Knot *)calloc(knot_count + 1, sizeof *knots);
     StyleTerm *terms = (StyleTerm *)calloc(params.term_count + 1, sizeof *terms);
-    if (!knots || !terms)
+    if ((!knots || !terms) && !context->status)
         context->status = fc_fail(&context->error, FC_ERR_MEMORY, "no memory for the pairs' terms");
     for (size_t n = 0, first = 0; (int)n < params.term_count && !context->status; n++) {
         terms[n] = style_term_of(params.terms[n], params.dimensions, knots + first);
@@ -129,6 +129,7 @@ void mixer_init(Mixer *mixer, const Mesh &mesh, const fc_pair_params &params)
         if (!context->status)
             sharpening_kernel<<<blocks_for(size / 2 + 1), PLAIN_BLOCK, 0, context->stream>>>(
                 size, params.deconvolve ? mesh.grid.order : 0, mixer->d_sharpening[axis]);
+        context_note(context, cudaGetLastError(), "to launch");
     }
     const int column_bytes = 2 * mesh.grid.channels * (int)sizeof(complex);
     mixer->launch =

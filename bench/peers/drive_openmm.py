@@ -11,6 +11,7 @@ from measurement import Measurement, Task
 COULOMB_CONSTANT = 138.93545764438198
 CUTOFF = 0.2
 RECIPROCAL, NOTHING = 1, 2  # force groups
+# Every 250 steps it sorts its atoms on the host. Short rounds let the median leave that out.
 STEPS, ROUNDS = 50, 7
 
 

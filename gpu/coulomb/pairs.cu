@@ -272,6 +272,9 @@ static __device__ __forceinline__ Sums<double> sum_columns(const PairWork &work,
     const Seeker seeker = {target,
                            column_place(columns, fetch_particle(work.particles, target.particle))};
     const PairScales scales = columns.scales;
+    /* Every lane starts on the side that it is nearer to, so their ranges are alike in length. */
+    const int side[2] = {seeker.place.within[0] < (real)0.5 ? 1 : -1,
+                         seeker.place.within[1] < (real)0.5 ? 1 : -1};
     Sums<double> total = {};
     int step[2] = {-columns.reach[0], -columns.reach[1] + lane};
     for (;; step[1] += work.lanes) {
@@ -279,7 +282,8 @@ static __device__ __forceinline__ Sums<double> sum_columns(const PairWork &work,
             step[0]++;
         if (step[0] > columns.reach[0])
             break;
-        add_sums(&total, sum_column(work, columns, scales, seeker, step, with_exclusions));
+        const int mirrored[2] = {side[0] * step[0], side[1] * step[1]};
+        add_sums(&total, sum_column(work, columns, scales, seeker, mirrored, with_exclusions));
     }
     return total;
 }

@@ -4,6 +4,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "gpu/mesh/kernels.cuh"
+#include "gpu/overlap.cuh"
 
 namespace FC_PRECISION
 {
@@ -85,6 +86,7 @@ static __global__ void __launch_bounds__(COUNT_BLOCK)
                  Particles particles, int *__restrict__ d_rank, int per_thread, bool in_shared)
 {
     extern __shared__ int s_population[];
+    let_next_kernel_start();
     const int first = (int)(blockIdx.x * per_thread * COUNT_BLOCK + threadIdx.x);
     const int shared_bins = in_shared ? tiling.bin_count : 0;
 
@@ -125,31 +127,32 @@ static __global__ void __launch_bounds__(COUNT_BLOCK)
 }
 
 /* Writes each particle's site where its bin and rank say. It clears the density too,
- * which saves a launch and leaves the mesh in cache.
+ * which saves a launch and leaves the mesh in cache, and does that while the counting ends.
  * Mapping: one thread per particle. Traffic: 20 B read coalesced, 16 B written scattered. */
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
-    scatter_kernel(Grid grid, const Frame *__restrict__ d_frame, Tiling tiling,
-                   const int *__restrict__ d_first, Particles particles, Results results,
-                   SortSpace sort, bool keep_slots, int4 *__restrict__ d_density,
-                   size_t density_words)
+    scatter_kernel(Grid grid, const Frame *__restrict__ d_frame, Tiling tiling, const int *d_first,
+                   Particles particles, Results results, SortSpace sort, bool keep_slots,
+                   int4 *__restrict__ d_density, size_t density_words)
 {
     const int i = thread_index();
-    if (i < particles.count) {
-        const int rank = __ldcs(&sort.d_rank[i]);
-        const Particle particle = load_particle(particles, i);
-        int slot = -1;
-        if (particle.charge == 0) {
-            clear_row(results, i);
-        } else {
-            const Placement placement = place(grid, *d_frame, tiling, particle, i);
-            slot = d_first[placement.bin] + rank;
-            ((Site *)sort.d_sites)[slot] = placement.site;
-        }
-        if (keep_slots)
-            sort.d_rank[i] = slot;
-    }
+    const Particle fetched = i < particles.count ? fetch_particle(particles, i) : Particle{};
     for (size_t word = i; word < density_words; word += (size_t)gridDim.x * PLAIN_BLOCK)
         d_density[word] = {};
+    await_previous_kernel();
+    if (i >= particles.count)
+        return;
+    const int rank = __ldcs(&sort.d_rank[i]);
+    const Particle particle = vetted(particles, i, fetched);
+    int slot = -1;
+    if (particle.charge == 0) {
+        clear_row(results, i);
+    } else {
+        const Placement placement = place(grid, *d_frame, tiling, particle, i);
+        slot = d_first[placement.bin] + rank;
+        ((Site *)sort.d_sites)[slot] = placement.site;
+    }
+    if (keep_slots)
+        sort.d_rank[i] = slot;
 }
 
 void bins_init(Mesh *mesh)
@@ -164,6 +167,7 @@ void bins_init(Mesh *mesh)
         FC_ALLOC(context, unsigned, 1),
         FC_ALLOC(context, BinCharge, mesh->tuning.deterministic ? bin_count : 0),
     };
+    mesh->scatters_early = can_start_early(context, (const void *)scatter_kernel);
     context_allow_shared(context, (const void *)count_kernel);
 }
 
@@ -181,10 +185,10 @@ void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &resu
 
     const size_t words = (density_bytes(mesh) + sizeof(int4) - 1) / sizeof(int4);
     const int clearing_blocks = std::min(blocks_for((int64_t)words), 8 * context.multiprocessors);
-    scatter_kernel<<<std::max(blocks_for(particles.count), clearing_blocks), PLAIN_BLOCK, 0,
-                     context.stream>>>(
-        mesh.grid, mesh.d_frame, mesh.tiling, mesh.bins.d_first, particles, results, context.sort,
-        parks_forces(mesh, particles.count, results), (int4 *)density_memory(mesh), words);
+    launch_early(mesh.scatters_early, scatter_kernel,
+                 std::max(blocks_for(particles.count), clearing_blocks), context.stream, mesh.grid,
+                 mesh.d_frame, mesh.tiling, mesh.bins.d_first, particles, results, context.sort,
+                 parks_forces(mesh, particles.count, results), (int4 *)density_memory(mesh), words);
 }
 
 } // namespace FC_PRECISION

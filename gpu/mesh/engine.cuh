@@ -25,6 +25,7 @@ struct Mesh {
     Frame *d_frame;
     Tiling tiling;
     Bins bins;
+    bool scatters_early; /* see gpu/overlap.cuh */
     Fft fft;
     real *d_nodes;       /* [channel] densities; later [channel][component] fields or potentials */
     complex *d_modes;    /* [channel] */

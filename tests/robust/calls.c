@@ -110,6 +110,9 @@ CUDA_CALL(__cudaLaunchKernel,
            cudaStream_t stream),
           kernel, grid, block, arguments, shared, stream)
 #endif
+CUDA_CALL(cudaLaunchKernelExC,
+          (const cudaLaunchConfig_t *config, const void *kernel, void **arguments), config, kernel,
+          arguments)
 CUDA_CALL(cudaGetDevice, (int *device), device)
 CUDA_CALL(cudaSetDevice, (int device), device)
 CUDA_CALL(cudaGetDeviceCount, (int *count), count)

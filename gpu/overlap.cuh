@@ -1,0 +1,45 @@
+/* From compute capability 9.0 on, a kernel can start while the one before it is finishing. */
+#pragma once
+
+#include "gpu/context.cuh"
+
+namespace FC_PRECISION
+{
+
+/* In the earlier kernel. The next may start once every block has called this. */
+__device__ __forceinline__ void let_next_kernel_start()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* In the later kernel, before it touches anything that the earlier one writes. */
+__device__ __forceinline__ void await_previous_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/* False for code that was compiled for an older device, and so would not wait. */
+inline bool can_start_early(Context *context, const void *kernel)
+{
+    cudaFuncAttributes attributes = {};
+    context_note(context, cudaFuncGetAttributes(&attributes, kernel), "to load a kernel");
+    return attributes.ptxVersion >= 90;
+}
+
+template <typename... Parameters, typename... Arguments>
+void launch_early(bool early, void (*kernel)(Parameters...), int blocks, cudaStream_t stream,
+                  Arguments... arguments)
+{
+    cudaLaunchAttribute attribute = {};
+    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attribute.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config = {dim3(blocks), dim3(PLAIN_BLOCK), 0,
+                                       stream,       &attribute,        early ? 1U : 0U};
+    cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+} // namespace FC_PRECISION

@@ -171,8 +171,9 @@ static size_t cache_bytes(stopwatch *watch)
     fc_device_info device = {0};
     if (watch->on_device && !watch->status)
         watch->status = fc_device_open(watch->driver->device, &device, watch->err);
-    const long last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    return watch->on_device ? device.cache_bytes : (size_t)(last_level > 0 ? last_level : 1 << 25);
+    const long last_level =
+        watch->on_device ? (long)device.cache_bytes : sysconf(_SC_LEVEL3_CACHE_SIZE);
+    return last_level > 0 ? (size_t)last_level : 1 << 25;
 }
 
 /* Each launch follows a write of twice the cache. On a device that write also gives the host its

@@ -1,6 +1,5 @@
 #include "core/status.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
@@ -52,7 +51,7 @@ static double control_group_limit(void)
         snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
         if (!(file = fopen(path, "re")))
             continue;
-        if (fgets(line, sizeof line, file) && isdigit((unsigned char)*line))
+        if (fgets(line, sizeof line, file) && strcmp(line, "max\n") != 0)
             least = fmin(least, (double)strtoull(line, NULL, 10));
         fclose(file);
     }

@@ -106,6 +106,7 @@ $(BUILD)/obj/runner/command_info.o tidy/runner/command_info.c: FOLDER_FLAGS := -
 # ---- Rules ----
 
 $(BUILD)/obj/reference/%.o: FOLDER_FLAGS := $(REFERENCE_FLAGS)
+$(BUILD)/obj/runner/ceiling.o: FOLDER_FLAGS := $(REFERENCE_FLAGS)
 $(BUILD)/obj/%gadget.o tidy/%gadget.c: FOLDER_FLAGS := $(HDF5_CFLAGS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/c.stamp

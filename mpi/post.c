@@ -5,7 +5,7 @@
 
 #include "runner/fields.h"
 
-enum { TAG_MAIL = 1, TAG_BYTES, NAP_MICROSECONDS = 500 };
+enum { TAG_MAIL = 1, TAG_BYTES = 2, NAP_MICROSECONDS = 500 };
 
 /* MPI counts in an int. */
 static const size_t LARGEST_PIECE = (size_t)1 << 30;

@@ -280,7 +280,7 @@ static division division_of(const fc_sum *sum)
 fc_status fc_lead_sum(const fc_sum *sum, fc_values *values, fc_error *err)
 {
     part own = {division_of(sum), *sum, .count = sum->system->count};
-    if (own.division == BY_PARTICLES && sum->targets)
+    if (own.division == BY_PARTICLES && sum->target_count > 0)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "an expansion across ranks takes no sample");
     for (int rank = 1; rank < fc_rank_count(); rank++)
         fc_post(rank, json_pack("{s:s, s:i, s:O, s:s, s:i, s:I, s:i, s:I, s:I}", "order", "sum",

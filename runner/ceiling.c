@@ -34,8 +34,7 @@ static fc_status measure_copy(fc_ceilings *ceilings, fc_error *err)
 }
 
 /* Independent chains hide the latency. */
-FC_VECTORISED __attribute__((optimize("O3", "fp-contract=fast"))) static void
-multiply_and_add(double factor, volatile double *sum)
+FC_VECTORISED static void multiply_and_add(double factor, volatile double *sum)
 {
     double chains[CHAINS];
     for (int c = 0; c < CHAINS; c++)

@@ -73,7 +73,8 @@ fc_status fc_results_read(const char *path, json_t **document, fc_error *err)
     int next = fgetc(file);
     for (const char *mark = BYTE_ORDER_MARK; *mark && next == (unsigned char)*mark; mark++)
         next = fgetc(file);
-    ungetc(next, file);
+    if (next != EOF)
+        ungetc(next, file);
     json_error_t problem;
     json_auto_t *read = json_loadf(file, 0, &problem);
     fclose(file);

@@ -1,6 +1,7 @@
 about: P3M's mesh part at density 1 and a spacing of 0.8, from 2^10 to 2^26 particles.
 system: {generate: uniform, seed: 1}
 method: {name: p3m, order: 5, diff: ad, alpha: 0.8, part: reciprocal}
+precisions: [double, single]
 sweep:
   - {system.n: 1024, system.box: 10.0794, mesh: 16, backends: gpu}
   - {system.n: 8192, system.box: 20.1587, mesh: 30, backends: gpu}

@@ -9,10 +9,10 @@
 
 enum { COLUMNS = 8 };
 
-static json_t *figure(const json_t *row, const char *side, const char *key, const char *format,
+static json_t *figure(const json_t *row, const char *side, const char *field, const char *format,
                       double unit)
 {
-    const double number = fc_number_at(row, side, key);
+    const double number = fc_number_at(row, side, field);
     return isnan(number) ? json_string("-") : json_sprintf(format, number / unit);
 }
 

@@ -1,6 +1,5 @@
 #include "runner/report/page.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -75,11 +74,11 @@ static void write_tally(FILE *page, const json_t *results)
     }
 }
 
-static void write_fact(FILE *page, const char *group, const char *key, const json_t *value)
+static void write_fact(FILE *page, const char *owner, const char *fact, const json_t *value)
 {
     if (!json_is_string(value) && !json_is_number(value))
         return;
-    json_auto_t *name = json_sprintf("%s%s%s", group, *group ? " " : "", key),
+    json_auto_t *name = json_sprintf("%s%s%s", owner, *owner ? " " : "", fact),
                 *number = json_sprintf("%.15g", json_number_value(value));
     fputs("<tr>", page);
     write_element(page, "td", "about", json_string_value(name));
@@ -89,15 +88,15 @@ static void write_fact(FILE *page, const char *group, const char *key, const jso
 
 static void write_machine(FILE *page, const char *run, json_t *machine)
 {
-    const char *key = NULL, *inner = NULL;
+    const char *name = NULL, *fact = NULL;
     json_t *value = NULL, *member = NULL;
     if (run)
         write_element(page, "h3", "", run);
     fputs("<table>\n", page);
-    json_object_foreach (machine, key, value) {
-        write_fact(page, "", key, value);
-        json_object_foreach (value, inner, member)
-            write_fact(page, key, inner, member);
+    json_object_foreach (machine, name, value) {
+        write_fact(page, "", name, value);
+        json_object_foreach (value, fact, member)
+            write_fact(page, name, fact, member);
     }
     fputs("</table>\n", page);
 }
@@ -209,7 +208,7 @@ static void write_image(FILE *page, FILE *svg, const char *title)
 {
     fputs("<img src=\"data:image/svg+xml,", page);
     for (int c = fgetc(svg); c != EOF; c = fgetc(svg))
-        fprintf(page, isalnum(c) || (c && strchr(" .,:;=/'()-_", c)) ? "%c" : "%%%02X", c);
+        fprintf(page, c >= ' ' && c <= 'z' && !strchr("\"#%&<>?\\", c) ? "%c" : "%%%02X", c);
     fputs("\" alt=\"", page);
     fc_write_markup(page, title);
     fputs("\">\n", page);

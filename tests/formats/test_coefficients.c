@@ -103,8 +103,7 @@ Test(coefficient_files, a_header_reads_the_same_however_it_was_typed)
         "#SNLM\tScale\t0.7\tCenter\t1\t-2\t3",
         "## gala's Snlm with center=[1, -2, 3] scale=0.7",
         "# Snlm,scale: 0.7,center: 1 -2 3, made on Monday",
-        ("#\u00A0fieldcheck\u00A0SCF coefficients, version 1, nmax 0, lmax 0, "
-         "scale 0.7, center 1 -2 3"),
+        "#\u00A0fieldcheck\u00A0SCF coefficients, version 1,nmax 0,lmax 0,scale 0.7,center 1 -2 3",
     };
     for (size_t i = 0; i < sizeof HEADERS / sizeof *HEADERS; i++) {
         const char *text = test_text("%s\n0 0 0 3 0\n# end of the coefficients\n", HEADERS[i]);

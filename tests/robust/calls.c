@@ -36,7 +36,8 @@ long test_still_held(void)
 
 static bool fails(const char *name)
 {
-    const bool now = countdown >= 0 && countdown-- == 0;
+    const bool now = countdown == 0;
+    countdown -= countdown >= 0;
     if (now)
         failed = name;
     return now;

@@ -57,7 +57,7 @@ Test(limits, a_cap_on_memory_counts_like_its_end)
     struct rlimit before;
     getrlimit(RLIMIT_DATA, &before);
     fc_error err;
-    setrlimit(RLIMIT_DATA, &(struct rlimit){1e9, before.rlim_max});
+    setrlimit(RLIMIT_DATA, &(struct rlimit){1000000000, before.rlim_max});
     const fc_status status = fc_check_host_memory(1.5e9, "this", &err);
     setrlimit(RLIMIT_DATA, &before);
     cr_expect(status == FC_ERR_MEMORY);

@@ -18,7 +18,7 @@ $(PUBLIC)/symbols: include/fieldcheck.h
 
 # One object, in which all other symbols are local.
 $(PUBLIC)/fieldcheck.o: $(LIBRARY_OBJECTS) $(PUBLIC)/symbols $(BUILD)/link.stamp
-	$(call say,LD,$@) $(LD) -r --force-group-allocation $(LIBRARY_OBJECTS) -o $@
+	$(call say,LD,$@) $(LD) -r -d --force-group-allocation $(LIBRARY_OBJECTS) -o $@
 	@objcopy --keep-global-symbols=$(PUBLIC)/symbols $@
 
 $(PUBLIC)/libfieldcheck.a: $(PUBLIC)/fieldcheck.o

@@ -1,0 +1,127 @@
+# The table named $table, in Markdown, from the results files that jq is given.
+
+# ---- Numbers ----
+
+def fixed($decimals):
+    pow(10; $decimals) as $scale | (. * $scale | round) as $whole
+    | "\($whole / $scale | floor)"
+      + if $decimals > 0 then "." + ("\($whole % $scale + $scale)" | .[1:]) else "" end;
+
+def three_digits: fixed([0, 2 - (log10 | floor)] | max);
+def scientific: (. * 1.005 | log10 | floor) as $e | "\(. / pow(10; $e) | fixed(1))e\($e)";
+def power_of_two: if pow(2; log2 | round) == . then "2^\(log2 | round)" else tostring end;
+def us: .time.median_s * 1e6 | three_digits;
+def ms: .time.median_s * 1e3 | three_digits;
+def ratio($other): $other.time.median_s / .time.median_s | fixed(1);
+
+# ---- Results ----
+
+def is_ours: .backend == "gpu" or .backend == "cpu";
+def only(condition): map(select(condition));
+def fastest: min_by(.time.median_s) // error("no result fits a row of the table \($table)");
+def ours($case; $precision): only(.case == $case and .precision == $precision and is_ours) | fastest;
+
+# Errors are sampled, and a peer gets the benefit of the doubt.
+def meets($error): (if is_ours then .force_error.rms else .force_error.interval[0] end) <= $error;
+
+def mesh: if length == 3 and min == max then "\(.[0])³" else map(tostring) | join("×") end;
+
+def settings:
+    .method
+    | if .nmax then "(\(.nmax), \(.lmax))"
+      elif .part == "real" then "real part, cutoff \(.cutoff)"
+      elif .mesh then [(.mesh | if type == "array" then mesh else "\(.)³" end),
+                       (.order | values | "order \(.)"), .diff] | map(values) | join(", ")
+      elif .cutoff then "cutoff \(.cutoff)"
+      else "" end;
+
+# ---- Tables ----
+
+def row: "| " + join(" | ") + " |";
+def table($head; rows): ($head | row), "|" + ($head | map("---|") | add), (rows | row);
+
+def family($method; $error):
+    . as $all
+    | table(["case", "N", "settings", "precision", "error", "µs", "cold", "of limit", "MB", "quoted, µs"];
+        .[] | select(.file == "headline" and .method.name == $method and .backend == "gpu") | . as $r
+        | ["`\(.case)`", (.n | power_of_two), settings, .precision, (getpath($error) | scientific), us,
+           (.time.cold_s * 1e6 | three_digits), "\(.ceiling.share * 100 | fixed(0))%",
+           (.device_bytes / 1e6 | if . < 10 then fixed(1) else fixed(0) end),
+           ([$all[] | select(.quoted and .case == $r.case and .precision == $r.precision)
+             | "\(.backend): \(us)"] | join("; "))]);
+
+def front($error): only(.case == "p3m-front" and meets($error)) | group_by(.backend) | map(fastest)
+    | sort_by(.time.median_s);
+
+def code: if is_ours then "fieldcheck" else .backend end;
+
+def equal_error:
+    table(["error up to", "code", "settings", "measured error", "µs", "times ours"];
+        (1e-2, 1e-3) as $error | front($error) | (only(is_ours) | fastest) as $ours | .[] | . as $r
+        | [($error | scientific | sub("\\.0"; "")), code, settings, (.force_error.rms | scientific), us,
+           ($ours | ratio($r))]);
+
+def launches:
+    table(["code", "measured error", "kernels alone, µs", "graph, µs", "plain launches, µs"];
+        .[] | select(.case == "p3m-launch")
+        | [code, (.force_error.rms | scientific),
+           (.time | .kernels_s // .median_s, .graph_s, .plain_s | if . then . * 1e6 | fixed(1) else "" end)]);
+
+def one_core:
+    table(["case", "code", "settings", "error", "ms"];
+        only(.case | endswith("-one-core")) | only(.method.name == "scf" or meets(1e-5))
+        | group_by([.case, (is_ours | not)])[] | fastest
+        | ["`\(.case)`", code, settings,
+           (if .method.name == "scf" then "" else .force_error.rms | scientific end), ms]);
+
+def scaling:
+    table(["method", "precision", "2^22", "2^24", "2^26", "largest over smallest"];
+        only((.case | endswith("-scaling")) and .backend == "gpu" and .n >= 4194304 and (.point.kernel | not))
+        | group_by([.method.name, .precision])[] | sort_by(.n) | map(.time.median_s / .n * 1e12) as $each
+        | ["`\(.[0].method.name)`", .[0].precision, ($each[] | three_digits), ($each | max / min | fixed(2))]);
+
+def orders_of_input:
+    table(["method", "precision", "random", "sorted", "clustered", "baseline kernel"];
+        . as $all | only(.case | endswith("-input")) | group_by([.method.name, .precision])[] | .[0] as $r
+        | ["`\($r.method.name)`", $r.precision,
+           (only(.point."system.sorted" == false), only(.point."system.sorted"), only(.point."system.generate"),
+            ($all | only(.point.kernel and .n == $r.n and .method.name == $r.method.name
+                         and .precision == $r.precision))
+            | map(us) | add // "")]);
+
+def headline:
+    def beside_quoted($what; $case; $precision):
+        [$what, "\(ours($case; $precision) | us) µs",
+         (only(.quoted and .case == $case and .precision == $precision) | fastest | "\(.backend): \(us) µs, quoted")];
+    def beside_peer($what; $error):
+        front($error) | [$what, "\(only(is_ours) | fastest | us) µs",
+                         (only(is_ours | not) | fastest | "\(.backend): \(us) µs")];
+    table(["workload", "fieldcheck", "the fastest other code"];
+        beside_peer("P3M mesh part, 2^20 charges, single, error 1e-2"; 1e-2),
+        beside_peer("the same at error 1e-3"; 1e-3),
+        beside_quoted("SCF at (10, 6), 2^23 particles, double"; "scf-large"; "double"),
+        beside_quoted("Gaussian pairs, 2^22 particles, order 2, single"; "pair-order-2"; "single"),
+        beside_quoted("periodic field with virials, 2^24 particles, single"; "external-virials"; "single"));
+
+def machines:
+    table(["results", "hardware", "commit", "flags"];
+        only(.machine.commit) | group_by(.machine | [.gpu.name, .cpu, .commit])[] | .[0].machine as $m
+        | [(map("`\(.file)`") | unique | join(", ")),
+           ($m.gpu | if . then "\(.name) at \(.clock_mhz) MHz, CUDA \(.runtime_version / 1000 | floor)"
+                     else $m.cpu end),
+           $m.commit, "`\($m.flags)`"]);
+
+[inputs | {file: (input_filename | sub(".*/"; "") | rtrimstr(".json")), machine} + .results[]
+ | select(.status == "pass")]
+| if $table == "p3m" then family("p3m"; ["force_error", "rms"])
+  elif $table == "scf" then family("scf"; ["force_error", "relative"])
+  elif $table == "pairs" then family("pair-mesh"; ["force_error", "relative"])
+  elif $table == "external" then family("external"; ["implementation_error", "relative"])
+  elif $table == "equal-error" then equal_error
+  elif $table == "launches" then launches
+  elif $table == "one-core" then one_core
+  elif $table == "scaling" then scaling
+  elif $table == "inputs" then orders_of_input
+  elif $table == "headline" then headline
+  elif $table == "machines" then machines
+  else error("no table is named \($table)") end

@@ -10,6 +10,9 @@
 #include "reference/mesh/stencil.h"
 #include "reference/tensor.h"
 
+/* In place of an axis to differentiate along. */
+enum { NO_DERIVATIVE = -1 };
+
 static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
 {
     const int *size = mesh->shape.size;
@@ -174,7 +177,7 @@ static double complex mode_potential(const fc_mesh *mesh, size_t channel, size_t
 static void synthesise(fc_mesh *mesh, size_t channel, int axis, double *nodes)
 {
     const int *size = mesh->shape.size;
-    const double turn = axis == FC_NO_DERIVATIVE ? 0 : 2 * M_PI / size[axis];
+    const double turn = axis == NO_DERIVATIVE ? 0 : 2 * M_PI / size[axis];
 #pragma omp parallel for
     for (int a = 0; a < size[0]; a++)
         for (int b = 0; b < size[1]; b++)
@@ -182,7 +185,7 @@ static void synthesise(fc_mesh *mesh, size_t channel, int axis, double *nodes)
                 const int index[3] = {a, b, c};
                 const size_t mode = fc_mode_at(mesh, index);
                 double complex value = mode_potential(mesh, channel, mode);
-                if (axis != FC_NO_DERIVATIVE)
+                if (axis != NO_DERIVATIVE)
                     value = turn * fc_derivative_index(index[axis], size[axis]) *
                             __builtin_complex(-cimag(value), creal(value)); /* i k value */
                 mesh->scratch[mode] = value;
@@ -201,7 +204,7 @@ void fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies)
         visit_modes(mesh, mix, channels);
     for (size_t c = 0; c < channels; c++) {
         if (energies || (forces && !by_ik))
-            synthesise(mesh, c, FC_NO_DERIVATIVE, mesh->potential + c * mesh->nodes);
+            synthesise(mesh, c, NO_DERIVATIVE, mesh->potential + c * mesh->nodes);
         for (int axis = 0; by_ik && axis < mesh->shape.dimensions; axis++)
             synthesise(mesh, c, axis, fc_gradient_mesh(mesh, c, axis));
     }

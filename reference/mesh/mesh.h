@@ -9,6 +9,7 @@
 #include "core/mesh_params.h"
 #include "reference/mesh/fft.h"
 #include "reference/mesh/window.h"
+#include "reference/parallel.h"
 
 /* Writes the symmetric channels x channels matrix of the mode with these indices, each counted from
  * 0. It includes the 1 / volume of the Fourier series. Called from several threads at once. */
@@ -27,7 +28,7 @@ typedef struct fc_site {
 /* The potential at a node of a unit weight that is (i, j, k) nodes away, summed over their signs.
  */
 typedef struct fc_self_kernel {
-    double at[FC_MAX_ORDER][FC_MAX_ORDER][FC_MAX_ORDER];
+    double at[FC_MAX_ORDER][FC_MAX_ORDER][FC_LANES];
 } fc_self_kernel;
 
 typedef struct fc_mesh {

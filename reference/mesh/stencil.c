@@ -18,6 +18,43 @@ void fc_stencil_of(const fc_mesh *mesh, const fc_site *site, fc_stencil *stencil
     }
 }
 
+/* Sums over b and then a with a lane for each node along c, and over c last. */
+FC_VECTORISED fc_sample fc_stencil_sample(const fc_mesh *mesh, const fc_stencil *stencil,
+                                          const double *nodes)
+{
+    const double (*weight)[FC_LANES] = stencil->weight, (*slope)[FC_LANES] = stencil->slope;
+    double value[FC_LANES] = {0}, by_a[FC_LANES] = {0}, by_b[FC_LANES] = {0};
+    for (int i = 0; i < mesh->support[0]; i++) {
+        double plane[FC_LANES] = {0}, plane_by_b[FC_LANES] = {0};
+        for (int j = 0; j < mesh->support[1]; j++) {
+            const double *row = nodes + stencil->node[0][i] + stencil->node[1][j];
+            double wrapped[FC_LANES];
+            for (int k = 0; !stencil->fits_vector && k < FC_LANES; k++)
+                wrapped[k] = row[stencil->node[2][k]];
+            const double *run = stencil->fits_vector ? row + stencil->node[2][0] : wrapped;
+#pragma omp simd
+            for (int k = 0; k < FC_LANES; k++) {
+                plane[k] += weight[1][j] * run[k];
+                plane_by_b[k] += slope[1][j] * run[k];
+            }
+        }
+#pragma omp simd
+        for (int k = 0; k < FC_LANES; k++) {
+            value[k] += weight[0][i] * plane[k];
+            by_a[k] += slope[0][i] * plane[k];
+            by_b[k] += weight[0][i] * plane_by_b[k];
+        }
+    }
+    fc_sample sample = {0};
+    for (int k = 0; k < mesh->support[2]; k++) {
+        sample.value += weight[2][k] * value[k];
+        sample.gradient[0] += weight[2][k] * by_a[k];
+        sample.gradient[1] += weight[2][k] * by_b[k];
+        sample.gradient[2] += slope[2][k] * value[k];
+    }
+    return sample;
+}
+
 void fc_self_kernel_fold(const fc_mesh *mesh, const double *potential, fc_self_kernel *kernel)
 {
     const int *size = mesh->shape.size, *support = mesh->support;
@@ -31,32 +68,30 @@ void fc_self_kernel_fold(const fc_mesh *mesh, const double *potential, fc_self_k
             }
 }
 
-/* A site's own potential is sum_d K(d) A_a(d_a) A_b(d_b) A_c(d_c), where A(d) = sum_j w_j w_(j+d)
- * is even in d. Moving the site moves both the source and the probe, so the field that the probe
- * feels is half the derivative of that. */
-void fc_self_gradient(const fc_mesh *mesh, const fc_self_kernel *kernel, const fc_stencil *stencil,
-                      double gradient[3])
+/* A(d) = sum_j w_j w_(j+d), and half its derivative. */
+FC_VECTORISED static void correlate(const double *restrict weight, const double *restrict slope,
+                                    double *restrict overlap, double *restrict half_slope)
 {
-    const int *support = mesh->support;
-    double overlap[3][FC_MAX_ORDER] = {0}, half_slope[3][FC_MAX_ORDER] = {0};
-    for (int a = 0; a < 3; a++) {
-        const double *w = stencil->weight[a], *slope = stencil->slope[a];
-        for (int d = 0; d < support[a]; d++)
-            for (int j = 0; j + d < support[a]; j++) {
-                overlap[a][d] += w[j] * w[j + d];
-                half_slope[a][d] += (slope[j] * w[j + d] + w[j] * slope[j + d]) / 2;
-            }
-    }
-    gradient[0] = gradient[1] = gradient[2] = 0;
-    for (int i = 0; i < support[0]; i++)
-        for (int j = 0; j < support[1]; j++) {
-            double value = 0, slope = 0;
-            for (int k = 0; k < support[2]; k++) {
-                value += kernel->at[i][j][k] * overlap[2][k];
-                slope += kernel->at[i][j][k] * half_slope[2][k];
-            }
-            gradient[0] += half_slope[0][i] * overlap[1][j] * value;
-            gradient[1] += overlap[0][i] * half_slope[1][j] * value;
-            gradient[2] += overlap[0][i] * overlap[1][j] * slope;
+#pragma GCC unroll 8
+    for (int d = 0; d < FC_MAX_ORDER; d++)
+#pragma GCC unroll 8
+        for (int j = 0; j + d < FC_MAX_ORDER; j++) {
+            overlap[d] += weight[j] * weight[j + d];
+            half_slope[d] += (slope[j] * weight[j + d] + weight[j] * slope[j + d]) / 2;
         }
+}
+
+/* It is sum_d K(d) A_a(d_a) A_b(d_b) A_c(d_c): the kernel, sampled with A as the window. Moving the
+ * site moves both the source and the probe, so the probe feels half the derivative of that. */
+fc_sample fc_self_sample(const fc_mesh *mesh, const fc_self_kernel *kernel,
+                         const fc_stencil *stencil)
+{
+    fc_stencil overlap = {.fits_vector = true};
+    for (int a = 0; a < 3; a++)
+        correlate(stencil->weight[a], stencil->slope[a], overlap.weight[a], overlap.slope[a]);
+    for (size_t d = 0; d < FC_MAX_ORDER; d++) {
+        overlap.node[0][d] = d * FC_MAX_ORDER * FC_LANES;
+        overlap.node[1][d] = d * FC_LANES;
+    }
+    return fc_stencil_sample(mesh, &overlap, (const double *)kernel->at);
 }

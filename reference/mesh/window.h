@@ -5,7 +5,7 @@
 #pragma once
 
 typedef struct fc_window {
-    /* The weight of each node, and its derivative by u. */
+    /* The weight of each node, and its derivative by u, for an order up to FC_MAX_ORDER. */
     void (*weights)(int order, double offset, double *weight, double *slope);
     /* U, the Fourier transform. */
     double (*transform)(int order, double frequency);

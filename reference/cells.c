@@ -10,7 +10,9 @@
 #include "reference/periodic.h"
 
 /* Finer cells fit the sphere better, and coarser ones give longer runs of particles. */
-static const double PARTICLES_PER_CELL = 6, MOST_CELLS_PER_RANGE = 12;
+static const double PARTICLES_PER_CELL = 12, MOST_CELLS_PER_RANGE = 12;
+/* Cutting each cell along c trims the ends of a run, and makes no more runs. */
+static const double MOST_SLICES = 6;
 
 fc_status fc_cells_alloc(fc_cells *cells, size_t capacity, fc_error *err)
 {
@@ -72,7 +74,9 @@ static size_t lay_out_grid(fc_cells *cells, size_t particles)
     const fc_lattice *lattice = &cells->lattice;
     const double filled = cbrt(PARTICLES_PER_CELL * lattice->volume / (double)(particles + 1));
     const double edge = fmax(cells->range / MOST_CELLS_PER_RANGE, fmin(filled, cells->range));
-    const size_t total = fc_cell_grid(lattice, edge, particles, cells->size);
+    const size_t cubes = fc_cell_grid(lattice, edge, particles, cells->size);
+    const size_t slices = (size_t)fmax(1, fmin(MOST_SLICES, (double)particles / (double)cubes));
+    cells->size[2] *= (int)slices;
     for (int a = 0; a < 3; a++)
         for (int i = 0; i < 3; i++)
             cells->step[a][i] = lattice->cell[a][i] / cells->size[a];
@@ -83,7 +87,7 @@ static size_t lay_out_grid(fc_cells *cells, size_t particles)
                    cells->step, corner);
         cells->radius = fmax(cells->radius, fc_norm(corner));
     }
-    return total;
+    return cubes * slices;
 }
 
 /* Subtracts whole cell vectors, so a position that is already inside keeps every bit. */

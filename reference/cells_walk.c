@@ -1,4 +1,6 @@
 /* One particle's walk through its neighbours. Cells outside 0..size - 1 are periodic images. */
+#include <stddef.h>
+
 #include "core/vec3.h"
 #include "reference/cells.h"
 #include "reference/parallel.h"
@@ -10,13 +12,8 @@ static const double SLACK = 1e-12;
 /* So that they take the instruction set of their caller. */
 #define INLINED inline __attribute__((always_inline))
 
-/* The particles of the cells in reach. Runs of slots are short, so they are listed first and sifted
- * together. */
-typedef struct candidates {
-    int count, kept[FC_NEIGHBOUR_BATCH];
-    int32_t slot[FC_NEIGHBOUR_BATCH];
-    double d[3][FC_NEIGHBOUR_BATCH], r2[FC_NEIGHBOUR_BATCH];
-} candidates;
+/* Slots are tested this many at a time, in vectors, and only those in range are copied. */
+enum { MASK_BITS = 64 };
 
 typedef struct walk {
     const fc_cells *cells;
@@ -26,62 +23,55 @@ typedef struct walk {
     int low[3], high[3]; /* the cells within range, inclusive */
     fc_neighbour_visitor *visitor;
     void *context;
-    candidates *listed;
+    fc_neighbours *batch;
 } walk;
 
-/* Hands those in range to the visitor. Each is written and only some are kept, which avoids a
- * random branch. */
-FC_VECTORISED static void sift(const walk *w)
+static INLINED double separation(const walk *w, int axis, ptrdiff_t slot, const double shift[3])
 {
-    candidates *listed = w->listed;
-    const double limit = w->cells->range * w->cells->range, *charge = w->cells->charge;
-    int count = 0;
-    for (int n = 0, end = listed->count; n < end; n++) {
-        listed->kept[count] = n;
-        count += listed->r2[n] < limit;
-    }
-    fc_neighbours batch;
-    batch.count = count;
-#pragma omp simd
-    for (int k = 0; k < count; k++) {
-        const int n = listed->kept[k];
-        batch.slot[k] = listed->slot[n];
-        batch.charge[k] = charge[listed->slot[n]];
-        batch.r2[k] = listed->r2[n];
-        batch.d[0][k] = listed->d[0][n];
-        batch.d[1][k] = listed->d[1][n];
-        batch.d[2][k] = listed->d[2][n];
-    }
-    listed->count = 0;
-    w->visitor(w->context, &batch);
+    return (w->position[axis] - w->cells->position[axis][slot]) - shift[axis];
 }
 
-/* A whole vector at a time; the next one overwrites the lanes past the end. */
+/* Bit n says that slot first + n is in range, for 1 to MASK_BITS slots. */
+static INLINED uint64_t mask_of(const walk *w, int32_t first, int count, const double shift[3])
+{
+    const double limit = w->cells->range * w->cells->range;
+    const int64_t padded = (count + FC_LANES - 1) / FC_LANES * FC_LANES;
+    uint64_t mask = 0;
+    for (int64_t n = 0; n < padded; n++) {
+        const double x = separation(w, 0, first + n, shift), y = separation(w, 1, first + n, shift),
+                     z = separation(w, 2, first + n, shift);
+        mask |= (uint64_t)(x * x + y * y + z * z < limit) << n;
+    }
+    if ((unsigned)(w->centre - first) < MASK_BITS && fc_dot(shift, shift) == 0)
+        mask &= ~(UINT64_C(1) << (w->centre - first));
+    return mask & (UINT64_MAX >> (MASK_BITS - count));
+}
+
+static void hand_over(const walk *w)
+{
+    w->visitor(w->context, w->batch);
+    w->batch->count = 0;
+}
+
 static INLINED void list_run(const walk *w, int32_t begin, int32_t end, const double shift[3])
 {
-    candidates *listed = w->listed;
-    const bool is_home = fc_dot(shift, shift) == 0;
-    for (int32_t first = begin; first < end; first += FC_LANES) {
-        if (listed->count > FC_NEIGHBOUR_BATCH - FC_LANES)
-            sift(w);
-        const int n = listed->count;
-        const double *x = w->cells->position[0] + first, *y = w->cells->position[1] + first,
-                     *z = w->cells->position[2] + first;
-#pragma omp simd
-        for (int lane = 0; lane < FC_LANES; lane++) {
-            const double dx = (w->position[0] - x[lane]) - shift[0],
-                         dy = (w->position[1] - y[lane]) - shift[1],
-                         dz = (w->position[2] - z[lane]) - shift[2];
-            listed->d[0][n + lane] = dx;
-            listed->d[1][n + lane] = dy;
-            listed->d[2][n + lane] = dz;
-            listed->r2[n + lane] = dx * dx + dy * dy + dz * dz;
+    fc_neighbours *restrict batch = w->batch;
+    for (int32_t first = begin; first < end; first += MASK_BITS) {
+        if (batch->count > FC_NEIGHBOUR_BATCH - MASK_BITS)
+            hand_over(w);
+        const int count = end - first < MASK_BITS ? end - first : MASK_BITS;
+        int n = batch->count;
+        for (uint64_t mask = mask_of(w, first, count, shift); mask; mask &= mask - 1, n++) {
+            const int32_t slot = first + __builtin_ctzll(mask);
+            const double d[3] = {separation(w, 0, slot, shift), separation(w, 1, slot, shift),
+                                 separation(w, 2, slot, shift)};
+            batch->slot[n] = slot;
+            batch->charge[n] = w->cells->charge[slot];
+            batch->r2[n] = fc_dot(d, d);
+            for (int a = 0; a < 3; a++)
+                batch->d[a][n] = d[a];
         }
-        for (int lane = 0; lane < FC_LANES; lane++)
-            listed->slot[n + lane] = first + lane;
-        if (is_home && (unsigned)(w->centre - first) < FC_LANES)
-            listed->r2[n + w->centre - first] = INFINITY;
-        listed->count += end - first < FC_LANES ? end - first : FC_LANES;
+        batch->count = n;
     }
 }
 
@@ -132,15 +122,15 @@ FC_VECTORISED static void list_columns(walk w)
     for (int a = w.low[0]; a <= w.high[0]; a++)
         for (int b = w.low[1]; b <= w.high[1]; b++)
             list_column(&w, a, b);
-    sift(&w);
+    hand_over(&w);
 }
 
 void fc_cells_visit(const fc_cells *cells, int32_t slot, fc_neighbour_visitor *visitor,
                     void *context)
 {
-    candidates listed;
-    listed.count = 0;
-    walk w = {cells, slot, .visitor = visitor, .context = context, .listed = &listed};
+    fc_neighbours batch;
+    batch.count = 0;
+    walk w = {cells, slot, .visitor = visitor, .context = context, .batch = &batch};
     for (int a = 0; a < 3; a++)
         w.position[a] = cells->position[a][slot];
     double fraction[3];

@@ -23,13 +23,14 @@ SETTINGS: dict[str, dict[str, Sequence[Any]]] = {
     "p3m-launch": {"gromacs": (48,)},
     "p3m-one-core": {
         "lammps": (
+            {"mesh": 64, "diff": "ik", "alpha": 0.72, "cutoff": 4.85},
             {"mesh": 72, "diff": "ik", "alpha": 0.807, "cutoff": 4.32},
             {"mesh": 80, "diff": "ik", "alpha": 0.89, "cutoff": 3.93},
             {"mesh": 100, "diff": "ik", "alpha": 1.1, "cutoff": 3.19},
             {"mesh": 108, "diff": "ik", "alpha": 1.18, "cutoff": 2.98},
-            {"mesh": 128, "diff": "ik", "alpha": 1.385, "cutoff": 2.55},
             {"mesh": 80, "diff": "ad", "alpha": 0.76, "cutoff": 4.58},
             {"mesh": 100, "diff": "ad", "alpha": 0.945, "cutoff": 3.7},
+            {"mesh": 120, "diff": "ad", "alpha": 1.125, "cutoff": 3.12},
         ),
     },
     "ewald-one-core": {

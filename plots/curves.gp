@@ -2,8 +2,9 @@
 # log_x, log_y, fronts and estimated and, if guided, the slope of a power law to draw.
 # Data: a block for each curve, with x, y, y again where no point to its left is as low, and the
 # estimate.
-stats data using 1:2 nooutput prefix 'all'
-stats data index 0 using 1:2 nooutput prefix 'first'
+stats data using 1 nooutput prefix 'xs'
+stats data using 2 nooutput prefix 'ys'
+stats data index 0 using ($2 / $1**slope) nooutput prefix 'first'
 
 widest = 0
 do for [c = 1:|curve|] { widest = strlen(curve[c]) > widest ? strlen(curve[c]) : widest }
@@ -13,18 +14,18 @@ set xlabel x_label noenhanced
 set ylabel y_label noenhanced
 if (log_x) { set logscale x }
 if (log_y) { set logscale y }
-if (log_x && all_max_x > 50 * all_min_x) { set format x '10^{%L}' }
-if (log_y && all_max_y > 50 * all_min_y) { set format y '10^{%L}' }
+if (log_x && xs_max > 50 * xs_min) { set format x '10^{%L}' }
+if (log_y && ys_max > 50 * ys_min) { set format y '10^{%L}' }
 
 # Less than a decade has too few of the usual marks.
-if (log_x && all_max_x < 10 * all_min_x) {
-    set xrange [all_min_x / 1.1:all_max_x * 1.1]
-    set for [e = floor(log10(all_min_x)):ceil(log10(all_max_x))] for [m in '1 2 3 5 7'] \
+if (log_x && xs_max < 10 * xs_min) {
+    set xrange [xs_min / 1.1:xs_max * 1.1]
+    set for [e = floor(log10(xs_min)):ceil(log10(xs_max))] for [m in '1 2 3 5 7'] \
         xtics add (sprintf('%g', m * 10.0**e) m * 10.0**e)
 }
-if (all_min_x == all_max_x && !log_x) { set xrange [all_min_x - 1:all_max_x + 1] }
-if (all_min_y == all_max_y) {
-    set yrange [log_y ? all_min_y / 2 : all_min_y - 1:log_y ? all_max_y * 2 : all_max_y + 1]
+if (xs_min == xs_max && !log_x) { set xrange [xs_min - 1:xs_max + 1] }
+if (ys_min == ys_max) {
+    set yrange [log_y ? ys_min / 2 : ys_min - 1:log_y ? ys_max * 2 : ys_max + 1]
 }
 set grid xtics ytics linestyle 100
 set key outside right top Left reverse samplen 2 spacing 1.3 noenhanced
@@ -35,7 +36,7 @@ set datafile missing 'nan'
 array symbols[7] = [7, 5, 9, 13, 11, 15, 6]
 symbol(c) = first_records > 50 ? -1 : symbols[(c - 1) % |symbols| + 1]
 dashes(c) = (c - 1) / |colours| + 1
-guide(x) = 1.5 * first_max_y * (x / first_pos_max_y)**slope
+guide(x) = 1.5 * first_max * x**slope
 
 if (fronts) {
     plot for [c = 1:|curve|] data index c - 1 using 1:2 with points \

@@ -24,7 +24,7 @@ def ours($case; $precision): only(.case == $case and .precision == $precision an
 # Errors are sampled, and a peer gets the benefit of the doubt.
 def meets($error): (if is_ours then .force_error.rms else .force_error.interval[0] end) <= $error;
 
-def mesh: if length == 3 and min == max then "\(.[0])³" else map(tostring) | join("×") end;
+def mesh: if min == max then "\(.[0])\(if length == 3 then "³" else "²" end)" else map(tostring) | join("×") end;
 
 def settings:
     .method
@@ -74,20 +74,18 @@ def one_core:
         | ["`\(.case)`", code, settings,
            (if .method.name == "scf" then "" else .force_error.rms | scientific end), ms]);
 
-def scaling:
-    table(["method", "precision", "2^22", "2^24", "2^26", "largest over smallest"];
-        only((.case | endswith("-scaling")) and .backend == "gpu" and .n >= 4194304 and (.point.kernel | not))
-        | group_by([.method.name, .precision])[] | sort_by(.n) | map(.time.median_s / .n * 1e12) as $each
-        | ["`\(.[0].method.name)`", .[0].precision, ($each[] | three_digits), ($each | max / min | fixed(2))]);
+# These headline cases are their family's scaling workload at one size.
+def scales: ((.case | endswith("-scaling")) and (.point.kernel | not)) or
+    (.case | IN("p3m-error-1e-2", "p3m-double", "p3m-large", "pair-order-3", "scf-small", "scf-large", "external-periodic"));
 
-def orders_of_input:
-    table(["method", "precision", "random", "sorted", "clustered", "baseline kernel"];
-        . as $all | only(.case | endswith("-input")) | group_by([.method.name, .precision])[] | .[0] as $r
-        | ["`\($r.method.name)`", $r.precision,
-           (only(.point."system.sorted" == false), only(.point."system.sorted"), only(.point."system.generate"),
-            ($all | only(.point.kernel and .n == $r.n and .method.name == $r.method.name
-                         and .precision == $r.precision))
-            | map(us) | add // "")]);
+def scaling:
+    [19, 20, 22, 23, 24, 26] as $powers
+    | table(["method", "precision", ($powers[] | "2^\(.)"), "largest over smallest"];
+        only(scales and .backend == "gpu") | group_by([.method.name, .precision])[] | . as $rows
+        | [$powers[] | pow(2; .) as $n | $rows | only(.n == $n)[0] | if . then .time.median_s / .n * 1e12 else null end]
+        | select(last)
+        | ["`\($rows[0].method.name)`", $rows[0].precision, (.[] | if . then three_digits else "" end),
+           (map(values) | max / min | fixed(2))]);
 
 def headline:
     def beside_quoted($what; $case; $precision):
@@ -104,12 +102,12 @@ def headline:
         beside_quoted("periodic field with virials, 2^24 particles, single"; "external-virials"; "single"));
 
 def machines:
-    table(["results", "hardware", "commit", "flags"];
+    table(["results", "hardware", "commit"];
         only(.machine.commit) | group_by(.machine | [.gpu.name, .cpu, .commit])[] | .[0].machine as $m
         | [(map("`\(.file)`") | unique | join(", ")),
            ($m.gpu | if . then "\(.name) at \(.clock_mhz) MHz, CUDA \(.runtime_version / 1000 | floor)"
                      else $m.cpu end),
-           $m.commit, "`\($m.flags)`"]);
+           $m.commit]);
 
 [inputs | {file: (input_filename | sub(".*/"; "") | rtrimstr(".json")), machine} + .results[]
  | select(.status == "pass")]
@@ -121,7 +119,6 @@ def machines:
   elif $table == "launches" then launches
   elif $table == "one-core" then one_core
   elif $table == "scaling" then scaling
-  elif $table == "inputs" then orders_of_input
   elif $table == "headline" then headline
   elif $table == "machines" then machines
   else error("no table is named \($table)") end

@@ -7,7 +7,7 @@ import numpy as np
 
 from measurement import Json, Measurement, Task, call
 
-ROUNDS = 5
+ORDER, ROUNDS = 7, 5
 
 # Nothing moves, so the neighbour list has no skin and is built once, outside the time. With these
 # tables its erfc is both faster and more exact than its polynomial.
@@ -43,7 +43,7 @@ def kspace_lines(settings: Json) -> str:
     if "mesh" not in settings:
         return f"kspace_style ewald 1e-5\n{alpha} kmax/ewald {3 * f'{settings["kmax"]} '}"
     mesh = 3 * f"{settings['mesh']} "
-    return f"kspace_style pppm 1e-5\n{alpha} mesh {mesh}order 7 diff {settings['diff']}"
+    return f"kspace_style pppm 1e-5\n{alpha} mesh {mesh}order {ORDER} diff {settings['diff']}"
 
 
 def measure(task: Task, choices: Sequence[Json]) -> Iterator[Measurement]:
@@ -61,7 +61,7 @@ def measure(task: Task, choices: Sequence[Json]) -> Iterator[Measurement]:
         yield Measurement(
             "LAMMPS " + re.findall(r"LAMMPS \((\d+ \w+ \d+)", log)[0],
             "double",
-            settings,
+            settings | ({"order": ORDER} if "mesh" in settings else {}),
             [float(seconds) / 2 for seconds in loops],
             "a step, with the neighbour list already built",
             rows[:, 1:4],

@@ -82,6 +82,11 @@ static void add_points(json_t *figure, const json_t *label, const json_t *x, con
         add_point(figure, label, json_array_get(x, i), json_array_get(y, i), NULL);
 }
 
+static bool is_ours(const json_t *result)
+{
+    return fc_text_is(result, "backend", "cpu") || fc_text_is(result, "backend", "gpu");
+}
+
 static void add_result(json_t *figure, const json_t *result)
 {
     const json_t *paths = json_object_get(figure, "y");
@@ -90,6 +95,8 @@ static void add_result(json_t *figure, const json_t *result)
         json_t *y = quantity_of(result, word_at(paths, p)), *member = NULL;
         json_auto_t *label =
             json_string(json_array_size(paths) > 1 ? last_key(word_at(paths, p)) : "");
+        if (json_is_true(json_object_get(figure, "front")) && is_ours(result))
+            extend(&label, "", "fieldcheck");
         extend_by_keys(&label, result, json_object_get(figure, "series"));
         if (json_object_get(result, "run"))
             extend(&label, "", fc_get_text(result, "run"));

@@ -237,6 +237,11 @@ fc_status fc_solver_create(const fc_method *method, const fc_setup *setup, fc_so
     return status;
 }
 
+void *fc_solver_state(const fc_solver *solver)
+{
+    return solver->state;
+}
+
 static bool same_resources(const fc_setup *a, const fc_setup *b)
 {
     return a->capacity == b->capacity && a->precision == b->precision && a->device == b->device &&

@@ -31,5 +31,8 @@ static inline bool fc_wants_totals(const fc_output *out)
     return out->energy || out->virial || out->terms || out->pair_energies || out->pair_virials;
 }
 
+/* What the method's `create` made. */
+void *fc_solver_state(const fc_solver *solver);
+
 /* By fc_precision; ends with NULL. */
 extern const char *const fc_precision_names[];

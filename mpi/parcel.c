@@ -1,5 +1,6 @@
 #include "mpi/parcel.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "core/status.h"
@@ -66,6 +67,14 @@ static void add_up(double *numbers, size_t count)
     if (numbers)
         MPI_Reduce(fc_rank() == FC_LEADER ? MPI_IN_PLACE : numbers, numbers, (int)count, MPI_DOUBLE,
                    MPI_SUM, FC_LEADER, MPI_COMM_WORLD);
+}
+
+void fc_add_up_everywhere(double *numbers, size_t count)
+{
+    for (size_t done = 0; done < count; done += INT_MAX)
+        MPI_Allreduce(MPI_IN_PLACE, numbers + done,
+                      (int)(count - done < INT_MAX ? count - done : INT_MAX), MPI_DOUBLE, MPI_SUM,
+                      MPI_COMM_WORLD);
 }
 
 void fc_add_up_rows(const fc_values *values)

@@ -18,6 +18,9 @@ void fc_transfer_system(const fc_system *system, int from, int to);
 /* As fc_transfer, for the values of `rows` rows, which the leader receives in place. */
 void fc_transfer_rows(const fc_values *values, size_t first_row, size_t rows, int from);
 
+/* All ranks call this together, and each gets the sum. */
+void fc_add_up_everywhere(double *numbers, size_t count);
+
 /* All ranks call these together, with values of one shape, and the leader's become the sum. */
 void fc_add_up_rows(const fc_values *values);
 void fc_add_up_totals(fc_values *values);

@@ -8,6 +8,7 @@
 #include "mpi/parcel.h"
 #include "mpi/place.h"
 #include "mpi/post.h"
+#include "reference/ewald/fourier.h"
 #include "reference/parallel.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
@@ -81,14 +82,15 @@ static fc_status evaluate_part(part *p, fc_error *err)
 {
     fc_driver driver;
     fc_status status = open_driver(p, &p->sum, &driver, err);
-    if (p->division == BY_PARTICLES && (status = expand_together(status, &driver, err))) {
-        fc_driver_close(&driver);
-        return status;
-    }
+    status =
+        p->division == BY_PARTICLES ? expand_together(status, &driver, err) : agree(status, err);
+    if (!status && p->division == BY_TARGETS && driver.method == fc_ewald_cpu())
+        fc_ewald_divide_sources(driver.solver, fc_add_up_everywhere);
     if (!status)
-        status = fc_driver_evaluate(&driver, fc_driver_outputs(&driver), &p->values, err);
+        status =
+            agree(fc_driver_evaluate(&driver, fc_driver_outputs(&driver), &p->values, err), err);
     fc_driver_close(&driver);
-    return agree(status, err);
+    return status;
 }
 
 /* Its own range; or room for a sample's places among the particles that it holds. */

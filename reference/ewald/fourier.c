@@ -40,6 +40,7 @@ typedef struct ewald {
     size_t table_rows;
     phases *tables;
     wave_pair *pairs; /* the first group's end as the coefficients of the potential */
+    fc_adder *add_up; /* NULL if this process works alone */
 } ewald;
 
 typedef struct block {
@@ -168,14 +169,16 @@ FC_VECTORISED static void project_column(const block *b, const fc_wave_column *c
 static void sum_structure_factors(const ewald *sum, const fc_input *in)
 {
     const fc_waves *waves = &sum->waves;
-    const int groups = groups_for(in->count, sum->group_count);
     fc_input sources = *in;
-    sources.targets = NULL;
+    if (!sum->add_up)
+        sources.targets = NULL;
+    const size_t count = fc_output_rows(&sources);
+    const int groups = groups_for(count, sum->group_count);
 #pragma omp parallel for schedule(dynamic)
     for (int group = 0; group < groups; group++) {
         wave_pair *pairs = sum->pairs + (size_t)group * waves->pair_count;
         memset(pairs, 0, waves->pair_count * sizeof *pairs);
-        const fc_range range = fc_share(in->count, group, groups);
+        const fc_range range = fc_share(count, group, groups);
         for (size_t first = range.begin; first < range.end; first += BLOCK) {
             block b;
             load_block(sum, group, &sources, first, range.end, &b);
@@ -188,6 +191,15 @@ static void sum_structure_factors(const ewald *sum, const fc_input *in)
             sum->pairs[w].cos += sum->pairs[group * waves->pair_count + w].cos;
             sum->pairs[w].sin += sum->pairs[group * waves->pair_count + w].sin;
         }
+    if (sum->add_up)
+        sum->add_up((double *)sum->pairs, waves->pair_count * sizeof(wave_pair) / sizeof(double));
+}
+
+void fc_ewald_divide_sources(const fc_solver *solver, fc_adder *add_up)
+{
+    ewald *sum = ((const fc_coulomb_solver *)fc_solver_state(solver))->fourier_state;
+    if (sum)
+        sum->add_up = add_up;
 }
 
 /* Adds one wave to the totals, and returns its coefficient in the potential. */

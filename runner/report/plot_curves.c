@@ -82,9 +82,20 @@ static void add_points(json_t *figure, const json_t *label, const json_t *x, con
         add_point(figure, label, json_array_get(x, i), json_array_get(y, i), NULL);
 }
 
-static bool is_ours(const json_t *result)
+static bool in_series(const json_t *figure, const char *key)
 {
-    return fc_text_is(result, "backend", "cpu") || fc_text_is(result, "backend", "gpu");
+    const json_t *series = json_object_get(figure, "series");
+    for (size_t s = 0; s < json_array_size(series); s++)
+        if (strcmp(word_at(series, s), key) == 0)
+            return true;
+    return false;
+}
+
+/* Among the fronts of other codes, "cpu" or "gpu" alone would not say whose it is. */
+static bool needs_our_name(const json_t *figure, const json_t *result)
+{
+    return json_is_true(json_object_get(figure, "front")) && in_series(figure, "backend") &&
+           (fc_text_is(result, "backend", "cpu") || fc_text_is(result, "backend", "gpu"));
 }
 
 static void add_result(json_t *figure, const json_t *result)
@@ -95,7 +106,7 @@ static void add_result(json_t *figure, const json_t *result)
         json_t *y = quantity_of(result, word_at(paths, p)), *member = NULL;
         json_auto_t *label =
             json_string(json_array_size(paths) > 1 ? last_key(word_at(paths, p)) : "");
-        if (json_is_true(json_object_get(figure, "front")) && is_ours(result))
+        if (needs_our_name(figure, result))
             extend(&label, "", "fieldcheck");
         extend_by_keys(&label, result, json_object_get(figure, "series"));
         if (json_object_get(result, "run"))
@@ -165,17 +176,11 @@ static void write_curves(const json_t *figure, FILE *data, FILE *script)
 /* Back ends and precisions have a figure each, unless they are its series. */
 static json_t *title_of(const json_t *spec, const json_t *result)
 {
-    const json_t *series = json_object_get(spec, "series");
     json_auto_t *keys = json_array();
     json_array_extend(keys, json_object_get(spec, "split"));
-    for (const char *const *key = (const char *const[]){"backend", "precision", NULL}; *key;
-         key++) {
-        bool in_series = false;
-        for (size_t s = 0; s < json_array_size(series); s++)
-            in_series |= strcmp(word_at(series, s), *key) == 0;
-        if (!in_series)
+    for (const char *const *key = (const char *const[]){"backend", "precision", NULL}; *key; key++)
+        if (!in_series(spec, *key))
             json_array_append_new(keys, json_string(*key));
-    }
     json_auto_t *detail = json_string(fc_get_text(result, "case"));
     extend_by_keys(&detail, result, keys);
     return json_sprintf("%s (%s)", fc_get_text(spec, "title"), json_string_value(detail));

@@ -26,7 +26,7 @@ static void print_numbers(const json_t *list, size_t first, size_t count)
 static void print_answer(const json_t *answer)
 {
     const json_t *forces = json_object_get(answer, "forces");
-    const size_t n = json_array_size(forces);
+    const size_t n = (size_t)fc_get_number(answer, "n");
     printf("method   %s\n", fc_label_of(json_object_get(answer, "method")).text);
     printf("n        %zu\n", n);
     printf("energy   %.15g\n", fc_get_number(answer, "energy"));
@@ -49,7 +49,7 @@ static void print_answer(const json_t *answer)
     const json_t *potential = json_object_get(answer, "potential");
     printf("%-8s %19s %19s %19s %19s\n", "particle", "fx", "fy", "fz",
            potential ? "potential" : "energy");
-    for (size_t i = 0; i < n && i < PARTICLES_SHOWN; i++) {
+    for (size_t i = 0; i < json_array_size(forces); i++) {
         printf("%-8zu", i);
         print_numbers(json_array_get(forces, i), 0, 3);
         print_numbers(potential ? potential : json_object_get(answer, "energies"), i, 1);
@@ -99,21 +99,23 @@ static fc_status add_export(const char *text, const fc_method *method, json_t *e
     return FC_OK;
 }
 
-/* As fc_job_eval takes them. */
-static fc_status list_files(const fc_options *options, const fc_method *method, json_t *files,
-                            fc_error *err)
+/* As fc_job_eval takes it. */
+static fc_status list_wanted(const fc_options *options, const fc_method *method, json_t *wanted,
+                             fc_error *err)
 {
-    if (options->out && json_object_set_new(files, "xyz", json_string(options->out)) != 0)
+    if (options->out && json_object_set_new(wanted, "xyz", json_string(options->out)) != 0)
         return fc_fail(err, FC_ERR_INPUT, "-o %.300s: the name is not UTF-8", options->out);
-    json_object_set_new(files, "exports", json_object());
+    if (!options->json)
+        fc_set_number(wanted, "rows", PARTICLES_SHOWN);
+    json_object_set_new(wanted, "exports", json_object());
     fc_status status = FC_OK;
     for (const char *const *text = options->exports; *text && !status; text++)
-        status = add_export(*text, method, json_object_get(files, "exports"), err);
+        status = add_export(*text, method, json_object_get(wanted, "exports"), err);
     return status;
 }
 
 /* In this process, which is the one that the crew listens to. */
-static fc_status evaluate_with_crew(const fc_invocation *call, fc_job job, const json_t *files,
+static fc_status evaluate_with_crew(const fc_invocation *call, fc_job job, const json_t *wanted,
                                     json_t **answer, fc_error *err)
 {
     if (!call->crew->divides(job.method))
@@ -125,7 +127,7 @@ static fc_status evaluate_with_crew(const fc_invocation *call, fc_job job, const
     fc_cache cache = {0};
     job.crew = call->crew;
     job.device = call->options.device;
-    const fc_status status = fc_job_eval(&job, &cache, files, answer, err);
+    const fc_status status = fc_job_eval(&job, &cache, wanted, answer, err);
     fc_cache_trim(&cache, 0);
     return status;
 }
@@ -134,16 +136,16 @@ static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **an
 {
     const fc_options *options = &call->options;
     fc_job job;
-    json_auto_t *machine = NULL, *files = json_object();
+    json_auto_t *machine = NULL, *wanted = json_object();
     fc_status status = plan(options, points, &job, err);
     if (!status)
-        status = list_files(options, job.method, files, err);
+        status = list_wanted(options, job.method, wanted, err);
     if (!status)
         status = fc_describe_machine(call, false, &machine, err);
     call->worker.errand = "evaluating";
     if (!status)
-        status = call->crew ? evaluate_with_crew(call, job, files, answer, err)
-                            : fc_worker_ask(&call->worker, fc_task_eval(&job, files), answer, err);
+        status = call->crew ? evaluate_with_crew(call, job, wanted, answer, err)
+                            : fc_worker_ask(&call->worker, fc_task_eval(&job, wanted), answer, err);
     if (status && !strstr(err->message, options->paths[0]))
         fc_error_prefix(err, "%s", options->paths[0]);
     return status;

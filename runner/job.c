@@ -18,6 +18,10 @@
 static const fc_effort RUN_EFFORT = {.seconds = 0.002},
                        BENCH_EFFORT = {.seconds = 0.1, .repeats = 5, .cold = true};
 
+/* On the host: the system, the twin's inputs and outputs, and the values of both solvers and of the
+ * timed call, at 32 bytes or more each. */
+static const double LEAST_BYTES_PER_PARTICLE = 6 * 32;
+
 const char *const fc_backend_names[] = {"cpu", "gpu", NULL};
 
 /* A job under way. */
@@ -325,6 +329,12 @@ static fc_status begin(progress *p, fc_error *err)
     return status ? status : record_setup(p, err);
 }
 
+fc_status fc_job_check_memory(const fc_job *job, double bytes_per_particle, fc_error *err)
+{
+    const double count = json_number_value(fc_get_path(job->point, "system.n"));
+    return fc_check_host_memory(bytes_per_particle * count, "system.n", err);
+}
+
 static progress start_job(const fc_job *job, fc_cache *cache)
 {
     return (progress){
@@ -362,6 +372,8 @@ static fc_status accept_refusal(progress *p, fc_error *err)
 
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_error *err)
 {
+    if (fc_job_check_memory(job, LEAST_BYTES_PER_PARTICLE, err))
+        return FC_ERR_MEMORY;
     const int usual_threads = omp_get_max_threads();
     if (json_object_get(job->point, "threads"))
         omp_set_num_threads((int)fc_get_number(job->point, "threads"));
@@ -391,6 +403,8 @@ static fc_status read_params(progress *p, json_t *changes, fc_error *err)
 
 fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err)
 {
+    if (fc_job_check_memory(job, LEAST_BYTES_PER_PARTICLE, err))
+        return FC_ERR_MEMORY;
     progress p = start_job(job, cache);
     const json_t *steps = json_object_get(job->point, "steps");
     const fc_system *system = NULL;

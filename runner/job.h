@@ -25,11 +25,14 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_err
 /* Has the job's method read the parameters of the case and of its steps, and does nothing else. */
 fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err);
 
-/* Evaluates once, and answers as `eval --json` prints. `files` says what to save: "xyz" is a path
- * for the particles, and "exports" a map from names to paths. On success the caller releases
- * *answer. */
-fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, json_t **answer,
+/* Evaluates once, and answers as `eval --json` prints. In `wanted`, "xyz" is a path for the
+ * particles, "exports" a map from names to paths, and "rows" the most particles to answer for. On
+ * success the caller releases *answer. */
+fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, json_t **answer,
                       fc_error *err);
+
+/* Refuses a generated system that is too large, before seconds are spent on drawing it. */
+fc_status fc_job_check_memory(const fc_job *job, double bytes_per_particle, fc_error *err);
 
 /* As a result's `time`. */
 json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing);

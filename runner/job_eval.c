@@ -1,4 +1,6 @@
 /* One evaluation, with no checks. */
+#include <math.h>
+
 #include "core/names.h"
 #include "core/status.h"
 #include "formats/xyz.h"
@@ -7,13 +9,13 @@
 #include "runner/job.h"
 #include "runner/trial.h"
 
-static json_t *describe_column(const fc_values *values, int column)
+static json_t *describe_column(const fc_values *values, int column, size_t count)
 {
     const size_t width = fc_columns[column].width;
     if (width == 1)
-        return fc_json_numbers(values->column[column], values->rows);
+        return fc_json_numbers(values->column[column], count);
     json_t *rows = json_array();
-    for (size_t i = 0; i < values->rows; i++)
+    for (size_t i = 0; i < count; i++)
         json_array_append_new(rows, fc_json_numbers(fc_values_row(values, column, i), width));
     return rows;
 }
@@ -34,8 +36,10 @@ static json_t *describe_pairs(const fc_system *system, const fc_values *values)
 }
 
 static json_t *describe(const fc_method *method, const fc_system *system, json_t *chosen,
-                        const fc_values *values)
+                        const fc_values *values, const json_t *most_rows)
 {
+    const size_t rows =
+        most_rows ? (size_t)fmin(json_number_value(most_rows), (double)values->rows) : values->rows;
     json_t *answer = json_pack("{s:I}", "n", (json_int_t)values->rows), *terms = json_object();
     if (values->outputs & FC_OUT_ENERGY)
         fc_set_number(answer, "energy", values->energy);
@@ -43,7 +47,7 @@ static json_t *describe(const fc_method *method, const fc_system *system, json_t
         json_object_set_new(answer, "virial", fc_json_numbers(values->virial, 9));
     for (int c = 0; c < FC_COLUMNS; c++)
         if (values->column[c])
-            json_object_set_new(answer, fc_columns[c].name, describe_column(values, c));
+            json_object_set_new(answer, fc_columns[c].name, describe_column(values, c, rows));
     if (values->outputs & FC_OUT_PAIR_TOTALS)
         json_object_set_new(answer, "pair_totals", describe_pairs(system, values));
     for (int t = 0; t < fc_names_count(method->terms); t++)
@@ -89,7 +93,7 @@ static fc_status save_files(const json_t *files, fc_driver *driver, const fc_sys
     return status;
 }
 
-fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, json_t **answer,
+fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, json_t **answer,
                       fc_error *err)
 {
     fc_question question = {.scene = {.point = job->point},
@@ -100,7 +104,11 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, j
     json_auto_t *chosen = NULL;
     fc_values values = {0};
     fc_estimate estimate;
-    fc_status status = fc_scene_system(cache, &question.scene, &system, err);
+    /* The system and the values; on the CPU also the solver's inputs and outputs. */
+    fc_status status =
+        fc_job_check_memory(job, (job->method->memory == FC_DEVICE ? 2 : 4) * 32, err);
+    if (!status)
+        status = fc_scene_system(cache, &question.scene, &system, err);
     if (!status)
         status = fc_oracle_choose(cache, &question, &chosen, err);
     question.method = chosen;
@@ -109,8 +117,10 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *files, j
     if (!status)
         status = fc_oracle_estimate(cache, &question, &estimate, err);
     if (!status)
-        status = save_files(files, &driver, system, chosen, &values, err);
-    *answer = status ? NULL : describe(job->method, system, chosen, &values);
+        status = save_files(wanted, &driver, system, chosen, &values, err);
+    *answer = status
+                  ? NULL
+                  : describe(job->method, system, chosen, &values, json_object_get(wanted, "rows"));
     if (!status)
         fc_describe_estimate(&estimate, *answer);
     fc_driver_close(&driver);

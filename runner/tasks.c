@@ -38,10 +38,10 @@ json_t *fc_task_run(const fc_job *job)
     return job_task("run", job);
 }
 
-json_t *fc_task_eval(const fc_job *job, json_t *files)
+json_t *fc_task_eval(const fc_job *job, json_t *wanted)
 {
     json_t *request = job_task("eval", job);
-    json_object_set(request, "files", files);
+    json_object_set(request, "wanted", wanted);
     return request;
 }
 
@@ -96,7 +96,7 @@ static fc_status perform(const json_t *request, fc_cache *cache, json_t **answer
         return fc_job_run(&job, cache, answer, err);
     if (fc_text_is(request, "task", "rehearse"))
         return fc_job_rehearse(&job, cache, err);
-    return fc_job_eval(&job, cache, json_object_get(request, "files"), answer, err);
+    return fc_job_eval(&job, cache, json_object_get(request, "wanted"), answer, err);
 }
 
 int fc_worker_serve(const char *plugin)

@@ -7,7 +7,7 @@
 json_t *fc_task_run(const fc_job *job);
 
 /* Answered by fc_job_eval. */
-json_t *fc_task_eval(const fc_job *job, json_t *files);
+json_t *fc_task_eval(const fc_job *job, json_t *wanted);
 
 /* Answered by the status of fc_job_rehearse. */
 json_t *fc_task_rehearse(const fc_job *job);

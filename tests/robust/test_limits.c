@@ -1,8 +1,10 @@
 /* Past a limit, the refusal names it and its cause. See docs/limits.md. */
+#include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "core/solver.h"
 #include "core/status.h"
 #include "tests/runner/program.h"
 #include "tests/support/expect.h"
@@ -50,6 +52,17 @@ Test(limits, an_endless_line_and_a_huge_case_are_not_read)
     const char *path = test_scratch_file("huge.yaml", SALT);
     cr_assert(truncate(path, 17 << 20) == 0);
     expect_refused(test_program("run", path), 2, "huge.yaml", "limit of 16 MiB");
+}
+
+Test(limits, a_system_that_fits_only_without_its_results_is_not_drawn)
+{
+    const char *path = test_scratch_file(
+        "big.yaml", test_text("system: {generate: uniform, n: %.0f, box: 5}\nmethod: {name: ewald}",
+                              floor(fc_host_memory() / 100)));
+    if (fc_host_memory() / 100 > FC_MAX_PARTICLES)
+        cr_skip_test("this machine holds the largest system");
+    expect_refused(test_program("eval", path), 3, "big.yaml", "system.n needs");
+    expect_refused(test_program("run", path, "--backend", "cpu"), 3, "big.yaml", "system.n needs");
 }
 
 Test(limits, a_cap_on_memory_counts_like_its_end)

@@ -109,6 +109,14 @@ Test(commands, bench_times_the_gpu_both_ways_beside_its_error)
         json_is_true(json_object_get(test_check_named(result, "timed rms force vs twin"), "pass")));
 }
 
+Test(commands, eval_shows_ten_particles_and_counts_the_rest)
+{
+    const test_outcome outcome = test_program("eval", melt(""), "--set", "system.n=26");
+    expect_output(outcome, 0, "n        26\n");
+    expect_output(outcome, 0, "and 16 more");
+    cr_expect(strstr(outcome.out, "\n9  ") && !strstr(outcome.out, "\n10  "), "%s", outcome.out);
+}
+
 Test(commands, eval_prints_and_saves_the_published_forces)
 {
     const char *source = test_root_path("cases/data/coulomb/ewald_two_charges.xyz");

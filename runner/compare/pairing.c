@@ -2,16 +2,34 @@
 #include "runner/compare/compare.h"
 #include "runner/result_fields.h"
 
-/* `mesh: 32` in a case is [32, 32, 32] in its result, and 4 may come back as 4.0. */
-static bool same_value(const json_t *a, const json_t *b)
+/* As json_equal, but 4 is 4.0 at any depth: tools such as jq turn one into the other. */
+// NOLINTNEXTLINE(misc-no-recursion): jansson bounds the depth
+static bool is_equal(const json_t *a, const json_t *b)
 {
     if (json_is_number(a) && json_is_number(b))
         return json_number_value(a) == json_number_value(b);
+    if (!(json_is_array(a) && json_is_array(b)) && !(json_is_object(a) && json_is_object(b)))
+        return json_equal(a, b);
+    bool equal =
+        json_array_size(a) == json_array_size(b) && json_object_size(a) == json_object_size(b);
+    const json_t *item = NULL;
+    const char *key = NULL;
+    size_t index = 0;
+    json_array_foreach (a, index, item)
+        equal = equal && is_equal(item, json_array_get(b, index));
+    json_object_foreach ((json_t *)a, key, item)
+        equal = equal && is_equal(item, json_object_get(b, key));
+    return equal;
+}
+
+/* `mesh: 32` in a case is [32, 32, 32] in its result. */
+static bool same_value(const json_t *a, const json_t *b)
+{
     const json_t *list = json_is_array(a) ? a : b, *other = list == a ? b : a;
     if (!json_is_number(other) || json_array_size(list) == 0)
-        return json_equal(a, b);
+        return is_equal(a, b);
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (json_number_value(json_array_get(list, i)) != json_number_value(other))
+        if (!is_equal(json_array_get(list, i), other))
             return false;
     return true;
 }
@@ -47,7 +65,7 @@ static bool is_same_job(const json_t *a, const json_t *b)
 
 static bool is_identical_job(const json_t *a, const json_t *b)
 {
-    return json_equal(json_object_get(a, "method"), json_object_get(b, "method")) &&
+    return is_equal(json_object_get(a, "method"), json_object_get(b, "method")) &&
            is_same_job(a, b);
 }
 

@@ -14,7 +14,7 @@ static double alpha_of(const json_t *result)
 /* 0 for a method that has none. */
 static int order_of(const json_t *result)
 {
-    return (int)json_integer_value(json_object_get(json_object_get(result, "method"), "order"));
+    return (int)json_number_value(fc_get_path(result, "method.order"));
 }
 
 /* The result of that order (of any, if it is negative) whose alpha comes next; or NULL. */

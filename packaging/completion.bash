@@ -1,17 +1,19 @@
 # Completion for fieldcheck. Commands and flags are read from its --help.
 _fieldcheck() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} choices=
+    local program=${1/#\~/$HOME}
     case $previous in
     --backend) choices='cpu gpu' ;;
     --precision) choices='double single mixed' ;;
     --family) choices='coulomb gravity pairs external' ;;
     --for) choices='lammps gromacs hoomd espresso openmm' ;;
+    --method) choices='ewald p3m nbody scf pair-direct pair-mesh external' ;;
     --units) choices='real metal lj si gromacs reduced' ;;
     *)
         if [[ $word == -* ]]; then
-            choices=$("$1" --help | grep -o -- '--[a-z][a-z-]*' | sort -u)
+            choices=$("$program" --help | grep -o -- '--[a-z][a-z-]*' | sort -u)
         elif ((COMP_CWORD == 1)); then
-            choices=$("$1" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')
+            choices=$("$program" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')
         fi
         ;;
     esac

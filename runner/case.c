@@ -22,14 +22,16 @@ typedef struct overrides_in_use {
 } overrides_in_use;
 
 static fc_status read_overrides(overrides_in_use overrides, const fc_schema *schema,
-                                json_t *settings, fc_error *err)
+                                json_t *settings, json_t *common, fc_error *err)
 {
     for (int i = 0; i < fc_names_count(overrides.list); i++) {
         const char *override = overrides.list[i];
         fc_error refusal = {0};
         const fc_status status = fc_read_override(override, schema, settings, &refusal);
-        if (status && !(status == FC_ERR_UNSUPPORTED && overrides.refusals))
+        if (status && !overrides.refusals)
             return fc_fail(err, FC_ERR_INPUT, "%s", refusal.message);
+        if (status && status != FC_ERR_UNSUPPORTED)
+            fc_set_text(common, "bad_override", refusal.message);
         if (!json_is_null(json_object_get(overrides.refusals, override)))
             json_object_set_new(overrides.refusals, override,
                                 status ? json_string_nocheck(refusal.message) : json_null());
@@ -153,7 +155,7 @@ static fc_status expand(fc_node root, overrides_in_use overrides, json_t *points
     if (!status)
         status = name_case(root.source, common, err);
     if (!status)
-        status = read_overrides(overrides, &schema, fixed, err);
+        status = read_overrides(overrides, &schema, fixed, common, err);
     if (!status)
         status = fc_read_sweep(fc_node_member(root, "sweep"), &schema, fixed, &sweep, err);
     for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {

@@ -21,6 +21,7 @@ fc_status fc_case_load(const char *path, const char *const *overrides, json_t *p
 fc_status fc_case_expand(fc_node root, const char *const *overrides, json_t *points, fc_error *err);
 
 /* Loads a case file, or every case under a folder in the order of their paths. There an override
- * applies to the cases that have its key, and fails if none does. */
+ * applies to the cases that have its key, and fails if none takes it. A case that has the key but
+ * not the value gets a `bad_override` message, which matters only if the case is to run. */
 fc_status fc_cases_load(const char *path, const char *const *overrides, json_t *points,
                         fc_error *err);

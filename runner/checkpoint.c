@@ -46,6 +46,7 @@ fc_status fc_checkpoint_open(fc_checkpoint *checkpoint, const char *folder, bool
         return FC_OK;
     remember(last, checkpoint->earlier);
     remember(aside, checkpoint->earlier);
+    checkpoint->resumed = json_incref(aside ? aside : last);
     return status;
 }
 
@@ -89,6 +90,26 @@ json_t *fc_checkpoint_find(const fc_checkpoint *checkpoint, const json_t *job_id
     return json_object_get(checkpoint->earlier, json_string_value(job_id));
 }
 
+fc_status fc_checkpoint_save_dropped(const fc_checkpoint *checkpoint, const json_t *job_ids,
+                                     const char *folder, fc_error *err)
+{
+    json_auto_t *left = json_copy(checkpoint->earlier), *document = json_copy(checkpoint->resumed);
+    for (size_t j = 0; j < json_array_size(job_ids); j++)
+        json_object_del(left, json_string_value(json_array_get(job_ids, j)));
+    if (json_object_size(left) == 0)
+        return FC_OK;
+    json_object_set_new(document, "results", json_array());
+    const char *id = NULL;
+    json_t *result = NULL;
+    json_object_foreach (left, id, result)
+        json_array_append(json_object_get(document, "results"), result);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/dropped.json", folder);
+    fprintf(stderr, "fieldcheck: %zu results are out of date or not asked for, and move to %s\n",
+            json_object_size(left), path);
+    return fc_results_write(path, document, err);
+}
+
 bool fc_checkpoint_is_due(const fc_checkpoint *checkpoint)
 {
     return *checkpoint->path &&
@@ -109,4 +130,5 @@ void fc_checkpoint_close(fc_checkpoint *checkpoint, bool finished)
     if (finished && checkpoint->is_aside)
         unlink(checkpoint->path);
     json_decref(checkpoint->earlier);
+    json_decref(checkpoint->resumed);
 }

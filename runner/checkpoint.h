@@ -10,6 +10,7 @@ typedef struct fc_checkpoint {
     char path[PATH_MAX];
     bool is_aside;   /* so that a finished run's results.json lasts until this one finishes */
     json_t *earlier; /* the results to resume from, by job_id */
+    json_t *resumed; /* the newest document that they come from */
     double opened_at, spent_s;
 } fc_checkpoint;
 
@@ -21,6 +22,10 @@ json_t *fc_job_id(const fc_job *job, const char *plugin, const json_t *machine);
 
 /* NULL if that job has to run. */
 json_t *fc_checkpoint_find(const fc_checkpoint *checkpoint, const json_t *job_id);
+
+/* Saves the earlier results that none of `job_ids` asks for, which the run would otherwise lose. */
+fc_status fc_checkpoint_save_dropped(const fc_checkpoint *checkpoint, const json_t *job_ids,
+                                     const char *folder, fc_error *err);
 
 /* Saving rewrites all results, so in a long run of short jobs it is not due after each. */
 bool fc_checkpoint_is_due(const fc_checkpoint *checkpoint);

@@ -1,9 +1,11 @@
 #include <string.h>
+#include <sys/stat.h>
 
 #include "core/status.h"
 #include "runner/commands.h"
 #include "runner/export.h"
 #include "runner/fields.h"
+#include "runner/filter.h"
 #include "runner/methods.h"
 #include "runner/plugin.h"
 #include "runner/subject.h"
@@ -63,10 +65,11 @@ static fc_status plan(const fc_options *options, const json_t *points, fc_job *j
 {
     const json_t *point = json_array_get(points, 0);
     if (json_array_size(points) > 1)
-        return fc_fail(err, FC_ERR_INPUT,
-                       "the sweep has %zu points, and eval takes one: fix each swept key with "
-                       "--set (the first point is %s)",
-                       json_array_size(points), fc_label_of(json_object_get(point, "point")).text);
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "the sweep has %zu points, and eval takes one: use --point, or fix each swept key with "
+            "--set (the first point is %s)",
+            json_array_size(points), fc_label_of(json_object_get(point, "point")).text);
     if (json_object_get(point, "skip"))
         return fc_fail(err, FC_ERR_INPUT, "%s", fc_get_text(point, "skip"));
 
@@ -81,26 +84,41 @@ static fc_status plan(const fc_options *options, const json_t *points, fc_job *j
     return fc_plugin_accepts(job->method, point, err);
 }
 
-static fc_status add_export(const char *text, const fc_method *method, json_t *exports,
-                            fc_error *err)
+static fc_status spare_inputs(const char *output, const json_t *point, fc_error *err)
+{
+    static const char *const INPUTS[] = {"source", "system.file", "system.topology",
+                                         "system.coefficients", NULL};
+    struct stat out, in;
+    if (!output || stat(output, &out) != 0 || !S_ISREG(out.st_mode))
+        return FC_OK;
+    for (const char *const *key = INPUTS; *key; key++) {
+        const char *input = json_string_value(fc_get_path(point, *key));
+        if (input && stat(input, &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+            return fc_fail(err, FC_ERR_INPUT, "%.300s is an input, and would be overwritten",
+                           output);
+    }
+    return FC_OK;
+}
+
+static fc_status add_export(const char *text, const fc_job *job, json_t *exports, fc_error *err)
 {
     const char *equals = strchr(text, '=');
     if (!equals || !equals[1])
         return fc_fail(err, FC_ERR_INPUT, "--export %.80s is not NAME=FILE", text);
     char name[96];
     snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
-    const fc_status status = fc_export_check(method, name, err);
+    const fc_status status = fc_export_check(job->method, name, err);
     if (status)
         return status;
     if (json_object_get(exports, name))
         return fc_fail(err, FC_ERR_INPUT, "--export %s is given twice", name);
     if (json_object_set_new(exports, name, json_string(equals + 1)) != 0)
         return fc_fail(err, FC_ERR_INPUT, "--export %.300s: the name is not UTF-8", text);
-    return FC_OK;
+    return spare_inputs(equals + 1, job->point, err);
 }
 
 /* As fc_job_eval takes it. */
-static fc_status list_wanted(const fc_options *options, const fc_method *method, json_t *wanted,
+static fc_status list_wanted(const fc_options *options, const fc_job *job, json_t *wanted,
                              fc_error *err)
 {
     if (options->out && json_object_set_new(wanted, "xyz", json_string(options->out)) != 0)
@@ -108,9 +126,9 @@ static fc_status list_wanted(const fc_options *options, const fc_method *method,
     if (!options->json)
         fc_set_number(wanted, "rows", PARTICLES_SHOWN);
     json_object_set_new(wanted, "exports", json_object());
-    fc_status status = FC_OK;
+    fc_status status = spare_inputs(options->out, job->point, err);
     for (const char *const *text = options->exports; *text && !status; text++)
-        status = add_export(*text, method, json_object_get(wanted, "exports"), err);
+        status = add_export(*text, job, json_object_get(wanted, "exports"), err);
     return status;
 }
 
@@ -139,7 +157,7 @@ static fc_status evaluate(fc_invocation *call, const json_t *points, json_t **an
     json_auto_t *machine = NULL, *wanted = json_object();
     fc_status status = plan(options, points, &job, err);
     if (!status)
-        status = list_wanted(options, job.method, wanted, err);
+        status = list_wanted(options, &job, wanted, err);
     if (!status)
         status = fc_describe_machine(call, false, &machine, err);
     call->worker.errand = "evaluating";
@@ -157,6 +175,8 @@ fc_status fc_command_eval(fc_invocation *call, fc_error *err)
 
     json_t *points = json_array(), *answer = NULL;
     fc_status status = fc_load_subject(options, NULL, points, err);
+    if (!status)
+        status = fc_filter_points(options, points, err);
     if (!status)
         status = evaluate(call, points, &answer, err);
     if (!status && options->json)

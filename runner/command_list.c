@@ -30,10 +30,12 @@ static json_t *describe_param(const fc_param_spec *spec)
     return param;
 }
 
-static void precisions_of(const fc_method *method, const char *names[3])
+enum { PRECISIONS = FC_MIXED + 1 };
+
+static void precisions_of(const fc_method *method, const char *names[PRECISIONS + 1])
 {
     int count = 0;
-    for (int precision = 0; fc_precision_names[precision]; precision++)
+    for (int precision = 0; precision < PRECISIONS; precision++)
         if (method->precisions & (1U << precision))
             names[count++] = fc_precision_names[precision];
     names[count] = NULL;
@@ -49,7 +51,7 @@ static json_t *describe_methods(void)
         json_t *params = json_array();
         for (const fc_param_spec *const *spec = method->params; *spec; spec++)
             json_array_append_new(params, describe_param(*spec));
-        const char *precisions[3];
+        const char *precisions[PRECISIONS + 1];
         precisions_of(method, precisions);
         json_array_append_new(
             methods, json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o, s:o}", "name", method->name,
@@ -96,7 +98,7 @@ static void print_param(const fc_param_spec *spec)
 static void print_method(const fc_method *method)
 {
     const fc_method *twin = fc_method_find(method->name, "cpu");
-    const char *precisions[3];
+    const char *precisions[PRECISIONS + 1];
     char joined[32];
     precisions_of(method, precisions);
     fc_names_join(precisions, joined, sizeof joined);

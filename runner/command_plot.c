@@ -88,7 +88,10 @@ fc_status fc_command_plot(fc_invocation *call, fc_error *err)
         status = fc_prepare_out(call, err);
     if (!status)
         status = fc_draw_report(call, merged, formats, err);
-    if (!status)
+    json_auto_t *answer = json_pack("{s:o}", "folder", fc_json_text(options->out));
+    if (!status && options->json)
+        fc_print_json(answer, 0);
+    else if (!status)
         printf("Report: %s/report.html\n", options->out);
     /* Without gnuplot it is the machine that cannot, not the input that is bad. */
     return status == FC_ERR_UNSUPPORTED ? FC_ERR_NO_DEVICE : status;

@@ -164,14 +164,21 @@ static void enter_job(batch *b, size_t j)
     }
 }
 
+static fc_status enter_jobs(batch *b, fc_error *err)
+{
+    const fc_options *options = &b->call->options;
+    for (size_t j = 0; j < b->plan.count; j++)
+        enter_job(b, j);
+    if (!fc_option(options, "resume"))
+        return FC_OK;
+    fprintf(stderr, "fieldcheck: resuming: %zu results are kept, and %zu jobs remain\n", b->resumed,
+            json_array_size(b->requests));
+    return fc_checkpoint_save_dropped(&b->checkpoint, b->ids, options->out, err);
+}
+
 static fc_status run_jobs(batch *b, fc_error *err)
 {
     const fc_invocation *call = b->call;
-    for (size_t j = 0; j < b->plan.count; j++)
-        enter_job(b, j);
-    if (fc_option(&call->options, "resume"))
-        fprintf(stderr, "fieldcheck: resuming: %zu results are kept, and %zu jobs remain\n",
-                b->resumed, json_array_size(b->requests));
     b->table = fc_table_for(b->plan.points, strcmp(call->options.command, "bench") == 0);
     show_new_rows(b);
     const fc_status status =
@@ -209,6 +216,8 @@ fc_status fc_command_run(fc_invocation *call, fc_error *err)
     fc_status status = fc_plan_make(call, &b.plan, err);
     if (!status && options->out && !(status = fc_prepare_out(call, err)))
         status = fc_checkpoint_open(&b.checkpoint, options->out, resume, err);
+    if (!status)
+        status = enter_jobs(&b, err);
     if (!status)
         status = run_jobs(&b, err);
     if (!status)

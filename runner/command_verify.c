@@ -113,22 +113,25 @@ static fc_status judge_frames(verification *v, fc_error *err)
 }
 
 /* Also after a bad frame, for the frames before it. */
-static fc_status conclude(verification *v, fc_error *err)
+static fc_status conclude(verification *v, bool stopped, fc_error *err)
 {
     const fc_options *options = &v->call->options;
     v->call->failed = v->failed > 0;
     if (options->json) {
-        printf("\n]%s}\n", v->cut_short ? ", \"cut_short\": true" : "");
+        printf("\n]%s%s}\n", v->cut_short ? ", \"cut_short\": true" : "",
+               stopped ? ", \"unfinished\": true" : "");
     } else {
         fc_print_frame_details(v->worst);
-        printf("\n%zu passed, %zu failed%s\n", v->judged - v->failed, v->failed,
-               v->cut_short ? ", 1 cut short" : "");
+        printf("\n%zu passed, %zu failed%s%s\n", v->judged - v->failed, v->failed,
+               v->cut_short ? ", 1 cut short" : "", stopped ? "; the rest is not judged" : "");
     }
     if (!options->out)
         return FC_OK;
     json_auto_t *document = fc_results_document(options->command, v->machine, v->kept);
     if (v->cut_short)
         json_object_set_new(document, "cut_short", json_true());
+    if (stopped)
+        json_object_set_new(document, "unfinished", json_true());
     return fc_save_results(v->call, document, err);
 }
 
@@ -147,7 +150,8 @@ fc_status fc_command_verify(fc_invocation *call, fc_error *err)
     v.point = json_array_get(points, 0);
     if (!status)
         status = judge_frames(&v, err);
-    const fc_status saved = v.judged > 0 ? conclude(&v, status ? NULL : err) : FC_OK;
+    const fc_status saved =
+        v.judged > 0 ? conclude(&v, status != FC_OK, status ? NULL : err) : FC_OK;
     json_decref(v.machine);
     json_decref(v.worst);
     return status ? status : saved;

@@ -43,8 +43,9 @@ fc_status fc_filter_points(const fc_options *options, json_t *points, fc_error *
             json_array_remove(points, p);
     }
     if (!status && before > 0 && json_array_size(points) == 0)
-        return fc_fail(
-            err, FC_ERR_INPUT,
-            "no case matches the filters; the families are coulomb, gravity, pairs and external");
+        return fc_fail(err, FC_ERR_INPUT, "no case matches the filters; %s",
+                       fc_option(options, "family")
+                           ? "the families are coulomb, gravity, pairs and external"
+                           : "`fieldcheck list` shows the cases, and --point counts from 0");
     return status;
 }

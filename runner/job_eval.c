@@ -8,6 +8,7 @@
 #include "runner/fields.h"
 #include "runner/job.h"
 #include "runner/trial.h"
+#include "runner/units.h"
 
 static json_t *describe_column(const fc_values *values, int column, size_t count)
 {
@@ -59,11 +60,14 @@ static json_t *describe(const fc_method *method, const fc_system *system, json_t
     return answer;
 }
 
-static fc_status save(const char *path, const fc_system *system, const json_t *chosen,
-                      const fc_values *values, fc_error *err)
+static fc_status save(const char *path, const char *units, const fc_system *system,
+                      const json_t *chosen, const fc_values *values, fc_error *err)
 {
     fc_frame header = {0};
     fc_status status = fc_frame_set_text(&header, "method", fc_get_text(chosen, "name"), err);
+    if (!status && fc_units_named(units) &&
+        fc_units_named(units)->coulomb == fc_get_number(chosen, "prefactor"))
+        status = fc_frame_set_text(&header, "units", units, err);
     if (!status && (values->outputs & FC_OUT_ENERGY))
         status = fc_frame_set_numbers(&header, "energy", 1, &values->energy, err);
     if (!status && (values->outputs & FC_OUT_VIRIAL))
@@ -81,13 +85,13 @@ static fc_status save(const char *path, const fc_system *system, const json_t *c
     return status;
 }
 
-static fc_status save_files(const json_t *files, fc_driver *driver, const fc_system *system,
-                            const json_t *chosen, const fc_values *values, fc_error *err)
+static fc_status save_exports(json_t *exports, fc_driver *driver, const fc_system *system,
+                              const json_t *chosen, fc_error *err)
 {
-    const char *xyz = json_string_value(json_object_get(files, "xyz")), *name = NULL;
-    fc_status status = xyz ? save(xyz, system, chosen, values, err) : FC_OK;
+    fc_status status = FC_OK;
+    const char *name = NULL;
     const json_t *path = NULL;
-    json_object_foreach (json_object_get(files, "exports"), name, path)
+    json_object_foreach (exports, name, path)
         if (!status)
             status = fc_export(driver, system, chosen, name, json_string_value(path), err);
     return status;
@@ -116,8 +120,12 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
         status = fc_oracle_compute(cache, &question, &driver, &values, err);
     if (!status)
         status = fc_oracle_estimate(cache, &question, &estimate, err);
+    if (!status && json_object_get(wanted, "xyz"))
+        status = save(fc_get_text(wanted, "xyz"),
+                      fc_get_text(json_object_get(job->point, "system"), "units"), system, chosen,
+                      &values, err);
     if (!status)
-        status = save_files(wanted, &driver, system, chosen, &values, err);
+        status = save_exports(json_object_get(wanted, "exports"), &driver, system, chosen, err);
     *answer = status
                   ? NULL
                   : describe(job->method, system, chosen, &values, json_object_get(wanted, "rows"));

@@ -132,8 +132,12 @@ static fc_status take_flag(int letter, const char *word, const char *const *acce
         return reject(word, accepted, err);
     if (letter == ':')
         return fc_fail(err, FC_ERR_INPUT, "%.80s needs a value", word);
-    if (letter != 'h' && fc_names_find(accepted, name_of(letter)) < 0)
-        return fc_fail(err, FC_ERR_INPUT, "%s takes no --%s", options->command, name_of(letter));
+    if (letter != 'h' && fc_names_find(accepted, name_of(letter)) < 0) {
+        char all[256];
+        fc_names_join(accepted, all, sizeof all);
+        return fc_fail(err, FC_ERR_INPUT, "%s takes no --%s (its flags: %s)", options->command,
+                       name_of(letter), all);
+    }
     if (letter >= KEPT) {
         options->kept[letter - KEPT] = optarg ? optarg : "";
         return FC_OK;

@@ -79,7 +79,8 @@ static const struct {
 } COMMANDS[] = {
     {"run", fc_command_run, (const char *const[]){JOB_FLAGS, SUITE_FLAGS, "random", "seed", NULL}},
     {"bench", fc_command_run, (const char *const[]){JOB_FLAGS, SUITE_FLAGS, NULL}},
-    {"eval", fc_command_eval, (const char *const[]){JOB_FLAGS, FILE_FLAGS, "export", NULL}},
+    {"eval", fc_command_eval,
+     (const char *const[]){JOB_FLAGS, FILE_FLAGS, "export", "point", NULL}},
     {"verify", fc_command_verify,
      (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "forces", "tolerance", "all",
                            NULL}},
@@ -87,7 +88,7 @@ static const struct {
      (const char *const[]){COMMON_FLAGS, FILE_FLAGS, "precision", "accuracy", "for", "all", NULL}},
     {"compare", fc_command_compare,
      (const char *const[]){"json", "markdown", "error-factor", "slowdown-percent", NULL}},
-    {"plot", fc_command_plot, (const char *const[]){"out", "format", NULL}},
+    {"plot", fc_command_plot, (const char *const[]){"out", "format", "json", NULL}},
     {"list", fc_command_list,
      (const char *const[]){"json", "set", "backend", "name", "family", "tag", NULL}},
     {"info", fc_command_info, (const char *const[]){"json", "require-gpu", "device", NULL}},

@@ -60,10 +60,16 @@ fc_status fc_results_read(const char *path, json_t **document, fc_error *err)
 {
     char inside[PATH_MAX];
     struct stat about;
+    *document = NULL;
+    snprintf(inside, sizeof inside, "%s/unfinished.json", path);
+    if (stat(inside, &about) == 0)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "%.300s: its last run was interrupted. Finish it with --resume, or name "
+                       "unfinished.json or the older results.json in it",
+                       path);
     snprintf(inside, sizeof inside, "%s/results.json", path);
     if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
         path = inside;
-    *document = NULL;
     if (stat(path, &about) == 0 &&
         fc_check_host_memory(BYTES_PER_BYTE * (double)about.st_size, path, err))
         return FC_ERR_MEMORY;

@@ -157,6 +157,9 @@ fc_status fc_code_check(const fc_tuner *tuner, fc_error *err)
     if (tuner->accuracy < 2 * code->floor)
         fprintf(stderr, "fieldcheck: warning: %g is close to %s's floor, so verify the result\n",
                 tuner->accuracy, code->name);
+    if (fc_get_number(tuner->fixed, "cutoff") > fc_code_longest_cutoff(&tuner->system->box))
+        fprintf(stderr, "fieldcheck: warning: %s may refuse a cutoff above %.3g in this cell\n",
+                code->name, fc_code_longest_cutoff(&tuner->system->box));
     if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
         return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells", code->name);
     if (json_object_get(tuner->fixed, "slab") && !code->has_slab)

@@ -195,7 +195,8 @@ fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err)
     size_t count = list_lines(tuner, &base, lines);
     if (count == 0)
         return fc_fail(err, FC_ERR_INPUT,
-                       "the order or diff that --set gives cannot be tuned for this code");
+                       "the order or diff that --set gives cannot be tuned for this code: see "
+                       "--for in docs/tune.md");
     /* The first measurement gives the rms force, on which the ranking depends. */
     double aim = 1;
     status = fc_tuner_follow(tuner, propose, &lines[0], &aim, &lines[0].result, err);

@@ -60,11 +60,8 @@ static fc_status cause_one_particle(fc_mismatch *mismatch, fc_error *err)
     const double others = sqrt(fmax(pow(audit->error.rms, 2) - own, 0));
     if (mismatch->rows > 2 && others <= audit->tolerance * audit->stick.scale &&
         others < 0.2 * audit->error.rms)
-        fc_explain(mismatch, "one particle", "Only particle %" PRId64 " is wrong.%s",
-                   fc_frame_id(audit->frame, (size_t)mismatch->particle[0]),
-                   audit->frame->unfinished
-                       ? " The file's last line has no end, so its last number may be cut short."
-                       : "");
+        fc_explain(mismatch, "one particle", "Only particle %" PRId64 " is wrong.",
+                   fc_frame_id(audit->frame, (size_t)mismatch->particle[0]));
     return FC_OK;
 }
 

@@ -8,16 +8,16 @@
 void fc_print_frame_row(const json_t *result, bool first)
 {
     if (first)
-        printf("%5s %10s %9s  %10s %9s %9s %9s  %s\n", "frame", "step", "N", "rms error",
-               "relative", "largest", "floor", "status");
+        printf("%5s %10s %9s  %10s %9s %9s %9s  %s\n", "frame", "step", "N", "rms error", "largest",
+               "floor", "relative", "status");
     char step[32] = "-";
     if (json_object_get(result, "step"))
         snprintf(step, sizeof step, "%.0f", fc_get_number(result, "step"));
-    printf(
-        "%5.0f %10s %9.0f  %10.4g %9.2e %9.3g %9.1e  %s\n", fc_number_at(result, "point", "frame"),
-        step, fc_get_number(result, "n"), fc_number_at(result, "force_error", "rms"),
-        fc_number_at(result, "force_error", "relative"), fc_number_at(result, "force_error", "max"),
-        fc_number_at(result, "floor", "rms"), fc_result_failed(result) ? "FAIL" : "pass");
+    printf("%5.0f %10s %9.0f  %10.4g %9.3g %9.1e %9.2e  %s\n",
+           fc_number_at(result, "point", "frame"), step, fc_get_number(result, "n"),
+           fc_number_at(result, "force_error", "rms"), fc_number_at(result, "force_error", "max"),
+           fc_number_at(result, "floor", "rms"), fc_number_at(result, "force_error", "relative"),
+           fc_result_failed(result) ? "FAIL" : "pass");
     fflush(stdout);
 }
 

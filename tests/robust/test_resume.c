@@ -93,12 +93,22 @@ Test(resume, a_finished_run_outlasts_an_unfinished_one_and_a_changed_case_runs_a
     cr_expect(test_program("run", path, broken, "--out", out, "--resume").exit_status == 2);
     cr_expect_str_eq(test_read_file(test_scratch_path("report/results.json")), first);
     cr_expect(count_in("report/unfinished.json") >= JOBS);
+    const test_outcome stale = test_program("compare", out, out);
+    cr_expect(stale.exit_status == 2 && strstr(stale.err, "interrupted"), "%s", stale.err);
 
     const test_outcome last = test_program("run", path, "--out", out, "--resume");
     cr_expect(strstr(last.err, "48 results are kept, and 0 jobs remain"), "%s", last.err);
     cr_expect(
         fc_get_number(json_object_get(test_result_at(saved("report"), 0), "method"), "order") == 5);
     cr_expect(count_in("report/unfinished.json") == 0);
+}
+
+Test(resume, results_that_a_filter_leaves_out_are_set_aside)
+{
+    const char *path = suite(), *out = test_scratch_path("report");
+    test_program("run", path, "--out", out);
+    test_program("run", path, "--out", out, "--resume", "--point=1");
+    cr_expect(count_in("report/results.json") == 1 && count_in("report/dropped.json") == JOBS - 1);
 }
 
 /* A limit on the size of files stands in for a disk that fills up. */

@@ -234,3 +234,27 @@ Test(commands, bad_usage_exits_2)
     expect_refused(test_program("plot", path, "--out", test_scratch_path("plots")), 2,
                    FIELDS("melt.yaml:1"));
 }
+
+Test(commands, eval_spares_its_inputs_and_saves_its_units)
+{
+    const char *path = melt("sweep: {order: [3, 7]}"), *xyz = test_scratch_path("forces.xyz");
+    const char *text = test_read_file(path);
+    expect_refused(test_program("eval", path, "--point=1", "-o", path), 2, FIELDS("is an input"));
+    expect_refused(
+        test_program("eval", path, "--point=1", "--export", test_text("density=%s", path)), 2,
+        FIELDS("is an input"));
+    cr_expect_str_eq(test_read_file(path), text);
+    expect_output(test_program("eval", path, "--point=1", "--units=metal", "-o", xyz), 0,
+                  "order=7");
+    expect_output(test_program("verify", xyz, "--tolerance=0.1"), 0, "prefactor=14.3996");
+    expect_refused(test_program("eval", xyz, "-o", xyz), 2, FIELDS("is an input"));
+}
+
+Test(commands, a_setting_needs_to_suit_only_the_cases_that_are_picked)
+{
+    const char *folder = test_root_path("bench/cases");
+    expect_refused(test_program("list", folder, "--set=kernel=atomic"), 2,
+                   FIELDS("scf-", "unknown kernel"));
+    expect_output(test_program("list", folder, "--set=kernel=atomic", "--family=coulomb"), 0,
+                  "p3m-small");
+}

@@ -91,6 +91,29 @@ Test(verify, frames_before_a_cut_are_judged_and_saved)
         document, test_keep_json(json_load_file(test_text("%s/results.json", out), 0, NULL))));
 }
 
+Test(verify, a_bad_later_frame_leaves_results_that_say_so)
+{
+    char *text = test_text("%s", test_read_file(sample_path("two_frames.dump")));
+    strrchr(text, '.')[0] = 'x';
+    const char *out = test_scratch_path("report");
+    const json_t *document =
+        test_json_of(test_program("verify", test_scratch_file("bad.dump", text), "--units=real",
+                                  "--json", "--out", out),
+                     2);
+    cr_expect(json_is_true(json_object_get(document, "unfinished")));
+    cr_expect(json_equal(
+        document, test_keep_json(json_load_file(test_text("%s/results.json", out), 0, NULL))));
+}
+
+Test(verify, a_failure_points_to_a_last_number_that_may_be_cut)
+{
+    char *text = test_text("%s", test_read_file(sample_path("plain.dump")));
+    strrchr(text, '.')[0] = '\0';
+    const test_outcome outcome = test_program("verify", test_scratch_file("cut.dump", text),
+                                              "--units=real", "--tolerance=1e-6");
+    cr_expect(outcome.exit_status == 1 && strstr(outcome.err, "no end"), "%s", outcome.err);
+}
+
 Test(verify, each_family_is_judged_from_a_case)
 {
     const char *field = test_scratch_file(

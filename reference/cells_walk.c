@@ -35,7 +35,7 @@ static INLINED double separation(const walk *w, int axis, ptrdiff_t slot, const 
 static INLINED uint64_t mask_of(const walk *w, int32_t first, int count, const double shift[3])
 {
     const double limit = w->cells->range * w->cells->range;
-    const int64_t padded = (count + FC_LANES - 1) / FC_LANES * FC_LANES;
+    const int64_t padded = ((int64_t)count + FC_LANES - 1) / FC_LANES * FC_LANES;
     uint64_t mask = 0;
     for (int64_t n = 0; n < padded; n++) {
         const double x = separation(w, 0, first + n, shift), y = separation(w, 1, first + n, shift),

@@ -18,9 +18,9 @@
 static const fc_effort RUN_EFFORT = {.seconds = 0.002},
                        BENCH_EFFORT = {.seconds = 0.1, .repeats = 5, .cold = true};
 
-/* On the host: the system, the twin's inputs and outputs, and the values of both solvers and of the
- * timed call, at 32 bytes or more each. */
-static const double LEAST_BYTES_PER_PARTICLE = 6 * 32;
+/* On the host, for the system, a solver's arrays and the values that are compared. CPU jobs take
+ * 170 to 350, so that one which is let through has room to finish. */
+static const double BYTES_PER_PARTICLE = 400;
 
 const char *const fc_backend_names[] = {"cpu", "gpu", NULL};
 
@@ -329,10 +329,10 @@ static fc_status begin(progress *p, fc_error *err)
     return status ? status : record_setup(p, err);
 }
 
-fc_status fc_job_check_memory(const fc_job *job, double bytes_per_particle, fc_error *err)
+fc_status fc_job_check_memory(const fc_job *job, fc_error *err)
 {
     const double count = json_number_value(fc_get_path(job->point, "system.n"));
-    return fc_check_host_memory(bytes_per_particle * count, "system.n", err);
+    return fc_check_host_memory(BYTES_PER_PARTICLE * count, "system.n", err);
 }
 
 static progress start_job(const fc_job *job, fc_cache *cache)
@@ -372,7 +372,7 @@ static fc_status accept_refusal(progress *p, fc_error *err)
 
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, json_t **result, fc_error *err)
 {
-    if (fc_job_check_memory(job, LEAST_BYTES_PER_PARTICLE, err))
+    if (fc_job_check_memory(job, err))
         return FC_ERR_MEMORY;
     const int usual_threads = omp_get_max_threads();
     if (json_object_get(job->point, "threads"))
@@ -403,7 +403,7 @@ static fc_status read_params(progress *p, json_t *changes, fc_error *err)
 
 fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err)
 {
-    if (fc_job_check_memory(job, LEAST_BYTES_PER_PARTICLE, err))
+    if (fc_job_check_memory(job, err))
         return FC_ERR_MEMORY;
     progress p = start_job(job, cache);
     const json_t *steps = json_object_get(job->point, "steps");

@@ -32,7 +32,7 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
                       fc_error *err);
 
 /* Refuses a generated system that is too large, before seconds are spent on drawing it. */
-fc_status fc_job_check_memory(const fc_job *job, double bytes_per_particle, fc_error *err);
+fc_status fc_job_check_memory(const fc_job *job, fc_error *err);
 
 /* As a result's `time`. */
 json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing);

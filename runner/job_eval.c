@@ -108,9 +108,7 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
     json_auto_t *chosen = NULL;
     fc_values values = {0};
     fc_estimate estimate;
-    /* The system and the values; on the CPU also the solver's inputs and outputs. */
-    fc_status status =
-        fc_job_check_memory(job, (job->method->memory == FC_DEVICE ? 2 : 4) * 32, err);
+    fc_status status = fc_job_check_memory(job, err);
     if (!status)
         status = fc_scene_system(cache, &question.scene, &system, err);
     if (!status)

@@ -58,8 +58,8 @@ Test(limits, a_system_that_fits_only_without_its_results_is_not_drawn)
 {
     const char *path = test_scratch_file(
         "big.yaml", test_text("system: {generate: uniform, n: %.0f, box: 5}\nmethod: {name: ewald}",
-                              floor(fc_host_memory() / 100)));
-    if (fc_host_memory() / 100 > FC_MAX_PARTICLES)
+                              floor(fc_host_memory() / 300)));
+    if (fc_host_memory() / 300 > FC_MAX_PARTICLES)
         cr_skip_test("this machine holds the largest system");
     expect_refused(test_program("eval", path), 3, "big.yaml", "system.n needs");
     expect_refused(test_program("run", path, "--backend", "cpu"), 3, "big.yaml", "system.n needs");

@@ -114,8 +114,7 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
     if (!periodic[0] || !periodic[1] || (!periodic[2] && params->slab == 0))
         return fc_fail(err, FC_ERR_INPUT,
                        "pbc is \"%c %c %c\", but a Coulomb sum needs a cell (in XYZ, a Lattice) "
-                       "that is periodic along x, y and z, "
-                       "or along x and y with `slab`",
+                       "that is periodic along x, y and z, or along x and y with `slab`",
                        periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F');
     for (int i = 0; i < 3 && params->slab > 0; i++)
         params->box.cell[2][i] *= params->slab;

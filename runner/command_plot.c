@@ -72,6 +72,16 @@ static fc_status merge(const char *path, json_t *name, json_t *merged, fc_error 
     return FC_OK;
 }
 
+static void announce(const fc_options *options)
+{
+    if (options->json) {
+        json_auto_t *answer = json_pack("{s:o}", "folder", fc_json_text(options->out));
+        fc_print_json(answer, 0);
+    } else {
+        printf("Report: %s/report.html\n", options->out);
+    }
+}
+
 fc_status fc_command_plot(fc_invocation *call, fc_error *err)
 {
     const fc_options *options = &call->options;
@@ -88,11 +98,8 @@ fc_status fc_command_plot(fc_invocation *call, fc_error *err)
         status = fc_prepare_out(call, err);
     if (!status)
         status = fc_draw_report(call, merged, formats, err);
-    json_auto_t *answer = json_pack("{s:o}", "folder", fc_json_text(options->out));
-    if (!status && options->json)
-        fc_print_json(answer, 0);
-    else if (!status)
-        printf("Report: %s/report.html\n", options->out);
+    if (!status)
+        announce(options);
     /* Without gnuplot it is the machine that cannot, not the input that is bad. */
     return status == FC_ERR_UNSUPPORTED ? FC_ERR_NO_DEVICE : status;
 }

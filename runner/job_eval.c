@@ -60,14 +60,14 @@ static json_t *describe(const fc_method *method, const fc_system *system, json_t
     return answer;
 }
 
-static fc_status save(const char *path, const char *units, const fc_system *system,
+static fc_status save(const char *path, const char *unit_name, const fc_system *system,
                       const json_t *chosen, const fc_values *values, fc_error *err)
 {
+    const fc_units *units = fc_units_named(unit_name);
     fc_frame header = {0};
     fc_status status = fc_frame_set_text(&header, "method", fc_get_text(chosen, "name"), err);
-    if (!status && fc_units_named(units) &&
-        fc_units_named(units)->coulomb == fc_get_number(chosen, "prefactor"))
-        status = fc_frame_set_text(&header, "units", units, err);
+    if (!status && units && units->coulomb == fc_get_number(chosen, "prefactor"))
+        status = fc_frame_set_text(&header, "units", unit_name, err);
     if (!status && (values->outputs & FC_OUT_ENERGY))
         status = fc_frame_set_numbers(&header, "energy", 1, &values->energy, err);
     if (!status && (values->outputs & FC_OUT_VIRIAL))
@@ -118,10 +118,10 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
         status = fc_oracle_compute(cache, &question, &driver, &values, err);
     if (!status)
         status = fc_oracle_estimate(cache, &question, &estimate, err);
-    if (!status && json_object_get(wanted, "xyz"))
-        status = save(fc_get_text(wanted, "xyz"),
-                      fc_get_text(json_object_get(job->point, "system"), "units"), system, chosen,
-                      &values, err);
+    const char *xyz = json_string_value(json_object_get(wanted, "xyz"));
+    const char *units = fc_get_text(json_object_get(job->point, "system"), "units");
+    if (!status && xyz)
+        status = save(xyz, units, system, chosen, &values, err);
     if (!status)
         status = save_exports(json_object_get(wanted, "exports"), &driver, system, chosen, err);
     *answer = status

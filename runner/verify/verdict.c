@@ -93,7 +93,7 @@ static json_t *describe(const fc_audit *audit, bool passed)
     if (audit->error.interval[0] < limit && limit < audit->error.interval[1])
         fc_set_text(result, "warning",
                     "the tolerance lies within the sample's interval; --all settles it");
-    if (audit->frame->unfinished && audit->error.relative > audit->tolerance)
+    if (audit->frame->unfinished && !passed)
         fc_set_text(result, "warning",
                     "the file's last line has no end, so its last number may be cut short");
     return result;

@@ -165,6 +165,16 @@ static size_t list_lines(const fc_tuner *tuner, const line *base, line lines[MOS
     return count;
 }
 
+/* The rms force sets the meaning of an aim, and so the ranking. It must be known before a line is
+ * followed: a point planned on the guess would give the bisection a false end. */
+static fc_status measure_force_scale(fc_tuner *tuner, line *any, fc_error *err)
+{
+    json_auto_t *method = NULL, *time = NULL;
+    fc_force_error error;
+    const fc_status status = propose(tuner, any, 1, &method, err);
+    return status || !method ? status : fc_tuner_measure(tuner, method, &error, &time, err);
+}
+
 static fc_status walk_cutoff(fc_tuner *tuner, const line *start, fc_error *err)
 {
     const json_t *best = start->result;
@@ -197,10 +207,9 @@ fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err)
         return fc_fail(err, FC_ERR_INPUT,
                        "the order or diff that --set gives cannot be tuned for this code: see "
                        "--for in docs/tune.md");
-    /* The first measurement gives the rms force, on which the ranking depends. */
-    double aim = 1;
-    status = fc_tuner_follow(tuner, propose, &lines[0], &aim, &lines[0].result, err);
+    status = measure_force_scale(tuner, &lines[0], err);
     count = list_lines(tuner, &base, lines);
+    double aim = 1;
     count = count < MEASURED_LINES ? count : MEASURED_LINES;
     for (size_t l = 0; l < count && !status; l++) {
         status = fc_tuner_follow(tuner, propose, &lines[l], &aim, &lines[l].result, err);

@@ -1,4 +1,5 @@
-/* `tune`, end to end. Its choice is judged by `run`, on all particles. */
+/* `tune`, end to end. Its choices are judged by `run`, on all particles. The clock orders the
+ * shortlist, so what is asked of the first must hold for all. */
 #include <stdlib.h>
 
 #include "runner/fields.h"
@@ -6,10 +7,9 @@
 #include "tests/formats/support.h"
 #include "tests/runner/program.h"
 
-#define tune(exit_status, ...)                                                                     \
-    test_result_at(                                                                                \
-        test_json_of(test_program("tune", "--json", "--backend=cpu", __VA_ARGS__), exit_status),   \
-        0)
+#define tuned(exit_status, ...)                                                                    \
+    test_json_of(test_program("tune", "--json", "--backend=cpu", __VA_ARGS__), exit_status)
+#define tune(...) test_result_at(tuned(__VA_ARGS__), 0)
 
 static const char *case_of(const char *system, const char *method)
 {
@@ -26,12 +26,22 @@ static double true_error(const char *system, const json_t *choice)
     return fc_number_at(test_result_at(document, 0), "force_error", "relative");
 }
 
+static void expect_all_meet(const char *system, const json_t *document, double accuracy)
+{
+    const size_t count = json_array_size(json_object_get(document, "results"));
+    cr_expect(count > 0);
+    for (size_t r = 0; r < count; r++) {
+        const double error = true_error(system, test_result_at(document, r));
+        cr_expect(error <= accuracy && error >= accuracy / 10, "%s at %g, choice %zu: %g", system,
+                  accuracy, r + 1, error);
+    }
+}
+
 static void expect_met(const char *system, const char *method, double accuracy)
 {
-    const json_t *choice =
-        tune(0, case_of(system, method), "--accuracy", test_text("%g", accuracy));
-    const double error = true_error(system, choice);
-    cr_expect(error <= accuracy && error >= accuracy / 10, "%s at %g: %g", system, accuracy, error);
+    expect_all_meet(system,
+                    tuned(0, case_of(system, method), "--accuracy", test_text("%g", accuracy)),
+                    accuracy);
 }
 
 Test(tune, p3m_meets_the_accuracy_without_waste)
@@ -41,6 +51,15 @@ Test(tune, p3m_meets_the_accuracy_without_waste)
     expect_met("{generate: blob, n: 400, box: 10}", "{name: p3m, mesh: 4, order: 2}", 1e-4);
     expect_met("{generate: uniform, n: 300, box: 7, molecule_size: 3}", "{name: ewald, slab: 3}",
                1e-3);
+}
+
+/* A blob's rms force is far from the first guess. With the cutoff held, no timing steers the search
+ * and every line is listed. */
+Test(tune, a_poor_guess_of_the_force_leaves_no_wasteful_setting)
+{
+    const char *blob = "{generate: blob, n: 400, box: 10}";
+    expect_all_meet(
+        blob, tuned(0, case_of(blob, "{name: p3m}"), "--accuracy=1e-4", "--set=cutoff=1.5"), 1e-4);
 }
 
 Test(tune, p3m_meets_it_on_published_systems)
@@ -63,8 +82,9 @@ Test(tune, pair_mesh_meets_the_accuracy_without_waste)
 Test(tune, scf_finds_the_centre_and_admits_the_noise)
 {
     const char *halo = "{generate: triaxial, n: 20000}";
-    const json_t *choice = tune(0, case_of(halo, "{name: scf}"), "--accuracy=0.2");
-    cr_expect(true_error(halo, choice) <= 0.2);
+    const json_t *document = tuned(0, case_of(halo, "{name: scf}"), "--accuracy=0.2");
+    const json_t *choice = test_result_at(document, 0);
+    expect_all_meet(halo, document, 0.2);
     expect_near(json_number_value(fc_get_path(choice, "method.center.0")), 0.1, 0.03,
                 "half the sphere that found it");
     cr_expect(fc_text_is(

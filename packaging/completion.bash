@@ -11,7 +11,8 @@ _fieldcheck() {
     --units) choices='real metal lj si gromacs reduced' ;;
     *)
         if [[ $word == -* ]]; then
-            choices=$("$program" --help | grep -o -- '--[a-z][a-z-]*' | sort -u)
+            choices=$("$program" "${COMP_WORDS[@]:1:COMP_CWORD > 1}" --help 2>/dev/null |
+                sed -n 's/^  \(--[a-z-]*\).*/\1/p' | sort -u)
         elif ((COMP_CWORD == 1)); then
             choices=$("$program" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')
         fi

@@ -11,59 +11,10 @@
 #include "core/names.h"
 #include "core/status.h"
 #include "runner/commands.h"
+#include "runner/help.h"
 #include "runner/plugin.h"
 
 enum { EXIT_PASSED, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_MACHINE_CANNOT };
-
-static const char USAGE[] =
-    "fieldcheck: is a long-range force kernel right, and how fast is it?\n"
-    "\n"
-    "usage: fieldcheck COMMAND [ARGUMENT]... [FLAG]...\n"
-    "\n"
-    "  run [CASE or DIR]...       every check on every back end; by default the bundled cases\n"
-    "  bench [CASE or DIR]...     times by stage, each beside its measured error\n"
-    "  eval CASE or FILE          one evaluation, no checks\n"
-    "  verify FILE                another program's forces against the exact sum\n"
-    "  tune FILE --accuracy X     the fastest settings whose measured relative error meets X\n"
-    "  compare OLD.json NEW.json  regressions in verdicts, errors and times\n"
-    "  plot RESULTS.json...       figures, report.html and results.csv; needs --out\n"
-    "  list [CASE or DIR]...      methods, their parameters, and cases\n"
-    "  info                       this build and this machine\n"
-    "\n"
-    "  --backend cpu|gpu|FILE.so  only this back end, or a plugin (eval: cpu)\n"
-    "  --precision NAME           only this one of double, single and mixed (eval: double)\n"
-    "  --set KEY=VALUE            override a method parameter; may be repeated\n"
-    "  -o, --out PATH             a folder for results.json, figures and report.html;\n"
-    "                             for eval, an extended XYZ file\n"
-    "  --export NAME=FILE         eval: save an intermediate, such as density or coefficients\n"
-    "  --json                     print only JSON\n"
-    "  --require-gpu              fail, rather than skip, without a GPU\n"
-    "  --device N                 the CUDA device (0)\n"
-    "  --timeout SECONDS          the time limit of one job (600)\n"
-    "  --name, --family, --tag    only the cases that match; each takes a list, with wildcards\n"
-    "  --point N                  only this point of each sweep, counted from 0\n"
-    "  --junit FILE               also save the results as JUnit XML\n"
-    "  --resume                   keep the results in --out, and run only what is missing\n"
-    "  --format svg,png,pdf       plot: the figures' formats\n"
-    "  --error-factor X           compare: how far a force error may grow (2)\n"
-    "  --slowdown-percent X       compare: how far a time may grow, if beyond its noise (10)\n"
-    "  --markdown                 compare: a table for a pull request\n"
-    "  --random N [--seed S]      run: N drawn cases; a failure is shrunk and saved\n"
-    "  -h, --help, --version\n"
-    "\n"
-    "For a FILE of particles (extended XYZ, LAMMPS data or dump, GSD, Gadget HDF5, m x y z):\n"
-    "  --units NAME               real, metal, lj, si, gromacs, reduced and LAMMPS's others\n"
-    "  --topology FILE            bonds, and charges, from a LAMMPS data or GSD file\n"
-    "  --special-bonds A,B,C      the share that 1-2, 1-3 and 1-4 pairs keep\n"
-    "  --slab FACTOR              pad the cell along z and apply the slab correction\n"
-    "  --method NAME, --case CASE  the force, if it is not Coulomb\n"
-    "  --frame N                  only this frame, counted from 0\n"
-    "  --all                      take the exact sum on all particles, not on a sample\n"
-    "  --format, --atom-style, --columns, --forces    settle a file that is ambiguous\n"
-    "  --tolerance X              verify: the largest relative rms error that passes (1e-3)\n"
-    "  --for CODE                 tune: lammps, gromacs, hoomd, espresso or openmm\n"
-    "\n"
-    "Exit status: 0 all passed, 1 a check failed, 2 bad input, 3 this machine cannot do it.\n";
 
 #define COMMON_FLAGS "backend", "set", "out", "json", "require-gpu", "device"
 #define JOB_FLAGS COMMON_FLAGS, "precision", "timeout"
@@ -124,7 +75,7 @@ static fc_status dispatch(int argc, char **argv, fc_invocation *call, fc_error *
         return fc_names_reject(names, "command", argv[0], err);
     fc_status status = fc_options_parse(argc, argv, COMMANDS[c].flags, &call->options, err);
     if (!status && call->options.help)
-        fputs(USAGE, stdout);
+        fc_print_command_help(COMMANDS[c].name, COMMANDS[c].flags);
     if (status || call->options.help)
         return status;
 
@@ -160,7 +111,7 @@ int fc_program_run(int argc, char **argv, const fc_crew *crew)
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails the write, like a full disk */
     uselocale(newlocale(LC_ALL_MASK, "C", NULL)); /* a plugin may set one with a decimal comma */
     if (argc < 2) {
-        fputs(USAGE, stderr);
+        fc_print_help(stderr);
         return EXIT_BAD_INPUT;
     }
     if (strcmp(argv[1], FC_WORKER_COMMAND) == 0)
@@ -170,7 +121,7 @@ int fc_program_run(int argc, char **argv, const fc_crew *crew)
     fc_error err = {0};
     fc_status status = FC_OK;
     if (fc_names_find((const char *const[]){"--help", "-h", "help", NULL}, argv[1]) >= 0)
-        fputs(USAGE, stdout);
+        fc_print_help(stdout);
     else if (strcmp(argv[1], "--version") == 0)
         puts("fieldcheck " FC_VERSION);
     else

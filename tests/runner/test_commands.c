@@ -158,11 +158,30 @@ Test(commands, plot_draws_saved_results)
     cr_expect(strstr(test_read_file(test_glob(test_text("%s/*.svg", second))[0]), "melt"));
 }
 
+/* A command names its flags when it refuses one of another's. */
+Test(commands, the_help_of_each_lists_its_own_flags_once_and_no_others)
+{
+    for (const char *const *command =
+             FIELDS("run", "bench", "eval", "verify", "tune", "compare", "plot", "list", "info");
+         *command; command++) {
+        const char *foreign = strcmp(*command, "compare") == 0 ? "--resume" : "--markdown";
+        const char *flags = strstr(test_program(*command, foreign).err, "its flags:");
+        const test_outcome help = test_program(*command, "--help");
+        expect_output(help, 0, test_text("usage: fieldcheck %s ", *command));
+        cr_assert(flags);
+        size_t accepted = 0, listed = 0;
+        for (const char *gap = strchr(flags, ':') + 1; gap; gap = strchr(gap + 1, ' '), accepted++)
+            expect_output(help, 0, test_text("\n  --%.*s ", (int)strcspn(gap + 1, ",)"), gap + 1));
+        for (const char *line = help.out; (line = strstr(line + 1, "\n  --"));)
+            listed++;
+        cr_expect(listed == accepted, "%s lists %zu of %zu", *command, listed, accepted);
+    }
+}
+
 Test(commands, the_program_describes_itself)
 {
     expect_output(test_program("--version"), 0, FC_VERSION);
     expect_output(test_program("--help"), 0, "--require-gpu");
-    expect_output(test_program("eval", "--help"), 0, "usage");
     expect_output(test_program("list"), 0, "deterministic");
     expect_output(test_program("list", melt("about: Hot salt.")), 0, "Hot salt.");
     expect_fields(test_json_of(test_program("list", "--json"), 0), FIELDS("methods", "cases"));

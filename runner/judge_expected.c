@@ -141,8 +141,11 @@ fc_status fc_judge_required(const fc_trial *trial, const json_t *result, fc_erro
         const double right = fc_get_number(wanted, "value");
         char name[112];
         snprintf(name, sizeof name, "%.80s vs %.10g", quantity, right);
-        fc_trial_check(trial, "method", name, fabs(value - right) / (right == 0 ? 1 : fabs(right)),
-                       fc_get_number(wanted, "tolerance"), fc_get_text(wanted, "reason"));
+        const double deviation = fabs(value - right) / (right == 0 ? 1 : fabs(right));
+        json_t *check =
+            fc_trial_check(trial, "method", name, deviation, fc_get_number(wanted, "tolerance"),
+                           fc_get_text(wanted, "reason"));
+        fc_set_number(check, "found", value);
     }
     return FC_OK;
 }

@@ -164,15 +164,23 @@ void fc_table_row(fc_table *table, const json_t *result)
     fflush(stdout);
 }
 
+fc_label fc_clues_of(const json_t *check)
+{
+    fc_label clues = {0};
+    if (json_object_get(check, "found"))
+        append(&clues, "; found %.10g", fc_get_number(check, "found"));
+    if (json_object_get(check, "worst_particle"))
+        append(&clues, "; worst particle %.0f", fc_get_number(check, "worst_particle"));
+    if (json_object_get(check, "first_stage"))
+        append(&clues, "; first stage that differs: %s", fc_get_text(check, "first_stage"));
+    return clues;
+}
+
 static void explain_check(const json_t *check)
 {
-    printf("  %s: %.3g, limit %.3g", fc_get_text(check, "name"), fc_get_number(check, "value"),
-           fc_get_number(check, "limit"));
-    if (json_object_get(check, "worst_particle"))
-        printf("; worst particle %.0f", fc_get_number(check, "worst_particle"));
-    if (json_object_get(check, "first_stage"))
-        printf("; first stage that differs: %s", fc_get_text(check, "first_stage"));
-    printf("\n      the limit is: %s\n", fc_get_text(check, "reason"));
+    printf("  %s: %.3g, limit %.3g%s\n      the limit is: %s\n", fc_get_text(check, "name"),
+           fc_get_number(check, "value"), fc_get_number(check, "limit"), fc_clues_of(check).text,
+           fc_get_text(check, "reason"));
 }
 
 static void explain_failure(const json_t *result)

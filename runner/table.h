@@ -16,6 +16,9 @@ typedef struct fc_label {
 /* "order=5 mesh=32x32x48". A file is named without its key and its folder. */
 fc_label fc_label_of(const json_t *settings);
 
+/* What else a failed check knows, such as "; worst particle 7". May be empty. */
+fc_label fc_clues_of(const json_t *check);
+
 /* Its status is "fail" or "error". */
 bool fc_result_failed(const json_t *result);
 

@@ -6,6 +6,7 @@
 #include "formats/output.h"
 #include "runner/report/page.h"
 #include "runner/result_fields.h"
+#include "runner/table.h"
 
 static void write_failed_checks(FILE *file, const json_t *result)
 {
@@ -14,12 +15,10 @@ static void write_failed_checks(FILE *file, const json_t *result)
         const json_t *check = json_array_get(checks, c);
         if (!json_is_false(json_object_get(check, "pass")))
             continue;
-        json_auto_t *line = json_sprintf(
-            "%s: %.3g, limit %.3g (%s)%s%s\n", fc_get_text(check, "name"),
-            fc_get_number(check, "value"), fc_get_number(check, "limit"),
-            fc_get_text(check, "reason"),
-            json_object_get(check, "first_stage") ? "; first stage that differs: " : "",
-            fc_get_text(check, "first_stage"));
+        json_auto_t *line =
+            json_sprintf("%s: %.3g, limit %.3g (%s)%s\n", fc_get_text(check, "name"),
+                         fc_get_number(check, "value"), fc_get_number(check, "limit"),
+                         fc_get_text(check, "reason"), fc_clues_of(check).text);
         fc_write_markup(file, json_string_value(line));
     }
     fc_write_markup(file, fc_get_text(result, "replay"));

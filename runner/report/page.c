@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runner/result_fields.h"
+#include "runner/table.h"
 
 /* In the order in which the page shows them. */
 static const char *const STATUSES[] = {"error", "fail", "pass", "skip", NULL};
@@ -122,7 +123,10 @@ static void write_failed_checks(FILE *page, const json_t *checks)
             continue;
         fprintf(page, "%s<tr>", header);
         header = "";
-        write_element(page, "td", "", fc_get_text(check, "name"));
+        fputs("<td>", page);
+        fc_write_markup(page, fc_get_text(check, "name"));
+        fc_write_markup(page, fc_clues_of(check).text);
+        fputs("</td>", page);
         write_element(page, "td", "", fc_get_text(check, "kind"));
         write_number_cell(page, fc_get_number(check, "value"));
         write_number_cell(page, fc_get_number(check, "limit"));

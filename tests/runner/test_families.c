@@ -76,6 +76,19 @@ Test(families, a_requirement_passes_and_fails)
     cr_expect(fc_text_is(run_on_cpu(test_text(text, 1.001), 1), "status", "fail"));
 }
 
+Test(families, a_failed_requirement_shows_what_was_found_in_every_report)
+{
+    const char *path =
+        case_file(SCF "require: [{quantity: n, value: 500, tolerance: 0.1, reason: a miscount}]");
+    const char *out = test_scratch_path("report"), *junit = test_scratch_path("junit.xml");
+    const char *printed =
+        test_program("run", path, "--backend=cpu", "--out", out, "--junit", junit).out;
+    cr_expect(strstr(printed, "n vs 500: 0.2, limit 0.1; found 600\n"), "%s", printed);
+    cr_expect(strstr(test_read_file(junit), "; found 600"));
+    cr_expect(strstr(test_read_file(test_scratch_path("report/report.html")),
+                     "<td>n vs 500; found 600</td>"));
+}
+
 Test(families, exported_coefficients_give_the_same_field_in_every_convention)
 {
     const json_t *direct = test_json_of(test_program("eval", case_file(SCF), "--json"), 0);

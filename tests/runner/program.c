@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -54,6 +55,14 @@ json_t *test_keep_json(json_t *value)
         kept = json_array();
     json_array_append_new(kept, value);
     return value;
+}
+
+test_outcome test_drawn_or_skip(test_outcome outcome)
+{
+    if (outcome.exit_status == 3 && strstr(outcome.err, "gnuplot"))
+        cr_skip_test("%s", outcome.err);
+    cr_assert(outcome.exit_status == 0, "%s", outcome.err);
+    return outcome;
 }
 
 json_t *test_json_of(test_outcome outcome, int exit_status)

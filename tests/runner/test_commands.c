@@ -150,10 +150,8 @@ Test(commands, plot_draws_saved_results)
 {
     const char *first = test_scratch_path("first"), *second = test_scratch_path("second");
     expect_output(test_program("bench", melt(""), "--backend", "cpu", "--out", first), 0, "stages");
-    const test_outcome outcome =
-        test_program("plot", test_text("%s/results.json", first), "--out", second);
-    if (outcome.exit_status == 3 && strstr(outcome.err, "gnuplot"))
-        cr_skip_test("gnuplot is not installed");
+    const test_outcome outcome = test_drawn_or_skip(
+        test_program("plot", test_text("%s/results.json", first), "--out", second));
     expect_output(outcome, 0, "report.html");
     cr_expect(strstr(test_read_file(test_glob(test_text("%s/*.svg", second))[0]), "melt"));
 }

@@ -13,13 +13,6 @@ static const char *scratch_text(const char *pattern)
     return test_read_file(test_glob(test_scratch_path(pattern))[0]);
 }
 
-static void plot_or_skip(test_outcome outcome)
-{
-    if (outcome.exit_status == 3)
-        cr_skip_test("%s", outcome.err);
-    cr_assert(outcome.exit_status == 0, "%s", outcome.err);
-}
-
 /* Errors 1, 2 and 4, of which the second is beaten by the first. */
 static const char *saved_front(const char *file, const char *name, double slowness)
 {
@@ -40,9 +33,9 @@ static const char *saved_front(const char *file, const char *name, double slowne
 Test(plot, two_files_are_overlaid_with_their_fronts_in_every_format)
 {
     const char *out = test_scratch_path("out here");
-    plot_or_skip(test_program("plot", saved_front("before.json", "salt", 1),
-                              saved_front("after.json", "salt", 0.5), "--out", out, "--format",
-                              "PNG,pdf"));
+    test_drawn_or_skip(test_program("plot", saved_front("before.json", "salt", 1),
+                                    saved_front("after.json", "salt", 0.5), "--out", out,
+                                    "--format", "PNG,pdf"));
     cr_expect_str_eq(scratch_text("out here/curves-*.dat"),
                      "# 'before'\n1 4.000000e+00 4.000000e+00 nan\n2 8.000000e+00 nan nan\n"
                      "4 2.000000e+00 2.000000e+00 nan\n\n\n"
@@ -58,8 +51,8 @@ Test(plot, two_files_are_overlaid_with_their_fronts_in_every_format)
 
 Test(plot, a_name_stays_text_in_a_spreadsheet)
 {
-    plot_or_skip(test_program("plot", saved_front("a.json", "=SUM(A1),\"x\"", 1), "--out",
-                              test_scratch_path("p")));
+    test_drawn_or_skip(test_program("plot", saved_front("a.json", "=SUM(A1),\"x\"", 1), "--out",
+                                    test_scratch_path("p")));
     const char *table = scratch_text("p/results.csv");
     cr_expect(strstr(table, "\"case\",\"backend\",\"precision\",\"status\",\"method.order\","
                             "\"force_error.rms\",\"time.median_s\"\r\n") == table,

@@ -74,18 +74,30 @@ def one_core:
         | ["`\(.case)`", code, settings,
            (if .method.name == "scf" then "" else .force_error.rms | scientific end), ms]);
 
-# These headline cases are their family's scaling workload at one size.
-def scales: ((.case | endswith("-scaling")) and (.point.kernel | not)) or
-    (.case | IN("p3m-error-1e-2", "p3m-double", "p3m-large", "pair-order-3", "scf-small", "scf-large", "external-periodic"));
+def suite($kind): only(.case | endswith("-" + $kind));
+def is_tuned: .backend == "gpu" and (.point.kernel | not);
+def by_method: group_by([.method.name, .precision])[];
+def method_cells: .[0] | "`\(.method.name)`", .precision;
+def cell(condition; text): first(.[] | select(condition) | text) // "";
 
 def scaling:
-    [19, 20, 22, 23, 24, 26] as $powers
-    | table(["method", "precision", ($powers[] | "2^\(.)"), "largest over smallest"];
-        only(scales and .backend == "gpu") | group_by([.method.name, .precision])[] | . as $rows
-        | [$powers[] | pow(2; .) as $n | $rows | only(.n == $n)[0] | if . then .time.median_s / .n * 1e12 else null end]
-        | select(last)
-        | ["`\($rows[0].method.name)`", $rows[0].precision, (.[] | if . then three_digits else "" end),
-           (map(values) | max / min | fixed(2))]);
+    def picoseconds: .time.median_s / .n * 1e12;
+    [10, 13, 16, 19, 22, 24, 26] as $powers
+    | table(["method", "precision", ($powers[] | "2^\(.)"), "from 2^22, largest over smallest"];
+        suite("scaling") | only(is_tuned) | by_method
+        | [method_cells, ($powers[] as $power | cell(.n == pow(2; $power); picoseconds | three_digits)),
+           (only(.n >= pow(2; 22)) | map(picoseconds) | max / min | fixed(2))]);
+
+def kernels:
+    table(["method", "precision", "tuned, µs", "baseline, µs", "CPU twin, µs"];
+        suite("scaling") | only(.n == pow(2; 19)) | by_method
+        | [method_cells, cell(is_tuned; us), cell(.point.kernel; us), cell(.backend == "cpu"; us)]);
+
+def input_order:
+    table(["method", "precision", "random, µs", "sorted, µs", "clustered, µs"];
+        suite("input") | by_method
+        | [method_cells, cell(.point["system.sorted"] == false; us), cell(.point["system.sorted"]; us),
+           cell(.point["system.generate"] == "blob"; us)]);
 
 def headline:
     def beside_quoted($what; $case; $precision):
@@ -119,6 +131,8 @@ def machines:
   elif $table == "launches" then launches
   elif $table == "one-core" then one_core
   elif $table == "scaling" then scaling
+  elif $table == "kernels" then kernels
+  elif $table == "input" then input_order
   elif $table == "headline" then headline
   elif $table == "machines" then machines
   else error("no table is named \($table)") end

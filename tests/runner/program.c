@@ -59,7 +59,7 @@ json_t *test_keep_json(json_t *value)
 
 test_outcome test_drawn_or_skip(test_outcome outcome)
 {
-    if (outcome.exit_status == 3 && strstr(outcome.err, "gnuplot"))
+    if (strstr(outcome.err, "gnuplot is not installed"))
         cr_skip_test("%s", outcome.err);
     cr_assert(outcome.exit_status == 0, "%s", outcome.err);
     return outcome;

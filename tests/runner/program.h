@@ -17,7 +17,7 @@ test_outcome test_program_finish(pid_t program);
 #define test_program(...)                                                                          \
     test_program_finish(test_program_start((const char *const[]){__VA_ARGS__, NULL}))
 
-/* Returns the outcome of `plot`, which must have succeeded. Skips the test without gnuplot. */
+/* The outcome of a command that draws, which must succeed. Skips the test without gnuplot. */
 test_outcome test_drawn_or_skip(test_outcome outcome);
 
 /* Standard output, which must be JSON and nothing else, after that exit status. */

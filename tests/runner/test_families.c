@@ -136,12 +136,11 @@ Test(families, a_field_is_judged_by_the_slope_of_its_energy_and_drawn)
     const char *text =
         test_text("%s%s", FIELD("{style: periodic, params: {A: {A: 1, i: 0, w: 0.05, p: 2}}}"),
                   "figures: [{title: it's `x`, x: profile.x.position, y: profile.x.force}]");
-    const json_t *result = test_result_at(
-        test_json_of(test_program("run", case_file(text), "--backend=cpu", "--json", "--out", out),
-                     0),
-        0);
+    const test_outcome outcome =
+        test_program("run", case_file(text), "--backend=cpu", "--json", "--out", out);
+    const json_t *result = test_result_at(test_json_of(outcome, 0), 0);
     cr_expect(json_is_true(
         json_object_get(test_check_named(result, "worst force vs derivative"), "pass")));
-    test_drawn_or_skip(test_program("plot", out, "--out", out));
+    test_drawn_or_skip(outcome);
     cr_expect(strstr(test_read_file(test_glob(test_text("%s/curves*.svg", out))[0]), "`x`"));
 }

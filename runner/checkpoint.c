@@ -8,6 +8,7 @@
 
 #include "bench/clock.h"
 #include "runner/fields.h"
+#include "runner/result_status.h"
 #include "runner/results.h"
 
 /* Saving may take this long, and this share of the run. */
@@ -19,7 +20,7 @@ static void remember(const json_t *document, json_t *earlier)
     size_t r = 0;
     json_t *result = NULL;
     json_array_foreach (json_object_get(document, "results"), r, result)
-        if (fc_text_is(result, "status", "pass") || fc_text_is(result, "status", "fail"))
+        if (fc_result_finished(result))
             json_object_set(earlier, fc_get_text(result, "job_id"), result);
 }
 

@@ -8,6 +8,7 @@
 #include "core/status.h"
 #include "formats/output.h"
 #include "runner/fields.h"
+#include "runner/result_status.h"
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
@@ -22,11 +23,10 @@ json_t *fc_results_document(const char *command, json_t *machine, json_t *result
 
 static fc_status check_result(const json_t *result, fc_error *err)
 {
-    static const char *const STATUSES[] = {"pass", "fail", "skip", "error", NULL};
     if (!json_is_string(json_object_get(result, "case")))
         return fc_fail(err, FC_ERR_INPUT, "it has no case");
-    if (fc_names_find(STATUSES, fc_get_text(result, "status")) < 0)
-        return fc_names_reject(STATUSES, "status", fc_get_text(result, "status"), err);
+    if (fc_names_find(fc_result_statuses, fc_get_text(result, "status")) < 0)
+        return fc_names_reject(fc_result_statuses, "status", fc_get_text(result, "status"), err);
     for (const char *const *path =
              (const char *const[]){"n", "force_error.rms", "force_error.relative", "time.median_s",
                                    NULL};

@@ -58,11 +58,6 @@ fc_label fc_label_of(const json_t *settings)
     return label;
 }
 
-bool fc_result_failed(const json_t *result)
-{
-    return fc_text_is(result, "status", "fail") || fc_text_is(result, "status", "error");
-}
-
 static void widen(int *width, const char *text)
 {
     if ((int)strlen(text) > *width && strlen(text) <= WIDEST_COLUMN)
@@ -110,7 +105,7 @@ static void print_header(const fc_table *table)
     printf("%-*s  %-*s  %-10s %8s  %-14s  ", table->case_width, "case", table->point_width, "point",
            "back end", "N", "implementation");
     if (table->bench)
-        printf("%7s %12s  %-6s %10s %7s %-6s %10s %8s %6s  %s\n", "error", "relative    ", "status",
+        printf("%7s %12s  %-8s %10s %7s %-6s %10s %8s %6s  %s\n", "error", "relative    ", "status",
                "us", "spread", "launch", "cold us", "MB", "limit", "stages, us");
     else
         printf("%-12s  %9s  %s\n", "method", "time", "status");
@@ -119,7 +114,7 @@ static void print_header(const fc_table *table)
 static void print_bench_columns(const json_t *result)
 {
     const json_t *time = json_object_get(result, "time");
-    printf("%-6s %10s %7s %-6s %10s %8s %6s ", shout(fc_get_text(result, "status")),
+    printf("%-8s %10s %7s %-6s %10s %8s %6s ", shout(fc_get_text(result, "status")),
            figure(time, "median_s", "%.1f", 1e-6).text, figure(time, "spread_s", "%.1f", 1e-6).text,
            fc_get_text(time, "launch"), figure(time, "cold_s", "%.1f", 1e-6).text,
            figure(result, "device_bytes", "%.1f", 1e6).text,
@@ -160,7 +155,7 @@ void fc_table_row(fc_table *table, const json_t *result)
     else
         printf("%9s  %s", duration(json_object_get(result, "time")).text,
                shout(fc_get_text(result, "status")));
-    putchar('\n');
+    puts(fc_result_is_gross(result) ? "  GROSS ERROR" : "");
     fflush(stdout);
 }
 
@@ -202,17 +197,6 @@ static void explain_failure(const json_t *result)
         printf("  replay: %s\n", fc_get_text(result, "replay"));
 }
 
-/* Why the method verdict of a result that ran is "skip"; "" if it is not. */
-static const char *method_excuse(const json_t *result)
-{
-    const json_t *checks = json_object_get(result, "checks");
-    if (fc_text_is(json_object_get(result, "verdicts"), "method", "skip"))
-        for (size_t c = 0; c < json_array_size(checks); c++)
-            if (fc_text_is(json_array_get(checks, c), "kind", "method"))
-                return fc_get_text(json_array_get(checks, c), "reason");
-    return "";
-}
-
 static void count_reason(json_t *counts, const char *reason)
 {
     if (*reason)
@@ -252,24 +236,31 @@ void fc_table_warn(const json_t *results)
 
 void fc_table_finish(const json_t *results, const char *out)
 {
-    json_t *skips = json_object(), *excuses = json_object();
-    size_t failed = 0, skipped = 0;
+    json_t *skipped = json_object(), *measured = json_object(), *method_skipped = json_object();
     for (size_t r = 0; r < json_array_size(results); r++) {
         const json_t *result = json_array_get(results, r);
-        count_reason(excuses, method_excuse(result));
-        if (fc_result_failed(result)) {
-            failed++;
+        if (fc_result_failed(result))
             explain_failure(result);
-        } else if (fc_text_is(result, "status", "skip")) {
-            skipped++;
-            count_reason(skips, fc_get_text(result, "message"));
-        }
+        if (fc_text_is(result, "status", "skip"))
+            count_reason(skipped, fc_get_text(result, "message"));
+        else if (fc_text_is(result, "status", "measured"))
+            count_reason(measured, fc_why_not_judged(result));
+        else
+            count_reason(method_skipped, fc_why_method_skipped(result));
     }
     putchar('\n');
-    print_reasons(excuses, "Method error not judged");
-    print_reasons(skips, "Skipped");
+    print_reasons(method_skipped, "Method error not judged");
+    print_reasons(measured, "Measured, not judged");
+    print_reasons(skipped, "Skipped");
+    if (fc_count_gross(results) > 0)
+        printf("Gross error (%zu): the forces are over 10%% from the exact ones\n",
+               fc_count_gross(results));
     if (out)
         printf("Report: %s/report.html\n", out);
-    printf("%zu passed, %zu failed, %zu skipped\n", json_array_size(results) - failed - skipped,
-           failed, skipped);
+    printf("%zu passed, %zu failed, %zu skipped", fc_count_status(results, "pass"),
+           fc_count_status(results, "fail") + fc_count_status(results, "error"),
+           fc_count_status(results, "skip"));
+    if (fc_count_status(results, "measured") > 0)
+        printf(", %zu measured", fc_count_status(results, "measured"));
+    putchar('\n');
 }

@@ -4,6 +4,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "runner/result_status.h"
+
 typedef struct fc_table {
     bool bench, has_header;
     int case_width, point_width;
@@ -19,9 +21,6 @@ fc_label fc_label_of(const json_t *settings);
 /* What else a failed check knows, such as "; worst particle 7". May be empty. */
 fc_label fc_clues_of(const json_t *check);
 
-/* Its status is "fail" or "error". */
-bool fc_result_failed(const json_t *result);
-
 /* Sized for these points. */
 fc_table fc_table_for(const json_t *points, bool bench);
 
@@ -31,5 +30,6 @@ void fc_table_row(fc_table *table, const json_t *result);
 /* To standard error: the first warning of each case. */
 void fc_table_warn(const json_t *results);
 
-/* Explains failures and skips, names the report if `out` is not NULL, and ends with the tally. */
+/* Explains failures, skips and what was only measured, names the report if `out` is not NULL, and
+ * ends with the tally. */
 void fc_table_finish(const json_t *results, const char *out);

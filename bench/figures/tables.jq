@@ -122,7 +122,7 @@ def machines:
            $m.commit]);
 
 [inputs | {file: (input_filename | sub(".*/"; "") | rtrimstr(".json")), machine} + .results[]
- | select(.status == "pass")]
+ | select(.status == "pass" or .status == "measured")]
 | if $table == "p3m" then family("p3m"; ["force_error", "rms"])
   elif $table == "scf" then family("scf"; ["force_error", "relative"])
   elif $table == "pairs" then family("pair-mesh"; ["force_error", "relative"])

@@ -56,7 +56,7 @@ def measure_peer(peer: str, task: Task, settings: Sequence[Any]) -> list[Measure
 def run_case(referee: Referee, kernel_clock: Path) -> Json:
     document = referee.bench()
     ours = document["results"][0]
-    if ours["status"] not in ("pass", "fail"):
+    if ours["status"] not in ("pass", "fail", "measured"):
         print(f"{ours['case']}: {ours['status']}: {ours['message']}", file=sys.stderr)
         return document
     if ours["case"] == "p3m-launch" and ours["backend"] == "gpu":

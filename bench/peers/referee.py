@@ -77,7 +77,7 @@ class Referee:
             | peer.settings,
             "backend": peer.code,
             "precision": peer.precision,
-            "status": "pass",
+            "status": "measured",
             "force_error" if system.side else "implementation_error": error,
             "checks": [],
             "time": describe_time(peer.seconds) | {"how": peer.how},

@@ -4,7 +4,7 @@
 
 #include "runner/compare/compare.h"
 #include "runner/result_fields.h"
-#include "runner/table.h"
+#include "runner/result_status.h"
 #include "runner/trial.h"
 
 /* Fewer repeats than this show nothing of the spread. */
@@ -21,11 +21,6 @@ static const least_noise ON_DEVICE = {0.02, 0.5e-6}, ON_HOST = {0.1, 0}, BARELY_
 typedef struct side {
     const json_t *document, *result;
 } side;
-
-static bool ran(const json_t *result)
-{
-    return fc_text_is(result, "status", "pass") || fc_text_is(result, "status", "fail");
-}
 
 static bool is_on_device(const json_t *result)
 {
@@ -64,15 +59,25 @@ static void find(json_t *row, const char *what, bool is_regression)
         json_object_set_new(row, "regression", json_true());
 }
 
+static bool is_measured(const json_t *result)
+{
+    return fc_text_is(result, "status", "measured");
+}
+
 static void judge_status(const json_t *old, const json_t *new, json_t *row)
 {
     if (fc_result_failed(new))
         find(row, fc_result_failed(old) ? "still fails" : "new failure", !fc_result_failed(old));
-    else if (old && !fc_text_is(old, "status", "skip") && !ran(new))
+    else if (old && !fc_text_is(old, "status", "skip") && !fc_result_finished(new))
         find(row, new ? "now skipped" : "disappeared", true);
+    else if (is_measured(new) && !is_measured(old))
+        find(row, fc_result_finished(old) ? "no longer judged" : "new, not judged",
+             fc_result_finished(old));
     else if (fc_result_failed(old))
         find(row, "fixed", false);
-    else if (ran(new) && !ran(old))
+    else if (is_measured(old) && !is_measured(new))
+        find(row, "now judged", false);
+    else if (fc_result_finished(new) && !fc_result_finished(old))
         find(row, "new", false);
 }
 
@@ -129,10 +134,12 @@ static json_t *judge(side old, side new, fc_thresholds limits, json_t *notes)
         fc_get_text(either, "backend"), "precision", fc_get_text(either, "precision"), "old",
         describe(old.result), "new", describe(new.result), "changes", "regression", false);
     judge_status(old.result, new.result, row);
-    if (ran(old.result) && ran(new.result)) {
+    if (fc_result_finished(old.result) && fc_result_finished(new.result)) {
         judge_error(old.result, new.result, limits.error_factor, row);
         judge_time(old, new, limits.slowdown, row, notes);
     }
+    if (fc_result_is_gross(new.result))
+        find(row, fc_result_is_gross(old.result) ? "still a gross error" : "gross error", false);
     return row;
 }
 
@@ -154,6 +161,10 @@ json_t *fc_compare(const json_t *old_document, const json_t *new_document, fc_th
     const json_t *unused = NULL;
     json_object_foreach (noted, note, unused)
         json_array_append_new(notes, json_string(note));
+    const size_t measured = fc_count_status(json_object_get(new_document, "results"), "measured");
+    if (measured > 0)
+        json_array_append_new(
+            notes, json_sprintf("Measured, not judged: %zu of the new results.", measured));
     if (json_is_true(json_object_get(new_document, "unfinished")))
         json_array_append_new(notes, json_string("The new run was interrupted."));
     return json_pack("{s:I, s:o, s:o}", "regressions", regressions, "notes", notes, "rows", rows);

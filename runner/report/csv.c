@@ -5,10 +5,16 @@
 
 #include "runner/fields.h"
 
-static const char *const FIELDS[] = {
-    "run",     "case",         "backend", "precision",   "n",        "status",
-    "message", "point",        "method",  "force_error", "estimate", "implementation_error",
-    "time",    "device_bytes", "ceiling", "quoted",      NULL};
+static const char *const FIELDS[] = {"run",         "case",
+                                     "backend",     "precision",
+                                     "n",           "status",
+                                     "gross_error", "message",
+                                     "point",       "method",
+                                     "force_error", "slab_error",
+                                     "estimate",    "implementation_error",
+                                     "time",        "device_bytes",
+                                     "ceiling",     "quoted",
+                                     NULL};
 
 /* A spreadsheet would run text that starts like a formula, even in quotes. */
 static void write_text(FILE *file, const char *text)

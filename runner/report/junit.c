@@ -24,15 +24,56 @@ static void write_failed_checks(FILE *file, const json_t *result)
     fc_write_markup(file, fc_get_text(result, "replay"));
 }
 
-/* The element that marks a result which did not pass; NULL if it did. */
-static const char *element_of(const json_t *result)
+static void write_problem(FILE *file, const char *element, const json_t *result)
 {
-    static const char *const ELEMENTS[][2] = {
-        {"fail", "failure"}, {"error", "error"}, {"skip", "skipped"}};
-    for (size_t e = 0; e < sizeof ELEMENTS / sizeof *ELEMENTS; e++)
-        if (fc_text_is(result, "status", ELEMENTS[e][0]))
-            return ELEMENTS[e][1];
-    return NULL;
+    fprintf(file, "<%s message=\"", element);
+    fc_write_markup(file, json_object_get(result, "message") ? fc_get_text(result, "message")
+                                                             : "a check failed");
+    fputs("\">", file);
+    write_failed_checks(file, result);
+    fprintf(file, "</%s>", element);
+}
+
+static void write_figures(FILE *file, const json_t *result)
+{
+    const double relative = fc_number_at(result, "force_error", "relative"),
+                 seconds = fc_number_at(result, "time", "median_s");
+    if (fc_result_is_gross(result))
+        fputs("GROSS ERROR: ", file);
+    if (isnan(relative))
+        fputs("no force error was measured", file);
+    else
+        fprintf(file, "relative force error %.3g, rms %.3g", relative,
+                fc_number_at(result, "force_error", "rms"));
+    if (!isnan(seconds))
+        fprintf(file, "; %.3g s a call", seconds);
+}
+
+/* JUnit has no word for it, and anything but `skipped` would count as a pass or as a failure. */
+static void write_measured(FILE *file, const json_t *result)
+{
+    fputs("<skipped message=\"measured, not judged: ", file);
+    write_figures(file, result);
+    fputs("\">", file);
+    fc_write_markup(file, fc_why_not_judged(result));
+    fputs("</skipped>", file);
+}
+
+static void write_outcome(FILE *file, const json_t *result)
+{
+    if (fc_text_is(result, "status", "measured")) {
+        write_measured(file, result);
+        return;
+    }
+    if (fc_text_is(result, "status", "skip"))
+        write_problem(file, "skipped", result);
+    else if (!fc_text_is(result, "status", "pass"))
+        write_problem(file, fc_text_is(result, "status", "fail") ? "failure" : "error", result);
+    if (fc_result_is_gross(result)) {
+        fputs("<system-out>", file);
+        write_figures(file, result);
+        fputs("</system-out>", file);
+    }
 }
 
 static void write_case(FILE *file, const json_t *result)
@@ -46,24 +87,8 @@ static void write_case(FILE *file, const json_t *result)
     fputs("\" name=\"", file);
     fc_write_markup(file, json_string_value(name));
     fprintf(file, "\" time=\"%.3f\">", fmax(fc_get_number(result, "wall_s"), 0));
-    const char *element = element_of(result);
-    if (element) {
-        fprintf(file, "<%s message=\"", element);
-        fc_write_markup(file, json_object_get(result, "message") ? fc_get_text(result, "message")
-                                                                 : "a check failed");
-        fputs("\">", file);
-        write_failed_checks(file, result);
-        fprintf(file, "</%s>", element);
-    }
+    write_outcome(file, result);
     fputs("</testcase>\n", file);
-}
-
-static size_t count_of(const json_t *results, const char *status)
-{
-    size_t count = 0;
-    for (size_t r = 0; r < json_array_size(results); r++)
-        count += fc_text_is(json_array_get(results, r), "status", status);
-    return count;
 }
 
 fc_status fc_junit_write(const char *path, const json_t *results, fc_error *err)
@@ -76,8 +101,9 @@ fc_status fc_junit_write(const char *path, const json_t *results, fc_error *err)
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "<testsuite name=\"fieldcheck\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
             "skipped=\"%zu\">\n",
-            json_array_size(results), count_of(results, "fail"), count_of(results, "error"),
-            count_of(results, "skip"));
+            json_array_size(results), fc_count_status(results, "fail"),
+            fc_count_status(results, "error"),
+            fc_count_status(results, "skip") + fc_count_status(results, "measured"));
     for (size_t r = 0; r < json_array_size(results); r++)
         write_case(file, json_array_get(results, r));
     fputs("</testsuite>\n</testsuites>\n", file);

@@ -7,9 +7,6 @@
 #include "runner/result_fields.h"
 #include "runner/table.h"
 
-/* In the order in which the page shows them. */
-static const char *const STATUSES[] = {"error", "fail", "pass", "skip", NULL};
-
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -24,7 +21,8 @@ static const char HEAD[] =
     "}\n"
     "summary { cursor: pointer; padding: 0.1em 0 }\n"
     "figure { margin: 2em 0 } img { max-width: 100% }\n"
-    ".pass { color: #0072b2 } .fail, .error { color: #b34700; font-weight: bold }\n"
+    ".pass { color: #0072b2 } .fail, .error, .gross { color: #b34700; font-weight: bold }\n"
+    ".measured { color: #666; font-style: italic }\n"
     ".skip, .about, figcaption { color: #666 }\n"
     "</style>\n</head>\n<body>\n";
 
@@ -60,19 +58,20 @@ static bool has_status(const json_t *result, const char *status)
     return fc_text_is(result, "status", status);
 }
 
-/* Such as "2 fail, 40 pass". */
+/* Such as "2 fail, 40 pass; 1 with a gross error". */
 static void write_tally(FILE *page, const json_t *results)
 {
     const char *separator = "";
-    for (const char *const *status = STATUSES; *status; status++) {
-        size_t count = 0;
-        for (size_t r = 0; r < json_array_size(results); r++)
-            count += has_status(json_array_get(results, r), *status);
+    for (const char *const *status = fc_result_statuses; *status; status++) {
+        const size_t count = fc_count_status(results, *status);
         if (count == 0)
             continue;
         fprintf(page, "%s<span class=\"%s\">%zu %s</span>", separator, *status, count, *status);
         separator = ", ";
     }
+    if (fc_count_gross(results) > 0)
+        fprintf(page, "; <span class=\"gross\">%zu with a gross error</span>",
+                fc_count_gross(results));
 }
 
 static void write_fact(FILE *page, const char *owner, const char *fact, const json_t *value)
@@ -141,7 +140,7 @@ static void write_failures(FILE *page, const json_t *results)
     const char *heading = "<h2>Failures</h2>\n";
     for (size_t r = 0; r < json_array_size(results); r++) {
         const json_t *result = json_array_get(results, r);
-        if (!has_status(result, "fail") && !has_status(result, "error"))
+        if (!fc_result_failed(result))
             continue;
         json_auto_t *label = fc_result_label(result, NULL);
         json_auto_t *title =
@@ -154,6 +153,21 @@ static void write_failures(FILE *page, const json_t *results)
         write_failed_checks(page, json_object_get(result, "checks"));
         write_element(page, "code", "", fc_get_text(result, "replay"));
     }
+}
+
+static void write_note_cell(FILE *page, const json_t *result)
+{
+    fputs("<td class=\"about\">", page);
+    if (fc_result_is_gross(result))
+        fputs("<span class=\"gross\">gross error:</span> over 10%. ", page);
+    if (has_status(result, "measured")) {
+        fputs("Not judged: ", page);
+        fc_write_markup(page, fc_why_not_judged(result));
+    } else {
+        fc_write_markup(
+            page, fc_get_text(result, json_object_get(result, "message") ? "message" : "warning"));
+    }
+    fputs("</td>", page);
 }
 
 static void write_row(FILE *page, const json_t *result)
@@ -172,8 +186,7 @@ static void write_row(FILE *page, const json_t *result)
     write_number_cell(page, fc_number_at(result, "estimate", "force_error"));
     write_number_cell(page, fc_number_at(result, "force_error", "relative"));
     write_number_cell(page, fc_number_at(result, "time", "median_s"));
-    write_element(page, "td", "about",
-                  fc_get_text(result, json_object_get(result, "message") ? "message" : "warning"));
+    write_note_cell(page, result);
     fputc('\n', page);
 }
 
@@ -188,7 +201,7 @@ static void write_case(FILE *page, const char *name, const json_t *results)
     fputs("</summary>\n<table>\n<tr><th>job<th>back end<th>precision<th>status<th>implementation"
           "<th>method<th>force error<th>estimate<th>relative<th>seconds<th>note\n",
           page);
-    for (const char *const *status = STATUSES; *status; status++)
+    for (const char *const *status = fc_result_statuses; *status; status++)
         for (size_t r = 0; r < json_array_size(results); r++)
             if (has_status(json_array_get(results, r), *status))
                 write_row(page, json_array_get(results, r));
@@ -247,6 +260,10 @@ void fc_write_page(FILE *page, const json_t *document, const fc_plots *plots)
     fputs(json_array_size(results) ? "</h1>\n" : "no results</h1>\n", page);
     if (json_is_true(json_object_get(document, "unfinished")))
         write_element(page, "p", "fail", "This run was interrupted, so results are missing.");
+    if (fc_count_status(results, "measured") > 0)
+        write_element(page, "p", "about",
+                      "A measured result has its error and time, but no limit was applied: it is "
+                      "not a pass.");
     write_failures(page, results);
     write_cases(page, results);
     fputs(json_array_size(plots->figures) ? "<h2>Figures</h2>\n" : "", page);

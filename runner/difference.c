@@ -83,6 +83,23 @@ fc_difference fc_difference_of(const fc_values *values, const fc_values *referen
     return d;
 }
 
+fc_difference fc_difference_on_sample(const fc_values *values, const fc_values *screen,
+                                      const fc_values *exact, const fc_sample *sample)
+{
+    fc_difference d = {.outputs = values->outputs & exact->outputs & ~(unsigned)FC_OUT_TOTALS};
+    for (int c = 0; c < FC_COLUMNS; c++) {
+        if (!(d.outputs & fc_columns[c].bit))
+            continue;
+        const fc_sampled_rms error =
+            fc_sample_rms(sample, values->column[c], screen ? screen->column[c] : NULL,
+                          exact->column[c], fc_columns[c].width);
+        d.column[c] = (fc_column_difference){.rms = error.rms,
+                                             .interval = {error.interval[0], error.interval[1]},
+                                             .max = {error.max, error.worst}};
+    }
+    return d;
+}
+
 fc_worst fc_worst_relative(const fc_values *values, const fc_values *reference, int column,
                            fc_row_floor floor)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/values.h"
+#include "reference/sample.h"
 
 typedef struct fc_worst {
     double error;
@@ -27,6 +28,11 @@ typedef struct fc_difference {
 /* With `targets`, row r of `reference` belongs to row targets[r] of `values`. */
 fc_difference fc_difference_of(const fc_values *values, const fc_values *reference,
                                const int32_t *targets);
+
+/* The same for all particles, estimated from `exact`, which has a row for each of the sample.
+ * `screen` has one for every particle, and may be NULL. A sample gives no totals. */
+fc_difference fc_difference_on_sample(const fc_values *values, const fc_values *screen,
+                                      const fc_values *exact, const fc_sample *sample);
 
 /* What a row's error is relative to if its own value is smaller: one size for all, or one each. */
 typedef struct fc_row_floor {

@@ -47,7 +47,7 @@ static fc_status make_derivatives(fc_cache *cache, const void *request, void *it
     if (status)
         return status;
     made->count = question->sampled ? FC_SAMPLE_SIZE : system->count;
-    fc_sample_targets(system->count, made->targets);
+    fc_scene_targets(&question->scene, system->count, made->targets);
     *bytes = (made->count + 1) * sizeof *made->rows;
     if (!(made->rows = malloc(*bytes)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu derivatives", made->count);
@@ -70,9 +70,9 @@ static fc_status differentiate(fc_cache *cache, const fc_question *question,
                                const derivatives **found, fc_error *err)
 {
     static const fc_cached_type type = {sizeof(derivatives), make_derivatives, release_derivatives};
-    json_t *key =
-        json_pack("[o, o, b]", fc_scene_key(&question->scene),
-                  fc_method_share(fc_external_cpu(), question->method), question->sampled);
+    json_t *key = json_pack(
+        "[o, o, o, b]", fc_scene_key(&question->scene), fc_scene_targets_key(&question->scene),
+        fc_method_share(fc_external_cpu(), question->method), question->sampled);
     const void *item = NULL;
     const fc_status status = fc_cache_get(cache, &type, key, question, &item, err);
     *found = item;

@@ -43,7 +43,7 @@ static fc_status model_field(const fc_model *model, const fc_system *system,
                              const fc_question *question, fc_values *exact, fc_error *err)
 {
     int32_t targets[FC_SAMPLE_SIZE];
-    fc_sample_targets(system->count, targets);
+    fc_scene_targets(&question->scene, system->count, targets);
     const size_t rows = question->sampled ? FC_SAMPLE_SIZE : system->count;
     const double gravity = fc_get_number(question->method, "G");
     const fc_status status = fc_values_alloc(exact, FC_OUT_FORCES | FC_OUT_ENERGIES, rows, 0, err);

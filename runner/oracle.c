@@ -95,7 +95,8 @@ static fc_status translate(fc_cache *cache, const fc_question *question, const f
 static json_t *key_of(const fc_question *question)
 {
     const fc_method *twin = fc_twin_of(question->method);
-    return json_pack("[o, o, b, b, i]", fc_scene_key(&question->scene),
+    return json_pack("[o, o, o, b, b, i]", fc_scene_key(&question->scene),
+                     fc_scene_targets_key(&question->scene),
                      fc_method_share(twin, question->method), question->sampled, question->on_gpu,
                      (int)(question->unwanted & twin->outputs));
 }

@@ -1,21 +1,13 @@
 #include "runner/scene.h"
 
 #include <string.h>
+#include <zlib.h>
 
 #include "core/box.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "runner/fields.h"
 #include "runner/systems.h"
-
-/* The SplitMix64 finaliser. */
-double fc_random_at(uint64_t index)
-{
-    uint64_t z = (index + 1) * 0x9e3779b97f4a7c15U;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
-    return (double)((z ^ z >> 31) >> 11) * 0x1p-53;
-}
 
 void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE])
 {
@@ -121,6 +113,16 @@ json_t *fc_scene_key(const fc_scene *scene)
     for (size_t s = 0; s < scene->steps; s++)
         json_array_append(key, json_array_get(json_object_get(scene->point, "steps"), s));
     return key;
+}
+
+json_t *fc_scene_targets_key(const fc_scene *scene)
+{
+    if (!scene->targets)
+        return json_null();
+    const Bytef *bytes = (const Bytef *)scene->targets;
+    const uInt size = FC_SAMPLE_SIZE * sizeof *scene->targets;
+    return json_pack("[I, I]", (json_int_t)crc32(0, bytes, size),
+                     (json_int_t)adler32(1, bytes, size));
 }
 
 fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_system **system,

@@ -3,20 +3,18 @@
 
 #include <stdbool.h>
 
+#include "core/random.h"
 #include "core/system.h"
+#include "reference/sample.h"
 #include "runner/cache.h"
 
 typedef struct fc_scene {
     const json_t *point;
-    size_t steps; /* how many of the point's steps have been taken */
-    bool rounded; /* to float */
-    /* In place of the point's system, and of fc_sample_targets. A cache then serves only these. */
-    const fc_system *given;
-    const int32_t *targets;
+    size_t steps;           /* how many of the point's steps have been taken */
+    bool rounded;           /* to float */
+    const fc_system *given; /* in place of the point's system; a cache then serves only this one */
+    const int32_t *targets; /* FC_SAMPLE_SIZE of them, for a question that is sampled */
 } fc_scene;
-
-/* Past FC_SAMPLE_ABOVE particles, exact sums are taken at FC_SAMPLE_SIZE of them. */
-enum { FC_SAMPLE_ABOVE = 20000, FC_SAMPLE_SIZE = 1024 };
 
 /* No step so far has changed the particles. */
 bool fc_scene_is_as_built(const fc_scene *scene);
@@ -24,14 +22,14 @@ bool fc_scene_is_as_built(const fc_scene *scene);
 /* Equal for scenes with the same particles, even in different cases. */
 json_t *fc_scene_key(const fc_scene *scene);
 
+/* Equal for scenes with the same targets. */
+json_t *fc_scene_targets_key(const fc_scene *scene);
+
 fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_system **system,
                           fc_error *err);
 
 /* The scene's own FC_SAMPLE_SIZE targets, or else fc_sample_targets. */
 void fc_scene_targets(const fc_scene *scene, size_t count, int32_t targets[FC_SAMPLE_SIZE]);
-
-/* Number `index` of a fixed random sequence in [0, 1). */
-double fc_random_at(uint64_t index);
 
 /* One random particle from each of FC_SAMPLE_SIZE equal runs of indices; always the same ones. */
 void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE]);

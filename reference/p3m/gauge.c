@@ -8,7 +8,7 @@
 #include "reference/particles.h"
 
 /* Up to this many charges are all measured; of more, a sample. */
-enum { MOST_UNSAMPLED = 5000, SAMPLE_SIZE = 1000 };
+enum { MOST_UNSAMPLED = 5000 };
 
 /* The Ewald sums are bound to this share of the accuracy asked for. */
 static const double EXACT_ENOUGH = 1e-2;
@@ -44,8 +44,39 @@ static fc_status exact_forces(const fc_gauge *gauge, double alpha, double (*forc
     }
     fc_setup setup = gauge->setup;
     setup.params = &params;
-    const fc_status status = fc_method_choose(fc_ewald_cpu(), &setup, &gauge->sample, &params, err);
-    return status ? status : evaluate(fc_ewald_cpu(), setup, &params, &gauge->sample, forces, err);
+    fc_input in = gauge->all;
+    in.targets = gauge->sample.particles;
+    in.target_count = gauge->sample.count;
+    const fc_status status = fc_method_choose(fc_ewald_cpu(), &setup, &in, &params, err);
+    return status ? status : evaluate(fc_ewald_cpu(), setup, &params, &in, forces, err);
+}
+
+/* Only charges have an error, and it is in proportion to the charge. */
+static fc_status sample_charges(fc_gauge *gauge, fc_error *err)
+{
+    const size_t charged = (size_t)gauge->charges.charged;
+    int32_t *particles = calloc(charged, sizeof *particles);
+    double *sizes = calloc(charged, sizeof *sizes);
+    fc_status status = FC_OK;
+    if (!particles || !sizes) {
+        status = fc_fail(err, FC_ERR_MEMORY, "no memory to sample %zu charges", charged);
+        goto done;
+    }
+    for (size_t i = 0, c = 0; i < gauge->all.count; i++)
+        if (fc_charge(&gauge->all, i) != 0) {
+            particles[c] = (int32_t)i;
+            sizes[c++] = fabs(fc_charge(&gauge->all, i));
+        }
+    fc_sample *sample = &gauge->sample;
+    status = fc_sample_draw(&(fc_population){.count = charged, .sizes = sizes},
+                            charged > MOST_UNSAMPLED ? FC_SAMPLE_SIZE : charged, sample, err);
+    sample->population = gauge->all.count;
+    for (size_t row = 0; row < sample->count; row++)
+        sample->particles[row] = particles[sample->particles[row]];
+done:
+    free(particles);
+    free(sizes);
+    return status;
 }
 
 fc_status fc_gauge_open(fc_gauge *gauge, const fc_setup *setup, const fc_input *in,
@@ -55,33 +86,25 @@ fc_status fc_gauge_open(fc_gauge *gauge, const fc_setup *setup, const fc_input *
     *gauge = (fc_gauge){.setup = *setup,
                         .all = *in,
                         .charges = *charges,
-                        .sampled = charges->charged > MOST_UNSAMPLED,
                         .accuracy = fmax(EXACT_ENOUGH * accuracy, fc_param_accuracy.min)};
     gauge->setup.capacity = in->count;
     gauge->all.on_stage = NULL;
-    const size_t count = gauge->sampled ? SAMPLE_SIZE : (size_t)charges->charged;
-    gauge->targets = calloc(count, sizeof *gauge->targets);
+    const fc_status status = sample_charges(gauge, err);
+    if (status)
+        return status;
+    const size_t count = gauge->sample.count;
     gauge->total = calloc(count, sizeof *gauge->total);
     gauge->part = calloc(count, sizeof *gauge->part);
     gauge->forces = calloc(in->count, sizeof *gauge->forces);
-    if (!gauge->targets || !gauge->total || !gauge->part || !gauge->forces)
+    if (!gauge->total || !gauge->part || !gauge->forces)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for the forces of %zu particles", in->count);
-
-    if (gauge->sampled)
-        fc_charges_sample(in, charges, count, gauge->targets);
-    for (size_t i = 0, t = 0; !gauge->sampled && i < in->count; i++)
-        if (fc_charge(in, i) != 0)
-            gauge->targets[t++] = (int32_t)i;
-    gauge->sample = gauge->all;
-    gauge->sample.targets = gauge->targets;
-    gauge->sample.target_count = count;
     const bool only_real = fc_params_choice(setup->params, &fc_param_part) == FC_PART_REAL;
     return only_real ? FC_OK : exact_forces(gauge, 0, gauge->total, err);
 }
 
 void fc_gauge_close(fc_gauge *gauge)
 {
-    free(gauge->targets);
+    fc_sample_free(&gauge->sample);
     free(gauge->total);
     free(gauge->part);
     free(gauge->forces);
@@ -95,34 +118,24 @@ static fc_status exact_part(const fc_gauge *gauge, const fc_params *params, fc_e
     fc_status status = FC_OK;
     if (part != FC_PART_TOTAL)
         status = exact_forces(gauge, fc_params_number(params, "alpha", 0), gauge->part, err);
-    for (size_t t = 0; part != FC_PART_REAL && t < gauge->sample.target_count; t++)
+    for (size_t t = 0; part != FC_PART_REAL && t < gauge->sample.count; t++)
         fc_add_scaled(gauge->total[t], part == FC_PART_RECIPROCAL ? -1 : 0, gauge->part[t],
                       gauge->part[t]);
     return status;
 }
 
+/* A few close pairs dominate the rms force and a sample would miss them, so P3M's own forces serve
+ * as the screen for it. They may not decide whether the forces vanish. */
 static fc_reading compare(const fc_gauge *gauge)
 {
-    const size_t count = gauge->sample.target_count;
-    double error2 = 0, exact2 = 0, force2 = 0;
-    for (size_t t = 0; t < count; t++) {
-        /* A sampled particle stands for the inverse of its chance to be drawn. */
-        const double q = fc_charge(&gauge->all, (size_t)gauge->targets[t]);
-        const double weight = gauge->sampled ? gauge->charges.sum_q2 / ((double)count * q * q) : 1;
-        double miss[3];
-        fc_add_scaled(gauge->forces[gauge->targets[t]], -1, gauge->part[t], miss);
-        error2 += weight * fc_dot(miss, miss);
-        exact2 += weight * fc_dot(gauge->part[t], gauge->part[t]);
-    }
-    /* A few close pairs dominate the rms force, and a sample would miss them. */
-    for (size_t i = 0; i < gauge->all.count; i++)
-        force2 += fc_dot(gauge->forces[i], gauge->forces[i]);
-
-    const double n = gauge->charges.count, typical = fc_force_scale(&gauge->charges);
-    const bool vanishing = sqrt(exact2 / n) < VANISHING * typical;
-    const double rms_force = sqrt((gauge->sampled ? force2 : exact2) / n);
-    return (fc_reading){sqrt(error2 / n), vanishing ? FC_WEAK_FORCES * typical : rms_force,
-                        vanishing};
+    const fc_sample *sample = &gauge->sample;
+    const double *forces = *gauge->forces, *exact = *gauge->part;
+    const double typical = fc_force_scale(&gauge->charges);
+    const bool vanishing = fc_sample_rms(sample, NULL, NULL, exact, 3).rms < VANISHING * typical;
+    return (fc_reading){.error = fc_sample_rms(sample, forces, NULL, exact, 3).rms,
+                        .scale = vanishing ? FC_WEAK_FORCES * typical
+                                           : fc_sample_rms(sample, NULL, forces, exact, 3).rms,
+                        .vanishing = vanishing};
 }
 
 fc_status fc_gauge_read(const fc_gauge *gauge, const fc_params *params, fc_reading *reading,

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "reference/coulomb/charges.h"
+#include "reference/sample.h"
 
 typedef struct fc_gauge {
     fc_setup setup;
-    fc_input all, sample; /* the same particles, without and with targets */
+    fc_input all;
     fc_charge_summary charges;
-    bool sampled;    /* or the targets are all the charges */
     double accuracy; /* of the Ewald sums */
-    int32_t *targets;
-    double (*total)[3];  /* exact forces on the targets */
+    fc_sample sample;
+    double (*total)[3];  /* exact forces on the sample */
     double (*part)[3];   /* those of the part asked for */
     double (*forces)[3]; /* P3M's, on all particles */
 } fc_gauge;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -14,27 +15,36 @@
 #include "runner/methods.h"
 #include "runner/units.h"
 
-/* The command line's settings. In a folder of cases, each applies to the cases that have its key.
- */
 typedef struct overrides_in_use {
     const char *const *list;
-    json_t *refusals; /* by override, null once a case has taken it; NULL outside a folder */
+    bool in_suite; /* then what they spoil is marked, and is no error yet */
 } overrides_in_use;
 
-static fc_status read_overrides(overrides_in_use overrides, const fc_schema *schema,
-                                json_t *settings, json_t *common, fc_error *err)
+/* One case on its way to points. */
+typedef struct expansion {
+    fc_node root;
+    fc_schema schema;
+    bool in_suite;
+    json_t *common;     /* what all its points have */
+    json_t *fixed;      /* the overrides' keys and values */
+    json_t *taken;      /* the overrides whose key it has */
+    json_t *unknown;    /* from each other override to the reason */
+    fc_error bad_value; /* empty unless it cannot take some override's value */
+} expansion;
+
+static fc_status read_overrides(const char *const *overrides, expansion *e, fc_error *err)
 {
-    for (int i = 0; i < fc_names_count(overrides.list); i++) {
-        const char *override = overrides.list[i];
+    for (int i = 0; i < fc_names_count(overrides); i++) {
         fc_error refusal = {0};
-        const fc_status status = fc_read_override(override, schema, settings, &refusal);
-        if (status && !overrides.refusals)
+        const fc_status status = fc_read_override(overrides[i], &e->schema, e->fixed, &refusal);
+        if (status && !e->in_suite)
             return fc_fail(err, FC_ERR_INPUT, "%s", refusal.message);
+        if (status == FC_ERR_UNSUPPORTED)
+            fc_set_text(e->unknown, overrides[i], refusal.message);
+        else
+            json_array_append_new(e->taken, fc_json_text(overrides[i]));
         if (status && status != FC_ERR_UNSUPPORTED)
-            fc_set_text(common, "bad_override", refusal.message);
-        if (!json_is_null(json_object_get(overrides.refusals, override)))
-            json_object_set_new(overrides.refusals, override,
-                                status ? json_string_nocheck(refusal.message) : json_null());
+            e->bad_value = refusal;
     }
     return FC_OK;
 }
@@ -147,29 +157,88 @@ static fc_status name_case(const char *path, json_t *common, fc_error *err)
     return FC_OK;
 }
 
+/* The caller releases *point, also after a failure. `fixed` may be NULL. */
+static fc_status make_point(const expansion *e, json_t *swept, json_t *fixed, json_t **point,
+                            fc_error *err)
+{
+    *point = json_deep_copy(e->common);
+    json_object_set_new(*point, "point", name_point(swept));
+    /* A path may lead into a value that an earlier setting brought, which other points share. */
+    json_auto_t *own_swept = json_deep_copy(swept), *own_fixed = json_deep_copy(fixed);
+    if (apply_settings(own_swept, *point, err))
+        return fc_node_blame(fc_node_member(e->root, "sweep"), err, FC_ERR_INPUT);
+    if (apply_settings(own_fixed, *point, err))
+        return fc_fail_in(err, FC_ERR_INPUT, "%s: --set", e->root.source);
+    return complete_point(e->root, &e->schema, *point, err);
+}
+
+/* `swept` is the point as the case has it, and `kept` what the overrides leave of that. */
+static fc_status add_point(const expansion *e, json_t *swept, json_t *kept, json_t *points,
+                           fc_error *err)
+{
+    json_auto_t *point = NULL, *plain = NULL;
+    fc_error problem = e->bad_value, own_problem;
+    const bool bad_value = *problem.message;
+    const fc_status status =
+        make_point(e, kept, e->fixed, &point, bad_value ? &own_problem : &problem);
+    const bool has_plain = json_array_size(e->taken) > 0 && e->in_suite &&
+                           make_point(e, swept, NULL, &plain, &own_problem) == FC_OK;
+    if (status && !has_plain)
+        return fc_fail(err, status, "%s", problem.message);
+    if (status || bad_value)
+        fc_set_text(point, "invalid", problem.message);
+    json_object_set_new(point, "index", json_integer((json_int_t)json_array_size(points)));
+    if (json_array_size(e->taken) > 0)
+        json_object_set(point, "overrides", e->taken);
+    if (json_object_size(e->unknown) > 0)
+        json_object_set(point, "unknown_overrides", e->unknown);
+    if (has_plain)
+        json_object_set(point, "without_overrides", plain);
+    json_array_append(points, point);
+    return FC_OK;
+}
+
+/* Points that differed only in a fixed key become one. */
+static fc_status add_points(const expansion *e, const json_t *sweep, json_t *points, fc_error *err)
+{
+    json_auto_t *seen = json_object();
+    fc_status status = FC_OK;
+    for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {
+        json_auto_t *kept = json_copy(json_array_get(sweep, p));
+        const char *key = NULL;
+        const json_t *unused = NULL;
+        json_object_foreach (e->fixed, key, unused)
+            json_object_del(kept, key);
+        char *text = json_dumps(kept, JSON_SORT_KEYS);
+        if (json_object_size(e->fixed) == 0 || !text || !json_object_get(seen, text))
+            status = add_point(e, json_array_get(sweep, p), kept, points, err);
+        json_object_set_new(seen, text, json_true());
+        free(text);
+    }
+    return status;
+}
+
 static fc_status expand(fc_node root, overrides_in_use overrides, json_t *points, fc_error *err)
 {
-    fc_schema schema;
-    json_auto_t *common = NULL, *sweep = NULL, *fixed = json_object();
-    fc_status status = fc_read_case(root, &schema, &common, err);
+    json_auto_t *fixed = json_object(), *taken = json_array(), *unknown = json_object();
+    json_auto_t *sweep = NULL, *own = json_array();
+    expansion e = {.root = root,
+                   .in_suite = overrides.in_suite,
+                   .fixed = fixed,
+                   .taken = taken,
+                   .unknown = unknown};
+    fc_status status = fc_read_case(root, &e.schema, &e.common, err);
     if (!status)
-        status = name_case(root.source, common, err);
+        status = name_case(root.source, e.common, err);
     if (!status)
-        status = read_overrides(overrides, &schema, fixed, common, err);
+        status = read_overrides(overrides.list, &e, err);
     if (!status)
-        status = fc_read_sweep(fc_node_member(root, "sweep"), &schema, fixed, &sweep, err);
-    for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {
-        json_t *point = json_deep_copy(common), *swept = json_array_get(sweep, p);
-        json_object_set_new(point, "point", name_point(swept));
-        json_object_set_new(point, "index", json_integer((json_int_t)p));
-        if (apply_settings(swept, point, err))
-            status = fc_node_blame(fc_node_member(root, "sweep"), err, FC_ERR_INPUT);
-        else if (apply_settings(fixed, point, err))
-            status = fc_fail_in(err, FC_ERR_INPUT, "%s: --set", root.source);
-        else
-            status = complete_point(root, &schema, point, err);
-        json_array_append_new(points, point);
-    }
+        status = fc_read_sweep(fc_node_member(root, "sweep"), &e.schema, &sweep, err);
+    if (!status)
+        status = add_points(&e, sweep, own, err);
+    if (!status)
+        json_array_extend(points, own);
+    json_decref(e.common);
     return status;
 }
 
@@ -185,10 +254,7 @@ static fc_status load_file(const char *path, overrides_in_use overrides, json_t 
     fc_status status = fc_yaml_read(path, &root, err);
     if (status)
         return status;
-    json_auto_t *expanded = json_array();
-    status = expand(root, overrides, expanded, err);
-    if (!status)
-        json_array_extend(points, expanded);
+    status = expand(root, overrides, points, err);
     json_decref(root.content);
     return status;
 }
@@ -205,6 +271,11 @@ fc_status fc_case_load(const char *path, const char *const *overrides, json_t *p
     if (is_folder(path))
         return fc_fail(err, FC_ERR_INPUT, "%s is a folder, not a case file", path);
     return load_file(path, (overrides_in_use){.list = overrides}, points, err);
+}
+
+const char *fc_point_origin(const json_t *point)
+{
+    return fc_get_text(point, json_object_get(point, "seed") ? "case" : "source");
 }
 
 /* ---- Folders ---- */
@@ -239,23 +310,18 @@ static fc_status load_tree(FTS *tree, overrides_in_use overrides, json_t *points
 fc_status fc_cases_load(const char *path, const char *const *overrides, json_t *points,
                         fc_error *err)
 {
+    const overrides_in_use in_suite = {overrides, true};
     if (!is_folder(path))
-        return fc_case_load(path, overrides, points, err);
+        return load_file(path, in_suite, points, err);
     FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
     if (!tree)
         return fc_fail(err, FC_ERR_INPUT, "%s: %s", path, strerror(errno));
-    json_auto_t *refusals = json_object();
     const size_t before = json_array_size(points);
-    const fc_status status = load_tree(tree, (overrides_in_use){overrides, refusals}, points, err);
+    const fc_status status = load_tree(tree, in_suite, points, err);
     fts_close(tree);
     if (status)
         return status;
     if (json_array_size(points) == before)
         return fc_fail(err, FC_ERR_INPUT, "%s holds no case files (*.yaml or *.yml)", path);
-    const char *override = NULL;
-    const json_t *refusal = NULL;
-    json_object_foreach (refusals, override, refusal)
-        if (json_is_string(refusal))
-            return fc_fail(err, FC_ERR_INPUT, "%s", json_string_value(refusal));
     return FC_OK;
 }

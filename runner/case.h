@@ -11,17 +11,22 @@
  *   system  what fc_system_build takes, with `file` resolved
  *   method  `name` and parameters, typed as declared, `prefactor` set from the system's `units`
  *   skip    why the case cannot run on this machine, if so
+ *   overrides          those that apply to it
+ *   without_overrides  the point as the case has it, if any apply and it is valid so
  *   and the case's other keys but `sweep`, as they are there
  *
  * `overrides` are NULL-terminated "key=value" strings, which also replace a sweep over that key. */
 fc_status fc_case_load(const char *path, const char *const *overrides, json_t *points,
                        fc_error *err);
 
-/* The same for a case that has been parsed. */
+/* What a message calls a point: its file or, since a drawn one's is soon gone, its case. */
+const char *fc_point_origin(const json_t *point);
+
+/* As fc_case_load, for a case that has been parsed. */
 fc_status fc_case_expand(fc_node root, const char *const *overrides, json_t *points, fc_error *err);
 
-/* Loads a case file, or every case under a folder in the order of their paths. There an override
- * applies to the cases that have its key, and fails if none takes it. A case that has the key but
- * not the value gets a `bad_override` message, which matters only if the case is to run. */
+/* Loads a case file, or every case under a folder in the order of their paths, as part of a suite.
+ * An override whose key a case lacks goes to `unknown_overrides`, with the reason, and a point that
+ * overrides spoil is marked `invalid`. The checks of runner/overrides.h then judge the suite. */
 fc_status fc_cases_load(const char *path, const char *const *overrides, json_t *points,
                         fc_error *err);

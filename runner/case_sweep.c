@@ -1,6 +1,5 @@
 #include "runner/case_sweep.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_POINTS = 10000 };
@@ -74,39 +73,13 @@ static fc_status read_listed(fc_node sweep, const fc_schema *schema, json_t **po
     return status;
 }
 
-/* Points that differed only in a fixed key become one. */
-static void drop_fixed(json_t *points, const json_t *fixed)
+fc_status fc_read_sweep(fc_node sweep, const fc_schema *schema, json_t **points, fc_error *err)
 {
-    json_auto_t *seen = json_object();
-    for (size_t p = 0; p < json_array_size(points);) {
-        json_t *point = json_array_get(points, p), *value = NULL;
-        const char *key = NULL;
-        void *next = NULL;
-        json_object_foreach_safe(point, next, key, value) if (json_object_get(fixed, key))
-            json_object_del(point, key);
-        char *text = json_dumps(point, JSON_SORT_KEYS);
-        if (text && json_object_get(seen, text))
-            json_array_remove(points, p);
-        else
-            p++;
-        json_object_set_new(seen, text, json_true());
-        free(text);
-    }
-}
-
-fc_status fc_read_sweep(fc_node sweep, const fc_schema *schema, const json_t *fixed,
-                        json_t **points, fc_error *err)
-{
-    fc_status status = FC_OK;
     if (json_array_size(sweep.content) > 0)
-        status = read_listed(sweep, schema, points, err);
-    else if (!sweep.content || json_is_object(sweep.content))
-        status = read_product(sweep, schema, points, err);
-    else
-        status = fc_reject_node(sweep, "a map of lists or a list of maps", err);
-    if (!status && json_object_size(fixed) > 0)
-        drop_fixed(*points, fixed);
-    return status;
+        return read_listed(sweep, schema, points, err);
+    if (!sweep.content || json_is_object(sweep.content))
+        return read_product(sweep, schema, points, err);
+    return fc_reject_node(sweep, "a map of lists or a list of maps", err);
 }
 
 fc_status fc_read_override(const char *override, const fc_schema *schema, json_t *settings,

@@ -4,10 +4,9 @@
 
 #include "runner/case_schema.h"
 
-/* Makes a list with one map of settings for each point, leaving out the keys of `fixed`. Without a
- * sweep there is one empty point. The caller releases *points, after a failure too. */
-fc_status fc_read_sweep(fc_node sweep, const fc_schema *schema, const json_t *fixed,
-                        json_t **points, fc_error *err);
+/* Makes a list with one map of settings for each point. Without a sweep there is one empty point.
+ * The caller releases *points, after a failure too. */
+fc_status fc_read_sweep(fc_node sweep, const fc_schema *schema, json_t **points, fc_error *err);
 
 /* Adds "key=value" to the map `settings`. FC_ERR_UNSUPPORTED if the case has no such key. */
 fc_status fc_read_override(const char *override, const fc_schema *schema, json_t *settings,

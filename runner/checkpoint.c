@@ -1,10 +1,7 @@
 #include "runner/checkpoint.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <stdio.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "bench/clock.h"
 #include "runner/fields.h"
@@ -49,41 +46,6 @@ fc_status fc_checkpoint_open(fc_checkpoint *checkpoint, const char *folder, bool
     remember(aside, checkpoint->earlier);
     checkpoint->resumed = json_incref(aside ? aside : last);
     return status;
-}
-
-static void add_file(json_t *facts, const char *path)
-{
-    struct stat about;
-    if (path && stat(path, &about) == 0)
-        json_array_append_new(facts, json_pack("[I, I, I]", (json_int_t)about.st_size,
-                                               (json_int_t)about.st_mtim.tv_sec,
-                                               (json_int_t)about.st_mtim.tv_nsec));
-}
-
-json_t *fc_job_id(const fc_job *job, const char *plugin, const json_t *machine)
-{
-    static const char *const FILES[] = {"system.file", "system.topology", "system.coefficients",
-                                        "expect.coefficients", NULL};
-    json_auto_t *point = json_deep_copy(job->point);
-    json_auto_t *facts =
-        json_pack("[O, s, i, b, s, s]", point, job->method->backend, job->precision, job->bench,
-                  fc_get_text(machine, "version"), fc_get_text(machine, "commit"));
-    for (const char *const *file = FILES; *file; file++) {
-        if (!json_object_get(point, "seed")) /* a drawn case is written afresh for each run */
-            add_file(facts, json_string_value(fc_get_path(point, *file)));
-        fc_set_path(point, *file, json_null());
-    }
-    json_object_del(point, "source");
-    add_file(facts, plugin);
-    if (job->bench)
-        json_array_append_new(facts, json_pack("[s, O?]", fc_get_text(machine, "cpu"),
-                                               fc_get_path(machine, "gpu.name")));
-    char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS | FC_JSON_DIGITS);
-    const size_t length = text ? strlen(text) : 0;
-    json_t *id = json_sprintf("%08lx%08lx", crc32_z(0, (const Bytef *)text, length),
-                              adler32_z(1, (const Bytef *)text, length));
-    free(text);
-    return id;
 }
 
 json_t *fc_checkpoint_find(const fc_checkpoint *checkpoint, const json_t *job_id)

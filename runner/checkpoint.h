@@ -1,9 +1,11 @@
 /* Keeps the results of a run as they come, so that --resume need not repeat them. */
 #pragma once
 
+#include <jansson.h>
 #include <limits.h>
+#include <stdbool.h>
 
-#include "runner/job.h"
+#include "fieldcheck.h"
 
 /* Zeroed, it keeps nothing. End with fc_checkpoint_close. */
 typedef struct fc_checkpoint {
@@ -16,9 +18,6 @@ typedef struct fc_checkpoint {
 
 fc_status fc_checkpoint_open(fc_checkpoint *checkpoint, const char *folder, bool resume,
                              fc_error *err);
-
-/* Changes with all that a result depends on: the case, its files, the back end and the build. */
-json_t *fc_job_id(const fc_job *job, const char *plugin, const json_t *machine);
 
 /* NULL if that job has to run. */
 json_t *fc_checkpoint_find(const fc_checkpoint *checkpoint, const json_t *job_id);

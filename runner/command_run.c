@@ -3,8 +3,12 @@
 
 #include "bench/clock.h"
 #include "core/status.h"
+#include "runner/case.h"
 #include "runner/checkpoint.h"
+#include "runner/coverage.h"
 #include "runner/fields.h"
+#include "runner/interrupt.h"
+#include "runner/job_id.h"
 #include "runner/plan.h"
 #include "runner/plugin.h"
 #include "runner/replay.h"
@@ -34,20 +38,32 @@ static bool is_plugins_fault(batch *b, const fc_job *job)
            fc_worker_ask(&b->call->worker, fc_task_run(&twin), &answer, NULL) == FC_OK;
 }
 
+static json_t *invalid_result(const fc_job *job, const char *reason)
+{
+    json_auto_t *text = fc_json_text(reason);
+    json_auto_t *message = json_sprintf("invalid with --set: %s", json_string_value(text));
+    json_t *result = fc_job_unfinished(job, "skip", json_string_value(message));
+    json_object_set(result, "invalid", text);
+    return result;
+}
+
 /* Fails only for what must stop the run. */
 static fc_status result_of(batch *b, const fc_job *job, const fc_reply *reply, json_t **result,
                            fc_error *err)
 {
     const fc_status status = reply->status;
-    if (status && status != FC_ERR_UNSUPPORTED && status != FC_ERR_DEVICE &&
-        !is_plugins_fault(b, job))
-        return fc_fail(
-            err, status, "%s: %s",
-            fc_get_text(job->point, json_object_get(job->point, "seed") ? "case" : "source"),
-            reply->error.message);
-    *result = status ? fc_job_unfinished(job, status == FC_ERR_UNSUPPORTED ? "skip" : "error",
-                                         reply->error.message)
-                     : json_incref(reply->answer);
+    const char *message = reply->error.message;
+    if (!status)
+        *result = json_incref(reply->answer);
+    else if (status == FC_ERR_UNSUPPORTED)
+        *result = fc_job_unfinished(job, "skip", message);
+    else if (status == FC_ERR_DEVICE || is_plugins_fault(b, job))
+        *result = fc_job_unfinished(job, "error", message);
+    else if (status == FC_ERR_INPUT &&
+             fc_overrides_are_to_blame(&b->call->worker, job, fc_task_run))
+        *result = invalid_result(job, message);
+    else
+        return fc_fail(err, status, "%s: %s", fc_point_origin(job->point), message);
     fc_set_number(*result, "wall_s", reply->wall_s);
     return FC_OK;
 }
@@ -57,18 +73,22 @@ static fc_reply ask_worker(batch *b, json_t *request)
 {
     fc_reply reply = {0};
     const double start = fc_clock();
+    if (fc_is_interrupted()) {
+        json_decref(request);
+        return (fc_reply){.status = FC_ERR_UNSUPPORTED};
+    }
     reply.status = fc_worker_ask(&b->call->worker, request, &reply.answer, &reply.error);
     reply.wall_s = fc_clock() - start;
     return reply;
 }
 
-static bool fails_too(void *context, const fc_job *job)
+static bool fails_too(void *context, const fc_job *job, const json_t *original)
 {
     const fc_reply reply = ask_worker(context, fc_task_run(job));
     json_auto_t *result = NULL;
     result_of(context, job, &reply, &result, NULL);
     json_decref(reply.answer);
-    return fc_result_failed(result);
+    return fc_results_fail_alike(result, original);
 }
 
 static fc_status follow_up(batch *b, const fc_job *job, json_t *result, fc_error *err)
@@ -92,12 +112,18 @@ static void show_new_rows(batch *b)
     }
 }
 
-static fc_status save_so_far(batch *b, fc_error *err)
+static json_t *known_results(const batch *b)
 {
-    json_auto_t *known = json_array();
-    for (size_t j = 0; j < b->plan.count; j++)
+    json_t *known = json_array();
+    for (size_t j = 0; j < json_array_size(b->results); j++)
         if (json_is_object(json_array_get(b->results, j)))
             json_array_append(known, json_array_get(b->results, j));
+    return known;
+}
+
+static fc_status save_so_far(batch *b, fc_error *err)
+{
+    json_auto_t *known = known_results(b);
     json_auto_t *document = fc_results_document(b->call->options.command, b->plan.machine, known);
     return fc_checkpoint_save(&b->checkpoint, document, err);
 }
@@ -115,6 +141,8 @@ static fc_status take_reply(void *context, const fc_reply *reply, fc_error *err)
     fc_status status = result_of(b, &b->plan.jobs[j], reply, &result, err);
     if (!status && fc_result_failed(result))
         status = follow_up(b, &b->plan.jobs[j], result, err);
+    if (fc_is_interrupted()) /* which may be all that is wrong with this result */
+        return fc_fail(err, FC_ERR_SYSTEM, "the run was interrupted");
     if (status)
         return status;
     json_object_set(result, "job_id", json_array_get(b->ids, j));
@@ -127,6 +155,7 @@ static fc_status take_reply(void *context, const fc_reply *reply, fc_error *err)
 static fc_status answer_in_turn(batch *b, fc_error *err)
 {
     fc_status status = FC_OK;
+    fc_interrupt_hold(&b->call->worker);
     for (size_t r = 0; r < json_array_size(b->requests) && !status; r++) {
         const fc_job *job = &b->plan.jobs[job_behind(b, r)];
         char errand[256];
@@ -140,21 +169,27 @@ static fc_status answer_in_turn(batch *b, fc_error *err)
         b->call->worker.errand = NULL;
         json_decref(reply.answer);
     }
+    fc_interrupt_release();
     return status;
 }
 
 /* Gives the job its result if it is skipped or was done before, and otherwise a request. */
-static void enter_job(batch *b, size_t j)
+static void enter_job(batch *b, const fc_job_namer *namer, size_t j)
 {
     const fc_job *job = &b->plan.jobs[j];
-    json_t *id = fc_job_id(job, b->call->options.plugin, b->plan.machine);
+    json_t *id = fc_job_id(namer, job);
     json_t *earlier = fc_checkpoint_find(&b->checkpoint, id);
     json_array_append_new(b->ids, id);
     fc_error reason;
+    const fc_status refusal = fc_plan_admits(&b->plan, job, &reason);
     if (earlier) {
+        if (fc_result_failed(earlier)) /* the program or the case may have moved since */
+            json_object_set_new(earlier, "replay", fc_replay_line(&b->call->options, job));
         json_array_append(b->results, earlier);
         b->resumed++;
-    } else if (fc_plan_admits(&b->plan, job, &reason)) {
+    } else if (refusal == FC_ERR_INPUT) {
+        json_array_append_new(b->results, invalid_result(job, reason.message));
+    } else if (refusal) {
         json_array_append_new(b->results, fc_job_unfinished(job, "skip", reason.message));
     } else {
         json_t *request = fc_task_run(job);
@@ -167,8 +202,10 @@ static void enter_job(batch *b, size_t j)
 static fc_status enter_jobs(batch *b, fc_error *err)
 {
     const fc_options *options = &b->call->options;
+    fc_job_namer namer = fc_job_namer_open(b->plan.machine, options->plugin);
     for (size_t j = 0; j < b->plan.count; j++)
-        enter_job(b, j);
+        enter_job(b, &namer, j);
+    fc_job_namer_close(&namer);
     if (!fc_option(options, "resume"))
         return FC_OK;
     fprintf(stderr, "fieldcheck: resuming: %zu results are kept, and %zu jobs remain\n", b->resumed,
@@ -181,28 +218,68 @@ static fc_status run_jobs(batch *b, fc_error *err)
     const fc_invocation *call = b->call;
     b->table = fc_table_for(b->plan.points, strcmp(call->options.command, "bench") == 0);
     show_new_rows(b);
-    const fc_status status =
-        call->crew ? call->crew->answer(&call->worker, b->requests, take_reply, b, err)
-                   : answer_in_turn(b, err);
+    fc_status status = call->crew
+                           ? call->crew->answer(&call->worker, b->requests, take_reply, b, err)
+                           : answer_in_turn(b, err);
+    if (!status)
+        status = fc_check_overrides_ran(&b->plan, b->results, err);
     if (status && b->checkpoint.spent_s > 0)
         save_so_far(b, NULL);
     return status;
 }
 
-static fc_status publish(batch *b, fc_error *err)
+/* `run_error` is why the run as a whole failed, or NULL. */
+static fc_status write_junit(const batch *b, const json_t *results, const char *run_error,
+                             fc_error *err)
+{
+    const char *path = fc_option(&b->call->options, "junit");
+    return path ? fc_junit_write(path, results, run_error, err) : FC_OK;
+}
+
+static fc_status publish(batch *b, const char *run_error, fc_error *err)
 {
     const fc_options *options = &b->call->options;
     json_auto_t *document = fc_results_document(options->command, b->plan.machine, b->results);
+    if (run_error)
+        fc_set_text(document, "message", run_error);
     if (!fc_option(options, "random")) /* those meshes are coarse on purpose */
         fc_table_warn(b->results);
     fc_status status = options->out ? fc_save_results(b->call, document, err) : FC_OK;
-    if (!status && fc_option(options, "junit"))
-        status = fc_junit_write(fc_option(options, "junit"), b->results, err);
+    if (!status)
+        status = write_junit(b, b->results, run_error, err);
     if (options->json)
         fc_print_json(document, JSON_INDENT(1));
     else
         fc_table_finish(b->results, status ? NULL : options->out);
     return status;
+}
+
+static fc_status finish(batch *b, fc_error *err)
+{
+    fc_error why;
+    const bool shows_nothing = fc_run_shows_nothing(&b->call->options, &b->plan, b->results, &why);
+    const fc_status status = publish(b, shows_nothing ? why.message : NULL, err);
+    fflush(stdout);
+    if (shows_nothing)
+        fprintf(stderr, "fieldcheck: %s\n", why.message);
+    b->call->failed |= shows_nothing;
+    return status;
+}
+
+/* What was finished before the run stopped. With --out it has been saved already. */
+static void publish_unfinished(const batch *b, const char *reason)
+{
+    const fc_options *options = &b->call->options;
+    json_auto_t *known = known_results(b);
+    json_auto_t *document = fc_results_document(
+        options->command, b->plan.machine ? b->plan.machine : json_null(), known);
+    json_object_set_new(document, "unfinished", json_true());
+    fc_set_text(document, "message", reason);
+    write_junit(b, known, reason, NULL);
+    if (options->json)
+        fc_print_json(document, JSON_INDENT(1));
+    else if (b->table.has_header)
+        fc_table_finish(known, NULL);
 }
 
 fc_status fc_command_run(fc_invocation *call, fc_error *err)
@@ -220,8 +297,10 @@ fc_status fc_command_run(fc_invocation *call, fc_error *err)
         status = enter_jobs(&b, err);
     if (!status)
         status = run_jobs(&b, err);
-    if (!status)
-        status = publish(&b, err);
+    if (status)
+        publish_unfinished(&b, err->message);
+    else
+        status = finish(&b, err);
     fc_checkpoint_close(&b.checkpoint, !status);
     fc_plan_free(&b.plan);
     return status;

@@ -9,6 +9,7 @@
 #include "runner/case.h"
 #include "runner/fields.h"
 #include "runner/filter.h"
+#include "runner/overrides.h"
 
 enum { LONGEST_PATH = PATH_MAX + 32 };
 
@@ -25,14 +26,10 @@ fc_status fc_load_points(const fc_invocation *call, const char *bundled, json_t 
     for (int i = 0; i < options->path_count && !status; i++)
         status = fc_cases_load(options->paths[i], options->overrides, points, err);
     if (!status)
+        status = fc_check_override_keys(points, err);
+    if (!status)
         status = fc_filter_points(options, points, err);
-    for (size_t p = 0; p < json_array_size(points) && !status; p++) {
-        const json_t *point = json_array_get(points, p);
-        if (json_object_get(point, "bad_override"))
-            return fc_fail(err, FC_ERR_INPUT, "%s: %s", fc_get_text(point, "source"),
-                           fc_get_text(point, "bad_override"));
-    }
-    return status;
+    return status ? status : fc_check_override_values(points, err);
 }
 
 fc_status fc_prepare_out(const fc_invocation *call, fc_error *err)

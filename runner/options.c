@@ -151,7 +151,8 @@ static fc_status take_flag(int letter, const char *word, const char *const *acce
 fc_status fc_options_parse(int argc, char **argv, const char *const *accepted, fc_options *options,
                            fc_error *err)
 {
-    *options = (fc_options){.command = argv[0], .precision = FC_ANY_PRECISION, .timeout_s = 600};
+    *options = (fc_options){
+        .command = argv[0], .precision = FC_ANY_PRECISION, .timeout_s = FC_USUAL_TIMEOUT_S};
     fc_status status = FC_OK;
     for (int letter = 0; !status && (letter = getopt_long(argc, argv, ":o:h", FLAGS, NULL)) >= 0;)
         status = take_flag(letter, argv[optind - 1], accepted, options, err);

@@ -5,7 +5,7 @@
 
 #include "fieldcheck.h"
 
-enum { FC_MAX_OVERRIDES = 64, FC_KEPT_FLAGS = 32, FC_ANY_PRECISION = -1 };
+enum { FC_MAX_OVERRIDES = 64, FC_KEPT_FLAGS = 32, FC_ANY_PRECISION = -1, FC_USUAL_TIMEOUT_S = 600 };
 
 typedef struct fc_options {
     const char *command;

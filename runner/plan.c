@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "core/status.h"
+#include "runner/case.h"
 #include "runner/case_schema.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/overrides.h"
 #include "runner/plugin.h"
 #include "runner/tasks.h"
 
@@ -62,6 +64,8 @@ static bool list_jobs(const fc_options *options, bool flags_win, fc_plan *plan)
 
 fc_status fc_plan_admits(const fc_plan *plan, const fc_job *job, fc_error *err)
 {
+    if (json_object_get(job->point, "invalid"))
+        return fc_fail(err, FC_ERR_INPUT, "%s", fc_get_text(job->point, "invalid"));
     if (json_object_get(job->point, "skip"))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s", fc_get_text(job->point, "skip"));
     if (!job->method->precisions)
@@ -79,6 +83,17 @@ fc_job fc_twin_job(const fc_job *job)
 {
     return (fc_job){.point = job->point,
                     .method = fc_twin_of(json_object_get(job->point, "method"))};
+}
+
+bool fc_overrides_are_to_blame(fc_worker *worker, const fc_job *job, fc_task_maker *task)
+{
+    fc_job plain = *job;
+    if (!(plain.point = json_object_get(job->point, "without_overrides")))
+        return false;
+    if (fc_is_plugin(plain.method))
+        plain = fc_twin_job(&plain);
+    json_auto_t *answer = NULL;
+    return fc_worker_ask(worker, task(&plain), &answer, NULL) != FC_ERR_INPUT;
 }
 
 static bool has_nested_params(const fc_method *method)
@@ -101,10 +116,13 @@ static fc_status rehearse(fc_worker *worker, const fc_plan *plan, fc_error *err)
         last = job->point;
         json_t *nothing = NULL;
         /* Any other failure is the job's to report. */
-        if (fc_worker_ask(worker, fc_task_rehearse(&twin), &nothing, err) == FC_ERR_INPUT)
-            return fc_fail_in(err, FC_ERR_INPUT, "%s", fc_get_text(job->point, "source"));
+        if (fc_worker_ask(worker, fc_task_rehearse(&twin), &nothing, err) != FC_ERR_INPUT)
+            continue;
+        if (!fc_overrides_are_to_blame(worker, &twin, fc_task_rehearse))
+            return fc_fail_in(err, FC_ERR_INPUT, "%s", fc_point_origin(job->point));
+        fc_set_text((json_t *)job->point, "invalid", err->message);
     }
-    return FC_OK;
+    return fc_check_override_values(plan->points, err);
 }
 
 static fc_status load_points(const fc_invocation *call, fc_plan *plan, fc_error *err)

@@ -12,6 +12,7 @@
 #include "core/status.h"
 #include "runner/commands.h"
 #include "runner/help.h"
+#include "runner/interrupt.h"
 #include "runner/plugin.h"
 
 enum { EXIT_PASSED, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_MACHINE_CANNOT };
@@ -130,5 +131,6 @@ int fc_program_run(int argc, char **argv, const fc_crew *crew)
         status = fc_fail(&err, FC_ERR_SYSTEM, "cannot write to standard output");
     if (status)
         fprintf(stderr, "fieldcheck: %s\n", err.message);
+    fc_interrupt_deliver();
     return exit_status(status, call.failed);
 }

@@ -20,6 +20,27 @@ bool fc_result_is_gross(const json_t *result)
     return json_is_true(json_object_get(result, "gross_error"));
 }
 
+static bool fails_check(const json_t *result, const char *name)
+{
+    const json_t *check = NULL;
+    size_t c = 0;
+    json_array_foreach (json_object_get(result, "checks"), c, check)
+        if (fc_text_is(check, "name", name) && json_is_false(json_object_get(check, "pass")))
+            return true;
+    return false;
+}
+
+bool fc_results_fail_alike(const json_t *a, const json_t *b)
+{
+    const json_t *check = NULL;
+    size_t c = 0;
+    json_array_foreach (json_object_get(a, "checks"), c, check)
+        if (json_is_false(json_object_get(check, "pass")) &&
+            fails_check(b, fc_get_text(check, "name")))
+            return true;
+    return fc_text_is(a, "status", "error") && fc_text_is(b, "status", "error");
+}
+
 const char *fc_why_not_judged(const json_t *result)
 {
     const char *reason = fc_get_text(result, "message");

@@ -16,6 +16,9 @@ bool fc_result_finished(const json_t *result);
 /* Its relative force error is over 10%, whatever its status. */
 bool fc_result_is_gross(const json_t *result);
 
+/* Both have crashed or hung, or both fail some check of the same name. */
+bool fc_results_fail_alike(const json_t *a, const json_t *b);
+
 /* Why a measured result has no limit. */
 const char *fc_why_not_judged(const json_t *result);
 

@@ -56,6 +56,27 @@ static fc_status check_document(const json_t *document, fc_error *err)
     return FC_OK;
 }
 
+/* Earlier releases gave "pass" also where only the outputs' form was checked. */
+static bool passed_unjudged(const json_t *result)
+{
+    const json_t *verdicts = json_object_get(result, "verdicts"), *check = NULL;
+    size_t c = 0;
+    json_array_foreach (json_object_get(result, "checks"), c, check)
+        if (json_is_true(json_object_get(check, "pass")) && !fc_text_is(check, "kind", "output"))
+            return false;
+    return fc_text_is(result, "status", "pass") && json_object_get(result, "time") &&
+           fc_text_is(verdicts, "implementation", "skip") && fc_text_is(verdicts, "method", "skip");
+}
+
+static void mark_measured(const json_t *document)
+{
+    size_t r = 0;
+    json_t *result = NULL;
+    json_array_foreach (json_object_get(document, "results"), r, result)
+        if (passed_unjudged(result))
+            fc_set_text(result, "status", "measured");
+}
+
 fc_status fc_results_read(const char *path, json_t **document, fc_error *err)
 {
     char inside[PATH_MAX];
@@ -89,6 +110,7 @@ fc_status fc_results_read(const char *path, json_t **document, fc_error *err)
                        problem.text);
     if (check_document(read, err))
         return fc_fail_in(err, FC_ERR_INPUT, "%.300s", path);
+    mark_measured(read);
     *document = json_incref(read);
     return FC_OK;
 }

@@ -190,9 +190,12 @@ static void explain_failure(const json_t *result)
     for (size_t c = 0; c < json_array_size(checks); c++)
         if (json_is_false(json_object_get(json_array_get(checks, c), "pass")))
             explain_check(json_array_get(checks, c));
-    if (json_object_get(result, "shrunk"))
-        printf("  shrunk to %.0f particles, in %s\n", fc_number_at(result, "shrunk", "n"),
-               fc_get_text(json_object_get(result, "shrunk"), "case"));
+    const json_t *shrunk = json_object_get(result, "shrunk");
+    if (shrunk)
+        printf("  shrunk to %.0f particles, in %s%s\n", fc_get_number(shrunk, "n"),
+               fc_get_text(shrunk, "case"),
+               json_is_false(json_object_get(shrunk, "fails")) ? ", which does not fail every time"
+                                                               : "");
     if (json_object_get(result, "replay"))
         printf("  replay: %s\n", fc_get_text(result, "replay"));
 }

@@ -12,7 +12,9 @@
 #include "runner/fields.h"
 #include "runner/filter.h"
 #include "runner/methods.h"
+#include "runner/overrides.h"
 #include "runner/random/draw.h"
+#include "runner/replay.h"
 
 enum { MOST_CASES = 100000, MOST_METHOD_DRAWS = 1000, MOST_SHRINK_RUNS = 120, NAME_ROOM = 64 };
 static const double MOST_SEED = 1e11;
@@ -61,9 +63,10 @@ static fc_status write_case(const fc_drawn *drawn, const subset *kept, const cha
         return fc_fail(err, FC_ERR_INPUT, "the path %.200s is too long", folder);
     fc_status status = write_particles(path, &drawn->frame.system, kept, err);
     json_auto_t *body = json_copy(drawn->body), *excluded = exclusions_among(drawn, kept);
-    json_object_set_new(body, "system",
-                        json_pack("{s:s+, s:O*}", "file", name, ".xyz", "exclusions",
-                                  json_array_size(excluded) ? excluded : NULL));
+    json_t *system = json_pack("{s:s+, s:O*}", "file", name, ".xyz", "exclusions",
+                               json_array_size(excluded) ? excluded : NULL);
+    json_object_update_missing(system, json_object_get(body, "system"));
+    json_object_set_new(body, "system", system);
     memcpy(strrchr(path, '.'), ".yaml", sizeof ".yaml");
     FILE *file = NULL;
     if (status || (status = fc_file_create(path, &file, err)))
@@ -74,13 +77,13 @@ static fc_status write_case(const fc_drawn *drawn, const subset *kept, const cha
 }
 
 /* Each gets a name of its own, since the worker knows systems by their files. */
-static fc_status load(fc_random_suite *suite, const fc_options *options, const fc_drawn *drawn,
+static fc_status load(fc_random_suite *suite, const char *const *overrides, const fc_drawn *drawn,
                       const subset *kept, json_t *points, fc_error *err)
 {
     char name[NAME_ROOM], path[PATH_MAX];
     snprintf(name, sizeof name, "%zu", suite->files++);
     const fc_status status = write_case(drawn, kept, suite->folder, name, path, err);
-    return status ? status : fc_case_load(path, options->overrides, points, err);
+    return status ? status : fc_cases_load(path, overrides, points, err);
 }
 
 /* The caller frees both, also after a failure. */
@@ -133,13 +136,16 @@ fc_status fc_random_open(fc_random_suite *suite, const fc_options *options, json
         fc_drawn drawn;
         subset all;
         if (!(status = draw(seed, method, &drawn, &all, err)))
-            status = load(suite, options, &drawn, &all, points, err);
-        json_object_set_new(json_array_get(points, json_array_size(points) - 1), "seed",
-                            json_integer((json_int_t)seed));
+            status = load(suite, options->overrides, &drawn, &all, points, err);
+        if (!status)
+            json_object_set_new(json_array_get(points, json_array_size(points) - 1), "seed",
+                                json_integer((json_int_t)seed));
         fc_drawn_free(&drawn);
         free(all.index);
     }
-    return status;
+    if (!status)
+        status = fc_check_override_keys(points, err);
+    return status ? status : fc_check_override_values(points, err);
 }
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
@@ -158,13 +164,35 @@ void fc_random_close(fc_random_suite *suite)
 
 typedef struct shrinker {
     fc_random_suite *suite;
-    const fc_options *options;
     const fc_job *job;
+    json_t *result;
     fc_fails_too *fails;
     void *context;
     fc_drawn drawn;
     subset kept;
 } shrinker;
+
+/* Writes the overrides into the drawn case, so that what is tried is what will be saved. */
+static void adopt_overrides(fc_drawn *drawn, const json_t *point)
+{
+    for (const char *const *key =
+             (const char *const[]){"method", "system", "require", "backends", NULL};
+         *key; key++)
+        if (json_object_get(point, *key))
+            json_object_set_new(drawn->body, *key, json_deep_copy(json_object_get(point, *key)));
+    json_t *system = json_object_get(drawn->body, "system");
+    json_array_clear(drawn->exclusions);
+    json_array_extend(drawn->exclusions, json_object_get(system, "exclusions"));
+    json_object_del(system, "exclusions");
+}
+
+/* The job that is being shrunk, on the only point of another case. */
+static fc_job job_on(const shrinker *s, const json_t *points)
+{
+    fc_job job = *s->job;
+    job.point = json_array_get(points, 0);
+    return job;
+}
 
 /* Drops those particles if the job fails without them. */
 static fc_status try_without(shrinker *s, size_t first, size_t count, bool *dropped, fc_error *err)
@@ -175,10 +203,9 @@ static fc_status try_without(shrinker *s, size_t first, size_t count, bool *drop
     for (size_t k = 0; k < fewer.count; k++)
         fewer.index[k] = s->kept.index[k < first ? k : k + count];
     json_auto_t *points = json_array();
-    const fc_status status = load(s->suite, s->options, &s->drawn, &fewer, points, err);
-    fc_job job = *s->job;
-    job.point = json_array_get(points, 0);
-    *dropped = !status && s->fails(s->context, &job);
+    const fc_status status = load(s->suite, NULL, &s->drawn, &fewer, points, err);
+    const fc_job job = job_on(s, points);
+    *dropped = !status && s->fails(s->context, &job, s->result);
     free(*dropped ? s->kept.index : fewer.index);
     s->kept = *dropped ? fewer : s->kept;
     return status;
@@ -201,24 +228,48 @@ static fc_status shrink(shrinker *s, fc_error *err)
     return status;
 }
 
+/* The saved file is run once more, since a fault may come and go. */
+static fc_status describe_saved(const shrinker *s, const fc_options *options, const char *path,
+                                fc_error *err)
+{
+    json_auto_t *points = json_array();
+    const fc_status status = fc_case_load(path, NULL, points, err);
+    if (status)
+        return status;
+    const fc_job job = job_on(s, points);
+    json_object_set_new(s->result, "shrunk",
+                        json_pack("{s:I, s:o, s:o*, s:b}", "n", (json_int_t)s->kept.count, "case",
+                                  fc_json_text(path), "replay", fc_replay_line(options, &job),
+                                  "fails", s->fails(s->context, &job, s->result)));
+    return FC_OK;
+}
+
+static fc_status save(const shrinker *s, const fc_options *options, fc_error *err)
+{
+    const char *folder = options->out ? options->out : USUAL_FOLDER;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return fc_fail(err, FC_ERR_SYSTEM, "cannot make %.300s: %s", folder, strerror(errno));
+    /* A seed can fail on the CPU and on the GPU in one run, with other particles left. */
+    char name[NAME_ROOM], path[PATH_MAX];
+    snprintf(name, sizeof name, "%s-%s%s", fc_get_text(s->job->point, "case"),
+             strcmp(s->job->method->backend, "gpu") == 0 ? "gpu-" : "",
+             fc_precision_names[s->job->precision]);
+    const fc_status status = write_case(&s->drawn, &s->kept, folder, name, path, err);
+    return status ? status : describe_saved(s, options, path, err);
+}
+
 fc_status fc_random_shrink(fc_random_suite *suite, const fc_options *options, const fc_job *job,
                            fc_fails_too *fails, void *context, json_t *result, fc_error *err)
 {
-    shrinker s = {suite, options, job, fails, .context = context};
+    shrinker s = {suite, job, result, fails, .context = context};
     fc_status status = draw((uint64_t)fc_get_number(job->point, "seed"), job->method->name,
                             &s.drawn, &s.kept, err);
-    if (!status)
+    if (!status) {
+        adopt_overrides(&s.drawn, job->point);
         status = shrink(&s, err);
-    const char *folder = options->out ? options->out : USUAL_FOLDER;
-    if (!status && mkdir(folder, 0777) != 0 && errno != EEXIST)
-        status = fc_fail(err, FC_ERR_SYSTEM, "cannot make %.300s: %s", folder, strerror(errno));
-    char name[NAME_ROOM], path[PATH_MAX];
-    snprintf(name, sizeof name, "%s-%s", fc_get_text(job->point, "case"),
-             fc_precision_names[job->precision]);
-    if (!status && !(status = write_case(&s.drawn, &s.kept, folder, name, path, err)))
-        json_object_set_new(
-            result, "shrunk",
-            json_pack("{s:I, s:o}", "n", (json_int_t)s.kept.count, "case", fc_json_text(path)));
+    }
+    if (!status)
+        status = save(&s, options, err);
     fc_drawn_free(&s.drawn);
     free(s.kept.index);
     return status;

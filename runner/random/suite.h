@@ -17,10 +17,10 @@ fc_status fc_random_open(fc_random_suite *suite, const fc_options *options, json
                          fc_error *err);
 void fc_random_close(fc_random_suite *suite);
 
-/* Whether the job fails too, like the one that is being shrunk. */
-typedef bool fc_fails_too(void *context, const fc_job *job);
+/* Whether the job fails in the same way as the one that gave `original`. */
+typedef bool fc_fails_too(void *context, const fc_job *job, const json_t *original);
 
-/* Drops particles for as long as the job still fails, saves what is left as a case, and describes
- * that in result.shrunk. */
+/* Drops particles for as long as the job still fails, saves what is left as a case that
+ * needs no --set, and describes that in result.shrunk. */
 fc_status fc_random_shrink(fc_random_suite *suite, const fc_options *options, const fc_job *job,
                            fc_fails_too *fails, void *context, json_t *result, fc_error *err);

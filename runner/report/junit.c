@@ -91,7 +91,15 @@ static void write_case(FILE *file, const json_t *result)
     fputs("</testcase>\n", file);
 }
 
-fc_status fc_junit_write(const char *path, const json_t *results, fc_error *err)
+static void write_run_error(FILE *file, const char *message)
+{
+    fputs("<testcase classname=\"fieldcheck\" name=\"the run\"><error message=\"", file);
+    fc_write_markup(file, message);
+    fputs("\"/></testcase>\n", file);
+}
+
+fc_status fc_junit_write(const char *path, const json_t *results, const char *run_error,
+                         fc_error *err)
 {
     FILE *file = NULL;
     const fc_status status = fc_file_create(path, &file, err);
@@ -101,11 +109,13 @@ fc_status fc_junit_write(const char *path, const json_t *results, fc_error *err)
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "<testsuite name=\"fieldcheck\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
             "skipped=\"%zu\">\n",
-            json_array_size(results), fc_count_status(results, "fail"),
-            fc_count_status(results, "error"),
+            json_array_size(results) + (run_error != NULL), fc_count_status(results, "fail"),
+            fc_count_status(results, "error") + (run_error != NULL),
             fc_count_status(results, "skip") + fc_count_status(results, "measured"));
     for (size_t r = 0; r < json_array_size(results); r++)
         write_case(file, json_array_get(results, r));
+    if (run_error)
+        write_run_error(file, run_error);
     fputs("</testsuite>\n</testsuites>\n", file);
     return fc_file_finish(path, file, err);
 }

@@ -167,8 +167,7 @@ Test(ranks, a_suite_comes_back_in_the_serial_order)
     cr_assert(json_array_size(json_object_get(document, "results")) == 9);
     for (size_t r = 0; r < 9; r++) {
         ranks_seen |= 1U << (int)fc_get_number(test_result_at(document, r), "rank");
-        for (const char *const *key = WORDS("point", "status", "force_error", "job_id"); *key;
-             key++)
+        for (const char *const *key = WORDS("point", "status", "force_error"); *key; key++)
             cr_expect(json_equal(json_object_get(test_result_at(document, r), *key),
                                  json_object_get(test_result_at(expected, r), *key)),
                       "result %zu has another %s", r, *key);

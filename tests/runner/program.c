@@ -2,7 +2,9 @@
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -46,6 +48,17 @@ test_outcome test_program_finish(pid_t program)
     cr_assert(WIFEXITED(status), "the program died of signal %d: %s", WTERMSIG(status),
               outcome.err);
     return outcome;
+}
+
+const char *test_plugin_path(const char *name)
+{
+    return test_text("%s/plugins/%s.so", dirname(test_text("%s", test_program_path())), name);
+}
+
+const char *test_planted(const char *fault)
+{
+    setenv("PLANTED_FAULT", fault, 1);
+    return test_plugin_path("planted");
 }
 
 json_t *test_keep_json(json_t *value)

@@ -17,6 +17,12 @@ test_outcome test_program_finish(pid_t program);
 #define test_program(...)                                                                          \
     test_program_finish(test_program_start((const char *const[]){__VA_ARGS__, NULL}))
 
+/* The path of a plugin that `make test` builds. */
+const char *test_plugin_path(const char *name);
+
+/* The path of the plugin in tests/faults, which has that fault from now on. */
+const char *test_planted(const char *fault);
+
 /* The outcome of a command that draws, which must succeed. Skips the test without gnuplot. */
 test_outcome test_drawn_or_skip(test_outcome outcome);
 

@@ -6,6 +6,7 @@
 #include "core/params.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/overrides.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory.h"
 #include "tests/support/params.h"
@@ -228,7 +229,9 @@ Test(cases, a_folder_is_loaded_in_order_and_overrides_go_where_they_fit)
     expect_fields(points, "case", "['a', 'inner', 'c']");
     expect_fields(points, "method",
                   "[{'name': 'p3m', 'order': 3}, {'name': 'ewald'}, {'name': 'p3m', 'order': 3}]");
-    expect_refusal(fc_cases_load(folder, SET("oder=3"), points, &err), FC_ERR_INPUT,
+    json_array_clear(points);
+    assert_ok(fc_cases_load(folder, SET("oder=3"), points, &err));
+    expect_refusal(fc_check_override_keys(points, &err), FC_ERR_INPUT,
                    "unknown key 'oder'; did you mean 'order'?");
 }
 

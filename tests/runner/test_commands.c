@@ -206,7 +206,7 @@ Test(commands, a_bad_system_file_exits_2_naming_the_case_and_the_place)
         "reads.yaml", "system: {file: bad.xyz}\nmethod: {name: ewald, accuracy: 1e-6}");
     for (size_t f = 0; f < sizeof files / sizeof *files; f++) {
         test_scratch_file("bad.xyz", files[f][0]);
-        expect_refused(test_program("run", path, "--json"), 2, FIELDS("reads.yaml", files[f][1]));
+        expect_refused(test_program("run", path), 2, FIELDS("reads.yaml", files[f][1]));
         expect_refused(test_program("eval", path), 2, FIELDS("reads.yaml", files[f][1]));
     }
 }
@@ -225,7 +225,7 @@ Test(commands, a_size_that_cannot_fit_is_refused)
 {
     expect_refused(test_program("run", melt(""), "--set", "mesh=1296"), 2,
                    FIELDS("melt.yaml", "1296"));
-    expect_refused(test_program("run", melt("steps: [{count: 101}]"), "--json"), 2,
+    expect_refused(test_program("run", melt("steps: [{count: 101}]")), 2,
                    FIELDS("melt.yaml", "count 101"));
 }
 
@@ -270,7 +270,7 @@ Test(commands, eval_spares_its_inputs_and_saves_its_units)
 Test(commands, a_setting_needs_to_suit_only_the_cases_that_are_picked)
 {
     const char *folder = test_root_path("bench/cases");
-    expect_refused(test_program("list", folder, "--set=kernel=atomic"), 2,
+    expect_refused(test_program("list", folder, "--set=kernel=atomic", "--family=gravity"), 2,
                    FIELDS("scf-", "unknown kernel"));
     expect_output(test_program("list", folder, "--set=kernel=atomic", "--family=coulomb"), 0,
                   "p3m-small");

@@ -1,23 +1,9 @@
 /* Plugins, random cases and the flags for CI, end to end. `make faults` covers the planted faults.
  */
-#include <libgen.h>
-#include <stdlib.h>
-
 #include "runner/fields.h"
 #include "tests/formats/support.h"
 #include "tests/runner/program.h"
 #include "tests/support/gpu.h"
-
-static const char *plugin(const char *name)
-{
-    return test_text("%s/plugins/%s.so", dirname(test_text("%s", test_program_path())), name);
-}
-
-static const char *planted(const char *fault)
-{
-    setenv("PLANTED_FAULT", fault, 1);
-    return plugin("planted");
-}
 
 static const char *bundled(const char *name)
 {
@@ -37,7 +23,7 @@ Test(plugins, the_minimal_one_is_judged_timed_and_skipped_where_it_lacks)
 {
     const json_t *document =
         test_json_of(test_program("run", bundled("nbody"), bundled("blob"), "--backend",
-                                  plugin("minimal"), "--json", "--point=0"),
+                                  test_plugin_path("minimal"), "--json", "--point=0"),
                      0);
     const json_t *result = test_result_at(document, 0);
     cr_expect(fc_text_is(result, "backend", "minimal") && fc_get_path(result, "time.median_s"));
@@ -45,9 +31,10 @@ Test(plugins, the_minimal_one_is_judged_timed_and_skipped_where_it_lacks)
         json_is_true(json_object_get(test_check_named(result, "worst force vs twin"), "pass")));
     cr_expect(json_is_null(json_object_get(test_check_named(result, "virial"), "pass")));
     expect_result(document, 1, "skip", "minimal has no p3m");
-    test_json_of(test_program("run", "--random=10", "--backend", plugin("minimal"), "--json"), 0);
-    test_json_of(test_program("bench", bundled("nbody"), "--backend", plugin("minimal"), "--json",
-                              "--point=1"),
+    test_json_of(
+        test_program("run", "--random=10", "--backend", test_plugin_path("minimal"), "--json"), 0);
+    test_json_of(test_program("bench", bundled("nbody"), "--backend", test_plugin_path("minimal"),
+                              "--json", "--point=1"),
                  0);
 }
 
@@ -55,7 +42,7 @@ Test(plugins, the_cuda_one_passes_on_gpu)
 {
     test_need_gpu();
     const json_t *document = test_json_of(
-        test_program("run", bundled("nbody"), "--backend", plugin("cuda"), "--json"), 0);
+        test_program("run", bundled("nbody"), "--backend", test_plugin_path("cuda"), "--json"), 0);
     for (size_t r = 0; r < 4; r++)
         expect_result(document, r, "pass", "");
 }
@@ -70,7 +57,7 @@ Test(plugins, one_that_misbehaves_fails_its_case_and_the_run_goes_on)
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
         const json_t *document = test_json_of(
             test_program("run", bundled("faults/no-charge"), bundled("faults/12-particle-energies"),
-                         "--json", "--backend", planted(rows[r][0]),
+                         "--json", "--backend", test_planted(rows[r][0]),
                          r == 1 ? "--timeout=2" : "--timeout=600"),
             1);
         expect_result(document, 0, "error", rows[r][1]);
@@ -80,10 +67,10 @@ Test(plugins, one_that_misbehaves_fails_its_case_and_the_run_goes_on)
 
 Test(plugins, one_that_cannot_be_loaded_is_an_error_with_the_versions)
 {
-    const char *const rows[][2] = {
-        {"./absent.so", "absent.so"},
-        {"libm.so.6", "cannot load a plugin of interface 1"},
-        {planted("newer-interface"), "interface 2, and fieldcheck " FC_VERSION " has interface 1"}};
+    const char *const rows[][2] = {{"./absent.so", "absent.so"},
+                                   {"libm.so.6", "cannot load a plugin of interface 1"},
+                                   {test_planted("newer-interface"),
+                                    "interface 2, and fieldcheck " FC_VERSION " has interface 1"}};
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
         const test_outcome outcome = test_program("run", "--backend", rows[r][0]);
         cr_expect(outcome.exit_status == 2 && strstr(outcome.err, rows[r][1]), "%s", outcome.err);
@@ -108,7 +95,7 @@ Test(random_cases, none_fails_on_the_cpu_and_a_seed_gives_the_same_case)
 
 Test(random_cases, a_failure_is_shrunk_saved_and_replayed)
 {
-    const char *out = test_scratch_path("it's here"), *backend = planted("xz-yz-swapped");
+    const char *out = test_scratch_path("it's here"), *backend = test_planted("xz-yz-swapped");
     const json_t *document = test_json_of(
         test_program("run", "--random=2", "--seed=3", "--backend", backend, "--json", "--out", out),
         1);
@@ -149,7 +136,7 @@ Test(suites, junit_counts_and_escapes)
                              test_text("name: \"<a & \\\"b\\\">\\x01\"\nsystem: {file: %s",
                                        test_root_path("cases/faults/data"))));
     const char *xml = test_scratch_path("junit.xml");
-    cr_expect(test_program("run", odd, bundled("nbody"), "--backend", planted("half-shear"),
+    cr_expect(test_program("run", odd, bundled("nbody"), "--backend", test_planted("half-shear"),
                            "--junit", xml)
                   .exit_status == 1);
     const char *text = test_read_file(xml);
@@ -178,7 +165,7 @@ Test(properties, each_fails_only_for_a_fault_that_breaks_it)
         "part: reciprocal}");
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
         const test_outcome outcome =
-            test_program("run", path, "--backend", planted(rows[r][0]), "--json");
+            test_program("run", path, "--backend", test_planted(rows[r][0]), "--json");
         const json_t *checks =
             fc_get_path(test_keep_json(json_loads(outcome.out, 0, NULL)), "results.0.checks");
         const char *failed = "";
@@ -198,7 +185,7 @@ Test(properties, a_net_force_breaks_momentum)
 {
     const json_t *result =
         test_result_at(test_json_of(test_program("run", bundled("faults/shuffled-input"),
-                                                 "--backend", planted("drifting"), "--json"),
+                                                 "--backend", test_planted("drifting"), "--json"),
                                     1),
                        0);
     cr_expect(json_is_false(json_object_get(test_check_named(result, "momentum"), "pass")));

@@ -1,0 +1,13 @@
+/* What `--set` does to a suite of cases: each applies to the cases that have its key, and a point
+ * that it makes invalid is skipped. See docs/commands.md. */
+#pragma once
+
+#include <jansson.h>
+
+#include "fieldcheck.h"
+
+/* Fails if no point's case has the key of some override. */
+fc_status fc_check_override_keys(const json_t *points, fc_error *err);
+
+/* Fails if all points that some override applies to are invalid. */
+fc_status fc_check_override_values(const json_t *points, fc_error *err);

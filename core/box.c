@@ -17,6 +17,33 @@ fc_box fc_box_orthorhombic(double x, double y, double z)
     return (fc_box){.cell = {{x, 0, 0}, {0, y, 0}, {0, 0, z}}, .periodic = {1, 1, 1}};
 }
 
+static double area_of(const fc_box *box)
+{
+    double across[3];
+    fc_cross(box->cell[0], box->cell[1], across);
+    return fc_norm(across);
+}
+
+void fc_box_normal(const fc_box *box, double normal[3])
+{
+    const double area = area_of(box);
+    fc_cross(box->cell[0], box->cell[1], normal);
+    for (int i = 0; i < 3; i++)
+        normal[i] /= area;
+}
+
+void fc_box_give_height(fc_box *box)
+{
+    const double side = sqrt(area_of(box));
+    if (!box->periodic[0] || !box->periodic[1] || box->periodic[2] || !(side > 0))
+        return;
+    double normal[3];
+    fc_box_normal(box, normal);
+    if (fabs(fc_dot(normal, box->cell[2])) <= FLATTEST * side)
+        for (int i = 0; i < 3; i++)
+            box->cell[2][i] = side * normal[i];
+}
+
 fc_status fc_box_check(const fc_box *box, fc_error *err)
 {
     double edges = 1;

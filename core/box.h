@@ -20,6 +20,13 @@ typedef struct fc_lattice {
 /* A periodic orthorhombic box at the origin. */
 fc_box fc_box_orthorhombic(double x, double y, double z);
 
+/* The unit vector along a x b. */
+void fc_box_normal(const fc_box *box, double normal[3]);
+
+/* A cell that is open along c may have no height. Its c then becomes the normal, as long as the
+ * root of the area, so that the cell has a volume and a slab has something to pad. */
+void fc_box_give_height(fc_box *box);
+
 /* The box is finite and, if any axis is periodic, not flat. */
 fc_status fc_box_check(const fc_box *box, fc_error *err);
 

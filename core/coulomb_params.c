@@ -40,9 +40,10 @@ const fc_param_spec fc_param_part = {
 const fc_param_spec fc_param_slab = {
     .size = sizeof(fc_param_spec),
     .name = "slab",
-    .about = "stretch c by this factor and apply the Yeh-Berkowitz correction",
+    .about = "stretch c by this factor, or by auto, and apply the Yeh-Berkowitz correction",
     .min = 1,
-    .max = 1000,
+    .max = 1e15, /* an open cell may have next to no height */
+    .choices = (const char *const[]){"auto", NULL},
 };
 
 const fc_param_spec fc_param_prefactor = {
@@ -97,12 +98,16 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
 {
     const fc_params *given = setup->params;
     const fc_part part = (fc_part)fc_params_choice(given, &fc_param_part);
+    const int *periodic = setup->box.periodic;
+    const fc_param *slab = fc_params_find(given, "slab");
+    const bool slab_is_free = slab ? slab->text != NULL : !periodic[2];
     *params = (fc_coulomb_params){
         .box = setup->box,
         .alpha = fc_params_number(given, "alpha", 0),
         .cutoff = fc_params_number(given, "cutoff", 0),
         .accuracy = fc_params_number(given, "accuracy", 0),
-        .slab = fc_params_number(given, "slab", 0),
+        .slab = slab_is_free ? 1 : fc_params_number(given, "slab", 0),
+        .slab_is_free = slab_is_free,
         .prefactor = fc_params_number(given, "prefactor", 1),
         .has_real = part != FC_PART_RECIPROCAL,
         .has_reciprocal = part != FC_PART_REAL,
@@ -110,11 +115,10 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
         .aliases = (int)fc_params_number(given, "aliases", 0),
         .spme = fc_params_choice(given, &fc_param_influence) == 1,
     };
-    const int *periodic = setup->box.periodic;
-    if (!periodic[0] || !periodic[1] || (!periodic[2] && params->slab == 0))
+    if (!periodic[0] || !periodic[1])
         return fc_fail(err, FC_ERR_INPUT,
                        "pbc is \"%c %c %c\", but a Coulomb sum needs a cell (in XYZ, a Lattice) "
-                       "that is periodic along x, y and z, or along x and y with `slab`",
+                       "that is periodic along x, y and z, or along x and y",
                        periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F');
     for (int i = 0; i < 3 && params->slab > 0; i++)
         params->box.cell[2][i] *= params->slab;
@@ -125,6 +129,16 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
     if (!status && params->spme)
         put_knots_on_nodes(params);
     return status;
+}
+
+fc_status fc_coulomb_params_pad(const fc_setup *setup, double factor, fc_coulomb_params *params,
+                                fc_error *err)
+{
+    fc_params given = *setup->params;
+    fc_setup padded = *setup;
+    fc_params_set(&given, "slab", factor);
+    padded.params = &given;
+    return fc_coulomb_params_read(&padded, params, err);
 }
 
 static fc_status missing(const char *name, fc_error *err)
@@ -138,6 +152,8 @@ static fc_status require_splitting(const fc_setup *setup, fc_coulomb_params *par
     const fc_status status = fc_coulomb_params_read(setup, params, err);
     if (status)
         return status;
+    if (params->slab_is_free)
+        return missing("slab", err);
     if (params->alpha == 0)
         return missing("alpha", err);
     if (!params->has_real)

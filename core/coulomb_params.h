@@ -56,6 +56,7 @@ extern const fc_param_spec fc_param_accuracy, fc_param_alpha, fc_param_cutoff, f
 typedef struct fc_coulomb_params {
     fc_box box; /* the periodic cell: with `slab`, the padded one */
     double alpha, cutoff, accuracy, slab, prefactor;
+    bool slab_is_free; /* auto, or left out in a cell that is open along c: `slab` reads as 1 */
     bool has_real, has_reciprocal;
     /* ewald */
     double kcut;
@@ -67,6 +68,10 @@ typedef struct fc_coulomb_params {
 } fc_coulomb_params;
 
 fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *params, fc_error *err);
+
+/* Reads the setup again, with this factor in place of its own `slab`. */
+fc_status fc_coulomb_params_pad(const fc_setup *setup, double factor, fc_coulomb_params *params,
+                                fc_error *err);
 
 /* These read too, and insist on everything that a solver needs. */
 fc_status fc_ewald_params_require(const fc_setup *setup, fc_coulomb_params *params, fc_error *err);

@@ -71,6 +71,8 @@ const fc_param_spec *fc_method_param(const fc_method *method, const char *name)
 static fc_status check_numbers(const fc_param_spec *spec, const fc_param *param, fc_error *err)
 {
     const char *name = spec->name;
+    if (param->text && fc_names_find(spec->choices, param->text) >= 0)
+        return FC_OK;
     if (param->text)
         return fc_fail(err, FC_ERR_INPUT, "%s is '%.80s', which is not %s", name, param->text,
                        spec->type == FC_PARAM_BOOLEAN ? "true or false" : "a number");
@@ -104,6 +106,18 @@ fc_status fc_param_check(const fc_param_spec *spec, const fc_param *param, fc_er
     fc_names_join(spec->choices, choices, sizeof choices);
     return fc_fail(err, FC_ERR_INPUT, "%s is %g, but takes one of: %s", spec->name,
                    param->number[0], choices);
+}
+
+fc_status fc_params_check_chosen(const fc_method *method, const fc_params *params, fc_error *err)
+{
+    for (const fc_param_spec *const *spec = method->params; *spec; spec++) {
+        const fc_param *param = fc_params_find(params, (*spec)->name);
+        if ((*spec)->type == FC_PARAM_REAL && param && param->text)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "%s is %s, but a solver needs a number: let fc_method_choose pick it",
+                           param->name, param->text);
+    }
+    return FC_OK;
 }
 
 static fc_status reject_name(const fc_method *method, const char *name, fc_error *err)

@@ -24,6 +24,10 @@ const fc_param_spec *fc_method_param(const fc_method *method, const char *name);
 
 fc_status fc_param_check(const fc_param_spec *spec, const fc_param *param, fc_error *err);
 
+/* A number's spec may have `choices`: words such as auto, for fc_method_choose to replace. This
+ * fails if one is left. */
+fc_status fc_params_check_chosen(const fc_method *method, const fc_params *params, fc_error *err);
+
 /* Checks `given` (which may be NULL) and adds the declared defaults. `complete` may be `given`. */
 fc_status fc_params_complete(const fc_method *method, const fc_params *given, fc_params *complete,
                              fc_error *err);

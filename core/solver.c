@@ -65,6 +65,7 @@ static fc_status prepare_setup(const fc_method *method, const fc_setup *given, f
     if (setup->capacity > FC_MAX_PARTICLES)
         return fc_fail(err, FC_ERR_INPUT, "capacity %zu is past the limit of %d", setup->capacity,
                        FC_MAX_PARTICLES);
+    fc_box_give_height(&setup->box);
     status = fc_box_check(&setup->box, err);
     if (!status)
         status = fc_params_complete(method, setup->params, params, err);
@@ -254,6 +255,8 @@ fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *e
     fc_setup next;
     fc_params params;
     fc_status status = prepare_setup(method, setup, &next, &params, err);
+    if (!status)
+        status = fc_params_check_chosen(method, &params, err);
     if (status)
         return status;
 

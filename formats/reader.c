@@ -119,6 +119,7 @@ fc_status fc_reader_next(fc_reader *reader, fc_frame *frame, fc_error *err)
     reader->cut_short |= status == FC_ERR_INPUT && reader->lines.at_end;
     if (!status && reader->finished && reader->frames == 0)
         status = fc_fail(err, FC_ERR_INPUT, "%s: the file is empty", reader->path);
+    fc_box_give_height(&frame->system.box);
     if (!status && !reader->finished &&
         ((status = fc_box_check(&frame->system.box, err)) || (status = fc_frame_sort(frame, err))))
         fc_error_prefix(err, "%s, frame %zu", reader->path, reader->frames);

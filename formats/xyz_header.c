@@ -167,6 +167,7 @@ static fc_status parse_box(const fc_frame *geometry, fc_box *box, fc_error *err)
         return status;
     if (!lattice && (box->periodic[0] || box->periodic[1] || box->periodic[2]))
         return fc_fail(err, FC_ERR_INPUT, "pbc is '%s', but there is no Lattice", pbc);
+    fc_box_give_height(box);
     status = fc_box_check(box, err);
     return status ? fc_fail_in(err, status, "Lattice '%.200s'", lattice ? lattice : "") : FC_OK;
 }

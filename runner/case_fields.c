@@ -69,11 +69,14 @@ fc_status fc_read_param(const fc_param_spec *spec, fc_node node, json_t **value,
 {
     fc_param param = {.name = spec->name};
     const size_t items = json_array_size(node.content);
+    const char *word = json_string_value(node.content);
     fc_status status = FC_OK;
     if (spec->type == FC_PARAM_CHOICE) {
-        param.text = json_string_value(node.content);
+        param.text = word;
         if (!param.text)
             return fc_reject_node(node, "a word", err);
+    } else if (word && fc_names_find(spec->choices, word) >= 0) {
+        param.text = word;
     } else if (spec->per_axis && items >= 1 && items <= 3) {
         for (size_t i = 0; i < items && !status; i++)
             status = read_number(spec, fc_node_item(node, i), &param.number[param.count++], err);

@@ -74,6 +74,8 @@ static json_t *shortlist(const fc_tuner *tuner, const char *const *searched)
         for (const char *const *key = searched; *key; key++)
             json_object_set(point, *key, json_object_get(method, *key));
         json_object_set_new(ranked[r], "point", point);
+        if (json_object_get(method, "slab"))
+            fc_set_number(ranked[r], "slab_error", tuner->slab_error);
         if (tuner->code)
             json_object_set_new(ranked[r], "settings", tuner->code->settings(tuner, method));
         json_array_append(list, ranked[r]);
@@ -105,7 +107,13 @@ static void print_shortlist(const fc_tuner *tuner, const json_t *results)
         printf("\nThe first has truncation error %.2g and particle noise %.2g, which falls as "
                "N^-1/2.\nThese are estimates, so they must be within half the accuracy.\n",
                fc_get_number(error, "truncation"), fc_get_number(error, "noise"));
-    if (fc_result_failed(best))
+    if (json_object_get(best, "slab_error"))
+        printf("\nAll have slab %g, whose padding alone leaves an error of %.2g.\n",
+               fc_number_at(best, "method", "slab"), tuner->slab_error);
+    if (tuner->slab_error >= fc_tuner_allowance(tuner))
+        printf("\nFAIL: no setting reaches %g with so little padding; --slab auto finds enough.\n",
+               tuner->accuracy);
+    else if (fc_result_failed(best))
         printf("\nFAIL: nothing that was tried reaches %g; this is the most accurate.\n",
                tuner->accuracy);
     if (!tuner->code) {
@@ -161,6 +169,10 @@ static fc_status check_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *e
     if (fc_text_is(tuner->fixed, "name", "p3m") &&
         !(status = fc_check_coulomb_frame(tuner->fixed, frame, err)))
         fc_subject_units(tuner->point, frame, &tuner->units, NULL);
+    const int *periodic = frame->system.box.periodic;
+    if (fc_text_is(tuner->fixed, "name", "p3m") && periodic[0] && periodic[1] && !periodic[2] &&
+        !json_object_get(tuner->fixed, "slab"))
+        fc_set_text(tuner->fixed, "slab", "auto");
     if (tuner->units && !json_object_get(tuner->fixed, "prefactor"))
         fc_set_number(tuner->fixed, "prefactor", tuner->units->coulomb);
     return status || !tuner->code ? status : fc_code_check(tuner, err);

@@ -173,15 +173,11 @@ fc_status fc_subject_units(const json_t *point, const fc_frame *frame, const fc_
 
 fc_status fc_check_coulomb_frame(const json_t *method, const fc_frame *frame, fc_error *err)
 {
-    const int *periodic = frame->system.box.periodic;
     if (!frame->system.charges)
         return fc_fail(
             err, FC_ERR_INPUT,
             "it has no charges: write them too (in LAMMPS, the column q), or name a file "
             "that has them with --topology; for another force, use --method or --case");
-    if (periodic[0] && periodic[1] && !periodic[2] && !json_object_get(method, "slab"))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "it is not periodic along z: give the padding with --slab, as in --slab 3");
     if (!fc_text_is(method, "part", "total") && json_object_get(method, "part") &&
         !json_object_get(method, "alpha"))
         return fc_fail(err, FC_ERR_INPUT, "one part of the sum needs its alpha: add --set alpha=X");

@@ -3,13 +3,45 @@
 #include <math.h>
 
 #include "core/box.h"
+#include "core/vec3.h"
 #include "reference/particles.h"
+
+/* A flat sheet counts as this share of its charges' spacing thick. */
+static const double THINNEST = 0.1;
+
+fc_heights fc_charge_heights(const fc_box *box, const fc_input *in)
+{
+    double normal[3];
+    fc_box_normal(box, normal);
+    fc_heights heights = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < in->count; i++) {
+        const double z = fc_dot(fc_position(in, i), normal);
+        if (fc_charge(in, i) != 0 && z < heights.bottom)
+            heights.bottom = z;
+        if (fc_charge(in, i) != 0 && z > heights.top)
+            heights.top = z;
+    }
+    return heights.bottom <= heights.top ? heights : (fc_heights){0, 0};
+}
+
+double fc_slab_volume(const fc_box *box, const fc_input *in)
+{
+    const fc_lattice lattice = fc_lattice_of(box);
+    const fc_heights heights = fc_charge_heights(box, in);
+    const double area = lattice.volume / lattice.width[2];
+    const double thinnest = THINNEST * sqrt(area / fmax((double)in->count, 1));
+    return fmax(lattice.volume, area * fmax(heights.top - heights.bottom, thinnest));
+}
 
 fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
                                fc_charge_summary *charges, fc_error *err)
 {
-    *charges = (fc_charge_summary){.count = (double)in->count,
-                                   .volume = fc_lattice_of(&setup->box).volume};
+    const fc_lattice lattice = fc_lattice_of(&setup->box);
+    *charges = (fc_charge_summary){.count = (double)in->count, .volume = lattice.volume};
+    if (!setup->box.periodic[2] || fc_params_find(setup->params, "slab")) {
+        charges->area = lattice.volume / lattice.width[2];
+        charges->volume = fc_slab_volume(&setup->box, in);
+    }
     for (size_t i = 0; i < in->count; i++) {
         const double q = fc_charge(in, i);
         charges->charged += q != 0;
@@ -24,7 +56,9 @@ fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
 
 fc_charge_summary fc_charges_or_unit(fc_charge_summary charges)
 {
-    return charges.sum_q2 > 0 ? charges : (fc_charge_summary){1, 1, 1, 1, 1, 1, 1, charges.volume};
+    return charges.sum_q2 > 0
+               ? charges
+               : (fc_charge_summary){1, 1, 1, 1, 1, 1, 1, charges.volume, charges.area};
 }
 
 double fc_effective_count(const fc_charge_summary *charges)
@@ -35,6 +69,12 @@ double fc_effective_count(const fc_charge_summary *charges)
 double fc_charge_spacing(const fc_charge_summary *charges)
 {
     return cbrt(charges->volume / charges->charged);
+}
+
+double fc_images_within(const fc_charge_summary *charges, double radius)
+{
+    const double in_sphere = 4 * M_PI / 3 * pow(radius, 3) / charges->volume;
+    return charges->area > 0 ? fmin(in_sphere, M_PI * radius * radius / charges->area) : in_sphere;
 }
 
 double fc_force_scale(const fc_charge_summary *charges)

@@ -8,7 +8,18 @@ typedef struct fc_charge_summary {
     double charged; /* of those with a charge */
     double net, largest, sum_abs, sum_q2, sum_q4;
     double volume; /* that they fill: a slab's is without the padding */
+    double area;   /* of a slab, and otherwise 0 */
 } fc_charge_summary;
+
+/* Of the lowest and the highest charge, along the normal of a x b. Both are 0 without charges. */
+typedef struct fc_heights {
+    double bottom, top;
+} fc_heights;
+
+fc_heights fc_charge_heights(const fc_box *box, const fc_input *in);
+
+/* The volume that a slab's charges fill, which an open cell's own height need not show. */
+double fc_slab_volume(const fc_box *box, const fc_input *in);
 
 /* Checks the particles first. */
 fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
@@ -22,6 +33,9 @@ double fc_effective_count(const fc_charge_summary *charges);
 
 /* (V / N)^(1/3), for the charged particles. */
 double fc_charge_spacing(const fc_charge_summary *charges);
+
+/* How many images of a charge lie within `radius` of another, on average. */
+double fc_images_within(const fc_charge_summary *charges, double radius);
 
 /* q^2 / spacing^2, as an rms over all particles: the size of the forces before they are known. */
 double fc_force_scale(const fc_charge_summary *charges);

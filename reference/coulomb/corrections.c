@@ -22,10 +22,7 @@ static double height(const moments *m, const double position[3])
 static moments moments_of(const fc_box *box, const fc_input *in)
 {
     moments m = {.lattice = fc_lattice_of(box)};
-    fc_cross(box->cell[0], box->cell[1], m.normal);
-    const double area = fc_norm(m.normal);
-    for (int i = 0; i < 3; i++)
-        m.normal[i] /= area;
+    fc_box_normal(box, m.normal);
 
     /* Millions of equal terms round the same way, which in double would cost several digits. */
     long double q = 0, q2 = 0, qz = 0, qz2 = 0;

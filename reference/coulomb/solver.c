@@ -8,6 +8,7 @@
 #include "core/status.h"
 #include "reference/coulomb/corrections.h"
 #include "reference/coulomb/real.h"
+#include "reference/coulomb/slab.h"
 #include "reference/particles.h"
 
 /* Rows, cell list and mesh sites together. */
@@ -112,6 +113,8 @@ fc_status fc_coulomb_compute(void *state, const fc_input *in, const fc_output *o
     fc_coulomb_solver *solver = state;
     const fc_coulomb_params *params = &solver->params;
     fc_status status = fc_particles_check(in, err);
+    if (!status)
+        status = fc_slab_check_fit(params, in, err);
     if (status)
         return status;
 

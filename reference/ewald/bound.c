@@ -2,6 +2,7 @@
 
 #include "core/vec3.h"
 #include "reference/coulomb/kernel.h"
+#include "reference/coulomb/slab.h"
 
 /* Bounds the sum of exp(-(r^2 - radius^2) / length^2) over the points with r >= radius of a shifted
  * lattice whose planes are `spacing` apart. At most n(r) = prod(2 r / spacing + 1) points lie
@@ -49,8 +50,8 @@ double fc_shortest_neglected_wave(const fc_coulomb_params *params)
     return shortest;
 }
 
-fc_status fc_ewald_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
-                            fc_error *err)
+fc_status fc_ewald_padded_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                                   fc_error *err)
 {
     fc_coulomb_params params;
     fc_charge_summary charges;
@@ -73,4 +74,11 @@ fc_status fc_ewald_estimate(const fc_setup *setup, const fc_input *in, fc_estima
     estimate->kind = FC_ESTIMATE_BOUND;
     estimate->basis = "the sum of the magnitudes of all neglected terms";
     return FC_OK;
+}
+
+fc_status fc_ewald_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                            fc_error *err)
+{
+    const fc_status status = fc_ewald_padded_estimate(setup, in, estimate, err);
+    return status ? status : fc_slab_widen_estimate(setup, in, estimate, err);
 }

@@ -13,5 +13,9 @@ fc_errors fc_wave_tail(const fc_lattice *reduced, double alpha, double kcut);
 /* No wave that kcut and kmax leave out is shorter than this. Infinite if neither is given. */
 double fc_shortest_neglected_wave(const fc_coulomb_params *params);
 
+/* Takes a slab's padded sum as the truth. */
+fc_status fc_ewald_padded_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                                   fc_error *err);
+
 fc_status fc_ewald_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
                             fc_error *err);

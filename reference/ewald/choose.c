@@ -1,8 +1,10 @@
 #include "reference/ewald/choose.h"
 
+#include "core/params.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "core/vec3.h"
+#include "reference/coulomb/slab.h"
 #include "reference/ewald/bound.h"
 
 static const double DEFAULT_ACCURACY = 1e-12;
@@ -14,8 +16,9 @@ static const double PAIR_COST = 6, IMAGE_COST = 20, SOURCE_WAVE_COST = 0.2, ROW_
 typedef struct problem {
     fc_coulomb_params given;
     fc_lattice reduced;
-    double given_kcut;        /* infinite if the waves are ours to choose */
-    double sources, rows;     /* particles that exert a force, and that feel one */
+    double given_kcut; /* infinite if the waves are ours to choose */
+    fc_charge_summary charges;
+    double rows;              /* particles that feel a force */
     double tail_per_accuracy; /* the sum of both tails that a relative error of 1 allows */
     double goal;              /* for that sum */
 } problem;
@@ -48,9 +51,9 @@ static double cost_of(const problem *p, const plan *candidate)
         images *= 2 * candidate->cutoff / p->reduced.width[a] + 1;
         waves *= candidate->kcut * fc_norm(p->reduced.cell[a]) / M_PI + 1;
     }
-    const double pairs = p->sources * 4 * M_PI / 3 * pow(candidate->cutoff, 3) / p->reduced.volume;
+    const double pairs = p->charges.count * fc_images_within(&p->charges, candidate->cutoff);
     return p->rows * (PAIR_COST * pairs + IMAGE_COST * images) +
-           waves * (SOURCE_WAVE_COST * p->sources + ROW_WAVE_COST * p->rows + WAVE_COST);
+           waves * (SOURCE_WAVE_COST * p->charges.count + ROW_WAVE_COST * p->rows + WAVE_COST);
 }
 
 /* Both parts count in the cost even if one is asked for, so that each gets the alpha of the total.
@@ -85,7 +88,7 @@ static plan best_plan(const problem *p)
     const double from_cutoff = p->given.cutoff > 0 ? 1 / p->given.cutoff : 1 / side;
     const double from_kcut = isinf(p->given_kcut) ? 1 / side : p->given_kcut / 16;
     const double lowest = fmin(1 / side, fmin(from_cutoff, from_kcut)) / 4;
-    const double highest = 16 * fmax(cbrt(p->sources) / side, fmax(from_cutoff, from_kcut));
+    const double highest = 16 * fmax(cbrt(p->charges.count) / side, fmax(from_cutoff, from_kcut));
     plan best = plan_for(p, lowest);
     for (int step = 1; lowest * pow(1.03, step) < highest; step++) {
         const plan candidate = plan_for(p, lowest * pow(1.03, step));
@@ -95,41 +98,69 @@ static plan best_plan(const problem *p)
     return best;
 }
 
-fc_status fc_ewald_choose(const fc_setup *setup, const fc_input *in, fc_params *chosen,
-                          fc_error *err)
+static bool is_complete(const fc_coulomb_params *params)
 {
-    problem p;
-    fc_charge_summary charges;
-    fc_status status = fc_coulomb_params_read(setup, &p.given, err);
-    if (status)
-        return status;
-    p.given_kcut = fc_shortest_neglected_wave(&p.given);
-    const bool needs_cutoff = p.given.has_real && p.given.cutoff == 0;
-    const bool needs_kcut = p.given.has_reciprocal && isinf(p.given_kcut);
-    if (p.given.alpha > 0 && !needs_cutoff && !needs_kcut)
-        return FC_OK;
-    status = fc_charges_summarise(setup, in, &charges, err);
-    if (status)
-        return status;
+    return params->alpha > 0 && (!params->has_real || params->cutoff > 0) &&
+           (!params->has_reciprocal || isfinite(fc_shortest_neglected_wave(params)));
+}
 
-    charges = fc_charges_or_unit(charges);
-    p.reduced = fc_lattice_reduced(&p.given.box);
-    p.sources = charges.count;
-    p.rows = fmax(1, (double)fc_output_rows(in));
-    /* The forces are not known yet, so they are taken to be weak. */
-    p.tail_per_accuracy =
-        FC_WEAK_FORCES * fc_force_scale(&charges) / (charges.largest * charges.sum_abs);
-    p.goal = p.tail_per_accuracy * (p.given.accuracy > 0 ? p.given.accuracy : DEFAULT_ACCURACY);
-    const plan best = best_plan(&p);
-    if (p.given.accuracy > 0 && best.tail > p.goal)
+/* Chooses a free factor, and leaves the tails the rest of the goal. A given factor is kept and its
+ * padded sum is converged all the same, but an accuracy that it may miss is no longer stated. */
+static fc_status settle_padding(const fc_setup *setup, const fc_input *in,
+                                const fc_charge_summary *charges, problem *p, fc_params *chosen,
+                                fc_error *err)
+{
+    if (!p->given.slab_is_free && (p->given.slab == 0 || p->given.accuracy == 0))
+        return FC_OK;
+    fc_slab slab;
+    fc_slab_measure(&slab, &setup->box, in, charges);
+    const double goal = FC_PADDING_SHARE * p->goal * charges->largest * charges->sum_abs;
+    const double least = fc_slab_least_factor(&slab, &p->given, goal);
+    if (!p->given.slab_is_free && p->given.slab < least) {
+        fc_params_remove(chosen, "accuracy");
+        return FC_OK;
+    }
+    p->goal *= 1 - FC_PADDING_SHARE;
+    if (!p->given.slab_is_free)
+        return FC_OK;
+    fc_params_set(chosen, "slab", least);
+    return fc_coulomb_params_pad(setup, least, &p->given, err);
+}
+
+static fc_status choose_cuts(problem *p, fc_params *chosen, fc_error *err)
+{
+    p->given_kcut = fc_shortest_neglected_wave(&p->given);
+    p->reduced = fc_lattice_reduced(&p->given.box);
+    const plan best = best_plan(p);
+    if (p->given.accuracy > 0 && best.tail > p->goal)
         return fc_fail(err, FC_ERR_INPUT,
                        "accuracy %g is out of reach with the given parameters: the best bound is "
                        "%.2g; leave more of them out",
-                       p.given.accuracy, best.tail / p.tail_per_accuracy);
+                       p->given.accuracy, best.tail / p->tail_per_accuracy);
     fc_params_set(chosen, "alpha", best.alpha);
-    if (needs_cutoff)
+    if (p->given.has_real && p->given.cutoff == 0)
         fc_params_set(chosen, "cutoff", best.cutoff);
-    if (needs_kcut)
+    if (p->given.has_reciprocal && isinf(p->given_kcut))
         fc_params_set(chosen, "kcut", best.kcut);
     return FC_OK;
+}
+
+fc_status fc_ewald_choose(const fc_setup *setup, const fc_input *in, fc_params *chosen,
+                          fc_error *err)
+{
+    problem p = {.rows = fmax(1, (double)fc_output_rows(in))};
+    fc_charge_summary charges;
+    fc_status status = fc_coulomb_params_read(setup, &p.given, err);
+    if (status || (is_complete(&p.given) && p.given.slab == 0) ||
+        (status = fc_charges_summarise(setup, in, &charges, err)) ||
+        (status = fc_slab_check_fit(&p.given, in, err)))
+        return status;
+
+    p.charges = fc_charges_or_unit(charges);
+    /* The forces are not known yet, so they are taken to be weak. */
+    p.tail_per_accuracy =
+        FC_WEAK_FORCES * fc_force_scale(&p.charges) / (p.charges.largest * p.charges.sum_abs);
+    p.goal = p.tail_per_accuracy * (p.given.accuracy > 0 ? p.given.accuracy : DEFAULT_ACCURACY);
+    status = settle_padding(setup, in, &charges, &p, chosen, err);
+    return status || is_complete(&p.given) ? status : choose_cuts(&p, chosen, err);
 }

@@ -24,11 +24,9 @@ typedef struct plane {
 static plane plane_of(const fc_system *system, double splitting)
 {
     fc_box box = system->box;
-    fc_cross(box.cell[0], box.cell[1], box.cell[2]);
-    const double area = fc_norm(box.cell[2]);
-    for (int i = 0; i < 3; i++)
-        box.cell[2][i] /= area;
-    plane p = {fc_lattice_of(&box), .alpha = splitting * 1.3 / sqrt(area)};
+    fc_box_normal(&system->box, box.cell[2]);
+    plane p = {.lattice = fc_lattice_of(&box)};
+    p.alpha = splitting * 1.3 / sqrt(p.lattice.volume);
     for (int a = 0; a < 2; a++) {
         p.images[a] = (int)(REACH / (p.alpha * p.lattice.width[a]) + 1.5);
         p.waves[a] = (int)(REACH * p.alpha * fc_norm(box.cell[a]) / M_PI) + 1;
@@ -107,31 +105,4 @@ double fc_planar_ewald(const fc_system *system, double splitting, double (*force
         }
     }
     return energy;
-}
-
-/* Each wave of a layer at distance g has a field of at most sqrt(2) (2 pi / A) sum |q| e^(-k g). */
-double fc_layer_force_bound(const fc_system *system, double padding)
-{
-    const plane p = plane_of(system, 1);
-    double low = INFINITY, high = -INFINITY, sum = 0, largest = 0;
-    for (size_t i = 0; i < system->count; i++) {
-        low = fmin(low, fc_dot(system->positions[i], p.lattice.cell[2]));
-        high = fmax(high, fc_dot(system->positions[i], p.lattice.cell[2]));
-        sum += fabs(system->charges[i]);
-        largest = fmax(largest, fabs(system->charges[i]));
-    }
-    const double period = padding * fabs(fc_dot(system->box.cell[2], p.lattice.cell[2])),
-                 gap = period - (high - low);
-    const double reach[2] = {ceil(6 * fc_norm(p.lattice.cell[0]) / gap),
-                             ceil(6 * fc_norm(p.lattice.cell[1]) / gap)};
-    if (system->count == 0 || !(gap > 0 && reach[0] * reach[1] < 1e7))
-        return system->count == 0 ? 0 : (double)INFINITY;
-    double waves = 0;
-    for (int m = -(int)reach[0]; m <= (int)reach[0]; m++)
-        for (int n = -(int)reach[1]; n <= (int)reach[1]; n++) {
-            double k[3];
-            wave_at(&p, m, n, k);
-            waves += m || n ? 2 * exp(-fc_norm(k) * gap) / -expm1(-fc_norm(k) * period) : 0;
-        }
-    return largest * sum * M_SQRT2 * 2 * M_PI / p.lattice.volume * waves;
 }

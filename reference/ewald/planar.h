@@ -6,7 +6,3 @@
 /* Returns the energy and writes the forces, for Coulomb constant 1. Both are converged to rounding
  * and do not depend on `splitting`, which multiplies the usual alpha. */
 double fc_planar_ewald(const fc_system *system, double splitting, double (*forces)[3]);
-
-/* The most that the images along c can add to a force, with the cell padded by that factor and the
- * dipole term removed. Infinite if the charges span the padded cell. */
-double fc_layer_force_bound(const fc_system *system, double padding);

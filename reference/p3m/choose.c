@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/status.h"
+#include "reference/coulomb/slab.h"
 #include "reference/p3m/gauge.h"
 #include "reference/p3m/plan.h"
 #include "reference/p3m/structure.h"
@@ -22,13 +23,25 @@ static const double MOST_OPTIMISM = 5;
 
 enum { MOST_ROUNDS = 8 };
 
+/* While a given padding may be what spoils the forces, the goal falls by no more than this a round.
+ * An error that then keeps STALLED of its size is the padding's. */
+static const double CAUTIOUS_STEP = 4, STALLED = 0.9;
+
 /* A free mesh has at most this many nodes for each particle, or the floor if that is more. */
 static const double NODES_PER_PARTICLE = 64, NODES_FOR_ACCURACY = 1 << 24,
                     NODES_BY_DEFAULT = 1 << 21;
 
+typedef struct request {
+    const fc_setup *setup;
+    fc_p3m_problem problem;
+    bool chooses_slab;
+    fc_slab slab; /* measured only if there is one */
+} request;
+
 static bool is_complete(const fc_coulomb_params *params)
 {
-    return params->alpha > 0 && (!params->has_real || params->cutoff > 0) &&
+    return !params->slab_is_free && params->alpha > 0 &&
+           (!params->has_real || params->cutoff > 0) &&
            (!params->has_reciprocal || (params->shape.size[0] && params->shape.order));
 }
 
@@ -37,6 +50,8 @@ static void write_plan(const fc_p3m_plan *plan, fc_params *chosen)
     const fc_coulomb_params *params = &plan->params;
     const int *size = params->shape.size;
     fc_params_set(chosen, "alpha", params->alpha);
+    if (params->slab > 0)
+        fc_params_set(chosen, "slab", params->slab);
     if (params->has_real)
         fc_params_set(chosen, "cutoff", params->cutoff);
     if (params->has_reciprocal && !fc_params_find(chosen, "mesh"))
@@ -48,47 +63,8 @@ static void write_plan(const fc_p3m_plan *plan, fc_params *chosen)
 static bool is_same_plan(const fc_p3m_plan *a, const fc_p3m_plan *b)
 {
     return a->params.alpha == b->params.alpha && a->params.cutoff == b->params.cutoff &&
+           a->params.slab == b->params.slab &&
            fc_mesh_shape_equal(&a->params.shape, &b->params.shape);
-}
-
-/* Plans, measures, and corrects the goal by how far theory was off. Keeps the cheapest plan that
- * was safe or, failing that, the most accurate. */
-static fc_status tune(const fc_p3m_problem *problem, const fc_gauge *gauge, double goal,
-                      fc_params *chosen, fc_error *err)
-{
-    const double accuracy = problem->given.accuracy, safe = SAFE * accuracy;
-    fc_p3m_plan best = {0}, last = {0};
-    double best_error = INFINITY;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        const fc_p3m_plan plan = fc_p3m_plan_for(problem, goal);
-        if (is_same_plan(&plan, &last))
-            break;
-        last = plan;
-        fc_params params = *chosen;
-        fc_reading reading;
-        write_plan(&plan, &params);
-        const fc_status status = fc_gauge_read(gauge, &params, &reading, err);
-        if (status)
-            return status;
-
-        const double error = reading.error / reading.scale;
-        if (error <= safe && best_error <= safe ? plan.cost < best.cost : error < best_error) {
-            best = plan;
-            best_error = error;
-        }
-        const double loosest = (reading.vanishing ? 1 : MOST_OPTIMISM) * accuracy * reading.scale;
-        const double next = fmin(plan.error * AIM * accuracy / error, loosest);
-        if (error <= safe && (error >= LOOSE_ENOUGH * accuracy || next <= goal))
-            break;
-        goal = next;
-    }
-    if (!(best_error <= accuracy))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "accuracy %g is out of reach with the given parameters: the best is %.2g; "
-                       "leave more of them out",
-                       accuracy, best_error);
-    write_plan(&best, chosen);
-    return FC_OK;
 }
 
 /* With `accuracy`, a value that belongs to the other part must not stand in the way. */
@@ -109,11 +85,103 @@ static void frame_problem(fc_p3m_problem *problem)
     }
 }
 
+/* Frames the problem with the least padding whose pull is a small share of the error `allowed`. */
+static fc_status pad(request *r, double allowed, fc_error *err)
+{
+    fc_coulomb_params *given = &r->problem.given;
+    fc_status status = FC_OK;
+    if (r->chooses_slab)
+        status = fc_coulomb_params_pad(
+            r->setup, fc_slab_least_factor(&r->slab, given, FC_PADDING_SHARE * allowed), given,
+            err);
+    frame_problem(&r->problem);
+    return status;
+}
+
+static bool may_be_padding(const request *r, double error)
+{
+    const double factor = r->problem.given.slab;
+    return factor > 0 && !r->chooses_slab && fc_slab_errors(&r->slab, factor).force > error / 2;
+}
+
+static fc_status out_of_reach(const fc_coulomb_params *given, double best_error, bool by_padding,
+                              fc_error *err)
+{
+    if (by_padding)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "accuracy %g is out of reach with slab %g, whose padding alone leaves an "
+                       "error of %.2g: give a larger factor, or auto",
+                       given->accuracy, given->slab, best_error);
+    return fc_fail(err, FC_ERR_INPUT,
+                   "accuracy %g is out of reach with the given parameters: the best is %.2g; "
+                   "leave more of them out",
+                   given->accuracy, best_error);
+}
+
+/* Plans, measures, and corrects the goal by how far theory was off. Keeps the cheapest plan that
+ * was safe or, failing that, the most accurate. */
+static fc_status tune(request *r, const fc_gauge *gauge, double goal, fc_params *chosen,
+                      fc_error *err)
+{
+    const double accuracy = r->problem.given.accuracy, safe = SAFE * accuracy;
+    fc_p3m_plan best = {0}, last = {0};
+    double best_error = INFINITY;
+    bool stalled = false;
+    for (int round = 0; round < MOST_ROUNDS && !stalled; round++) {
+        const fc_p3m_plan plan = fc_p3m_plan_for(&r->problem, goal);
+        if (is_same_plan(&plan, &last))
+            break;
+        fc_params params = *chosen;
+        fc_reading reading;
+        write_plan(&plan, &params);
+        fc_status status = fc_gauge_read(gauge, &params, &reading, err);
+        if (status || (status = pad(r, accuracy * reading.scale, err)))
+            return status;
+
+        const double error = reading.error / reading.scale;
+        const bool suspect = error > safe && may_be_padding(r, reading.error);
+        stalled = suspect && plan.error < last.error / 2 && error > STALLED * best_error;
+        last = plan;
+        if (error <= safe && best_error <= safe ? plan.cost < best.cost : error < best_error) {
+            best = plan;
+            best_error = error;
+        }
+        const double loosest = (reading.vanishing ? 1 : MOST_OPTIMISM) * accuracy * reading.scale;
+        const double next = fmin(plan.error * AIM * accuracy / error, loosest);
+        if (error <= safe && (error >= LOOSE_ENOUGH * accuracy || next <= goal))
+            break;
+        goal = suspect ? plan.error / CAUTIOUS_STEP : next;
+    }
+    if (!(best_error <= accuracy))
+        return out_of_reach(&r->problem.given, best_error, stalled, err);
+    write_plan(&best, chosen);
+    return FC_OK;
+}
+
+/* The gauge's Ewald sums pad a slab for themselves, until it is the true one. */
+static fc_status measure_and_tune(request *r, const fc_input *in, double goal, fc_params *chosen,
+                                  fc_error *err)
+{
+    fc_params params = *r->setup->params;
+    fc_setup setup = *r->setup;
+    setup.params = &params;
+    if (r->problem.given.slab > 0)
+        fc_params_set_text(&params, "slab", "auto");
+    fc_gauge gauge;
+    fc_status status = fc_gauge_open(&gauge, &setup, in, &r->problem.charges, err);
+    if (!status)
+        status = tune(r, &gauge, goal, chosen, err);
+    fc_gauge_close(&gauge);
+    return status;
+}
+
 fc_status fc_p3m_choose(const fc_setup *setup, const fc_input *in, fc_params *chosen, fc_error *err)
 {
-    fc_p3m_problem problem = {.crowding = 1};
-    fc_status status = fc_coulomb_params_read(setup, &problem.given, err);
-    if (status || is_complete(&problem.given))
+    request r = {.setup = setup};
+    fc_p3m_problem *problem = &r.problem;
+    fc_status status = fc_coulomb_params_read(setup, &problem->given, err);
+    if (status || (status = fc_slab_check_fit(&problem->given, in, err)) ||
+        is_complete(&problem->given))
         return status;
     fc_charge_summary charges;
     fc_crowding crowding = {.factor = 1};
@@ -123,22 +191,20 @@ fc_status fc_p3m_choose(const fc_setup *setup, const fc_input *in, fc_params *ch
                                      &crowding, err);
     if (status)
         return status;
-    problem.charges = fc_charges_or_unit(charges);
-    problem.crowding = fmax(crowding.factor, 1);
-    frame_problem(&problem);
+    problem->charges = fc_charges_or_unit(charges);
+    problem->crowding = fmax(crowding.factor, 1);
+    r.chooses_slab = problem->given.slab_is_free;
+    if (problem->given.slab > 0)
+        fc_slab_measure(&r.slab, &setup->box, in, &charges);
 
     /* Crowding raises the forces as it does the errors, so it drops out of the first guess. */
-    const double accuracy = problem.given.accuracy;
-    const double goal = (accuracy > 0 ? accuracy : DEFAULT_AIM) * fc_force_scale(&problem.charges);
-    if (accuracy == 0 || charges.sum_q2 == 0) {
-        const fc_p3m_plan plan = fc_p3m_plan_for(&problem, goal);
-        write_plan(&plan, chosen);
-        return FC_OK;
-    }
-    fc_gauge gauge;
-    status = fc_gauge_open(&gauge, setup, in, &charges, err);
-    if (!status)
-        status = tune(&problem, &gauge, goal, chosen, err);
-    fc_gauge_close(&gauge);
-    return status;
+    const double accuracy = problem->given.accuracy;
+    const double goal = (accuracy > 0 ? accuracy : DEFAULT_AIM) * fc_force_scale(&problem->charges);
+    if ((status = pad(&r, goal, err)))
+        return status;
+    if (accuracy > 0 && charges.sum_q2 > 0)
+        return measure_and_tune(&r, in, goal, chosen, err);
+    const fc_p3m_plan plan = fc_p3m_plan_for(problem, goal);
+    write_plan(&plan, chosen);
+    return FC_OK;
 }

@@ -1,6 +1,7 @@
 #include "reference/p3m/estimate.h"
 
 #include "core/vec3.h"
+#include "reference/coulomb/slab.h"
 #include "reference/ewald/bound.h"
 #include "reference/p3m/mesh_error.h"
 #include "reference/p3m/structure.h"
@@ -127,8 +128,8 @@ static fc_status doubt_from_structure(const assessment *a, const fc_box *box, co
     return status;
 }
 
-fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
-                          fc_error *err)
+fc_status fc_p3m_padded_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                                 fc_error *err)
 {
     assessment a = {0};
     fc_status status = fc_p3m_params_require(setup, &a.params, err);
@@ -155,4 +156,11 @@ fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate
     estimate->kind = doubt ? FC_ESTIMATE_ROUGH : FC_ESTIMATE_EXPECTED;
     estimate->basis = doubt ? doubt : "Kolafa-Perram and Hockney-Eastwood";
     return status;
+}
+
+fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                          fc_error *err)
+{
+    const fc_status status = fc_p3m_padded_estimate(setup, in, estimate, err);
+    return status ? status : fc_slab_widen_estimate(setup, in, estimate, err);
 }

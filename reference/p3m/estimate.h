@@ -9,5 +9,9 @@ double fc_cutoff_force_error(const fc_charge_summary *charges, double alpha, dou
 /* h, the largest distance between neighbouring nodes along a cell vector. */
 double fc_coarsest_spacing(const fc_coulomb_params *params);
 
+/* Takes a slab's padded sum as the truth. */
+fc_status fc_p3m_padded_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                                 fc_error *err);
+
 fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
                           fc_error *err);

@@ -119,7 +119,7 @@ static double mesh_cost(const search *s, const fc_mesh_shape *shape)
 static double real_cost(const search *s, double cutoff)
 {
     const fc_charge_summary *charges = &s->problem->charges;
-    const double sphere = 4 * M_PI / 3 * pow(cutoff, 3) / charges->volume;
+    const double sphere = fc_images_within(charges, cutoff);
     /* However crowded a cluster, it holds no more than all the charges. */
     const double share = fmin(s->problem->crowding * sphere, 1 + sphere);
     double images = 1;

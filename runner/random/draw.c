@@ -80,7 +80,7 @@ static fc_status draw_coulomb(fc_dice *dice, json_t *method, fc_drawn *drawn, fc
     fc_stage stage = {3, {8, 8, 8}, .in_slab = fc_roll_odds(dice, 0.15)};
     if (fc_text_is(method, "name", "p3m"))
         draw_p3m(dice, &system->box, &stage, method);
-    else
+    else if (!stage.in_slab) /* whose padding would miss it */
         PUT(method, "accuracy", json_real(1e-12));
     if (stage.in_slab) /* a whole number, so that the nodes are among those that the stage knows */
         PUT(method, "slab", json_real(1 + fc_roll_index(dice, 3)));

@@ -6,10 +6,30 @@
 #include "core/box.h"
 #include "core/names.h"
 #include "core/status.h"
+#include "reference/coulomb/charges.h"
 #include "runner/fields.h"
 
 /* Their meshes lie elsewhere, and their influence functions are approximate in other ways. */
 static const double MARGIN = 0.85;
+
+/* The longest cutoff, as a share of a periodic width. */
+static const double NEAREST_IMAGE = 0.45;
+
+/* LAMMPS warns of any less. */
+static const double USUAL_PADDING = 2;
+
+/* Along the normal of a x b. A code's box must hold every atom, which an open cell need not. */
+typedef struct heights {
+    double cell, charges, box;
+} heights;
+
+static heights heights_of(const fc_system *system)
+{
+    const fc_input in = fc_system_input(system);
+    const fc_heights ends = fc_charge_heights(&system->box, &in);
+    const double cell = fc_lattice_of(&system->box).width[2], charges = ends.top - ends.bottom;
+    return (heights){cell, charges, charges <= cell ? cell : fc_rounded(1.1 * charges, 2)};
+}
 
 typedef struct numbers {
     int mesh[3], order;
@@ -47,9 +67,11 @@ static const char *length_note(const fc_tuner *tuner)
 static json_t *lammps_settings(const fc_tuner *tuner, const json_t *method)
 {
     const numbers n = numbers_of(method, 1);
-    char slab[48] = "";
+    const heights h = heights_of(tuner->system);
+    char slab[96] = "";
     if (n.slab > 0)
-        snprintf(slab, sizeof slab, " slab %g", n.slab);
+        snprintf(slab, sizeof slab, " slab %g  # with boundary p p f, in a box %g high",
+                 n.slab * h.cell / h.box, h.box);
     return json_sprintf("pair_style coul/long %g  # or the Coulomb cutoff of your own style\n%s"
                         "kspace_style pppm %g\n"
                         "kspace_modify mesh %d %d %d order %d gewald %g diff %s%s\n",
@@ -63,7 +85,8 @@ static json_t *gromacs_settings(const fc_tuner *tuner, const json_t *method)
     const numbers n = numbers_of(method, nanometres(tuner));
     char slab[96] = "";
     if (n.slab > 0)
-        snprintf(slab, sizeof slab, "ewald-geometry = 3dc  ; in a box %g times as high\n", n.slab);
+        snprintf(slab, sizeof slab, "ewald-geometry = 3dc  ; in a box %g high\n",
+                 n.slab * heights_of(tuner->system).cell * nanometres(tuner));
     return json_sprintf("coulombtype = PME  ; run with -notunepme, or mdrun changes these\n"
                         "rcoulomb = %g  ; %s\newald-rtol = %.4g\npme-order = %d\n"
                         "fourier-nx = %d\nfourier-ny = %d\nfourier-nz = %d\n%s",
@@ -110,6 +133,7 @@ static const fc_code CODES[] = {
      {2, 7},
      .has_triclinic = true,
      .has_slab = true,
+     .has_open_slab = true,
      .floor = 1e-6,
      .floor_reason = "its real-space part takes erfc from a polynomial that is good to 1.5e-7, "
                      "whatever the settings",
@@ -145,6 +169,30 @@ static bool is_triclinic(const fc_box *box)
     return false;
 }
 
+static fc_status check_slab(const fc_tuner *tuner, fc_error *err)
+{
+    const fc_code *code = tuner->code;
+    if (!code->has_slab)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction of this kind", code->name);
+    if (!code->has_open_slab)
+        return FC_OK;
+    if (is_triclinic(&tuner->system->box))
+        return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction in a triclinic cell",
+                       code->name);
+    const heights h = heights_of(tuner->system);
+    const double factor = fc_get_number(tuner->fixed, "slab"), padded = factor * h.cell;
+    if (padded <= h.box)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "%s takes no slab without padding: give a factor above %g, or auto",
+                       code->name, h.box / h.cell);
+    if (fc_get_number(tuner->fixed, "cutoff") > padded - h.charges)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "slab %g leaves a gap of %.3g, and %s sums no pairs across it: give a "
+                       "shorter cutoff, a larger factor, or auto",
+                       factor, padded - h.charges, code->name);
+    return FC_OK;
+}
+
 fc_status fc_code_check(const fc_tuner *tuner, fc_error *err)
 {
     const fc_code *code = tuner->code;
@@ -157,17 +205,16 @@ fc_status fc_code_check(const fc_tuner *tuner, fc_error *err)
     if (tuner->accuracy < 2 * code->floor)
         fprintf(stderr, "fieldcheck: warning: %g is close to %s's floor, so verify the result\n",
                 tuner->accuracy, code->name);
-    if (fc_get_number(tuner->fixed, "cutoff") > fc_code_longest_cutoff(&tuner->system->box))
-        fprintf(stderr, "fieldcheck: warning: %s may refuse a cutoff above %.3g in this cell\n",
-                code->name, fc_code_longest_cutoff(&tuner->system->box));
     if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
         return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells", code->name);
-    if (json_object_get(tuner->fixed, "slab") && !code->has_slab)
-        return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction of this kind", code->name);
     if (code->balances_alpha && json_object_get(tuner->fixed, "alpha"))
         return fc_fail(err, FC_ERR_INPUT, "%s chooses its own alpha, so that cannot be set",
                        code->name);
-    return FC_OK;
+    const fc_status status = json_object_get(tuner->fixed, "slab") ? check_slab(tuner, err) : FC_OK;
+    if (!status && fc_get_number(tuner->fixed, "cutoff") > fc_code_longest_cutoff(tuner))
+        fprintf(stderr, "fieldcheck: warning: %s may refuse a cutoff above %.3g in this cell\n",
+                code->name, fc_code_longest_cutoff(tuner));
+    return status;
 }
 
 bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked)
@@ -184,8 +231,25 @@ double fc_code_allowance(const fc_code *code, double accuracy)
     return MARGIN * sqrt(accuracy * accuracy - 0.75 * code->floor * code->floor);
 }
 
-double fc_code_longest_cutoff(const fc_box *box)
+/* Our real part reaches across a slab's gap, so it equals that of an open box only up to there. */
+double fc_code_longest_cutoff(const fc_tuner *tuner)
 {
-    const fc_lattice lattice = fc_lattice_of(box);
-    return 0.45 * fmin(lattice.width[0], fmin(lattice.width[1], lattice.width[2]));
+    const fc_lattice lattice = fc_lattice_of(&tuner->system->box);
+    const double in_plane = NEAREST_IMAGE * fmin(lattice.width[0], lattice.width[1]);
+    if (!json_object_get(tuner->fixed, "slab"))
+        return fmin(in_plane, NEAREST_IMAGE * lattice.width[2]);
+    const heights h = heights_of(tuner->system);
+    const double padded =
+        fc_get_number(tuner->fixed, "slab") * h.cell; /* fmin ignores auto's NaN */
+    return fmin(in_plane, tuner->code->has_open_slab ? padded - h.charges : NEAREST_IMAGE * padded);
+}
+
+double fc_code_least_padding(const fc_tuner *tuner)
+{
+    const heights h = heights_of(tuner->system);
+    const double cutoff = fmax(fc_get_number(tuner->fixed, "cutoff"), 0);
+    const double padded = tuner->code->has_open_slab
+                              ? fmax(USUAL_PADDING * h.box, h.charges + cutoff)
+                              : cutoff / NEAREST_IMAGE;
+    return ceil(10 * padded / h.cell) / 10;
 }

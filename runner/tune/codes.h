@@ -9,6 +9,7 @@ typedef struct fc_code {
     int orders[2];   /* the lowest and highest that it has, */
     int usual_order; /* and, unless 0, the only one tried unasked */
     bool has_triclinic, has_slab, even_sides;
+    bool has_open_slab;  /* it pads a rectangular box itself, and only for the mesh */
     bool spme;           /* with ad; else P3M with ik */
     bool balances_alpha; /* it takes no alpha, but sets both parts' estimated errors equal */
     double floor;        /* of its relative error */
@@ -27,4 +28,7 @@ bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked);
 double fc_code_allowance(const fc_code *code, double accuracy);
 
 /* Other codes take only the nearest image, with a margin for their neighbour lists. */
-double fc_code_longest_cutoff(const fc_box *box);
+double fc_code_longest_cutoff(const fc_tuner *tuner);
+
+/* The least `slab` that the tuner's code takes, with the cutoff if that is fixed. */
+double fc_code_least_padding(const fc_tuner *tuner);

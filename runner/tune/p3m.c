@@ -6,6 +6,7 @@
 #include "core/box.h"
 #include "core/params.h"
 #include "core/status.h"
+#include "reference/coulomb/slab.h"
 #include "reference/p3m/estimate.h"
 #include "reference/p3m/mesh_error.h"
 #include "reference/p3m/plan.h"
@@ -13,6 +14,7 @@
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/tune/codes.h"
+#include "runner/tune/padding.h"
 
 enum { MOST_LINES = 2 * FC_MAX_ORDER, MEASURED_LINES = 5, WALKED_LINES = 2, MOST_STEPS = 5 };
 static const double CUTOFF_STEP = 1.2;
@@ -83,7 +85,7 @@ static fc_status propose(const fc_tuner *tuner, void *context, double aim, json_
     return FC_OK;
 }
 
-static fc_status frame_problem(const fc_tuner *tuner, line *base, fc_error *err)
+static fc_status frame_problem(fc_tuner *tuner, bool chooses_slab, line *base, fc_error *err)
 {
     const fc_system *system = tuner->system;
     fc_p3m_problem *problem = &base->problem;
@@ -99,6 +101,8 @@ static fc_status frame_problem(const fc_tuner *tuner, line *base, fc_error *err)
         status = fc_coulomb_params_read(&setup, &problem->given, err);
     if (!status)
         status = fc_charges_summarise(&setup, &in, &problem->charges, err);
+    if (!status && !chooses_slab)
+        status = fc_slab_check_fit(&problem->given, &in, err);
     if (!status && (problem->charges.sum_q2 == 0 || problem->given.prefactor == 0))
         status = fc_fail(err, FC_ERR_INPUT, "every charge is zero, so there is nothing to tune");
     if (!status && !(problem->given.has_real && problem->given.has_reciprocal))
@@ -107,11 +111,13 @@ static fc_status frame_problem(const fc_tuner *tuner, line *base, fc_error *err)
     if (!status)
         status = fc_measure_crowding(&system->box, &in, &problem->charges,
                                      2 * fc_charge_spacing(&problem->charges), &crowding, err);
+    if (!status && chooses_slab)
+        status = fc_tune_padding(tuner, &setup, goal_of(tuner, base, 1), &problem->given, err);
     fc_params_release(&given);
     problem->crowding = fmax(crowding.factor, 1);
     problem->most_nodes = fmin(fmax(FEWEST_MOST_NODES, NODES_PER_PARTICLE * (double)system->count),
                                FC_MAX_MESH_NODES);
-    base->longest_cutoff = tuner->code ? fc_code_longest_cutoff(&system->box) : (double)INFINITY;
+    base->longest_cutoff = tuner->code ? fc_code_longest_cutoff(tuner) : (double)INFINITY;
     return status;
 }
 
@@ -165,14 +171,27 @@ static size_t list_lines(const fc_tuner *tuner, const line *base, line lines[MOS
     return count;
 }
 
-/* The rms force sets the meaning of an aim, and so the ranking. It must be known before a line is
- * followed: a point planned on the guess would give the bisection a false end. */
+/* The rms force sets the meaning of an aim, and so the ranking and the padding. It must be known
+ * before a line is followed: a point planned on the guess would give the bisection a false end. */
 static fc_status measure_force_scale(fc_tuner *tuner, line *any, fc_error *err)
 {
     json_auto_t *method = NULL, *time = NULL;
     fc_force_error error;
     const fc_status status = propose(tuner, any, 1, &method, err);
     return status || !method ? status : fc_tuner_measure(tuner, method, &error, &time, err);
+}
+
+/* No mesh makes up for too little padding, so one setting is enough to show the failure. */
+static fc_status add_first_plan(fc_tuner *tuner, line *any, fc_error *err)
+{
+    json_auto_t *method = NULL, *time = NULL;
+    fc_force_error error;
+    fc_status status = propose(tuner, any, 1, &method, err);
+    if (!status && method && !(status = fc_tuner_measure(tuner, method, &error, &time, err)))
+        fc_tuner_add(tuner, method, time, fc_yardstick_describe(&tuner->stick, &error),
+                     fmax(error.relative, tuner->slab_error) * tuner->accuracy /
+                         fc_tuner_allowance(tuner));
+    return status;
 }
 
 static fc_status walk_cutoff(fc_tuner *tuner, const line *start, fc_error *err)
@@ -199,7 +218,8 @@ static fc_status walk_cutoff(fc_tuner *tuner, const line *start, fc_error *err)
 fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err)
 {
     line base = {0}, lines[MOST_LINES];
-    fc_status status = frame_problem(tuner, &base, err);
+    const bool chooses_slab = fc_text_is(tuner->fixed, "slab", "auto");
+    fc_status status = frame_problem(tuner, chooses_slab, &base, err);
     if (status)
         return status;
     size_t count = list_lines(tuner, &base, lines);
@@ -208,7 +228,15 @@ fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err)
                        "the order or diff that --set gives cannot be tuned for this code: see "
                        "--for in docs/tune.md");
     status = measure_force_scale(tuner, &lines[0], err);
+    if (status || !tuner->stick.standard)
+        return status;
+    if (chooses_slab)
+        status = frame_problem(tuner, chooses_slab, &base, err);
+    if (!status && base.problem.given.slab > 0)
+        status = fc_tuner_measure_padding(tuner, err);
     count = list_lines(tuner, &base, lines);
+    if (!status && !(tuner->slab_error < fc_tuner_allowance(tuner)))
+        return add_first_plan(tuner, &lines[0], err);
     double aim = 1;
     count = count < MEASURED_LINES ? count : MEASURED_LINES;
     for (size_t l = 0; l < count && !status; l++) {

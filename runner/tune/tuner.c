@@ -111,6 +111,11 @@ bool fc_tuner_prefers(const json_t *a, const json_t *b)
                         fc_number_at(b, "force_error", "relative");
 }
 
+double fc_tuner_allowance(const fc_tuner *tuner)
+{
+    return tuner->code ? fc_code_allowance(tuner->code, tuner->accuracy) : tuner->accuracy;
+}
+
 /* One point of a line. */
 typedef struct attempt {
     json_t *method, *time;
@@ -144,8 +149,7 @@ static const json_t *find_result(const fc_tuner *tuner, const json_t *method)
 fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, double *aim,
                           const json_t **result, fc_error *err)
 {
-    const double allowed =
-        tuner->code ? fc_code_allowance(tuner->code, tuner->accuracy) : tuner->accuracy;
+    const double allowed = fc_tuner_allowance(tuner);
     attempt best = {.used = INFINITY};
     double too_loose = INFINITY;
     json_auto_t *tried = json_array(), *times = json_array(); /* own what attempts point to */

@@ -17,6 +17,7 @@ typedef struct fc_tuner {
     fc_exact_options exact;
 
     fc_yardstick stick; /* opened by the first measurement */
+    double slab_error;  /* what the padding alone leaves, if there is any */
     json_t *results;    /* one for each setting that was timed */
 } fc_tuner;
 
@@ -28,6 +29,9 @@ fc_status fc_tune_pair_mesh(fc_tuner *tuner, fc_error *err);
 fc_status fc_tune_scf(fc_tuner *tuner, fc_error *err);
 
 /* ---- What they share ---- */
+
+/* The relative error that a measured setting may have. */
+double fc_tuner_allowance(const fc_tuner *tuner);
 
 /* Settings that theory expects to have `aim` times the wanted error; NULL if there are none. */
 typedef fc_status fc_proposer(const fc_tuner *tuner, void *line, double aim, json_t **method,

@@ -104,7 +104,7 @@ Test(params, only_a_slab_may_be_open_along_c)
     fc_coulomb_params read;
     fc_setup setup = cube_setup("");
     setup.box.periodic[2] = 0;
-    expect_refusal(fc_coulomb_params_read(&setup, &read, &err), FC_ERR_INPUT, "pbc is \"T T F\"");
+    expect_refusal(fc_ewald_params_require(&setup, &read, &err), FC_ERR_INPUT, "slab is missing");
     setup.params = test_params(NULL, "slab=3");
     assert_ok(fc_coulomb_params_read(&setup, &read, &err));
     cr_expect(read.box.cell[2][2] == 30 && read.box.cell[1][1] == 10);

@@ -1,6 +1,6 @@
 #include "core/box.h"
 #include "reference/ewald/planar.h"
-#include "tests/support/evaluate.h"
+#include "tests/reference/errors.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory.h"
 #include "tests/support/params.h"
@@ -31,8 +31,9 @@ Test(planar_ewald, it_is_the_limit_of_a_padded_slab_whatever_the_splitting)
             test_choose(fc_ewald_cpu(), system,
                         test_params(NULL, test_text("accuracy=1e-13 slab=%d", padding)));
         const test_result padded = test_evaluate(fc_ewald_cpu(), FC_DOUBLE, system, params);
-        const double bound = fc_layer_force_bound(system, padding);
-        cr_expect(padding < 20 || bound < 1e-15);
+        /* No particle's error is above ten times the bound on the rms. */
+        const double bound = 10 * test_estimate(fc_ewald_cpu(), system, params).force_error;
+        cr_expect(padding < 20 || bound < 1e-12);
         for (int i = 0; i < 3 * COUNT; i++)
             expect_near(padded.forces[i / 3][i % 3], forces[i / 3][i % 3], bound + 1e-11, "force");
     }

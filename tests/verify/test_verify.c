@@ -61,8 +61,6 @@ Test(verify, what_is_lacking_is_named_with_its_flag)
         {sample_path("plain.dump"), "--json", "--units real"},
         {sample_path("charge_plain.data"), "--units=real", "no forces"},
         {test_scratch_file("q", replaced(dump, " q ", " c_q ")), "--units=real", "--topology"},
-        {test_scratch_file("slab", replaced(dump, "pp pp pp", "pp pp ff")), "--units=real",
-         "--slab"},
         {sample_path("plain.dump"), "--units=reel", "real"},
         {sample_path("plain.dump"), "--tolerance=-1", "--tolerance"},
         {sample_path("full_precision.dump"), "--special-bonds=0,0,1", "--topology"},

@@ -8,6 +8,7 @@ _fieldcheck() {
     --family) choices='coulomb gravity pairs external' ;;
     --for) choices='lammps gromacs hoomd espresso openmm' ;;
     --method) choices='ewald p3m nbody scf pair-direct pair-mesh external' ;;
+    --slab) choices='auto' ;;
     --units) choices='real metal lj si gromacs reduced' ;;
     *)
         if [[ $word == -* ]]; then

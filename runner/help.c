@@ -13,7 +13,8 @@ static const entry COMMANDS[] = {
     {"run", "[CASE or DIR]...", "every check on every back end; by default the bundled cases",
      NULL},
     {"bench", "[CASE or DIR]...", "times by stage, each beside its measured error", NULL},
-    {"eval", "CASE or FILE", "one evaluation, no checks; by default on the cpu, in double", NULL},
+    {"eval", "CASE or FILE", "one evaluation and its error; by default on the cpu, in double",
+     NULL},
     {"verify", "FILE", "another program's forces against the exact sum", NULL},
     {"tune", "FILE --accuracy X", "the fastest settings whose measured error meets X", NULL},
     {"compare", "OLD.json NEW.json", "regressions in verdicts, errors and times", NULL},
@@ -26,7 +27,8 @@ static const entry COMMANDS[] = {
 static const entry FLAGS[] = {
     {"backend", "cpu|gpu|FILE.so", "only this back end; verify and tune take no plugin", NULL},
     {"precision", "NAME", "only this one of double, single and mixed", NULL},
-    {"set", "KEY=VALUE", "override a method parameter; may be repeated", NULL},
+    {"set", "KEY=VALUE", "override a parameter, skipping points it makes invalid; may be repeated",
+     NULL},
     {"out", "PATH, -o PATH", "a folder for results and figures; for eval, an XYZ file", NULL},
     {"json", "", "print only JSON", NULL},
     {"require-gpu", "", "fail, rather than skip, without a GPU", NULL},
@@ -55,7 +57,7 @@ static const entry FILE_FLAGS[] = {
     {"units", "NAME", "real, metal, lj, si, gromacs, reduced and LAMMPS's others", NULL},
     {"topology", "FILE", "bonds, and charges, from a LAMMPS data or GSD file", NULL},
     {"special-bonds", "A,B,C", "the share that 1-2, 1-3 and 1-4 pairs keep", NULL},
-    {"slab", "FACTOR", "pad the cell along z and apply the slab correction", NULL},
+    {"slab", "auto|FACTOR", "a slab's padding along z; auto is the least that is accurate", NULL},
     {"method", "NAME", "the force, if it is not Coulomb", NULL},
     {"case", "CASE", "a case whose method is that force", NULL},
     {"frame", "N", "only this frame, counted from 0", NULL},
@@ -70,7 +72,9 @@ static const entry FILE_FLAGS[] = {
 static const char FILE_HEADING[] =
     "\nFor a FILE of particles (extended XYZ, LAMMPS data or dump, GSD, Gadget HDF5, m x y z):\n";
 static const char EXIT_STATUSES[] =
-    "\nExit status: 0 all passed, 1 a check failed, 2 bad input, 3 this machine cannot do it.\n";
+    "\nExit status: 0 nothing failed; 1 a check failed, nothing was evaluated, or nothing was "
+    "judged\n"
+    "by verify or on the gpu or plugin named; 2 bad input; 3 this machine cannot do it.\n";
 
 enum { MEANING_COLUMN = 29 };
 

@@ -141,16 +141,20 @@ typedef struct radial_sums {
     double complex value[FC_DEGREES], slope[FC_DEGREES]; /* by m */
 } radial_sums;
 
+/* d/dxi C_n^alpha = 2 alpha C_(n-1)^(alpha+1), and `raised` gets the latter polynomials. */
+static int radial_polynomials(int nmax, double alpha, double xi, double *c, double *raised)
+{
+    const int status = gsl_sf_gegenpoly_array(nmax, alpha, xi, c);
+    return status || nmax == 0 ? status : gsl_sf_gegenpoly_array(nmax - 1, alpha + 1, xi, raised);
+}
+
 static int sum_over_n(const fc_basis *basis, const double complex *coefficients, int l, double xi,
                       radial_sums *sums)
 {
-    /* d/dxi C_n^alpha = 2 alpha C_(n-1)^(alpha+1) */
     const int nmax = basis->params.nmax;
     const double alpha = 2 * l + 1.5;
     double c[FC_RADIAL_ORDERS], raised[FC_RADIAL_ORDERS];
-    int status = gsl_sf_gegenpoly_array(nmax, alpha, xi, c);
-    if (!status && nmax > 0)
-        status = gsl_sf_gegenpoly_array(nmax - 1, alpha + 1, xi, raised);
+    const int status = radial_polynomials(nmax, alpha, xi, c, raised);
     for (int m = 0; m <= l && !status; m++) {
         double complex value = coefficients[fc_basis_row(basis, 0, l) + (size_t)m], slope = 0;
         for (int n = 1; n <= nmax; n++) {
@@ -191,11 +195,44 @@ static degree_sum sum_over_m(const fc_basis *basis, int l, const radial_sums *ra
     return sum;
 }
 
+/* The envelope of one l at one place. */
+typedef struct degree_envelope {
+    double height, over_s, slope;
+    double xi_slope; /* the height times dxi/ds */
+} degree_envelope;
+
+static degree_envelope envelope_at(int l, double s)
+{
+    const double b = 1 / (1 + s), height = envelope(l, s);
+    const double over_s = l == 0 ? 0 : b * b * envelope(l - 1, s); /* l = 0 never uses it */
+    return (degree_envelope){height, over_s, l * over_s - (2 * l + 1) * b * height,
+                             height * 2 * b * b};
+}
+
+/* Derivatives by s and, divided by s, by the direction. Starts zeroed. */
+typedef struct polar_gradient {
+    double outward, sideways[3];
+} polar_gradient;
+
+static void add_degree(const degree_envelope *e, const degree_sum *sum, polar_gradient *g)
+{
+    g->outward += e->slope * sum->value;
+    g->outward += e->xi_slope * sum->by_xi;
+    fc_add_scaled(g->sideways, e->over_s, sum->by_direction, g->sideways);
+}
+
+/* At s = 0 the direction is zero, which leaves the uniform gradient of l = 1. */
+static void to_cartesian(const polar_gradient *g, const fc_polar *place, double gradient[3])
+{
+    fc_add_scaled(g->sideways, g->outward - fc_dot(g->sideways, place->direction), place->direction,
+                  gradient);
+}
+
 int fc_basis_sum(const fc_basis *basis, const double complex *coefficients, const fc_polar *place,
                  double *value, double gradient[3])
 {
-    const double s = place->s, b = 1 / (1 + s);
-    double outward = 0, sideways[3] = {0};
+    const double s = place->s;
+    polar_gradient total = {0};
     *value = 0;
     fc_harmonics harmonics;
     int status = fc_basis_harmonics(basis, place->direction, &harmonics);
@@ -205,15 +242,57 @@ int fc_basis_sum(const fc_basis *basis, const double complex *coefficients, cons
             (status = sum_over_n(basis, coefficients, l, (s - 1) / (s + 1), &radial)))
             continue;
         const degree_sum sum = sum_over_m(basis, l, &radial, &harmonics);
-        const double height = envelope(l, s);
-        const double over_s = l == 0 ? 0 : b * b * envelope(l - 1, s); /* l = 0 never uses it */
-        *value += height * sum.value;
-        outward += (l * over_s - (2 * l + 1) * b * height) * sum.value;
-        outward += height * 2 * b * b * sum.by_xi;
-        fc_add_scaled(sideways, over_s, sum.by_direction, sideways);
+        const degree_envelope e = envelope_at(l, s);
+        *value += e.height * sum.value;
+        add_degree(&e, &sum, &total);
     }
-    /* At s = 0 the direction is zero, which leaves the uniform gradient of l = 1. */
-    fc_add_scaled(sideways, outward - fc_dot(sideways, place->direction), place->direction,
-                  gradient);
+    to_cartesian(&total, place, gradient);
+    return status;
+}
+
+/* The angular part of a term is linear in each S and T: this gives their factors, for one l. */
+static void angular_factors(const fc_basis *basis, int l, const fc_harmonics *harmonics,
+                            double complex factors[FC_DEGREES][4])
+{
+    for (int m = 0; m <= l; m++) {
+        const double norm = basis->harmonic_norm[l][m];
+        const double q = norm * harmonics->gegenbauer[m][l - m];
+        const double by_z =
+            m < l ? norm * (2 * m + 1) * harmonics->gegenbauer[m + 1][l - m - 1] : 0;
+        factors[m][0] = q * harmonics->power[m];
+        factors[m][1] = m > 0 ? m * q * harmonics->power[m - 1] : 0;
+        factors[m][2] = I * factors[m][1];
+        factors[m][3] = by_z * harmonics->power[m];
+    }
+}
+
+int fc_basis_term_gradients(const fc_basis *basis, const double complex *coefficients,
+                            const fc_polar *place, fc_term_gradients gradients)
+{
+    const double s = place->s;
+    fc_harmonics harmonics;
+    int status = fc_basis_harmonics(basis, place->direction, &harmonics);
+    for (int l = 0; l <= basis->params.lmax && !status; l++) {
+        const double alpha = 2 * l + 1.5;
+        const degree_envelope e = envelope_at(l, s);
+        double c[FC_RADIAL_ORDERS], raised[FC_RADIAL_ORDERS];
+        double complex factors[FC_DEGREES][4];
+        angular_factors(basis, l, &harmonics, factors);
+        status = radial_polynomials(basis->params.nmax, alpha, (s - 1) / (s + 1), c, raised);
+        for (int n = 0; n <= basis->params.nmax && !status; n++) {
+            const double complex *row = coefficients + fc_basis_row(basis, n, l);
+            double angular[4] = {0}; /* the value, and its derivatives by the direction */
+            for (int m = 0; m <= (basis->params.axisymmetric ? 0 : l); m++)
+                for (int k = 0; k < 4; k++)
+                    angular[k] +=
+                        creal(row[m]) * creal(factors[m][k]) + cimag(row[m]) * cimag(factors[m][k]);
+            const degree_sum sum = {c[n] * angular[0],
+                                    n > 0 ? 2 * alpha * raised[n - 1] * angular[0] : 0,
+                                    {c[n] * angular[1], c[n] * angular[2], c[n] * angular[3]}};
+            polar_gradient term = {0};
+            add_degree(&e, &sum, &term);
+            to_cartesian(&term, place, gradients[n][l]);
+        }
+    }
     return status;
 }

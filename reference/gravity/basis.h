@@ -67,3 +67,9 @@ void fc_basis_filter(const fc_basis *basis, double complex *coefficients);
 /* The series, and its gradient in units of the scale length. */
 int fc_basis_sum(const fc_basis *basis, const double complex *coefficients, const fc_polar *place,
                  double *value, double gradient[3]);
+
+/* [n][l]: that gradient, of the terms with one n and one l. */
+typedef double fc_term_gradients[FC_RADIAL_ORDERS][FC_DEGREES][3];
+
+int fc_basis_term_gradients(const fc_basis *basis, const double complex *coefficients,
+                            const fc_polar *place, fc_term_gradients gradients);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reference/gravity/bodies.h"
 #include "reference/parallel.h"
 
 /* Each share clears and adds a whole set of coefficients, which this many sources pay for. */
@@ -42,4 +43,34 @@ fc_status fc_project(const fc_basis *basis, size_t count, fc_add_source *add, co
     }
     fc_basis_normalise(basis, sums);
     return FC_OK;
+}
+
+typedef struct sources {
+    const fc_basis *basis;
+    const fc_input *in;
+} sources;
+
+static int add_particle(const void *context, size_t i, double complex *sums)
+{
+    const sources *from = context;
+    const fc_basis *basis = from->basis;
+    fc_polar place;
+    if (!fc_basis_locate(basis, fc_position(from->in, i), &place))
+        return 0;
+    fc_harmonics harmonics;
+    int status = fc_basis_harmonics(basis, place.direction, &harmonics);
+    for (int l = 0; l <= basis->params.lmax && !status; l++) {
+        if (!fc_scf_keeps(&basis->params, l, 0))
+            continue;
+        double radial[FC_RADIAL_ORDERS];
+        status = fc_basis_radial(basis, l, place.s, radial);
+        fc_basis_add(basis, l, fc_mass(from->in, i), radial, &harmonics, sums);
+    }
+    return status;
+}
+
+fc_status fc_project_particles(const fc_basis *basis, const fc_input *in, double complex *sums,
+                               fc_error *err)
+{
+    return fc_project(basis, in->count, add_particle, &(sources){basis, in}, sums, err);
 }

@@ -12,3 +12,7 @@ double complex *fc_projection_alloc(const fc_basis *basis, size_t capacity);
 /* Leaves the coefficients at the start of `sums`, which came from fc_projection_alloc. */
 fc_status fc_project(const fc_basis *basis, size_t count, fc_add_source *add, const void *context,
                      double complex *sums, fc_error *err);
+
+/* The same for point masses. Their strides must be given. */
+fc_status fc_project_particles(const fc_basis *basis, const fc_input *in, double complex *sums,
+                               fc_error *err);

@@ -47,37 +47,12 @@ static fc_status create(const fc_setup *setup, void **state, fc_error *err)
     return status;
 }
 
-typedef struct sources {
-    const fc_basis *basis;
-    const fc_input *in;
-} sources;
-
-static int add_particle(const void *context, size_t i, double complex *sums)
-{
-    const sources *from = context;
-    const fc_basis *basis = from->basis;
-    fc_polar place;
-    if (!fc_basis_locate(basis, fc_position(from->in, i), &place))
-        return 0;
-    fc_harmonics harmonics;
-    int status = fc_basis_harmonics(basis, place.direction, &harmonics);
-    for (int l = 0; l <= basis->params.lmax && !status; l++) {
-        if (!fc_scf_keeps(&basis->params, l, 0))
-            continue;
-        double radial[FC_RADIAL_ORDERS];
-        status = fc_basis_radial(basis, l, place.s, radial);
-        fc_basis_add(basis, l, fc_mass(from->in, i), radial, &harmonics, sums);
-    }
-    return status;
-}
-
 static fc_status expand(void *state, const fc_input *in, int accumulate, fc_error *err)
 {
     scf_solver *solver = state;
-    const sources from = {.basis = &solver->basis, .in = in};
     fc_status status = fc_bodies_check(in, err);
     if (!status)
-        status = fc_project(&solver->basis, in->count, add_particle, &from, solver->sums, err);
+        status = fc_project_particles(&solver->basis, in, solver->sums, err);
     if (status)
         return status;
     for (size_t i = 0; i < fc_basis_size(&solver->basis); i++)

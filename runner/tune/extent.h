@@ -1,13 +1,16 @@
 /* Where a self-gravitating system lies, and how large it is. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "core/system.h"
 
-/* The centre of mass of a sphere that shrinks onto the densest part. False if that part holds the
- * origin, which is then as good a centre. */
-bool fc_find_center(const fc_system *system, double center[3]);
+typedef struct fc_center {
+    double position[3];
+    double
+        uncertainty; /* its rms distance from the smooth system's, through the particles' noise */
+} fc_center;
+
+/* The centre of the densest part. */
+fc_center fc_find_center(const fc_system *system);
 
 /* To a thousandth. */
 double fc_half_mass_radius(const fc_system *system, const double center[3]);

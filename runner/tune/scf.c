@@ -1,320 +1,347 @@
-/* SCF approximates the smooth field of which the particles are a sample, and no sum gives that. So
- * it is estimated from how the coefficients scatter among random batches of the particles:
- *
- *   - the smooth field is that of the terms, up to high orders, that stand out of their scatter;
- *   - truncation is what a candidate's orders lose of it;
- *   - noise is the field of sums of batches with opposite signs, in which all else cancels. */
+/* The cheapest expansion whose error, estimated against the smooth field, meets the accuracy. */
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/gravity_params.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/scf_files.h"
-#include "runner/tune/extent.h"
+#include "runner/tune/cusp.h"
+#include "runner/tune/scf_error.h"
 #include "runner/tune/tuner.h"
 
-enum { MOST_PROBES = 1024, FEWEST_PARTICLES = 200, SCALES = 5, SHORTLIST = 5 };
-enum { BATCHES = 16, NOISE_DRAWS = 4 };
+enum { FEWEST_PARTICLES = 200, SHORTLIST = 4, PROFILE_ORDER = 4 };
 
-/* In standard errors. One term in three hundred gets there by chance. */
-static const double SIGNIFICANT = 3.5;
+static const int ORDERS[] = {0, 1, 2, 4, 6, 8, 10, 12, 16, 20, 24, 32};
 
-/* The estimate cannot see structure that the noise hides, and is a single draw of that noise. */
-static const double SAFETY = 2;
+/* Times the scale of the Hernquist sphere that has the same half-mass radius. */
+static const double SCALE_FACTORS[] = {1, 0.7, 1.5, 1.2, 0.85, 0.5, 2.5, 0.25};
 
-/* The highest orders are (2 L, L), with L as large as leaves this many particles for each term. */
-enum { PARTICLES_PER_TERM = 3, LEAST_DEGREE = 4, MOST_DEGREE = 10 };
-
-typedef struct field {
-    double at[MOST_PROBES][3];
-} field;
-
-typedef struct candidate {
+/* Each is tried only if those before it find nothing. Without the terms m > 0, a disc can have the
+ * many degrees that it needs without their noise. */
+static const struct stage {
     int nmax, lmax;
-    double scale, truncation, noise, error; /* relative */
-} candidate;
+    bool axisymmetric;
+} STAGES[] = {{20, 10, false}, {16, 32, false}, {16, 32, true}};
 
-enum { MOST_COEFFICIENTS = 2 * (2 * MOST_DEGREE + 1) * (MOST_DEGREE + 1) * (MOST_DEGREE + 1) };
+/* The later stages are dear, and try only this many scales, about the best so far. */
+enum { LATER_SCALES = 3 };
+
+enum {
+    ORDER_COUNT = sizeof ORDERS / sizeof *ORDERS,
+    SCALE_COUNT = sizeof SCALE_FACTORS / sizeof *SCALE_FACTORS,
+    STAGE_COUNT = sizeof STAGES / sizeof *STAGES
+};
+
+/* The noise is an expectation. These particles are one draw of it, and at low orders a draw of
+ * three numbers, the dipole's. Its square then scatters by this share, sqrt(2/3). */
+static const double NOISE_SCATTER = 0.82;
+
+/* A setting passes if the square of its error is this many standard errors below the accuracy's. */
+static const double MARGIN = 2.5;
+
+/* Errors within this factor are alike, as far as their estimates can tell. */
+static const double ALIKE = 1.1;
 
 typedef struct study {
     fc_tuner *tuner;
-    fc_system batches[BATCHES], probes; /* no particle is in both */
-    int nmax, lmax;                     /* the highest orders */
-    field reference;
-    double rms; /* of its acceleration */
-    /* At the present scale. */
-    double of_batch[BATCHES][MOST_COEFFICIENTS];
-    double smooth[MOST_COEFFICIENTS], noise[NOISE_DRAWS][MOST_COEFFICIENTS];
-    candidate list[SCALES * (2 * MOST_DEGREE + 1) * (MOST_DEGREE + 1)];
+    fc_scf_params given; /* with the centre, and the scale that the others are multiples of */
+    fc_center center;    /* its uncertainty is 0 unless it was fitted */
+    double center_noise, radial_noise; /* relative, like a candidate's */
+    double cusp_rise;
+    fc_smooth_field field;
+    fc_scf_candidate list[STAGE_COUNT * SCALE_COUNT * ORDER_COUNT * ORDER_COUNT];
     size_t count;
 } study;
 
-static double terms_of(int nmax, int lmax)
+static double unresolved(const study *s)
 {
-    return (nmax + 1.0) * (lmax + 1) * (lmax + 1);
+    return s->field.unresolved / s->field.rms;
 }
 
-/* At random, since files are sorted by radius, by type or along a curve. */
-static fc_system *part_of(study *s, size_t i)
+/* What the reference misses, an expansion misses too, and in the same places. */
+static double truncation_of(const study *s, const fc_scf_candidate *c)
 {
-    const fc_system *system = s->tuner->system;
-    const double probe_share = fmin(0.9 * MOST_PROBES / (double)system->count, 0.2);
-    if (fc_random_at(2 * i) < probe_share && s->probes.count < MOST_PROBES && system->masses[i] > 0)
-        return &s->probes;
-    return &s->batches[(int)(BATCHES * fc_random_at(2 * i + 1))];
+    return hypot(c->truncation + (isfinite(unresolved(s)) ? unresolved(s) : 0),
+                 s->cusp_rise / s->field.rms);
 }
 
-/* Each batch is weighted to stand for all. */
-static fc_status split(study *s, fc_error *err)
+/* The sample's radial profile is off by chance, and a scale that is picked for its fit is off in
+ * the same way, even with no terms to follow that noise. The first scale is not picked. */
+static double noise_of(const study *s, const fc_scf_candidate *c)
 {
-    const fc_system *system = s->tuner->system;
-    for (size_t i = 0; i < system->count; i++)
-        part_of(s, i)->count++;
-    fc_status status = FC_OK;
-    for (int b = 0; b <= BATCHES && !status; b++) {
-        fc_system *part = b < BATCHES ? &s->batches[b] : &s->probes;
-        status = fc_system_alloc(part, part->count, FC_IN_MASSES, err);
-        part->count = 0;
+    const bool is_picked = c->params.scale != s->list[0].params.scale;
+    return hypot(is_picked ? fmax(c->noise, s->radial_noise) : c->noise, s->center_noise);
+}
+
+static double error_of(const study *s, const fc_scf_candidate *c)
+{
+    return hypot(truncation_of(s, c), noise_of(s, c));
+}
+
+static double worst_case(const study *s, const fc_scf_candidate *c)
+{
+    const double truncation = hypot(c->truncation + unresolved(s), s->cusp_rise / s->field.rms);
+    const double noise = pow(noise_of(s, c), 2);
+    const double scatter[] = {c->square_error, NOISE_SCATTER * noise,
+                              s->radial_noise * s->radial_noise};
+    return sqrt(truncation * truncation + noise + MARGIN * fc_norm(scatter));
+}
+
+static bool passes(const study *s, const fc_scf_candidate *c)
+{
+    return worst_case(s, c) <= s->tuner->accuracy;
+}
+
+static double cost_of(const fc_scf_candidate *c)
+{
+    return (double)fc_scf_coefficient_count(c->params.nmax, c->params.lmax);
+}
+
+/* ---- The centre and the scale ---- */
+
+/* To the decimal place of a tenth of `uncertainty`, however far the value lies from 0. */
+static double rounded_within(double value, double uncertainty)
+{
+    const double digits = floor(log10(fabs(value))) - floor(log10(uncertainty / 10)) + 1;
+    if (!(digits < DBL_DECIMAL_DIG))
+        return value;
+    return digits < 1 ? 0 : fc_rounded(value, (int)digits);
+}
+
+/* Models are mostly made about the origin, which is then better than any fit. */
+static void find_center(study *s)
+{
+    fc_center center = fc_find_center(s->tuner->system);
+    if (fc_norm(center.position) <= 2 * center.uncertainty)
+        return;
+    for (int a = 0; a < 3; a++)
+        center.position[a] = rounded_within(center.position[a], center.uncertainty);
+    json_object_set_new(s->tuner->fixed, "center", fc_json_numbers(center.position, 3));
+    s->center.uncertainty = center.uncertainty;
+}
+
+/* A fitted centre follows the particles' noise, and so do the direct sums, which therefore cannot
+ * show its error. Seen from r, that error turns or scales the field by about its size over r. */
+static double noise_of_center(const study *s)
+{
+    const double shift = s->center.uncertainty;
+    fc_probe_mean square = {0};
+    for (size_t p = 0; p < s->field.probe_count && shift > 0; p++) {
+        const fc_field_probe *probe = &s->field.probes[p];
+        const double turn =
+            shift / hypot(fc_distance(probe->position, s->center.position, 3), shift);
+        fc_probe_mean_add(&square, probe->share, turn * turn * fc_smooth_square(&probe->direct));
     }
-    double total = 0;
-    for (size_t i = 0; i < system->count && !status; i++) {
-        fc_system *part = part_of(s, i);
-        memcpy(part->positions[part->count], system->positions[i], sizeof *part->positions);
-        total += part->masses[part->count++] = system->masses[i];
-    }
-    for (fc_system *batch = s->batches; batch < s->batches + BATCHES && !status; batch++) {
-        double mass = 0;
-        for (size_t i = 0; i < batch->count; i++)
-            mass += batch->masses[i];
-        if (!(mass > 0) || s->probes.count == 0)
-            return fc_fail(err, FC_ERR_INPUT,
-                           "too few particles have mass to estimate an error from");
-        for (size_t i = 0; i < batch->count; i++)
-            batch->masses[i] *= total / mass;
-    }
+    return fc_probe_rms(square, 0) / s->field.rms;
+}
+
+static fc_status find_radial_noise(study *s, double scale, fc_error *err)
+{
+    fc_scf_candidate monopoles = {.params = s->given};
+    monopoles.params.nmax = PROFILE_ORDER;
+    monopoles.params.scale = scale;
+    const fc_status status = fc_scf_estimate_errors(&s->field, &monopoles, 1, err);
+    s->radial_noise = monopoles.noise;
     return status;
 }
 
-static json_t *method_of(const study *s, int nmax, int lmax, double scale)
+static json_t *method_of(const study *s, const fc_scf_params *params)
 {
     json_t *method = json_copy(s->tuner->fixed);
-    json_object_set_new(method, "nmax", json_integer(nmax));
-    json_object_set_new(method, "lmax", json_integer(lmax));
-    fc_set_number(method, "scale", scale);
+    json_object_set_new(method, "nmax", json_integer(params->nmax));
+    json_object_set_new(method, "lmax", json_integer(params->lmax));
+    fc_set_number(method, "scale", params->scale);
+    if (params->axisymmetric)
+        json_object_set_new(method, "axisymmetric", json_true());
     return method;
 }
 
-/* A twin for `system`. End with fc_driver_close, also after a failure. */
-static fc_status open_twin(const study *s, const json_t *method, const fc_system *system,
-                           fc_driver *driver, fc_error *err)
+static bool is_fixed(const study *s, const char *key)
 {
-    *driver = (fc_driver){.method = fc_scf_cpu(), .unwanted = ~(unsigned)FC_OUT_FORCES};
-    const fc_question question = {.scene = {.point = s->tuner->point, .given = system},
-                                  .method = method};
-    return fc_oracle_configure(NULL, &question, driver, err);
+    return json_object_get(s->tuner->fixed, key) != NULL;
 }
 
-static fc_status expand(study *s, int batch, double scale, fc_error *err)
+static fc_status locate(study *s, fc_error *err)
 {
-    json_auto_t *method = method_of(s, s->nmax, s->lmax, scale);
-    const fc_input in = fc_system_input(&s->batches[batch]);
-    fc_driver driver;
-    fc_status status = open_twin(s, method, &s->batches[batch], &driver, err);
-    if (!status)
-        status = fc_solver_expand(driver.solver, &in, 0, err);
-    if (!status)
-        status = fc_solver_get_coefficients(driver.solver, s->of_batch[batch],
-                                            fc_scf_coefficient_count(s->nmax, s->lmax), err);
-    fc_driver_close(&driver);
-    return status;
+    if (!is_fixed(s, "center"))
+        find_center(s);
+    json_auto_t *method = method_of(s, &(fc_scf_params){.scale = 1});
+    s->given = fc_scf_params_of(method);
+    const double natural = fc_half_mass_radius(s->tuner->system, s->given.center) / (1 + M_SQRT2);
+    if (!(natural > 0))
+        return fc_fail(err, FC_ERR_INPUT, "half of the mass lies in one point");
+    s->given.scale = is_fixed(s, "scale") ? fc_get_number(s->tuner->fixed, "scale") : natural;
+    memcpy(s->center.position, s->given.center, sizeof s->center.position);
+    fc_status status =
+        fc_smooth_field_estimate(s->tuner->system, s->given.center, natural, &s->field, err);
+    if (status || (status = find_radial_noise(s, natural, err)))
+        return status;
+    s->center_noise = noise_of_center(s);
+    return fc_find_cusp_rise(s->tuner->system, &s->center, &s->cusp_rise, err);
 }
 
-static void separate_noise(study *s)
+/* ---- The search ---- */
+
+/* Those up to `most`, or the one that is fixed. Returns how many. */
+static int orders_to_try(const study *s, const char *key, int most, int orders[ORDER_COUNT])
 {
-    for (size_t k = 0; k < fc_scf_coefficient_count(s->nmax, s->lmax); k++) {
-        double mean = 0, variance = 0;
-        for (int b = 0; b < BATCHES; b++)
-            mean += s->of_batch[b][k] / BATCHES;
-        for (int b = 0; b < BATCHES; b++)
-            variance += pow(s->of_batch[b][k] - mean, 2) / (BATCHES * (BATCHES - 1));
-        s->smooth[k] = fabs(mean) > SIGNIFICANT * sqrt(variance) ? mean : 0;
-        for (int draw = 0; draw < NOISE_DRAWS; draw++) {
-            s->noise[draw][k] = 0;
-            for (int b = 0; b < BATCHES; b++)
-                s->noise[draw][k] += (b >> draw & 1 ? 1 : -1) * s->of_batch[b][k] / BATCHES;
+    int count = 0;
+    if (is_fixed(s, key))
+        orders[count++] = (int)fc_get_number(s->tuner->fixed, key);
+    else
+        for (; count < ORDER_COUNT && ORDERS[count] <= most; count++)
+            orders[count] = ORDERS[count];
+    return count;
+}
+
+static fc_status try_scale(study *s, struct stage stage, double scale, fc_error *err)
+{
+    int radial[ORDER_COUNT], angular[ORDER_COUNT];
+    const int radial_count = orders_to_try(s, "nmax", stage.nmax, radial),
+              angular_count = orders_to_try(s, "lmax", stage.lmax, angular);
+    const size_t first = s->count;
+    for (int n = 0; n < radial_count; n++)
+        for (int l = 0; l < angular_count; l++) {
+            fc_scf_params *params = &s->list[s->count++].params;
+            *params = s->given;
+            params->nmax = radial[n];
+            params->lmax = angular[l];
+            params->scale = scale;
+            params->axisymmetric |= stage.axisymmetric;
         }
-    }
+    return fc_scf_estimate_errors(&s->field, s->list + first, s->count - first, err);
 }
 
-/* The basis is orthogonal, so lower orders have the same coefficients. */
-static fc_status accelerate(const study *s, const candidate *c, const double *all, field *out,
-                            fc_error *err)
+static fc_status try_stage(study *s, struct stage stage, double scale, int scales, fc_error *err)
 {
-    double kept[MOST_COEFFICIENTS];
-    for (int n = 0; n <= c->nmax; n++)
-        for (int l = 0; l <= c->lmax; l++)
-            memcpy(kept + fc_scf_index(c->lmax, n, l, 0), all + fc_scf_index(s->lmax, n, l, 0),
-                   2 * (size_t)(c->lmax + 1) * sizeof *kept);
-    json_auto_t *method = method_of(s, c->nmax, c->lmax, c->scale);
-    const fc_input in = {
-        .size = sizeof in, .count = s->probes.count, .positions = s->probes.positions};
-    fc_driver driver;
-    fc_status status = open_twin(s, method, &s->probes, &driver, err);
-    if (!status)
-        status = fc_solver_set_coefficients(driver.solver, kept,
-                                            fc_scf_coefficient_count(c->nmax, c->lmax), err);
-    if (!status)
-        status = fc_solver_evaluate(driver.solver, &in,
-                                    &(fc_output){sizeof(fc_output), .forces = out->at}, err);
-    fc_driver_close(&driver);
-    return status;
-}
-
-/* The rms of a - b over the probes; `b` may be NULL. */
-static double rms_between(const study *s, const field *a, const field *b)
-{
-    return fc_distance((const double *)a, (const double *)b, 3 * s->probes.count) /
-           sqrt((double)s->probes.count);
-}
-
-static fc_status estimate(const study *s, candidate *c, fc_error *err)
-{
-    field own;
-    fc_status status = accelerate(s, c, s->smooth, &own, err);
-    if (!status)
-        c->truncation = rms_between(s, &own, &s->reference) / s->rms;
-    /* The next radial order may hide a loss as large as its own noise. */
-    const candidate wider = {c->nmax + (c->nmax < s->nmax), c->lmax, .scale = c->scale};
-    for (int draw = 0; draw < NOISE_DRAWS && !status; draw++)
-        if (!(status = accelerate(s, &wider, s->noise[draw], &own, err)))
-            c->noise = hypot(c->noise, rms_between(s, &own, NULL) / (s->rms * sqrt(NOISE_DRAWS)));
-    c->error = hypot(c->truncation, c->noise);
-    return status;
-}
-
-static fc_status set_reference(study *s, double scale, fc_error *err)
-{
-    const fc_status status = accelerate(s, &(candidate){s->nmax, s->lmax, .scale = scale},
-                                        s->smooth, &s->reference, err);
-    s->rms = rms_between(s, &s->reference, NULL);
-    if (!status && !(s->rms > 0))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "no term of the expansion stands out of the particles' noise");
-    return status;
-}
-
-static bool is_tried(const study *s, const char *key, int order, int most)
-{
-    const double given = fc_get_number(s->tuner->fixed, key);
-    return isnan(given) ? order <= 2 || order % 2 == 0 : order == (int)fmin(given, most);
-}
-
-/* The first scale to be tried gives the reference. */
-static fc_status try_scale(study *s, double scale, fc_error *err)
-{
+    if (is_fixed(s, "scale"))
+        return try_scale(s, stage, s->given.scale, err);
     fc_status status = FC_OK;
-    for (int b = 0; b < BATCHES && !status; b++)
-        status = expand(s, b, scale, err);
-    separate_noise(s);
-    if (!status && s->rms == 0)
-        status = set_reference(s, scale, err);
-    for (int nmax = 0; nmax <= s->nmax; nmax++)
-        for (int lmax = 0; lmax <= s->lmax && !status; lmax++)
-            if (is_tried(s, "nmax", nmax, s->nmax) && is_tried(s, "lmax", lmax, s->lmax)) {
-                s->list[s->count] = (candidate){nmax, lmax, .scale = scale};
-                status = estimate(s, &s->list[s->count++], err);
-            }
+    for (int f = 0; f < scales && !status; f++)
+        status = try_scale(s, stage, fc_rounded(SCALE_FACTORS[f] * scale, 2), err);
     return status;
 }
 
-/* Settles the centre, and returns the scale of the Hernquist sphere with the same half-mass radius.
- */
-static double locate(const study *s)
+/* By the parts of their errors that they do not share. */
+static bool is_clearly_more_accurate(const fc_scf_candidate *a, const fc_scf_candidate *b)
 {
-    const fc_tuner *tuner = s->tuner;
-    double center[3];
-    if (!json_object_get(tuner->fixed, "center") && fc_find_center(tuner->system, center)) {
-        for (int a = 0; a < 3; a++)
-            center[a] = fc_rounded(center[a], 6);
-        json_object_set_new(tuner->fixed, "center", fc_json_numbers(center, 3));
-    }
-    json_auto_t *method = method_of(s, 0, 0, 1);
-    const fc_scf_params params = fc_scf_params_of(method);
-    return fc_half_mass_radius(tuner->system, params.center) / (1 + M_SQRT2);
+    return ALIKE * hypot(a->truncation, a->noise) < hypot(b->truncation, b->noise);
 }
 
-/* Those that meet the accuracy come first, by their cost; then the others, by their error. */
-static int compare_candidates(const void *left, const void *right, void *accuracy)
+/* One that passes wins by its cost. Otherwise the later must be clearly more accurate. */
+static bool is_better(const study *s, const fc_scf_candidate *later, const fc_scf_candidate *best)
 {
-    const candidate *a = left, *b = right;
-    const double limit = *(const double *)accuracy / SAFETY;
-    const double cost_a = a->error <= limit ? terms_of(a->nmax, a->lmax) : (double)INFINITY,
-                 cost_b = b->error <= limit ? terms_of(b->nmax, b->lmax) : (double)INFINITY;
-    if (cost_a != cost_b)
-        return cost_a < cost_b ? -1 : 1;
-    return (a->error > b->error) - (a->error < b->error);
+    if (passes(s, later) != passes(s, best))
+        return passes(s, later);
+    if (!passes(s, best))
+        return is_clearly_more_accurate(later, best);
+    if (cost_of(later) != cost_of(best))
+        return cost_of(later) < cost_of(best);
+    return ALIKE * worst_case(s, later) < worst_case(s, best);
 }
 
-static fc_status add_shortlist(study *s, fc_error *err)
+static const fc_scf_candidate *best_so_far(const study *s)
 {
-    fc_tuner *tuner = s->tuner;
-    qsort_r(s->list, s->count, sizeof *s->list, compare_candidates, &tuner->accuracy);
-    fc_status status = FC_OK;
-    for (size_t i = 0; i < s->count && i < SHORTLIST && !status; i++) {
-        const candidate *c = &s->list[i];
-        json_auto_t *method = method_of(s, c->nmax, c->lmax, c->scale);
-        json_auto_t *time = NULL;
-        status = fc_tuner_measure(tuner, method, NULL, &time, err);
-        const double rms_force = s->rms * fc_distance(s->probes.masses, NULL, s->probes.count) /
-                                 sqrt((double)s->probes.count);
-        fc_tuner_add(tuner, method, time,
-                     json_pack("{s:o, s:o, s:o, s:o, s:I}", "rms",
-                               fc_json_number(c->error * rms_force), "relative",
-                               fc_json_number(c->error), "truncation",
-                               fc_json_number(c->truncation), "noise", fc_json_number(c->noise),
-                               "sample", (json_int_t)s->probes.count),
-                     SAFETY * c->error);
-    }
+    const fc_scf_candidate *best = s->list;
+    for (size_t k = 1; k < s->count; k++)
+        if (is_better(s, &s->list[k], best))
+            best = &s->list[k];
+    return best;
+}
+
+/* More terms only cut the truncation. None has less noise than the first candidate. */
+static bool is_worth_trying(const study *s, struct stage stage)
+{
+    const bool is_new = stage.axisymmetric ? !is_fixed(s, "axisymmetric") && !s->given.spherical
+                                           : !is_fixed(s, "nmax") || !is_fixed(s, "lmax");
+    const fc_scf_candidate ideal = {s->list[0].params,
+                                    .noise = is_fixed(s, "lmax") ? 0 : s->list[0].noise};
+    return is_new && !passes(s, best_so_far(s)) && passes(s, &ideal);
+}
+
+/* ---- The results ---- */
+
+static fc_status add_result(const study *s, const fc_scf_candidate *c, fc_error *err)
+{
+    const fc_system *system = s->tuner->system;
+    json_auto_t *method = method_of(s, &c->params), *time = NULL;
+    const fc_status status = fc_tuner_measure(s->tuner, method, NULL, &time, err);
+    const double rms_force = fabs(s->given.gravity) * s->field.rms *
+                             fc_distance(system->masses, NULL, system->count) /
+                             sqrt((double)system->count);
+    json_t *error = json_pack("{s:I}", "sample", (json_int_t)s->field.probe_count);
+    fc_set_number(error, "rms", error_of(s, c) * rms_force);
+    fc_set_number(error, "relative", error_of(s, c));
+    fc_set_number(error, "truncation", truncation_of(s, c));
+    fc_set_number(error, "noise", noise_of(s, c));
+    fc_set_number(error, "unresolved", unresolved(s));
+    fc_tuner_add(s->tuner, method, time, error, worst_case(s, c));
     return status;
+}
+
+/* The cheapest that passes with the basis of `last`, and is clearly more accurate; or NULL. */
+static const fc_scf_candidate *next_after(const study *s, const fc_scf_candidate *last)
+{
+    const fc_scf_candidate *next = NULL;
+    for (const fc_scf_candidate *c = s->list; c < s->list + s->count; c++)
+        if (passes(s, c) && c->params.scale == last->params.scale &&
+            c->params.axisymmetric == last->params.axisymmetric &&
+            is_clearly_more_accurate(c, last) && (!next || cost_of(c) < cost_of(next)))
+            next = c;
+    return next;
 }
 
 static fc_status search(study *s, fc_error *err)
 {
-    static const double FACTORS[SCALES] = {1, 0.5, 0.7, 1.5, 2.5};
-    const fc_tuner *tuner = s->tuner;
-    for (s->lmax = MOST_DEGREE;
-         s->lmax > LEAST_DEGREE &&
-         PARTICLES_PER_TERM * terms_of(2 * s->lmax, s->lmax) > (double)tuner->system->count;)
-        s->lmax--;
-    s->nmax = 2 * s->lmax;
-    if (fc_get_number(tuner->fixed, "nmax") > s->nmax ||
-        fc_get_number(tuner->fixed, "lmax") > s->lmax)
-        return fc_fail(err, FC_ERR_INPUT, "%zu particles can judge orders up to (%d, %d) only",
-                       tuner->system->count, s->nmax, s->lmax);
-    fc_status status = split(s, err);
-    const double given = fc_get_number(tuner->fixed, "scale"), natural = status ? 0 : locate(s);
-    for (int f = 0; f < (given > 0 ? 1 : SCALES) && !status; f++)
-        status = try_scale(s, given > 0 ? given : fc_rounded(FACTORS[f] * natural, 2), err);
-    return status ? status : add_shortlist(s, err);
+    fc_status status = locate(s, err);
+    if (!status)
+        status = try_stage(s, STAGES[0], s->given.scale, SCALE_COUNT, err);
+    for (int stage = 1; stage < STAGE_COUNT && !status; stage++)
+        if (is_worth_trying(s, STAGES[stage]))
+            status = try_stage(s, STAGES[stage], best_so_far(s)->params.scale, LATER_SCALES, err);
+    if (status)
+        return status;
+    if (!isfinite(unresolved(s)))
+        fputs("fieldcheck: warning: the field still changes on scales below the spacing of the "
+              "particles, so the errors shown are lower bounds and no setting can pass\n",
+              stderr);
+    const fc_scf_candidate *c = best_so_far(s);
+    for (int listed = 0; c && listed < SHORTLIST && !status; listed++, c = next_after(s, c))
+        status = add_result(s, c, err);
+    return status;
+}
+
+static fc_status check_masses(const fc_system *system, fc_error *err)
+{
+    size_t massive = 0;
+    for (size_t i = 0; system->masses && i < system->count; i++) {
+        if (!(system->masses[i] >= 0))
+            return fc_fail(err, FC_ERR_INPUT,
+                           "particle %zu has the mass %g, so these are no sample of a density", i,
+                           system->masses[i]);
+        massive += system->masses[i] > 0;
+    }
+    if (massive < FEWEST_PARTICLES)
+        return fc_fail(err, FC_ERR_INPUT, "scf is tuned on %d particles or more, with masses",
+                       FEWEST_PARTICLES);
+    return FC_OK;
 }
 
 fc_status fc_tune_scf(fc_tuner *tuner, fc_error *err)
 {
-    if (!tuner->system->masses || tuner->system->count < FEWEST_PARTICLES)
-        return fc_fail(err, FC_ERR_INPUT, "scf is tuned on %d particles or more, with masses",
-                       FEWEST_PARTICLES);
+    if (check_masses(tuner->system, err))
+        return FC_ERR_INPUT;
     study *s = calloc(1, sizeof *s);
     if (!s)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune scf");
     s->tuner = tuner;
     const fc_status status = search(s, err);
-    for (int b = 0; b < BATCHES; b++)
-        fc_system_free(&s->batches[b]);
-    fc_system_free(&s->probes);
+    fc_smooth_field_free(&s->field);
     free(s);
     return status;
 }

@@ -57,7 +57,8 @@ class Referee:
         keys = ("part", "alpha") if side else ("nmax", "lmax")
         flags = [f"--set={key}={method[key]}" for key in keys]
         flags += ["--units=reduced"] if side else ["--method=scf"]
-        verdict = call([self.program, "verify", path, *flags, "--tolerance=1", "--json"])
+        # Only the figure is wanted, whatever the verdict.
+        verdict = call([self.program, "verify", path, *flags, "--json"], worst_status=1)
         path.unlink()
         error: Json = json.loads(verdict)["results"][0]["force_error"]
         return error

@@ -99,8 +99,9 @@ fc_center fc_find_center(const fc_system *system)
     fc_center now = {.uncertainty = INFINITY};
     fc_add_scaled(now.position, 1, system->positions[0], now.position);
     fc_center best = now;
-    double width = 2 * outermost(system, now.position);
-    for (int round = 0; round < MOST_ROUNDS && width > 0; round++, width *= SHRINK) {
+    const double widest = 2 * outermost(system, now.position);
+    for (int round = 0; round < MOST_ROUNDS && widest > 0; round++) {
+        const double width = widest * pow(SHRINK, round);
         const moments sums = settle(system, width, now.position);
         if (sums.inside < FEWEST_INSIDE)
             break;

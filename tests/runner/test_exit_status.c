@@ -88,8 +88,8 @@ Test(exit_status, set_leaves_alone_a_case_without_its_key_and_must_suit_some_poi
     cr_expect(fc_text_is(json_object_get(test_result_at(both, 0), "method"), "diff", "ad"));
     cr_expect(fc_get_path(test_result_at(both, 1), "time"));
     expect_exit(test_program("run", salt, stars, "--set=dif=ad"), 2, "did you mean 'diff'");
-    expect_exit(test_program("run", salt, stars, "--set=order=9"), 2, "no point can take");
-    expect_exit(test_program("run", salt, stars, "--set=cutoff=1e9"), 2, "no point can take");
+    expect_exit(test_program("run", salt, stars, "--set=order=9"), 2, "no point is valid");
+    expect_exit(test_program("run", salt, stars, "--set=cutoff=1e9"), 2, "no point is valid");
 }
 
 Test(exit_status, a_case_that_is_bad_in_itself_stops_the_run_and_json_has_what_was_finished)

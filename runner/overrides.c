@@ -39,7 +39,7 @@ fc_status fc_check_override_values(const json_t *points, fc_error *err)
     const json_t *point = NULL;
     json_object_foreach (takers, override, point)
         if (json_object_get(point, "invalid"))
-            return fc_fail(err, FC_ERR_INPUT, "no point is valid with --set %.80s: %s: %s", override,
-                           fc_point_origin(point), fc_get_text(point, "invalid"));
+            return fc_fail(err, FC_ERR_INPUT, "no point is valid with --set %.80s: %s: %s",
+                           override, fc_point_origin(point), fc_get_text(point, "invalid"));
     return FC_OK;
 }

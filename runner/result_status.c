@@ -17,7 +17,8 @@ bool fc_result_finished(const json_t *result)
 
 bool fc_result_is_gross(const json_t *result)
 {
-    return json_is_true(json_object_get(result, "gross_error"));
+    return json_is_true(json_object_get(result, "gross_error")) ||
+           json_number_value(fc_get_path(result, "force_error.relative")) > FC_GROSS_ERROR;
 }
 
 static bool fails_check(const json_t *result, const char *name)

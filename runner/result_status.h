@@ -4,6 +4,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+/* A relative force error above this is pointed out. */
+#define FC_GROSS_ERROR 0.1
+
 /* The worst first. Ends with NULL. */
 extern const char *const fc_result_statuses[];
 
@@ -13,7 +16,7 @@ bool fc_result_failed(const json_t *result);
 /* It ran to its end: its status is "pass", "fail" or "measured". */
 bool fc_result_finished(const json_t *result);
 
-/* Its relative force error is over 10%, whatever its status. */
+/* Its relative force error is over that, whatever its status and whichever release saved it. */
 bool fc_result_is_gross(const json_t *result);
 
 /* Both have crashed or hung, or both fail some check of the same name. */

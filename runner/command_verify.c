@@ -18,34 +18,45 @@ typedef struct verification {
     const json_t *point;
     double tolerance;
     json_t *machine;
-    json_t *kept;  /* every result, but only for --out */
-    json_t *worst; /* the result with the largest relative error */
-    size_t judged, failed;
-    bool cut_short; /* the frame after them */
+    json_t *kept;                  /* every result, but only for --out */
+    json_t *worst;                 /* the result whose details are shown */
+    size_t frames, passed, failed; /* the other frames are measured, but not judged */
+    bool cut_short;                /* the frame after them */
 } verification;
+
+/* A failed frame comes before one that passed, and that before one that was not judged. */
+static bool is_worse(const json_t *a, const json_t *b)
+{
+    const int rank[2] = {2 * fc_result_failed(a) + fc_text_is(a, "status", "pass"),
+                         2 * fc_result_failed(b) + fc_text_is(b, "status", "pass")};
+    if (rank[0] != rank[1])
+        return rank[0] > rank[1];
+    return !(fc_number_at(a, "force_error", "relative") <=
+             fc_number_at(b, "force_error", "relative"));
+}
 
 static void record(verification *v, json_t *result)
 {
     const fc_options *options = &v->call->options;
-    if (options->json && v->judged == 0) {
+    if (options->json && v->frames == 0) {
         fputs("{\"format\": 1, \"command\": \"verify\", \"machine\": ", stdout);
         json_dumpf(v->machine, stdout, 0);
         fputs(", \"results\": [", stdout);
     }
     if (options->json) {
-        fputs(v->judged ? ",\n" : "\n", stdout);
+        fputs(v->frames ? ",\n" : "\n", stdout);
         json_dumpf(result, stdout, FC_JSON_DIGITS);
     } else {
-        fc_print_frame_row(result, v->judged == 0);
+        fc_print_frame_row(result, v->frames == 0);
     }
     if (json_object_get(result, "warning"))
         fprintf(stderr, "fieldcheck: warning: frame %.0f: %s\n",
                 fc_number_at(result, "point", "frame"), fc_get_text(result, "warning"));
-    v->judged++;
+    v->frames++;
+    v->passed += fc_text_is(result, "status", "pass");
     v->failed += fc_result_failed(result);
     json_array_append(v->kept, result);
-    if (!(fc_number_at(result, "force_error", "relative") <=
-          fc_number_at(v->worst, "force_error", "relative"))) {
+    if (is_worse(result, v->worst)) {
         json_decref(v->worst);
         v->worst = json_incref(result);
     }
@@ -102,7 +113,7 @@ static fc_status judge_frames(verification *v, fc_error *err)
             status = judge_frame(v, &frame, source.reader.frames - 1, err);
         fc_frame_free(&frame);
     }
-    if (status && source.reader.cut_short && v->judged > 0) {
+    if (status && source.reader.cut_short && v->frames > 0) {
         fprintf(stderr, "fieldcheck: warning: frame %zu is cut short, and is not judged: %s\n",
                 source.reader.frames, err->message);
         v->cut_short = true;
@@ -116,14 +127,20 @@ static fc_status judge_frames(verification *v, fc_error *err)
 static fc_status conclude(verification *v, bool stopped, fc_error *err)
 {
     const fc_options *options = &v->call->options;
-    v->call->failed = v->failed > 0;
+    const size_t measured = v->frames - v->passed - v->failed;
+    v->call->failed = v->failed > 0 || v->passed == 0;
+    if (measured == v->frames)
+        fprintf(stderr, "fieldcheck: no frame was judged: %s\n", fc_why_not_judged(v->worst));
     if (options->json) {
         printf("\n]%s%s}\n", v->cut_short ? ", \"cut_short\": true" : "",
                stopped ? ", \"unfinished\": true" : "");
     } else {
         fc_print_frame_details(v->worst);
-        printf("\n%zu passed, %zu failed%s%s\n", v->judged - v->failed, v->failed,
-               v->cut_short ? ", 1 cut short" : "", stopped ? "; the rest is not judged" : "");
+        printf("\n%zu passed, %zu failed", v->passed, v->failed);
+        if (measured > 0)
+            printf(", %zu measured but not judged", measured);
+        printf("%s%s\n", v->cut_short ? ", 1 cut short" : "",
+               stopped ? "; the rest is not judged" : "");
     }
     if (!options->out)
         return FC_OK;
@@ -151,7 +168,7 @@ fc_status fc_command_verify(fc_invocation *call, fc_error *err)
     if (!status)
         status = judge_frames(&v, err);
     const fc_status saved =
-        v.judged > 0 ? conclude(&v, status != FC_OK, status ? NULL : err) : FC_OK;
+        v.frames > 0 ? conclude(&v, status != FC_OK, status ? NULL : err) : FC_OK;
     json_decref(v.machine);
     json_decref(v.worst);
     return status ? status : saved;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/status.h"
+#include "runner/accelerations.h"
 #include "runner/fields.h"
 #include "runner/generate.h"
 #include "runner/methods.h"
@@ -18,25 +19,12 @@ static fc_natural_scales scales(const fc_system *system, const json_t *method,
     return (fc_natural_scales){.contrast = 1, .conditioning = fc_scf_rounding_growth(nmax, lmax)};
 }
 
-/* For a Hernquist sphere both |Phi| / (r + a) and Phi^2 / (G M) are the acceleration. Unlike an
- * acceleration, neither vanishes where pulls cancel. */
 static void row_forces(const fc_system *system, const json_t *method, const fc_values *twin,
                        double *sizes)
 {
-    const bool is_scf = fc_text_is(method, "name", "scf");
-    const fc_scf_params scf = is_scf ? fc_scf_params_of(method) : (fc_scf_params){0};
-    double pull = 0;
-    for (size_t i = 0; !is_scf && i < system->count; i++)
-        pull += fabs(system->masses[i]);
-    pull *= fabs(fc_get_number(method, "G"));
-#pragma omp parallel for if (system->count > FC_THREADED_ROWS)
-    for (size_t i = 0; i < system->count; i++) {
-        const double depth = fabs(twin->column[FC_POTENTIAL][i]);
-        const double acceleration =
-            is_scf ? depth / (fc_distance(system->positions[i], scf.center, 3) + scf.scale)
-                   : fc_relative(depth * depth, pull);
-        sizes[i] = system->masses ? fabs(system->masses[i]) * acceleration : acceleration;
-    }
+    fc_typical_accelerations(system, method, twin->column[FC_POTENTIAL], sizes);
+    for (size_t i = 0; system->masses && i < system->count; i++)
+        sizes[i] *= fabs(system->masses[i]);
 }
 
 static fc_status model_field(const fc_model *model, const fc_system *system,

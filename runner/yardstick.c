@@ -1,173 +1,171 @@
 #include "runner/yardstick.h"
 
-#include <string.h>
+#include <stdlib.h>
 
+#include "core/status.h"
 #include "core/vec3.h"
+#include "runner/accelerations.h"
 #include "runner/fields.h"
+#include "runner/force_sizes.h"
 #include "runner/methods.h"
+#include "runner/screen.h"
 #include "runner/trial.h"
 
-enum { RANDOM_ROWS = FC_SAMPLE_SIZE - FC_STRONGEST };
+/* A screen aims at a tenth of the tolerance, within these bounds. The lower is near rounding. */
+static const double COARSEST_SCREEN = 1e-4, FINEST_SCREEN = 1e-10;
 
-static void pick_strongest(const double (*forces)[3], size_t count, int32_t targets[FC_STRONGEST])
+static const fc_family *family_of(const fc_yardstick *stick)
 {
-    double strength[FC_STRONGEST] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const double square = fc_dot(forces[i], forces[i]);
-        if (i >= FC_STRONGEST && !(square > strength[FC_STRONGEST - 1]))
-            continue;
-        size_t place = i < FC_STRONGEST ? i : FC_STRONGEST - 1;
-        for (; place > 0 && square > strength[place - 1]; place--) {
-            strength[place] = strength[place - 1];
-            targets[place] = targets[place - 1];
-        }
-        strength[place] = square;
-        targets[place] = (int32_t)i;
-    }
+    return fc_family_of(fc_twin_of(stick->standard));
 }
 
-static bool is_strongest(const int32_t *targets, size_t i)
+fc_status fc_yardstick_repeat(const fc_yardstick *stick, const fc_system *system, fc_values *forces,
+                              fc_error *err)
 {
-    for (int t = 0; t < FC_STRONGEST; t++)
-        if ((size_t)targets[t] == i)
-            return true;
-    return false;
-}
-
-/* One from each of equal runs of indices. */
-static void pick_others(size_t count, int32_t targets[FC_SAMPLE_SIZE])
-{
-    for (size_t t = 0; t < RANDOM_ROWS; t++) {
-        size_t i = (size_t)(((double)t + fc_random_at(t)) * (double)count / RANDOM_ROWS);
-        while (is_strongest(targets, i % count))
-            i++;
-        targets[FC_STRONGEST + t] = (int32_t)(i % count);
-    }
-}
-
-size_t fc_yardstick_particle(const fc_yardstick *stick, size_t row)
-{
-    return stick->question.sampled ? (size_t)stick->targets[row] : row;
-}
-
-double fc_yardstick_weight(const fc_yardstick *stick, size_t row)
-{
-    const double count = (double)stick->system->count;
-    return stick->question.sampled && row >= FC_STRONGEST
-               ? (count - FC_STRONGEST) / (RANDOM_ROWS * count)
-               : 1 / count;
-}
-
-static fc_status evaluate(fc_cache *cache, const fc_question *question, fc_values *forces,
-                          fc_error *err)
-{
-    const fc_family *family = fc_family_of(fc_twin_of(question->method));
-    return family->twin_is_standard
-               ? fc_oracle_add(cache, question, question->method, 1, forces, err)
-               : family->exact(cache, question, forces, err);
-}
-
-fc_status fc_yardstick_repeat(const fc_yardstick *stick, const fc_system *system,
-                              const json_t *method, fc_values *forces, fc_error *err)
-{
+    const fc_family *family = family_of(stick);
     fc_cache cache = {0};
     fc_question question = stick->question;
     question.scene.given = system;
-    question.method = method;
-    const fc_status status = evaluate(&cache, &question, forces, err);
+    const fc_status status = family->twin_is_standard
+                                 ? fc_oracle_add(&cache, &question, stick->standard, 1, forces, err)
+                                 : family->exact(&cache, &question, forces, err);
     fc_cache_trim(&cache, 0);
+    if (status || stick->quantity == FC_AS_FORCES)
+        return status;
+    return fc_forces_to_accelerations(&question, stick->quantity == FC_AS_TRACER_ACCELERATIONS,
+                                      forces, err);
+}
+
+/* `right` has a row for every particle. */
+static fc_status find_sizes(fc_yardstick *stick, const fc_values *right, fc_error *err)
+{
+    stick->weak_force =
+        FC_FLOOR_SHARE * family_of(stick)->scales(stick->system, stick->standard, right).force;
+    return fc_force_sizes(stick->system, stick->standard, right, stick->weak_force, stick->sizes,
+                          err);
+}
+
+/* Gravity's screen is in accelerations, those of tracers included. */
+static void weigh_screen(fc_yardstick *stick)
+{
+    for (size_t i = 0; i < stick->system->count; i++) {
+        const double mass = stick->system->masses[i];
+        if (stick->quantity == FC_AS_ACCELERATIONS && mass != 0)
+            continue;
+        for (int a = 0; a < 3; a++)
+            fc_values_row(&stick->screen, FC_FORCES, i)[a] *= mass;
+        stick->sizes[i] *= mass == 0 ? 1 : fabs(mass);
+    }
+}
+
+/* Leaves the question unsampled if there is no screen. */
+static fc_status screen_all(fc_yardstick *stick, double tolerance, fc_error *err)
+{
+    const double accuracy = tolerance > 0 ? fmax(tolerance / 10, FINEST_SCREEN) : COARSEST_SCREEN;
+    fc_status status =
+        fc_screen(&stick->question, fmin(accuracy, COARSEST_SCREEN), &stick->screen, err);
+    stick->question.sampled = stick->screen.rows > 0;
+    if (status || !stick->question.sampled)
+        return status;
+    status = find_sizes(stick, &stick->screen, err);
+    if (family_of(stick) == &fc_gravity_family && stick->quantity != FC_AS_TRACER_ACCELERATIONS)
+        weigh_screen(stick);
     return status;
 }
 
-/* With a sample, the rough forces of all particles are scaled by how they compare on the sample. */
-static double rms_force(const fc_yardstick *stick, const double (*rough)[3])
+static fc_status draw_sample(fc_yardstick *stick, const double (*forces)[3], fc_error *err)
 {
-    if (!stick->question.sampled)
-        return fc_rms(&stick->exact, FC_FORCES);
-    const double count = (double)stick->system->count;
-    double exact2[2] = {0}, rough2[2] = {0}, all_rough2 = 0; /* the strongest, and the others */
-    for (size_t r = 0; r < FC_SAMPLE_SIZE; r++) {
-        const double *exact = fc_values_row(&stick->exact, FC_FORCES, r),
-                     *own = rough[stick->targets[r]];
-        exact2[r >= FC_STRONGEST] += fc_dot(exact, exact);
-        rough2[r >= FC_STRONGEST] += fc_dot(own, own);
-    }
-    const double weakest2 =
-        fc_dot(rough[stick->targets[FC_STRONGEST - 1]], rough[stick->targets[FC_STRONGEST - 1]]);
-    for (size_t i = 0; i < stick->system->count; i++)
-        all_rough2 += fmin(fc_dot(rough[i], rough[i]), weakest2);
-    const double others = rough2[1] > 0 ? (all_rough2 - FC_STRONGEST * weakest2) / rough2[1]
-                                        : (count - FC_STRONGEST) / RANDOM_ROWS;
-    return sqrt((exact2[0] + others * exact2[1]) / count);
+    const fc_system *system = stick->system;
+    const fc_population population = {.count = system->count,
+                                      .forces = forces,
+                                      .screen =
+                                          (const double (*)[3])stick->screen.column[FC_FORCES],
+                                      .sizes = stick->sizes,
+                                      .types = system->types,
+                                      .type_count = system->type_count};
+    fc_sample *sample = &stick->sample;
+    const fc_status status = fc_sample_draw(
+        &population, stick->question.sampled ? FC_SAMPLE_SIZE : system->count, sample, err);
+    for (size_t i = 0; i < system->count; i++)
+        stick->rows[i] = -1;
+    for (size_t row = 0; row < sample->count; row++)
+        stick->rows[sample->particles[row]] = (int32_t)row;
+    stick->question.scene.targets = stick->question.sampled ? sample->particles : NULL;
+    return status;
+}
+
+static fc_sampled_rms rms_of(const fc_yardstick *stick, const double (*forces)[3])
+{
+    return fc_sample_rms(&stick->sample, (const double *)forces, stick->screen.column[FC_FORCES],
+                         stick->exact.column[FC_FORCES], 3);
 }
 
 fc_status fc_yardstick_open(fc_yardstick *stick, const json_t *point, const json_t *method,
-                            const fc_system *system, const double (*rough)[3],
+                            const fc_system *system, const double (*forces)[3],
                             fc_exact_options options, fc_error *err)
 {
-    const fc_family *family = fc_family_of(fc_twin_of(method));
-    *stick = (fc_yardstick){.standard = family->standard(method), .system = system};
-    const bool is_quadratic =
-        !family->twin_is_standard ||
-        (family->exact_method && fc_text_is(stick->standard, "name", family->exact_method));
-    fc_question *question = &stick->question;
-    *question =
-        (fc_question){.scene = {.point = point, .given = system, .targets = stick->targets},
-                      .method = stick->standard,
-                      .sampled = is_quadratic && !options.all && system->count > FC_SAMPLE_ABOVE,
-                      .on_gpu = options.on_gpu,
-                      .device = options.device,
-                      .crew = options.crew,
-                      .unwanted = ~(unsigned)FC_OUT_FORCES};
-    if (question->sampled) {
-        pick_strongest(rough, system->count, stick->targets);
-        pick_others(system->count, stick->targets);
-    }
-    const fc_status status = evaluate(&stick->cache, question, &stick->exact, err);
+    *stick = (fc_yardstick){.standard = fc_family_of(fc_twin_of(method))->standard(method),
+                            .system = system,
+                            .quantity = options.quantity,
+                            .rows = calloc(system->count + 1, sizeof *stick->rows),
+                            .sizes = calloc(system->count + 1, sizeof *stick->sizes)};
+    if (!stick->rows || !stick->sizes)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to measure %zu forces", system->count);
+    /* The size of a pair style's forces follows from the terms of its energy. */
+    const unsigned terms = family_of(stick) == &fc_pair_family ? FC_OUT_TERMS : 0;
+    stick->question = (fc_question){.scene = {.point = point, .given = system},
+                                    .method = stick->standard,
+                                    .on_gpu = options.on_gpu,
+                                    .device = options.device,
+                                    .crew = options.crew,
+                                    .unwanted = ~(FC_OUT_FORCES | FC_OUT_POTENTIAL | terms)};
+    fc_status status = FC_OK;
+    if (!options.all && system->count > FC_SAMPLE_ABOVE)
+        status = screen_all(stick, options.tolerance, err);
+    if (!status)
+        status = draw_sample(stick, forces, err);
+    if (!status)
+        status = fc_yardstick_repeat(stick, system, &stick->exact, err);
+    if (!status && !stick->question.sampled)
+        status = find_sizes(stick, &stick->exact, err);
     if (status)
         return status;
-    stick->rms_force = rms_force(stick, rough);
-    const double floor =
-        FC_FLOOR_SHARE * family->scales(system, stick->standard, &stick->exact).force;
-    stick->scale = stick->rms_force < FC_VANISHING * floor ? floor : stick->rms_force;
+    stick->rms_force = rms_of(stick, NULL).rms;
+    stick->vanishing = stick->rms_force <= FC_VANISHING * stick->weak_force;
+    stick->scale = stick->vanishing ? stick->weak_force : stick->rms_force;
     return FC_OK;
 }
 
 void fc_yardstick_close(fc_yardstick *stick)
 {
-    fc_cache_trim(&stick->cache, 0);
+    fc_sample_free(&stick->sample);
     fc_values_free(&stick->exact);
+    fc_values_free(&stick->screen);
+    free(stick->rows);
+    free(stick->sizes);
     json_decref(stick->standard);
-    stick->standard = NULL;
+    *stick = (fc_yardstick){0};
 }
 
-void fc_yardstick_miss(const fc_yardstick *stick, const double (*forces)[3], size_t row,
-                       double miss[3])
+fc_miss fc_yardstick_miss(const fc_yardstick *stick, const double (*forces)[3], size_t particle)
 {
-    fc_add_scaled(forces[fc_yardstick_particle(stick, row)], -1,
-                  fc_values_row(&stick->exact, FC_FORCES, row), miss);
+    const int32_t row = stick->rows[particle];
+    fc_miss miss = {.weight = row < 0 ? 0 : stick->sample.weights[row]};
+    miss.screen = fc_values_row(stick->question.sampled ? &stick->screen : &stick->exact, FC_FORCES,
+                                particle);
+    miss.right = row < 0 ? miss.screen : fc_values_row(&stick->exact, FC_FORCES, (size_t)row);
+    fc_add_scaled(forces[particle], -1, miss.right, miss.error);
+    fc_add_scaled(forces[particle], -1, miss.screen, miss.screen_error);
+    return miss;
 }
 
 fc_force_error fc_yardstick_measure(const fc_yardstick *stick, const double (*forces)[3])
 {
-    double mean2 = 0, random2 = 0, random4 = 0, max = 0;
-    for (size_t r = 0; r < stick->exact.rows; r++) {
-        double miss[3];
-        fc_yardstick_miss(stick, forces, r, miss);
-        const double square = fc_dot(miss, miss);
-        mean2 += fc_yardstick_weight(stick, r) * square;
-        max = fmax(max, sqrt(square));
-        if (stick->question.sampled && r >= FC_STRONGEST) {
-            random2 += square / RANDOM_ROWS;
-            random4 += square * square / RANDOM_ROWS;
-        }
-    }
-    /* The central limit theorem, on the mean square of the random rows. */
-    const double margin = 1.96 * sqrt(fmax(random4 - random2 * random2, 0) / (RANDOM_ROWS - 1));
-    return (fc_force_error){sqrt(mean2),
-                            fc_relative(sqrt(mean2), stick->scale),
-                            max,
-                            {sqrt(fmax(mean2 - margin, 0)), sqrt(mean2 + margin)}};
+    const fc_sampled_rms error = rms_of(stick, forces);
+    return (fc_force_error){.rms = error.rms,
+                            .relative = fc_relative(error.rms, stick->scale),
+                            .max = error.max,
+                            .interval = {error.interval[0], error.interval[1]}};
 }
 
 json_t *fc_yardstick_describe(const fc_yardstick *stick, const fc_force_error *error)

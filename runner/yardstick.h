@@ -1,51 +1,62 @@
-/* The exact forces of one system, to measure any other forces by. */
+/* The exact forces of one system, to measure any other forces by. A large system is screened, and
+ * gets the exact sum on a sample. */
 #pragma once
 
 #include "runner/oracle.h"
 
-/* A few close pairs or a few wrong numbers can hold most of an error, and a random sample would
- * miss them. So the sample starts with the particles that have the largest forces. */
-enum { FC_STRONGEST = 24 };
+/* What stands for "force" throughout. Only gravity has accelerations. */
+typedef enum fc_quantity {
+    FC_AS_FORCES,
+    FC_AS_ACCELERATIONS,        /* zero for massless particles */
+    FC_AS_TRACER_ACCELERATIONS, /* theirs too */
+} fc_quantity;
 
 /* Where and how the exact sum is taken. */
 typedef struct fc_exact_options {
     bool on_gpu, all; /* `all` forbids a sample */
     int device;
     const fc_crew *crew; /* may be NULL */
+    double tolerance;    /* the relative error that the screen must resolve; 0 for the usual 1e-3 */
+    fc_quantity quantity;
 } fc_exact_options;
 
-/* It points into itself. */
 typedef struct fc_yardstick {
-    fc_cache cache;
     fc_question question; /* its method is the family's standard */
     json_t *standard;
     const fc_system *system;
-    int32_t targets[FC_SAMPLE_SIZE];
-    fc_values exact;  /* a row for each target, or for each particle */
-    double rms_force; /* over all particles */
-    double scale;     /* what a relative error divides by: that, unless the forces vanish */
+    fc_quantity quantity;
+    fc_sample sample;  /* of all particles, unless the question is sampled */
+    fc_values exact;   /* a row for each particle of the sample */
+    fc_values screen;  /* a row for every particle; empty unless the question is sampled */
+    int32_t *rows;     /* each particle's row of `exact`, or -1 */
+    double *sizes;     /* what each particle's error is relative to */
+    double rms_force;  /* over all particles */
+    double weak_force; /* a tenth of what particles at this density exert on each other; may be 0 */
+    bool vanishing;    /* the forces are rounding noise around a symmetric zero */
+    double scale;      /* what a relative error divides by: the rms force, unless that vanishes */
 } fc_yardstick;
 
-/* Borrows `point` and `system`. `rough` are some forces on all particles, which guide the sample.
- * End with fc_yardstick_close, also after a failure. */
+/* Borrows `point` and `system`. The sample takes in the particles where `forces` look wrong. End
+ * with fc_yardstick_close, also after a failure. */
 fc_status fc_yardstick_open(fc_yardstick *stick, const json_t *point, const json_t *method,
-                            const fc_system *system, const double (*rough)[3],
+                            const fc_system *system, const double (*forces)[3],
                             fc_exact_options options, fc_error *err);
 void fc_yardstick_close(fc_yardstick *stick);
 
-/* The same sum at the same rows for another system of as many particles, or with another method.
- * The caller frees `forces`, which arrives empty, also after a failure. */
-fc_status fc_yardstick_repeat(const fc_yardstick *stick, const fc_system *system,
-                              const json_t *method, fc_values *forces, fc_error *err);
+/* The same sum at the same rows for another system of as many particles. The caller frees `forces`,
+ * which arrives empty, also after a failure. */
+fc_status fc_yardstick_repeat(const fc_yardstick *stick, const fc_system *system, fc_values *forces,
+                              fc_error *err);
 
-size_t fc_yardstick_particle(const fc_yardstick *stick, size_t row);
+/* One particle's force, against the best that is known of the right one. */
+typedef struct fc_miss {
+    double weight;        /* in the sample; 0 outside it */
+    const double *right;  /* the exact force in the sample, and the screen's outside it */
+    const double *screen; /* `right` itself if there is none */
+    double error[3], screen_error[3]; /* the force less each of those */
+} fc_miss;
 
-/* The share of all particles that a row stands for. */
-double fc_yardstick_weight(const fc_yardstick *stick, size_t row);
-
-/* A row's force, less the exact one. */
-void fc_yardstick_miss(const fc_yardstick *stick, const double (*forces)[3], size_t row,
-                       double miss[3]);
+fc_miss fc_yardstick_miss(const fc_yardstick *stick, const double (*forces)[3], size_t particle);
 
 typedef struct fc_force_error {
     double rms, relative, max;

@@ -1,21 +1,27 @@
 /* Why a frame failed: the causes that any force can have, and the order in which all are tried. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "core/vec3.h"
-#include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/verify/mismatch.h"
 
+/* Particle by particle, or the floor of one close pair would excuse all others. The worst rows were
+ * picked for their errors, which makes those larger than a second draw of the same noise. */
 static fc_status cause_digits(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;
-    const double error = mismatch->audit->error.rms, floor = mismatch->audit->floor;
-    if (error <= 2 * floor && error >= floor / 4)
-        fc_explain(
-            mismatch, "digits",
-            "The file's few digits alone cause an error of this size. Write more of them; in "
-            "LAMMPS, dump_modify ID format float %%.17g.");
+    const fc_audit *audit = mismatch->audit;
+    fc_pattern floors = {0};
+    for (size_t r = 0; r < mismatch->rows; r++)
+        floors.at[r][0] = audit->row_floors[audit->stick.rows[mismatch->particle[r]]];
+    const double error = fc_pattern_distance(mismatch, &mismatch->miss, NULL),
+                 floor = fc_pattern_distance(mismatch, &floors, NULL);
+    if (error <= 3 * floor && error >= floor / 4)
+        fc_explain(mismatch, "digits",
+                   "The file's few digits alone cause an error of this size. Write more of them%s.",
+                   audit->units && !audit->frame->position_digits.bits
+                       ? "; in LAMMPS, dump_modify ID format float %.17g"
+                       : "");
     return FC_OK;
 }
 
@@ -29,98 +35,110 @@ static const char *units_for(const fc_audit *audit, double factor)
     return NULL;
 }
 
+static const char *meaning_of_factor(const fc_audit *audit, double factor)
+{
+    if (factor < 0)
+        return "they have the opposite sign, as gradients do";
+    if (audit->stick.quantity != FC_AS_FORCES)
+        return "the units or G may differ";
+    return fc_text_is(audit->stick.standard, "name", "ewald")
+               ? "the units may differ, or a constant such as the dielectric"
+               : "the units or the amplitudes may differ";
+}
+
 static fc_status cause_factor(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;
     double factor = 0;
     const double left = fc_fit(mismatch, &mismatch->given, &mismatch->exact, 1, &factor);
-    const double size = fc_fit(mismatch, &mismatch->given, NULL, 0, NULL);
-    if (size == 0)
-        fc_explain(mismatch, "zero",
-                   "The file's forces are all zero: it was written before they were computed.");
     /* Against the file's own size too, or any forces that are tiny would fit. */
-    if (size == 0 || !fc_accounts_for(mismatch, left) || left > 0.2 * size)
+    if (!fc_accounts_for(mismatch, left) ||
+        !(left < 0.2 * fc_pattern_distance(mismatch, &mismatch->given, NULL)))
         return FC_OK;
     const char *units = units_for(mismatch->audit, fabs(factor));
-    fc_explain(mismatch, "factor",
-               "The forces are right but for one overall factor, %.6g: %s%s%s%s.", factor,
-               factor < 0 ? "they are gradients, with the opposite sign" : "the units are wrong",
-               units ? "; try --units " : "", units ? units : "",
-               units || factor < 0 ? "" : ", or a constant such as the dielectric is missing");
+    fc_explain(mismatch, "factor", "The forces are right but for one overall factor, %.6g: %s%s%s.",
+               factor,
+               units && factor > 0 ? "the units are wrong"
+                                   : meaning_of_factor(mismatch->audit, factor),
+               units ? "; try --units " : "", units ? units : "");
     fc_set_number(mismatch->explanation, "factor", factor);
     return FC_OK;
 }
 
-static fc_status cause_one_particle(fc_mismatch *mismatch, fc_error *err)
+static fc_status cause_zero(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;
-    const fc_audit *audit = mismatch->audit;
-    const double own =
-        fc_yardstick_weight(&audit->stick, mismatch->row[0]) * pow(audit->error.max, 2);
-    const double others = sqrt(fmax(pow(audit->error.rms, 2) - own, 0));
-    if (mismatch->rows > 2 && others <= audit->tolerance * audit->stick.scale &&
-        others < 0.2 * audit->error.rms)
-        fc_explain(mismatch, "one particle", "Only particle %" PRId64 " is wrong.",
-                   fc_frame_id(audit->frame, (size_t)mismatch->particle[0]));
+    if (fc_distance(*mismatch->audit->forces, NULL, 3 * mismatch->audit->stick.system->count) == 0)
+        fc_explain(mismatch, "zero",
+                   "The file's forces are all zero, as before they are first computed.");
     return FC_OK;
 }
 
-static size_t worst_row(const fc_audit *audit)
+static void add_row(fc_mismatch *mismatch, size_t i)
 {
-    fc_worst worst = {0};
-    for (size_t r = 0; r < audit->stick.exact.rows; r++) {
-        double miss[3];
-        fc_yardstick_miss(&audit->stick, (const double (*)[3])audit->frame->forces, r, miss);
-        worst = fc_worse(worst, (fc_worst){fc_norm(miss), r});
-    }
-    return worst.particle;
+    const fc_audit *audit = mismatch->audit;
+    for (size_t r = 0; r < mismatch->rows && r < FC_WORST_ROWS; r++)
+        if ((size_t)mismatch->particle[r] == i)
+            return;
+    const fc_miss miss = fc_yardstick_miss(&audit->stick, audit->forces, i);
+    const size_t r = mismatch->rows++;
+    mismatch->particle[r] = (int32_t)i;
+    memcpy(mismatch->given.at[r], audit->forces[i], sizeof mismatch->given.at[r]);
+    memcpy(mismatch->exact.at[r], miss.right, sizeof mismatch->exact.at[r]);
+    memcpy(mismatch->miss.at[r], miss.error, sizeof mismatch->miss.at[r]);
 }
 
-/* The worst row, then others at random: equal steps could keep to one atom of each molecule. */
-static void pick_rows(const fc_audit *audit, fc_mismatch *mismatch)
+static void pick_rows(fc_mismatch *mismatch)
 {
-    const fc_yardstick *stick = &audit->stick;
-    const size_t all = stick->exact.rows, worst = worst_row(audit);
-    mismatch->rows = all < FC_TRIAL_ROWS ? all : FC_TRIAL_ROWS;
-    for (size_t r = 0; r < mismatch->rows; r++) {
-        size_t row = worst;
-        if (r > 0) {
-            const size_t first = (r - 1) * (all - 1) / (mismatch->rows - 1),
-                         end = r * (all - 1) / (mismatch->rows - 1);
-            row = (worst + 1 + first + (size_t)(fc_random_at(r) * (double)(end - first))) % all;
-        }
-        const size_t i = fc_yardstick_particle(stick, row);
-        mismatch->row[r] = row;
-        mismatch->particle[r] = (int32_t)i;
-        memcpy(mismatch->given.at[r], audit->frame->forces[i], sizeof mismatch->given.at[r]);
-        memcpy(mismatch->exact.at[r], fc_values_row(&stick->exact, FC_FORCES, row),
-               sizeof mismatch->exact.at[r]);
-        fc_add_scaled(mismatch->given.at[r], -1, mismatch->exact.at[r], mismatch->miss.at[r]);
+    enum { RANDOM_ROWS = FC_TRIAL_ROWS - FC_WORST_ROWS };
+    size_t worst[FC_WORST_ROWS];
+    const size_t count = fc_worst_particles(mismatch->audit, FC_WORST_ROWS, worst);
+    for (size_t w = 0; w < count; w++)
+        add_row(mismatch, worst[w]);
+    /* One from each of equal runs, since equal steps could keep to one atom of each molecule. */
+    const fc_sample *sample = &mismatch->audit->stick.sample;
+    for (size_t r = 0; r < RANDOM_ROWS; r++) {
+        const size_t first = r * sample->count / RANDOM_ROWS,
+                     end = (r + 1) * sample->count / RANDOM_ROWS;
+        const size_t row = first + (size_t)(fc_random_at(r) * (double)(end - first));
+        if (first < end)
+            add_row(mismatch, (size_t)sample->particles[row]);
     }
 }
 
-fc_status fc_verify_explain(const fc_audit *audit, json_t *result, fc_error *err)
+fc_status fc_verify_explain(const fc_audit *audit, json_t **explanation, fc_error *err)
 {
-    static fc_cause *const CAUSES[] = {cause_digits,
-                                       cause_one_particle,
-                                       cause_factor,
-                                       fc_cause_exclusion_scales,
-                                       fc_cause_unknown_exclusions,
-                                       fc_cause_slab,
-                                       fc_cause_missing_part,
-                                       fc_cause_other_forces};
-    enum { GENERAL_CAUSES = 3 };
-    const bool is_coulomb = fc_text_is(audit->stick.standard, "part", "total");
-    const size_t count = is_coulomb ? sizeof CAUSES / sizeof *CAUSES : GENERAL_CAUSES;
+    const json_t *standard = audit->stick.standard;
+    const bool coulomb = fc_text_is(standard, "part", "total");
+    const struct {
+        fc_cause *try;
+        bool applies;
+    } causes[] = {
+        {cause_zero, true},
+        {fc_cause_lost_forces, true},
+        {cause_digits, true},
+        {cause_factor, true},
+        {fc_cause_softening, fc_text_is(standard, "name", "nbody")},
+        {fc_cause_padding, true},
+        {fc_cause_exclusion_scales, coulomb},
+        {fc_cause_excluded_pairs, fc_text_is(standard, "name", "ewald")},
+        {fc_cause_unknown_exclusions, coulomb},
+        {fc_cause_few_particles, true},
+        {fc_cause_scaled_particles, true},
+        {fc_cause_slab, coulomb},
+        {fc_cause_missing_part, coulomb},
+        {fc_cause_other_forces, coulomb},
+        {fc_cause_pair_errors, coulomb},
+        {fc_cause_mesh, fc_text_is(standard, "name", "ewald")},
+        {fc_cause_some_particles, true},
+    };
     fc_mismatch mismatch = {.audit = audit};
-    pick_rows(audit, &mismatch);
+    pick_rows(&mismatch);
     fc_status status = FC_OK;
-    for (size_t c = 0; c < count && !status && !mismatch.explanation; c++)
-        status = CAUSES[c](&mismatch, err);
+    for (size_t c = 0; c < sizeof causes / sizeof *causes && !status && !mismatch.explanation; c++)
+        status = causes[c].applies ? causes[c].try(&mismatch, err) : FC_OK;
     if (!mismatch.explanation)
-        fc_explain(&mismatch, "unknown",
-                   "No single cause fits. If the file holds this force alone, its settings are too "
-                   "coarse for the tolerance, and `fieldcheck tune` finds better ones.");
-    json_object_set_new(result, "explanation", mismatch.explanation);
+        fc_explain(&mismatch, "unknown", "No cause was found.");
+    *explanation = mismatch.explanation;
     return status;
 }

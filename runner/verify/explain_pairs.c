@@ -3,7 +3,6 @@
 
 #include "core/vec3.h"
 #include "formats/topology.h"
-#include "runner/difference.h"
 #include "runner/fields.h"
 #include "runner/systems.h"
 #include "runner/verify/mismatch.h"
@@ -47,20 +46,32 @@ fc_status fc_cause_exclusion_scales(fc_mismatch *mismatch, fc_error *err)
     if (!status)
         sum_shells(mismatch, &pairs, shells);
     free(pairs.list);
-    double scales[3], changes[3];
+    double changes[3];
     if (status || !fc_accounts_for(mismatch, fc_fit(mismatch, &mismatch->miss, shells, 3, changes)))
         return status;
-    fc_bond_scales(json_object_get(audit->point, "system"), audit->frame, scales);
-    for (int s = 0; s < 3; s++) {
-        scales[s] = rint(100 * (scales[s] + changes[s])) / 100 + 0; /* + 0 unsigns a zero */
-        if (scales[s] < 0 || scales[s] > 1)
-            return FC_OK;
+    double given[3];
+    fc_bond_scales(json_object_get(audit->point, "system"), audit->frame, given);
+    for (int digits = 2; digits <= 4 && !mismatch->explanation; digits++) {
+        const double steps = pow(10, digits);
+        double scales[3];
+        fc_pattern change = {0};
+        bool is_valid = true;
+        for (int s = 0; s < 3; s++) {
+            scales[s] = rint(steps * (given[s] + changes[s])) / steps + 0; /* + 0 unsigns a zero */
+            is_valid &= scales[s] >= 0 && scales[s] <= 1;
+            for (size_t r = 0; r < mismatch->rows; r++)
+                fc_add_scaled(change.at[r], scales[s] - given[s], shells[s].at[r], change.at[r]);
+        }
+        /* What is advised must fit as it is written, which the scales that were given do not. */
+        if (!is_valid ||
+            !fc_accounts_for(mismatch, fc_pattern_distance(mismatch, &mismatch->miss, &change)))
+            continue;
+        fc_explain(mismatch, "exclusions",
+                   "The file's program scales bonded pairs otherwise: its forces fit "
+                   "--special-bonds %g,%g,%g.",
+                   scales[0], scales[1], scales[2]);
+        json_object_set_new(mismatch->explanation, "special_bonds", fc_json_numbers(scales, 3));
     }
-    fc_explain(mismatch, "exclusions",
-               "The file's program scales bonded pairs otherwise: its forces fit --special-bonds "
-               "%g,%g,%g.",
-               scales[0], scales[1], scales[2]);
-    json_object_set_new(mismatch->explanation, "special_bonds", fc_json_numbers(scales, 3));
     return FC_OK;
 }
 
@@ -89,12 +100,12 @@ static bool lacks_neighbours(const fc_mismatch *mismatch, size_t r)
 static size_t rows_to_examine(const fc_mismatch *mismatch, size_t examined[EXAMINED_ROWS])
 {
     const double typical =
-        fc_fit(mismatch, &mismatch->miss, NULL, 0, NULL) / sqrt((double)mismatch->rows);
+        fc_pattern_distance(mismatch, &mismatch->miss, NULL) / sqrt((double)mismatch->rows);
     size_t count = 0;
     for (size_t start = 0; start < FC_TRIAL_ROWS / EXAMINED_ROWS; start++)
         for (size_t r = start; r < mismatch->rows && count < EXAMINED_ROWS;
              r += FC_TRIAL_ROWS / EXAMINED_ROWS)
-            if (fc_norm(mismatch->miss.at[r]) >= 0.3 * typical)
+            if (fc_particle_error(mismatch->audit, (size_t)mismatch->particle[r]) >= 0.3 * typical)
                 examined[count++] = r;
     return count;
 }
@@ -111,8 +122,11 @@ fc_status fc_cause_unknown_exclusions(fc_mismatch *mismatch, fc_error *err)
         fc_explain(
             mismatch, "exclusions",
             "Exclusions are missing: in %zu of %zu particles examined, the file lacks exactly the "
-            "pull of the nearest neighbours. Give the bonds with --topology and --special-bonds.",
-            lacking, count);
+            "pull of the nearest neighbours. %s",
+            lacking, count,
+            mismatch->audit->frame->bond_count
+                ? "Its program excludes pairs that these bonds and scales do not."
+                : "Give the bonds with --topology and --special-bonds.");
     return FC_OK;
 }
 
@@ -178,8 +192,6 @@ fc_status fc_cause_other_forces(fc_mismatch *mismatch, fc_error *err)
         evidence = "the error depends on a particle's type, not on its charge";
     else if (points_at_neighbours(mismatch))
         evidence = "the errors point along the lines to the nearest neighbours";
-    else if (mismatch->audit->error.relative > 1)
-        evidence = "the difference exceeds the Coulomb force itself";
     if (evidence)
         fc_explain(
             mismatch, "other forces",

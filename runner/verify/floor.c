@@ -1,7 +1,9 @@
 /* The error that a file would show even if its program were exact, from the digits that it kept. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/box.h"
+#include "core/status.h"
 #include "core/vec3.h"
 #include "runner/difference.h"
 #include "runner/fields.h"
@@ -19,14 +21,15 @@ static bool is_coarse(const fc_digits *digits)
 }
 
 /* Rounding to a step errs by step / sqrt(12). */
-static double floor_of_forces(const fc_frame *frame)
+static double floor_of_force(const fc_audit *audit, size_t i)
 {
-    const size_t count = frame->system.count, stride = 1 + count / FC_SAMPLE_ABOVE;
-    double sum = 0, rows = 0;
-    for (size_t i = 0; i < count; i += stride, rows++)
-        for (int a = 0; a < 3; a++)
-            sum += pow(fc_digits_step(&frame->force_digits, frame->forces[i][a]), 2) / 12;
-    return sqrt(sum / rows);
+    const fc_frame *frame = audit->frame;
+    double sum = 0;
+    for (int a = 0; a < 3; a++)
+        sum += pow(fc_digits_step(&frame->force_digits, frame->forces[i][a]), 2) / 12;
+    const double *masses = frame->system.masses;
+    const bool is_divided = audit->stick.quantity != FC_AS_FORCES && masses && masses[i] != 0;
+    return sqrt(sum) / (is_divided ? fabs(masses[i]) : 1);
 }
 
 static double rounding_at(const fc_digits *digits, double value, uint64_t index)
@@ -55,39 +58,46 @@ static void unround(const fc_frame *frame, fc_system *system)
     }
 }
 
-static fc_status floor_of_inputs(const fc_audit *audit, double *floor, fc_error *err)
+/* The exact sum again, for other inputs that the file would have stored alike. */
+static fc_status sum_unrounded(const fc_audit *audit, fc_values *forces, fc_error *err)
 {
-    const fc_yardstick *stick = &audit->stick;
     fc_system other;
-    fc_values forces = {0};
-    fc_status status = fc_system_copy(stick->system, stick->system->count, &other, err);
+    fc_status status = fc_system_copy(audit->stick.system, audit->stick.system->count, &other, err);
     if (!status) {
         unround(audit->frame, &other);
-        status = fc_yardstick_repeat(stick, &other, stick->standard, &forces, err);
+        status = fc_yardstick_repeat(&audit->stick, &other, forces, err);
     }
-    double sum = 0;
-    for (size_t r = 0; !status && r < forces.rows; r++)
-        sum += fc_yardstick_weight(stick, r) *
-               pow(fc_distance(fc_values_row(&forces, FC_FORCES, r),
-                               fc_values_row(&stick->exact, FC_FORCES, r), 3),
-                   2);
-    *floor = sqrt(sum);
-    fc_values_free(&forces);
     fc_system_free(&other);
     return status;
 }
 
 fc_status fc_verify_floor(fc_audit *audit, json_t *result, fc_error *err)
 {
-    const double forces = floor_of_forces(audit->frame);
-    double inputs = 0;
+    const fc_yardstick *stick = &audit->stick;
+    const fc_sample *sample = &stick->sample;
+    if (!(audit->row_floors = calloc(sample->count, sizeof *audit->row_floors)))
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", sample->count);
+    fc_values other = {0};
     const fc_status status =
-        is_coarse(&audit->frame->position_digits) ? floor_of_inputs(audit, &inputs, err) : FC_OK;
-    audit->floor = hypot(forces, inputs);
-    json_object_set_new(
-        result, "floor",
-        json_pack("{s:o, s:o, s:o, s:o}", "rms", fc_json_number(audit->floor), "relative",
-                  fc_json_number(fc_relative(audit->floor, audit->stick.scale)), "forces",
-                  fc_json_number(forces), "inputs", fc_json_number(inputs)));
+        is_coarse(&audit->frame->position_digits) ? sum_unrounded(audit, &other, err) : FC_OK;
+    double forces2 = 0, inputs2 = 0;
+    for (size_t r = 0; !status && r < sample->count; r++) {
+        const double share = sample->weights[r] / (double)sample->population;
+        const double force = floor_of_force(audit, (size_t)sample->particles[r]);
+        const double input = other.rows ? fc_distance(fc_values_row(&other, FC_FORCES, r),
+                                                      fc_values_row(&stick->exact, FC_FORCES, r), 3)
+                                        : 0;
+        audit->row_floors[r] = hypot(force, input);
+        forces2 += share * force * force;
+        inputs2 += share * input * input;
+    }
+    fc_values_free(&other);
+    audit->floor = sqrt(forces2 + inputs2);
+    json_t *floor = json_object();
+    fc_set_number(floor, "rms", audit->floor);
+    fc_set_number(floor, "relative", fc_relative(audit->floor, stick->scale));
+    fc_set_number(floor, "forces", sqrt(forces2));
+    fc_set_number(floor, "inputs", sqrt(inputs2));
+    json_object_set_new(result, "floor", floor);
     return status;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/vec3.h"
-#include "runner/difference.h"
 
 /* The program's own error remains after any cause is taken out. */
 static const double MOST_LEFT = 0.2;
@@ -16,8 +15,61 @@ static double product(const fc_mismatch *mismatch, const fc_pattern *a, const fc
 {
     double sum = 0;
     for (size_t r = 0; r < mismatch->rows; r++)
-        sum += fc_dot(a->at[r], b->at[r]);
+        sum += fc_relative(fc_dot(a->at[r], b->at[r]),
+                           pow(mismatch->audit->stick.sizes[mismatch->particle[r]], 2));
     return sum;
+}
+
+double fc_pattern_distance(const fc_mismatch *mismatch, const fc_pattern *a, const fc_pattern *b)
+{
+    fc_pattern apart = *a;
+    for (size_t r = 0; b && r < mismatch->rows; r++)
+        fc_add_scaled(a->at[r], -1, b->at[r], apart.at[r]);
+    return sqrt(product(mismatch, &apart, &apart));
+}
+
+fc_status fc_forces_on_rows(const fc_mismatch *mismatch, const fc_method *method, fc_params params,
+                            const fc_box *box, fc_pattern *forces, fc_error *err)
+{
+    const fc_system *system = mismatch->audit->stick.system;
+    const fc_setup setup = {
+        .size = sizeof setup, .params = &params, .box = *box, .capacity = system->count};
+    fc_input in = fc_system_input(system);
+    in.targets = mismatch->particle;
+    in.target_count = mismatch->rows;
+    fc_solver *solver = NULL;
+    fc_status status = method->choose ? fc_method_choose(method, &setup, &in, &params, err) : FC_OK;
+    if (!status)
+        status = fc_solver_create(method, &setup, &solver, err);
+    if (!status)
+        status = fc_solver_compute(solver, &in,
+                                   &(fc_output){sizeof(fc_output), .forces = forces->at}, err);
+    fc_solver_destroy(solver);
+    return status;
+}
+
+/* Golden-section search in log x. */
+fc_status fc_fit_parameter(const fc_mismatch *mismatch, const fc_pattern *target, fc_misfit *misfit,
+                           double low, double high, fc_best_fit *best, fc_error *err)
+{
+    const double golden = (3 - sqrt(5)) / 2;
+    double from = log(low), to = log(high), x = from + golden * (to - from);
+    fc_status status = misfit(mismatch, target, exp(x), &best->left, err);
+    while (!status && fabs(to - from) > 2e-3) {
+        const double next = x + golden * (to - x);
+        double left = 0;
+        status = misfit(mismatch, target, exp(next), &left, err);
+        if (left < best->left) {
+            from = x;
+            x = next;
+            best->left = left;
+        } else {
+            to = from;
+            from = next;
+        }
+    }
+    best->x = exp(x);
+    return status;
 }
 
 /* Gauss-Jordan on the normal equations, which need no pivoting. */

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/box.h"
-#include "runner/verify/verdict.h"
+#include "runner/verify/checks.h"
 
-enum { FC_TRIAL_ROWS = 256, FC_MOST_PATTERNS = 4 };
+enum { FC_TRIAL_ROWS = 256, FC_WORST_ROWS = 16, FC_MOST_PATTERNS = 4 };
 
 /* A vector on each of the rows. */
 typedef struct fc_pattern {
@@ -14,8 +14,7 @@ typedef struct fc_pattern {
 typedef struct fc_mismatch {
     const fc_audit *audit;
     size_t rows;
-    int32_t particle[FC_TRIAL_ROWS]; /* the one with the largest error first */
-    size_t row[FC_TRIAL_ROWS];       /* of the yardstick */
+    int32_t particle[FC_TRIAL_ROWS]; /* the FC_WORST_ROWS worst first, then others at random */
     fc_pattern given, exact, miss;
     json_t *explanation; /* set by the cause that fits */
 } fc_mismatch;
@@ -23,9 +22,37 @@ typedef struct fc_mismatch {
 /* Leaves `explanation` NULL unless it is the cause. */
 typedef fc_status fc_cause(fc_mismatch *mismatch, fc_error *err);
 
-/* Those of Coulomb forces, in the order in which to try them. */
-extern fc_cause fc_cause_exclusion_scales, fc_cause_unknown_exclusions, fc_cause_slab,
-    fc_cause_missing_part, fc_cause_other_forces;
+/* Which particles are wrong, whatever the force. */
+extern fc_cause fc_cause_lost_forces, fc_cause_few_particles, fc_cause_scaled_particles,
+    fc_cause_some_particles;
+
+/* Of Coulomb forces. */
+extern fc_cause fc_cause_padding, fc_cause_exclusion_scales, fc_cause_excluded_pairs,
+    fc_cause_unknown_exclusions, fc_cause_slab, fc_cause_missing_part, fc_cause_other_forces,
+    fc_cause_pair_errors, fc_cause_mesh;
+
+/* Of a direct sum of gravity. */
+extern fc_cause fc_cause_softening;
+
+/* Here and in fits each row counts relative to its particle's size, so that a close pair cannot
+ * decide alone. `b` may be NULL. */
+double fc_pattern_distance(const fc_mismatch *mismatch, const fc_pattern *a, const fc_pattern *b);
+
+/* The forces on the rows of a CPU method, whose parameters are chosen first if it can. */
+fc_status fc_forces_on_rows(const fc_mismatch *mismatch, const fc_method *method, fc_params params,
+                            const fc_box *box, fc_pattern *forces, fc_error *err);
+
+/* How far the model with the positive parameter x is from what it should explain. */
+typedef fc_status fc_misfit(const fc_mismatch *mismatch, const fc_pattern *target, double x,
+                            double *left, fc_error *err);
+
+typedef struct fc_best_fit {
+    double x, left;
+} fc_best_fit;
+
+/* The least misfit between two values of x, to a part in a thousand. */
+fc_status fc_fit_parameter(const fc_mismatch *mismatch, const fc_pattern *target, fc_misfit *misfit,
+                           double low, double high, fc_best_fit *best, fc_error *err);
 
 /* The least-squares multiples of the patterns that make `target`; 0 for one that adds nothing.
  * Returns the norm of what is left. */

@@ -17,7 +17,7 @@ void fc_print_frame_row(const json_t *result, bool first)
            fc_number_at(result, "point", "frame"), step, fc_get_number(result, "n"),
            fc_number_at(result, "force_error", "rms"), fc_number_at(result, "force_error", "max"),
            fc_number_at(result, "floor", "rms"), fc_number_at(result, "force_error", "relative"),
-           fc_result_failed(result) ? "FAIL" : "pass");
+           fc_result_failed(result) ? "FAIL" : fc_get_text(result, "status"));
     fflush(stdout);
 }
 
@@ -47,20 +47,21 @@ static void print_particles(const json_t *result)
 {
     const json_t *worst = json_object_get(result, "worst"),
                  *types = json_object_get(result, "by_type");
-    printf("\nWorst particles\n  %10s  %-10s %10s\n", "id", "type", "error");
+    printf("\nWorst particles\n  %10s  %-10s %10s %9s\n", "id", "type", "error", "relative");
     for (size_t w = 0; w < json_array_size(worst); w++) {
         const json_t *particle = json_array_get(worst, w);
-        printf("  %10" JSON_INTEGER_FORMAT "  %-10s %10.3g\n",
+        printf("  %10" JSON_INTEGER_FORMAT "  %-10s %10.3g %9.2e\n",
                json_integer_value(json_object_get(particle, "id")), fc_get_text(particle, "type"),
-               fc_get_number(particle, "error"));
+               fc_get_number(particle, "error"), fc_get_number(particle, "relative"));
     }
     if (json_array_size(types) > 1)
-        printf("\nBy type\n  %-10s %7s %10s %9s\n", "type", "share", "rms error", "relative");
+        printf("\nBy type\n  %-10s %7s %10s %9s %13s\n", "type", "share", "rms error", "relative",
+               "per particle");
     for (size_t t = 0; json_array_size(types) > 1 && t < json_array_size(types); t++) {
         const json_t *type = json_array_get(types, t);
-        printf("  %-10s %6.1f%% %10.3g %9.2e\n", fc_get_text(type, "type"),
+        printf("  %-10s %6.1f%% %10.3g %9.2e %13.2e\n", fc_get_text(type, "type"),
                100 * fc_get_number(type, "share"), fc_get_number(type, "rms"),
-               fc_get_number(type, "relative"));
+               fc_get_number(type, "relative"), fc_get_number(type, "per_particle"));
     }
 }
 
@@ -84,14 +85,35 @@ static void print_axes(const json_t *result)
     }
 }
 
+static void print_checks(const json_t *checks)
+{
+    printf("\nChecks\n  %-28s %9s %9s\n", "", "value", "limit");
+    for (size_t c = 0; c < json_array_size(checks); c++) {
+        const json_t *check = json_array_get(checks, c), *passed = json_object_get(check, "pass");
+        printf("  %-28s %9.2e", fc_get_text(check, "name"), fc_get_number(check, "value"));
+        if (json_is_boolean(passed))
+            printf(" %9.2e  %s\n", fc_get_number(check, "limit"),
+                   json_is_true(passed) ? "pass" : "FAIL");
+        else
+            printf(" %9s\n", "-");
+    }
+}
+
 void fc_print_frame_details(const json_t *result)
 {
-    printf("\nFrame %.0f against %s\n", number_in(result, "point.frame"),
-           fc_label_of(json_object_get(result, "method")).text);
-    printf("  rms force  %.6g\n", fc_get_number(result, "rms_force"));
+    const double frame = number_in(result, "point.frame");
+    if (json_object_get(result, "explanation"))
+        printf("\nFrame %.0f fails. %s\n", frame,
+               fc_get_text(json_object_get(result, "explanation"), "text"));
+    if (fc_text_is(result, "status", "measured"))
+        printf("\nFrame %.0f is not judged: %s.\n", frame, fc_why_not_judged(result));
+    printf("\nFrame %.0f against %s\n", frame, fc_label_of(json_object_get(result, "method")).text);
+    printf("  rms force  %.6g%s\n", fc_get_number(result, "rms_force"),
+           fc_text_is(result, "quantity", "acceleration") ? " per unit mass, like all that follow"
+                                                          : "");
     printf("  rms error  %.6g, or %.2e relative; the tolerance is %g\n",
            number_in(result, "force_error.rms"), number_in(result, "force_error.relative"),
-           number_in(result, "checks.0.limit"));
+           fc_get_number(result, "tolerance"));
     if (fc_get_path(result, "force_error.sample"))
         printf("             from %.0f particles; 95%% interval %.4g to %.4g\n",
                number_in(result, "force_error.sample"), number_in(result, "force_error.interval.0"),
@@ -101,9 +123,11 @@ void fc_print_frame_details(const json_t *result)
            floor > 4 * number_in(result, "force_error.rms")
                ? "; the error is far below it, so they seem to be exact"
                : "");
+    if (json_object_get(result, "slab_error"))
+        printf("  padding    %.2e relative, from a slab factor of %g alone\n",
+               fc_get_number(result, "slab_error"), number_in(result, "method.slab"));
+    print_checks(json_object_get(result, "checks"));
     print_accuracy(json_object_get(result, "accuracy"));
     print_particles(result);
     print_axes(result);
-    if (json_object_get(result, "explanation"))
-        printf("\n%s\n", fc_get_text(json_object_get(result, "explanation"), "text"));
 }

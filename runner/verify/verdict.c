@@ -1,12 +1,16 @@
 #include "runner/verify/verdict.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "core/status.h"
+#include "runner/coulomb_exact.h"
 #include "runner/family.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 #include "runner/subject.h"
+#include "runner/verify/checks.h"
 
 static fc_status check_forces(const fc_frame *frame, fc_error *err)
 {
@@ -67,65 +71,156 @@ static json_t *figures(void)
                      "rms force error (force units)");
 }
 
-static json_t *describe(const fc_audit *audit, bool passed)
+static void describe(const fc_audit *audit, json_t *result)
 {
-    const char *status = passed ? "pass" : "fail";
     const fc_yardstick *stick = &audit->stick;
-    json_t *result = json_pack(
-        "{s:O, s:{s:I}, s:O, s:s, s:s, s:I, s:s, s:{s:s, s:s}, s:o, s:o, s:[{s:s, s:s, s:o, s:f, "
-        "s:b, s:s}]}",
-        "case", json_object_get(audit->point, "case"), "point", "frame", (json_int_t)audit->index,
-        "method", stick->standard, "backend", stick->question.on_gpu ? "gpu" : "cpu", "precision",
-        "double", "n", (json_int_t)audit->frame->system.count, "status", status, "verdicts",
-        "implementation", "skip", "method", status, "force_error",
-        fc_yardstick_describe(stick, &audit->error), "rms_force", fc_json_number(stick->rms_force),
-        "checks", "name", "relative rms force vs exact", "kind", "method", "value",
-        fc_json_number(audit->error.relative), "limit", audit->tolerance, "pass", passed, "reason",
-        "the tolerance, which --tolerance sets");
+    json_object_set(result, "case", json_object_get(audit->point, "case"));
+    json_object_set_new(result, "point", json_pack("{s:I}", "frame", (json_int_t)audit->index));
+    json_object_set(result, "method", stick->standard);
+    fc_set_text(result, "backend", stick->question.on_gpu ? "gpu" : "cpu");
+    fc_set_text(result, "precision", "double");
+    json_object_set_new(result, "n", json_integer((json_int_t)stick->system->count));
     double step = 0;
     if (fc_frame_numbers(audit->frame, "step", 1, &step, NULL) == FC_OK)
         fc_set_number(result, "step", step);
+    fc_set_text(result, "quantity", stick->quantity == FC_AS_FORCES ? "force" : "acceleration");
+    json_object_set_new(result, "force_error", fc_yardstick_describe(stick, &audit->error));
+    fc_set_number(result, "rms_force", stick->rms_force);
+    fc_set_number(result, "tolerance", audit->tolerance);
+    if (fc_text_is(stick->standard, "name", "ewald"))
+        json_object_set_new(result, "accuracy", describe_accuracy(audit));
     json_t *drawn = figures();
     if (audit->index > 0) /* one profile is enough */
         json_array_remove(drawn, 1);
     json_object_set_new(result, "figures", drawn);
-    const double limit = audit->tolerance * stick->scale;
+}
+
+/* A factor too small to hold the charges has no padded sum, and so no share to report. */
+static fc_status measure_padding(fc_audit *audit, json_t *result, fc_error *err)
+{
+    const fc_yardstick *stick = &audit->stick;
+    if (!json_is_number(json_object_get(stick->standard, "slab")))
+        return FC_OK;
+    fc_cache cache = {0};
+    const fc_status status = fc_coulomb_padded(&cache, &stick->question, &audit->padded, err);
+    fc_cache_trim(&cache, 0);
+    if (status) {
+        fc_values_free(&audit->padded);
+        return status == FC_ERR_INPUT ? FC_OK : status;
+    }
+    double sum = 0;
+    for (size_t row = 0; row < stick->sample.count; row++)
+        sum += stick->sample.weights[row] *
+               pow(fc_distance(fc_values_row(&audit->padded, FC_FORCES, row),
+                               fc_values_row(&stick->exact, FC_FORCES, row), 3),
+                   2);
+    fc_set_number(result, "slab_error",
+                  fc_relative(sqrt(sum / (double)stick->system->count), stick->scale));
+    return FC_OK;
+}
+
+static void forget_sums(fc_audit *audit)
+{
+    fc_yardstick_close(&audit->stick);
+    fc_values_free(&audit->padded);
+    free(audit->row_floors);
+    audit->row_floors = NULL;
+}
+
+static fc_status measure_and_judge(fc_audit *audit, const json_t *method, fc_exact_options options,
+                                   json_t *result, fc_error *err)
+{
+    forget_sums(audit);
+    json_object_clear(result);
+    fc_status status = fc_yardstick_open(&audit->stick, audit->point, method, &audit->frame->system,
+                                         audit->forces, options, err);
+    if (status)
+        return status;
+    audit->error = fc_yardstick_measure(&audit->stick, audit->forces);
+    describe(audit, result);
+    status = fc_verify_floor(audit, result, err);
+    return status ? status : fc_verify_judge(audit, result, err);
+}
+
+/* A frame passes only once every particle is either summed exactly or cleared by the screen. */
+static fc_status judge(fc_audit *audit, const json_t *method, fc_exact_options options,
+                       json_t *result, fc_error *err)
+{
+    options.tolerance = audit->tolerance;
+    const fc_status status = measure_and_judge(audit, method, options, result, err);
+    if (status || !fc_text_is(result, "status", "pass") || fc_screen_clears_the_rest(audit))
+        return status;
+    fprintf(stderr,
+            "fieldcheck: note: frame %zu: the screen cannot clear every particle at this "
+            "tolerance, so all %zu get the exact sum\n",
+            audit->index, audit->frame->system.count);
+    options.all = true;
+    return measure_and_judge(audit, method, options, result, err);
+}
+
+static void warn(const fc_audit *audit, json_t *result)
+{
+    const double limit = audit->tolerance * audit->stick.scale;
     if (audit->error.interval[0] < limit && limit < audit->error.interval[1])
         fc_set_text(result, "warning",
                     "the tolerance lies within the sample's interval; --all settles it");
-    if (audit->frame->unfinished && !passed)
+    if (audit->frame->unfinished && fc_text_is(result, "status", "fail"))
         fc_set_text(result, "warning",
                     "the file's last line has no end, so its last number may be cut short");
-    return result;
 }
 
-static fc_status judge(fc_audit *audit, bool is_coulomb, json_t **result, fc_error *err)
+/* Makes a result that starts with its explanation. */
+static fc_status examine(fc_audit *audit, const json_t *method, fc_exact_options options,
+                         json_t **result, fc_error *err)
 {
-    audit->error = fc_yardstick_measure(&audit->stick, (const double (*)[3])audit->frame->forces);
-    const bool passed = audit->error.relative <= audit->tolerance;
-    *result = describe(audit, passed);
-    if (is_coulomb)
-        json_object_set_new(*result, "accuracy", describe_accuracy(audit));
-    fc_status status = fc_verify_floor(audit, *result, err);
+    json_auto_t *findings = json_object(), *explanation = NULL;
+    fc_status status = judge(audit, method, options, findings, err);
     if (!status)
-        status = fc_verify_breakdown(audit, *result, err);
-    return status || passed ? status : fc_verify_explain(audit, *result, err);
+        status = measure_padding(audit, findings, err);
+    if (!status)
+        status = fc_verify_breakdown(audit, findings, err);
+    if (!status && fc_text_is(findings, "status", "fail"))
+        status = fc_verify_explain(audit, &explanation, err);
+    if (status)
+        return status;
+    warn(audit, findings);
+    *result = json_pack("{s:O*}", "explanation", explanation);
+    json_object_update(*result, findings);
+    return FC_OK;
+}
+
+/* A few heavy bodies would hide all others, and a massless tracer has no force to judge. */
+static fc_status examine_accelerations(fc_audit *audit, const json_t *method,
+                                       fc_exact_options options, json_t **result, fc_error *err)
+{
+    const fc_frame *frame = audit->frame;
+    const double *masses = frame->system.masses;
+    double (*accelerations)[3] = calloc(frame->system.count, sizeof *accelerations);
+    if (!accelerations)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", frame->system.count);
+    for (size_t i = 0; i < frame->system.count; i++)
+        for (int a = 0; a < 3; a++)
+            accelerations[i][a] = frame->forces[i][a] / (masses && masses[i] != 0 ? masses[i] : 1);
+    audit->forces = (const double (*)[3])accelerations;
+    options.quantity = FC_AS_ACCELERATIONS;
+    const fc_status status = examine(audit, method, options, result, err);
+    free(accelerations);
+    return status;
 }
 
 fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, json_t **result, fc_error *err)
 {
-    const fc_frame *frame = audit->frame;
-    json_auto_t *method = json_copy(json_object_get(audit->point, "method")), *made = NULL;
-    const bool is_coulomb = fc_family_of(fc_twin_of(method)) == &fc_coulomb_family;
-    fc_status status = check_forces(frame, err);
-    if (!status && is_coulomb)
+    json_auto_t *method = json_copy(json_object_get(audit->point, "method"));
+    const fc_family *family = fc_family_of(fc_twin_of(method));
+    *result = NULL;
+    audit->forces = (const double (*)[3])audit->frame->forces;
+    fc_status status = check_forces(audit->frame, err);
+    if (!status && family == &fc_coulomb_family)
         status = settle_units(audit, method, err);
     if (!status)
-        status = fc_yardstick_open(&audit->stick, audit->point, method, &frame->system,
-                                   (const double (*)[3])frame->forces, options, err);
-    if (!status)
-        status = judge(audit, is_coulomb, &made, err);
-    fc_yardstick_close(&audit->stick);
-    *result = status ? NULL : json_incref(made);
+        status = family == &fc_gravity_family
+                     ? examine_accelerations(audit, method, options, result, err)
+                     : examine(audit, method, options, result, err);
+    forget_sums(audit);
     return status;
 }

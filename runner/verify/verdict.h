@@ -12,10 +12,13 @@ typedef struct fc_audit {
     const fc_units *units; /* NULL if they are unknown, or the force is not Coulomb's */
     double tolerance;
 
-    /* Set by fc_verify_frame. */
+    /* Set by fc_verify_frame, and valid while it runs. */
+    const double (*forces)[3]; /* the file's; for gravity, per unit mass */
     fc_yardstick stick;
     fc_force_error error;
-    double floor; /* the rms error that the file's digits alone cause */
+    double floor;       /* the rms error that the file's digits alone cause */
+    double *row_floors; /* the same for each particle of the sample */
+    fc_values padded;   /* the sum with a slab's given factor, on the sample; may be empty */
 } fc_audit;
 
 /* On success the caller releases *result. */
@@ -24,14 +27,14 @@ fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, json_t **re
 
 /* ---- Its parts. Each adds its own fields to the result. ---- */
 
-/* `floor`, here and in the result. */
+/* `floor` and `row_floors`, and the result's `floor`. */
 fc_status fc_verify_floor(fc_audit *audit, json_t *result, fc_error *err);
 
 /* `worst`, `by_type`, `by_component` and `profile`. */
 fc_status fc_verify_breakdown(const fc_audit *audit, json_t *result, fc_error *err);
 
-/* `explanation`, for a frame that failed. */
-fc_status fc_verify_explain(const fc_audit *audit, json_t *result, fc_error *err);
+/* The `explanation` of a frame that failed. The caller releases it, also after a failure. */
+fc_status fc_verify_explain(const fc_audit *audit, json_t **explanation, fc_error *err);
 
 /* ---- As text on standard output ---- */
 

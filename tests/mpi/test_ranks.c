@@ -129,11 +129,12 @@ static void expect_serial_verdict(const char *system, const char *rough, const c
     path = test_scratch_file("exact.yaml",
                              test_text("system: {file: frame.xyz, units: reduced, %s}\n%s",
                                        molecules ? molecules : "frame: 0", exact));
+    /* Such a tolerance only measures, which spares the explanation and exits with 1. */
     const char *const *words = WORDS("verify", path, "--json", "--tolerance=1e3", "--backend=cpu");
-    const json_t *expected = test_result_at(serial(words, 0), 0);
+    const json_t *expected = test_result_at(serial(words, 1), 0);
     const double scale = fc_get_number(expected, "rms_force");
     cr_assert(fc_get_path(expected, "force_error.sample"));
-    const json_t *result = test_result_at(test_json_of(on_ranks(3, words), 0), 0);
+    const json_t *result = test_result_at(test_json_of(on_ranks(3, words), 1), 0);
     expect_near(fc_get_number(result, "rms_force"), scale, SAME * scale, exact);
     for (const char *const *key = WORDS("force_error.rms", "force_error.max"); *key; key++)
         expect_near(json_number_value(fc_get_path(result, *key)),

@@ -2,21 +2,7 @@
 #include <stdlib.h>
 
 #include "core/vec3.h"
-#include "formats/xyz.h"
-#include "runner/fields.h"
-#include "tests/formats/support.h"
-#include "tests/runner/program.h"
-
-#define verify(exit_status, ...)                                                                   \
-    test_result_at(                                                                                \
-        test_json_of(test_program("verify", "--json", "--backend=cpu", __VA_ARGS__), exit_status), \
-        0)
-
-static double number_at(const json_t *json, const char *path)
-{
-    cr_assert(json_is_number(fc_get_path(json, path)), "no number at %s", path);
-    return json_number_value(fc_get_path(json, path));
-}
+#include "tests/verify/frames.h"
 
 Test(verify, every_dump_has_its_known_error)
 {
@@ -127,32 +113,6 @@ Test(verify, each_family_is_judged_from_a_case)
 
 /* ---- Explanations, on forces that are wrong in a known way ---- */
 
-#define MELT "system: {generate: uniform, n: 300, box: [9, 10, 11], min_distance: 0.7, types: 2}\n"
-
-static fc_frame *forces_of(const char *text)
-{
-    const char *path = test_scratch_path("forces.xyz");
-    test_json_of(test_program("eval", test_scratch_file("case.yaml", text), "--json", "-o", path),
-                 0);
-    fc_frame *frame = test_alloc(1, sizeof *frame);
-    assert_ok(fc_frame_read(path, NULL, 0, frame, &err));
-    return frame;
-}
-
-static const char *saved(const fc_frame *frame)
-{
-    assert_ok(fc_xyz_write(test_scratch_path("theirs.xyz"), frame, &err));
-    return test_scratch_path("theirs.xyz");
-}
-
-static void expect_cause(const json_t *result, const char *cause, const char *words)
-{
-    const json_t *explanation = json_object_get(result, "explanation");
-    cr_expect(fc_text_is(explanation, "cause", cause) &&
-                  strstr(fc_get_text(explanation, "text"), words),
-              "not %s: %s", cause, fc_get_text(explanation, "text"));
-}
-
 Test(explain, a_fault_in_the_sum_is_named)
 {
     static const char *const rows[][3] = {
@@ -164,8 +124,8 @@ Test(explain, a_fault_in_the_sum_is_named)
         {"ewald, part: reciprocal, alpha: 0.855", "no real part", "alpha near 0.85"},
         {"ewald, slab: 3", "slab", "--slab 3"},
         {"ewald, slab: 1", "slab", "--slab 1"},
-        {"p3m, mesh: 12, order: 3, alpha: 0.8, cutoff: 4", "unknown", "too coarse"},
-        {"p3m, mesh: 32, order: 6, alpha: 0.6, cutoff: 2.5", "unknown", "too coarse"},
+        {"p3m, mesh: 12, order: 3, alpha: 0.8, cutoff: 4", "coarse", "12 along a"},
+        {"p3m, mesh: 32, order: 6, alpha: 0.6, cutoff: 2.5", "coarse", "distant charges"},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)
         expect_cause(verify(1, saved(forces_of(test_text(MELT "method: {name: %s}", rows[r][0]))),
@@ -174,7 +134,7 @@ Test(explain, a_fault_in_the_sum_is_named)
     expect_cause(
         verify(1, saved(forces_of(MELT "method: {name: ewald}")), "--units=lj", "--slab=3"), "slab",
         "no slab");
-    expect_cause(verify(1, sample_path("wrong_coarse_mesh.dump"), "--units=real"), "unknown",
+    expect_cause(verify(1, sample_path("wrong_coarse_mesh.dump"), "--units=real"), "coarse",
                  "too coarse");
 }
 

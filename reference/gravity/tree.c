@@ -1,0 +1,260 @@
+/* A binary tree with quadrupoles (Barnes and Hut 1986), walked once for each group of neighbouring
+ * particles (Barnes 1990), so that a node is applied to a whole vector of them. */
+#include "reference/gravity/tree.h"
+
+#include <stdlib.h>
+
+#include "core/status.h"
+#include "core/vec3.h"
+#include "reference/parallel.h"
+
+enum { LEAF_SIZE = 12, GROUP_SIZE = 8 * FC_LANES };
+
+typedef struct body {
+    double position[3], mass;
+    int32_t particle;
+} body;
+
+/* A node's first child follows it. */
+typedef struct node {
+    double centre[3], mass;
+    double xx, xy, xz, yy, yz, zz; /* second moments about the centre */
+    double radius;                 /* of the bodies that have mass; negative without any */
+    int32_t begin, end;            /* its bodies */
+    size_t next;                   /* the first node that is not below it */
+} node;
+
+typedef struct tree {
+    body *bodies;
+    node *nodes;
+    size_t node_count;
+    double softening2, opening;
+} tree;
+
+typedef struct bounds {
+    double low[3], high[3];
+} bounds;
+
+static bounds bounds_of(const body *begin, const body *end)
+{
+    bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (const body *b = begin; b < end; b++)
+        for (int a = 0; a < 3; a++) {
+            box.low[a] = b->position[a] < box.low[a] ? b->position[a] : box.low[a];
+            box.high[a] = b->position[a] > box.high[a] ? b->position[a] : box.high[a];
+        }
+    return box;
+}
+
+/* ---- Building ---- */
+
+/* Halves the widest side, and returns the first body of the upper half. Bodies that all lie in one
+ * place are halved by number. */
+static body *split(body *begin, body *end)
+{
+    const bounds box = bounds_of(begin, end);
+    int axis = 0;
+    for (int a = 1; a < 3; a++)
+        if (box.high[a] - box.low[a] > box.high[axis] - box.low[axis])
+            axis = a;
+    const double middle = box.low[axis] / 2 + box.high[axis] / 2;
+    body *upper = begin;
+    for (body *b = begin; b < end; b++)
+        if (b->position[axis] < middle) {
+            const body lower = *b;
+            *b = *upper;
+            *upper++ = lower;
+        }
+    return upper == begin || upper == end ? begin + (end - begin) / 2 : upper;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): each level halves a side, so the depth is bounded. */
+static void grow(tree *t, body *begin, body *end)
+{
+    node *made = &t->nodes[t->node_count++];
+    *made = (node){.begin = (int32_t)(begin - t->bodies), .end = (int32_t)(end - t->bodies)};
+    if (end - begin > LEAF_SIZE) {
+        body *upper = split(begin, end);
+        grow(t, begin, upper);
+        grow(t, upper, end);
+    }
+    made->next = t->node_count;
+}
+
+/* Masses of both signs would leave a dipole, so a node that has a negative one is always opened. */
+static void take_moments(const body *bodies, node *n)
+{
+    const double *first = bodies[n->begin].position;
+    double moment[3] = {0}, d[3], radius2 = 0;
+    for (const body *b = bodies + n->begin; b < bodies + n->end; b++) {
+        fc_add_scaled(b->position, -1, first, d);
+        fc_add_scaled(moment, b->mass, d, moment);
+        n->mass += b->mass;
+        radius2 = b->mass < 0 ? (double)INFINITY : radius2;
+    }
+    n->radius = radius2 > 0 ? radius2 : -1;
+    if (radius2 > 0 || n->mass == 0)
+        return;
+    fc_add_scaled(first, 1 / n->mass, moment, n->centre);
+    for (const body *b = bodies + n->begin; b < bodies + n->end; b++) {
+        fc_add_scaled(b->position, -1, n->centre, d);
+        n->xx += b->mass * d[0] * d[0];
+        n->xy += b->mass * d[0] * d[1];
+        n->xz += b->mass * d[0] * d[2];
+        n->yy += b->mass * d[1] * d[1];
+        n->yz += b->mass * d[1] * d[2];
+        n->zz += b->mass * d[2] * d[2];
+        radius2 = b->mass > 0 && fc_dot(d, d) > radius2 ? fc_dot(d, d) : radius2;
+    }
+    n->radius = sqrt(radius2);
+}
+
+/* ---- Walking ---- */
+
+/* Neighbouring bodies, a column for each coordinate. Spare lanes repeat the last body. */
+typedef struct group {
+    int32_t begin;
+    int lanes;
+    double x[GROUP_SIZE], y[GROUP_SIZE], z[GROUP_SIZE];
+    double ax[GROUP_SIZE], ay[GROUP_SIZE], az[GROUP_SIZE], depth[GROUP_SIZE];
+} group;
+
+FC_VECTORISED static void add_bodies(const tree *t, const node *leaf, group *g)
+{
+    const double softening2 = t->softening2;
+    for (int32_t j = leaf->begin; j < leaf->end; j++) {
+        const body source = t->bodies[j];
+        const int own_lane = j - g->begin;
+#pragma omp simd
+        for (int n = 0; n < g->lanes; n++) {
+            const double x = source.position[0] - g->x[n], y = source.position[1] - g->y[n],
+                         z = source.position[2] - g->z[n];
+            const double r2 = x * x + y * y + z * z + softening2;
+            const double counts = (n != own_lane) & (r2 > 0);
+            const double inverse = counts / sqrt(r2 + (1 - counts));
+            const double well = source.mass * inverse, pull = well * inverse * inverse;
+            g->depth[n] += well;
+            g->ax[n] += pull * x;
+            g->ay[n] += pull * y;
+            g->az[n] += pull * z;
+        }
+    }
+}
+
+/* With s^2 = d^2 + softening^2, u = d / s and second moments Q, Taylor's series of Plummer's kernel
+ * is -Phi = M / s + (3 uQu - tr Q) / (2 s^3). */
+FC_VECTORISED static void add_quadrupole(const tree *t, const node *far, group *g)
+{
+    const node c = *far;
+    const double softening2 = t->softening2, trace = c.xx + c.yy + c.zz;
+#pragma omp simd
+    for (int n = 0; n < g->lanes; n++) {
+        double x = c.centre[0] - g->x[n], y = c.centre[1] - g->y[n], z = c.centre[2] - g->z[n];
+        const double inverse = 1 / sqrt(x * x + y * y + z * z + softening2);
+        const double inverse2 = inverse * inverse;
+        x *= inverse;
+        y *= inverse;
+        z *= inverse;
+        const double qx = c.xx * x + c.xy * y + c.xz * z, qy = c.xy * x + c.yy * y + c.yz * z,
+                     qz = c.xz * x + c.yz * y + c.zz * z;
+        const double along = qx * x + qy * y + qz * z;
+        const double radial = c.mass + inverse2 * (7.5 * along - 1.5 * trace);
+        g->depth[n] += inverse * (c.mass + inverse2 * (1.5 * along - 0.5 * trace));
+        g->ax[n] += inverse2 * (radial * x - 3 * inverse2 * qx);
+        g->ay[n] += inverse2 * (radial * y - 3 * inverse2 * qy);
+        g->az[n] += inverse2 * (radial * z - 3 * inverse2 * qz);
+    }
+}
+
+static double distance2(const bounds *box, const double point[3])
+{
+    double sum = 0;
+    for (int a = 0; a < 3; a++) {
+        const double below = box->low[a] - point[a], above = point[a] - box->high[a];
+        const double outside = below > above ? below : above;
+        sum += outside > 0 ? outside * outside : 0;
+    }
+    return sum;
+}
+
+static void walk(const tree *t, const node *targets, group *g)
+{
+    const int count = targets->end - targets->begin;
+    const body *own = t->bodies + targets->begin;
+    *g = (group){.begin = targets->begin, .lanes = (count + FC_LANES - 1) / FC_LANES * FC_LANES};
+    for (int n = 0; n < g->lanes; n++) {
+        const double *position = own[n < count ? n : count - 1].position;
+        g->x[n] = position[0];
+        g->y[n] = position[1];
+        g->z[n] = position[2];
+    }
+    const bounds box = bounds_of(own, own + count);
+    for (size_t at = 0; at < t->node_count;) {
+        const node *n = &t->nodes[at];
+        if (n->radius < 0) {
+            at = n->next;
+        } else if (n->radius * n->radius < t->opening * t->opening * distance2(&box, n->centre)) {
+            add_quadrupole(t, n, g);
+            at = n->next;
+        } else if (n->next == ++at) {
+            add_bodies(t, n, g);
+        }
+    }
+}
+
+/* The largest nodes that fit in a group. Returns how many. */
+static size_t list_groups(const tree *t, size_t *groups)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < t->node_count;) {
+        const bool fits = t->nodes[at].end - t->nodes[at].begin <= GROUP_SIZE;
+        if (fits)
+            groups[count++] = at;
+        at = fits ? t->nodes[at].next : at + 1;
+    }
+    return count;
+}
+
+fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double opening,
+                        double (*accelerations)[3], double *potential, fc_error *err)
+{
+    const size_t count = system->count;
+    tree t = {.bodies = calloc(count + 1, sizeof *t.bodies),
+              .nodes = calloc(2 * count + 1, sizeof *t.nodes), /* about an eighth is ever touched */
+              .softening2 = params.softening * params.softening,
+              .opening = opening};
+    size_t *groups = calloc(count + 1, sizeof *groups);
+    fc_status status = FC_OK;
+    if (!t.bodies || !t.nodes || !groups) {
+        status = fc_fail(err, FC_ERR_MEMORY, "no memory for a tree of %zu particles", count);
+        goto done;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double *r = system->positions[i];
+        t.bodies[i] = (body){{r[0], r[1], r[2]}, system->masses[i], (int32_t)i};
+    }
+    grow(&t, t.bodies, t.bodies + count);
+#pragma omp parallel for schedule(dynamic, 64)
+    for (size_t at = 0; at < t.node_count; at++)
+        take_moments(t.bodies, &t.nodes[at]);
+
+    const size_t group_count = list_groups(&t, groups);
+#pragma omp parallel for schedule(dynamic, 8)
+    for (size_t k = 0; k < group_count; k++) {
+        const node *targets = &t.nodes[groups[k]];
+        group g;
+        walk(&t, targets, &g);
+        for (int n = 0; n < targets->end - targets->begin; n++) {
+            const int32_t i = t.bodies[targets->begin + n].particle;
+            accelerations[i][0] = params.gravity * g.ax[n];
+            accelerations[i][1] = params.gravity * g.ay[n];
+            accelerations[i][2] = params.gravity * g.az[n];
+            potential[i] = -params.gravity * g.depth[n];
+        }
+    }
+done:
+    free(t.bodies);
+    free(t.nodes);
+    free(groups);
+    return status;
+}

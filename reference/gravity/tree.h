@@ -1,0 +1,10 @@
+/* Approximate gravity in N log N, as a screen for the direct sum. */
+#pragma once
+
+#include "core/gravity_params.h"
+#include "core/system.h"
+
+/* Writes the field of all other particles at each particle. A cluster counts as one quadrupole if
+ * its radius is less than `opening`, which is below 1, times its distance. */
+fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double opening,
+                        double (*accelerations)[3], double *potential, fc_error *err);

@@ -1,0 +1,223 @@
+#include "runner/verify/checks.h"
+
+#include <stdlib.h>
+
+#include "core/status.h"
+#include "core/vec3.h"
+#include "runner/fields.h"
+
+/* Correct programs err unevenly. In frames from LAMMPS the worst particle had 4 times the frame's
+ * relative rms error. A tree's errors have a longer tail: there it had 25 times, and the worst type
+ * twice. These multiples of the tolerance are at least double those. */
+static const double TYPE_FACTOR = 5, PARTICLE_FACTOR = 20, GRAVITY_PARTICLE_FACTOR = 50;
+
+static const double GROSS_ERROR = 0.1;
+
+/* A lost force is an error of 1, so a particle's limit stops here, until the type's passes it. */
+static const double HALF_LOST = 0.5;
+
+/* A screen's worst error anywhere, over its worst in the sample: the tail from a thousand draws to
+ * a billion. */
+static const double SCREEN_TAIL = 3;
+
+void fc_group_add(fc_group *group, const fc_audit *audit, size_t particle)
+{
+    const fc_miss miss = fc_yardstick_miss(&audit->stick, audit->forces, particle);
+    const double error2 = fc_dot(miss.error, miss.error), force2 = fc_dot(miss.right, miss.right);
+    const double guess2 = fc_dot(miss.screen_error, miss.screen_error);
+    const double size2 = pow(audit->stick.sizes[particle], 2);
+    group->count++;
+    group->active += error2 != 0 || force2 != 0;
+    fc_sampled_sum_add(&group->error2, miss.weight, error2, guess2);
+    fc_sampled_sum_add(&group->force2, miss.weight, force2, fc_dot(miss.screen, miss.screen));
+    fc_sampled_sum_add(&group->relative2, miss.weight, fc_relative(error2, size2),
+                       fc_relative(guess2, size2));
+}
+
+double fc_group_relative(const fc_group *group)
+{
+    return sqrt(
+        fc_relative(fc_sampled_sum_total(&group->error2), fc_sampled_sum_total(&group->force2)));
+}
+
+double fc_group_per_particle(const fc_group *group)
+{
+    return sqrt(fc_relative(fc_sampled_sum_total(&group->relative2), group->active));
+}
+
+/* A type of a few particles may hold one that is at its own limit. */
+double fc_group_limit(const fc_audit *audit, const fc_group *group)
+{
+    return fmax(TYPE_FACTOR * audit->tolerance,
+                fc_particle_limit(audit) / sqrt(fmax(group->active, 1)));
+}
+
+fc_status fc_group_by_type(const fc_audit *audit, fc_group **groups, int *count, fc_error *err)
+{
+    const fc_system *system = audit->stick.system;
+    *count = system->types ? system->type_count : 1;
+    if (!(*groups = calloc((size_t)*count + 1, sizeof **groups)))
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %d types", *count);
+    for (size_t i = 0; i < system->count; i++)
+        fc_group_add(&(*groups)[system->types ? system->types[i] : 0], audit, i);
+    return FC_OK;
+}
+
+double fc_particle_error(const fc_audit *audit, size_t particle)
+{
+    const fc_miss miss = fc_yardstick_miss(&audit->stick, audit->forces, particle);
+    return fc_relative(fc_norm(miss.error), audit->stick.sizes[particle]);
+}
+
+double fc_particle_limit(const fc_audit *audit)
+{
+    const double factor =
+        audit->stick.quantity == FC_AS_FORCES ? PARTICLE_FACTOR : GRAVITY_PARTICLE_FACTOR;
+    return fmin(factor * audit->tolerance, fmax(HALF_LOST, TYPE_FACTOR * audit->tolerance));
+}
+
+/* Rises with the place in that list: from -infinity to 0 within the limit, and on from there. */
+static double badness(const fc_audit *audit, size_t i)
+{
+    const double relative = fc_particle_error(audit, i);
+    if (relative <= fc_particle_limit(audit))
+        return -1 / fc_norm(fc_yardstick_miss(&audit->stick, audit->forces, i).error);
+    return isnan(relative) ? (double)INFINITY : relative;
+}
+
+size_t fc_worst_particles(const fc_audit *audit, size_t most, size_t *worst)
+{
+    const fc_sample *sample = &audit->stick.sample;
+    for (size_t row = 0; row < sample->count; row++) {
+        const size_t i = (size_t)sample->particles[row];
+        size_t place = row < most ? row : most;
+        for (; place > 0 && badness(audit, i) > badness(audit, worst[place - 1]); place--)
+            if (place < most)
+                worst[place] = worst[place - 1];
+        if (place < most)
+            worst[place] = i;
+    }
+    return sample->count < most ? sample->count : most;
+}
+
+bool fc_screen_clears_the_rest(const fc_audit *audit)
+{
+    const fc_yardstick *stick = &audit->stick;
+    double outside = 0, screen = 0;
+    for (size_t i = 0; stick->question.sampled && i < stick->system->count; i++) {
+        const fc_miss miss = fc_yardstick_miss(stick, audit->forces, i);
+        if (miss.weight == 0)
+            outside = fmax(outside, fc_relative(fc_norm(miss.error), stick->sizes[i]));
+        else
+            screen =
+                fmax(screen, fc_relative(fc_distance(miss.screen, miss.right, 3), stick->sizes[i]));
+    }
+    return outside + SCREEN_TAIL * screen <= fc_particle_limit(audit);
+}
+
+/* ---- The checks ---- */
+
+/* Why the tolerance would prove nothing; NULL if it does. */
+static const char *why_not_judged(const fc_audit *audit)
+{
+    const fc_yardstick *stick = &audit->stick;
+    /* The floor is a single draw of the same noise. */
+    if (stick->vanishing ||
+        (stick->rms_force < 0.1 * stick->weak_force && stick->rms_force < 3 * audit->floor))
+        return "the exact forces vanish, as they do by symmetry on a perfect lattice, so forces of "
+               "zero would pass at any settings: use a frame with displaced particles";
+    if (audit->tolerance >= 1)
+        return "forces of zero would meet a tolerance of 1 or more";
+    return NULL;
+}
+
+/* With a reason to skip it, the check has no limit. */
+static json_t *add_check(json_t *checks, const char *name, double value, double limit,
+                         const char *reason, const char *skipped)
+{
+    if (!skipped && limit >= 1)
+        skipped = "forces of zero would meet the limit that follows from this tolerance";
+    json_t *check = json_pack("{s:s, s:s}", "name", name, "kind", "method");
+    fc_set_number(check, "value", value);
+    fc_set_number(check, "limit", skipped ? (double)NAN : limit);
+    json_object_set_new(check, "pass", skipped ? json_null() : json_boolean(value <= limit));
+    fc_set_text(check, "reason", skipped ? skipped : reason);
+    json_array_append_new(checks, check);
+    return check;
+}
+
+static fc_status check_types(const fc_audit *audit, const char *skipped, json_t *checks,
+                             fc_error *err)
+{
+    fc_group *types = NULL;
+    int count = 0;
+    const fc_status status = fc_group_by_type(audit, &types, &count, err);
+    if (status)
+        return status;
+    fc_worst worst = {0};
+    for (int t = 0; t < count; t++) {
+        const double used = fc_group_per_particle(&types[t]) / fc_group_limit(audit, &types[t]);
+        worst = fc_worse(worst, (fc_worst){used, (size_t)t});
+    }
+    const fc_group *type = &types[worst.particle];
+    json_t *check = add_check(checks, "worst type vs exact", fc_group_per_particle(type),
+                              fc_group_limit(audit, type),
+                              "5 x the tolerance, for the rms of its particles' relative errors; "
+                              "more for a type of very few",
+                              skipped);
+    if (audit->stick.system->types)
+        fc_set_text(check, "type", audit->stick.system->type_names[worst.particle]);
+    free(types);
+    return FC_OK;
+}
+
+static void blame(json_t *check, fc_worst worst)
+{
+    json_object_set_new(check, "worst_particle", json_integer((json_int_t)worst.particle));
+}
+
+static fc_status add_checks(const fc_audit *audit, const char *skipped, json_t *checks,
+                            fc_error *err)
+{
+    const fc_yardstick *stick = &audit->stick;
+    fc_worst largest = {0}, worst = {0};
+    for (size_t row = 0; row < stick->sample.count; row++) {
+        const size_t i = (size_t)stick->sample.particles[row];
+        const double error = fc_norm(fc_yardstick_miss(stick, audit->forces, i).error);
+        largest = fc_worse(largest, (fc_worst){error, i});
+        worst = fc_worse(worst, (fc_worst){fc_particle_error(audit, i), i});
+    }
+    blame(add_check(checks, "relative rms force vs exact", audit->error.relative, audit->tolerance,
+                    "the tolerance, which --tolerance sets", skipped),
+          largest);
+    blame(add_check(
+              checks, "worst particle vs exact", worst.error, fc_particle_limit(audit),
+              "20 x the tolerance (in gravity 50 x), relative to its own force or a typical one; "
+              "but half a lost force at most",
+              skipped),
+          worst);
+    return check_types(audit, skipped, checks, err);
+}
+
+fc_status fc_verify_judge(const fc_audit *audit, json_t *result, fc_error *err)
+{
+    const char *skipped = why_not_judged(audit);
+    /* Where nothing should pull, forces of ordinary size are wrong all the same. */
+    if (audit->tolerance < 1 && !(audit->error.rms <= audit->stick.weak_force))
+        skipped = NULL;
+    json_t *checks = json_array();
+    json_object_set_new(result, "checks", checks);
+    const fc_status status = add_checks(audit, skipped, checks, err);
+    const char *verdict = skipped ? "skip" : "pass";
+    for (size_t c = 0; c < json_array_size(checks); c++)
+        if (json_is_false(json_object_get(json_array_get(checks, c), "pass")))
+            verdict = "fail";
+    fc_set_text(result, "status", skipped ? "measured" : verdict);
+    json_object_set_new(result, "verdicts",
+                        json_pack("{s:s, s:s}", "implementation", "skip", "method", verdict));
+    if (skipped)
+        fc_set_text(result, "message", skipped);
+    if (audit->error.relative > GROSS_ERROR)
+        json_object_set_new(result, "gross_error", json_true());
+    return status;
+}

@@ -1,0 +1,18 @@
+/* The charges around some particles of a failed frame, for fits of the error as a sum over pairs.
+ */
+#pragma once
+
+#include "reference/cells.h"
+#include "runner/verify/mismatch.h"
+
+enum { FC_CLOSE_ROWS = 512, FC_CLOSE_SPACINGS = 7 };
+
+typedef struct fc_close_charges {
+    fc_cells cells; /* their range is FC_CLOSE_SPACINGS times `spacing` */
+    double spacing; /* of the charges */
+    size_t rows;
+    size_t particle[FC_CLOSE_ROWS]; /* charges from all over the sample */
+} fc_close_charges;
+
+/* The caller frees `cells`, also after a failure. */
+fc_status fc_close_charges_open(fc_close_charges *close, const fc_audit *audit, fc_error *err);

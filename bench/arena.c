@@ -28,23 +28,44 @@ static fc_status fill_margin(const fc_arena *arena, char *margin, fc_error *err)
     return FC_OK;
 }
 
-fc_status fc_arena_allocate(fc_arena *arena, size_t bytes, void **array, fc_error *err)
+static void free_block(const fc_arena *arena, fc_arena_array *array)
 {
-    assert(arena->count < FC_ARENA_MAX_ARRAYS);
-    const size_t margin = margin_of(arena),
-                 room = bytes + 2 * margin + 1; /* NULL would mean absent */
+    if (array->block)
+        (arena->on_device ? fc_device_free : free)(array->block);
+    *array = (fc_arena_array){0};
+}
+
+static fc_status make_room(const fc_arena *arena, fc_arena_array *array, size_t room, fc_error *err)
+{
+    if (room <= array->room)
+        return FC_OK;
+    free_block(arena, array);
     void *block = NULL;
     fc_status status = FC_OK;
     if (arena->on_device)
         status = fc_device_alloc(room, &block, err);
     else if (!(block = malloc(room)))
-        status = fc_fail(err, FC_ERR_MEMORY, "no memory for an array of %zu bytes", bytes);
+        status = fc_fail(err, FC_ERR_MEMORY, "no memory for an array of %zu bytes", room);
+    if (!status)
+        *array = (fc_arena_array){.block = block, .room = room};
+    return status;
+}
+
+fc_status fc_arena_allocate(fc_arena *arena, size_t count, size_t size, void **array, fc_error *err)
+{
+    assert(arena->count < FC_ARENA_MAX_ARRAYS);
+    fc_arena_array *made = &arena->arrays[arena->count];
+    const size_t margin = margin_of(arena), bytes = count * size;
+    /* The spare element lets it be unaligned, and keeps an empty array from being NULL. */
+    fc_status status = make_room(arena, made, bytes + 2 * margin + size, err);
     if (status)
         return status;
-    *array = (char *)block + margin;
-    arena->arrays[arena->count++] = (fc_arena_array){*array, bytes, 0};
-    if (margin && !(status = fill_margin(arena, block, err)))
-        status = fill_margin(arena, (char *)*array + bytes, err);
+    char *start = made->block + margin + (arena->unaligned ? size : 0);
+    *array = made->start = start;
+    made->bytes = bytes;
+    arena->count++;
+    if (margin && !(status = fill_margin(arena, start - margin, err)))
+        status = fill_margin(arena, start + bytes, err);
     return status;
 }
 
@@ -60,21 +81,29 @@ static fc_status copy(fc_arena *arena, void *to, const void *from, size_t bytes,
     return status;
 }
 
-static void narrow(fc_precision precision, const double *from, const int32_t *tags, fc_rows rows,
-                   void *to)
+static void store(fc_precision precision, double value, void *row, size_t lane)
 {
-    const size_t size = fc_real_size(precision);
+    if (precision == FC_SINGLE)
+        ((float *)row)[lane] = (float)value;
+    else
+        ((double *)row)[lane] = value;
+}
+
+/* The rows from `first` on. */
+static void narrow(fc_precision precision, const double *from, size_t first, fc_rows rows,
+                   fc_spare_lanes spare, void *to)
+{
+    const size_t size = fc_real_size(precision), last = rows.stride - 1;
 #pragma omp parallel for if (rows.count > FC_THREADED_ROWS)
     for (size_t r = 0; r < rows.count; r++) {
-        for (size_t lane = 0; lane < rows.stride; lane++) {
-            const double value = lane < rows.width ? from[r * rows.host_stride + lane] : 0;
-            if (precision == FC_SINGLE)
-                ((float *)to)[r * rows.stride + lane] = (float)value;
-            else
-                ((double *)to)[r * rows.stride + lane] = value;
-        }
-        if (tags)
-            memcpy((char *)to + ((r + 1) * rows.stride - 1) * size, &tags[r], sizeof *tags);
+        char *row = (char *)to + r * rows.stride * size;
+        for (size_t lane = 0; lane < rows.width; lane++)
+            store(precision, from[(first + r) * rows.host_stride + lane], row, lane);
+        memset(row + rows.width * size, spare.byte, (rows.stride - rows.width) * size);
+        if (spare.reals)
+            store(precision, spare.reals[first + r], row, last);
+        if (spare.indices)
+            memcpy(row + last * size, &spare.indices[first + r], sizeof *spare.indices);
     }
 }
 
@@ -100,22 +129,16 @@ static fc_status allocate_buffer(fc_rows rows, void **buffer, fc_error *err)
     return *buffer ? FC_OK : fc_fail(err, FC_ERR_MEMORY, "no memory to copy %zu rows", rows.count);
 }
 
-fc_status fc_arena_put_reals(fc_arena *arena, const double *from, const int32_t *tags, fc_rows rows,
-                             const void **to, fc_error *err)
+fc_status fc_arena_set_reals(fc_arena *arena, const double *from, fc_rows rows,
+                             fc_spare_lanes spare, void *to, fc_error *err)
 {
-    if (!from)
-        return FC_OK;
     const size_t row_bytes = rows.stride * fc_real_size(arena->precision);
-    void *array = NULL, *buffer = NULL;
-    fc_status status = fc_arena_allocate(arena, rows.count * row_bytes, &array, err);
-    *to = array;
-    if (!status && arena->on_device)
-        status = allocate_buffer(rows, &buffer, err);
+    void *buffer = NULL;
+    fc_status status = arena->on_device ? allocate_buffer(rows, &buffer, err) : FC_OK;
     for (size_t first = 0; first < rows.count && !status; first += BATCH_ROWS) {
         const fc_rows batch = batch_at(rows, first);
-        char *place = (char *)array + first * row_bytes;
-        narrow(arena->precision, from + first * rows.host_stride, tags ? tags + first : NULL, batch,
-               buffer ? buffer : place);
+        char *place = (char *)to + first * row_bytes;
+        narrow(arena->precision, from, first, batch, spare, buffer ? buffer : place);
         if (buffer)
             status = copy(arena, place, buffer, batch.count * row_bytes, err);
     }
@@ -123,15 +146,35 @@ fc_status fc_arena_put_reals(fc_arena *arena, const double *from, const int32_t 
     return status;
 }
 
-fc_status fc_arena_put_indices(fc_arena *arena, const int32_t *from, size_t count,
-                               const int32_t **to, fc_error *err)
+fc_status fc_arena_put_reals(fc_arena *arena, const double *from, fc_rows rows,
+                             fc_spare_lanes spare, const void **to, fc_error *err)
 {
     if (!from)
         return FC_OK;
     void *array = NULL;
-    const fc_status status = fc_arena_allocate(arena, count * sizeof *from, &array, err);
+    const fc_status status = fc_arena_allocate(arena, rows.count * rows.stride,
+                                               fc_real_size(arena->precision), &array, err);
     *to = array;
-    return status ? status : copy(arena, array, from, count * sizeof *from, err);
+    return status ? status : fc_arena_set_reals(arena, from, rows, spare, array, err);
+}
+
+fc_status fc_arena_put_indices(fc_arena *arena, const int32_t *from, size_t count, size_t stride,
+                               const int32_t **to, fc_error *err)
+{
+    if (!from)
+        return FC_OK;
+    int32_t *spaced = stride > 1 ? calloc(count * stride + 1, sizeof *spaced) : NULL;
+    if (stride > 1 && !spaced)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to copy %zu indices", count);
+    for (size_t i = 0; spaced && i < count; i++)
+        spaced[i * stride] = from[i];
+    void *array = NULL;
+    fc_status status = fc_arena_allocate(arena, count * stride, sizeof *from, &array, err);
+    *to = array;
+    if (!status)
+        status = copy(arena, array, spaced ? spaced : from, count * stride * sizeof *from, err);
+    free(spaced);
+    return status;
 }
 
 fc_status fc_arena_get_reals(fc_arena *arena, const void *from, fc_rows rows, double *to,
@@ -158,26 +201,50 @@ fc_status fc_arena_get_doubles(fc_arena *arena, const double *from, size_t count
     return copy(arena, to, from, count * sizeof *to, err);
 }
 
-enum { NAN_BYTE = 0xff };
-
-static void poison_on_host(fc_arena_array array)
+static void fill_on_host(fc_arena_array array, int byte)
 {
     const size_t piece = (size_t)1 << 22;
 #pragma omp parallel for if (array.bytes > piece)
     for (size_t first = 0; first < array.bytes; first += piece)
-        memset((char *)array.start + first, NAN_BYTE,
+        memset((char *)array.start + first, byte,
                array.bytes - first < piece ? array.bytes - first : piece);
 }
 
-fc_status fc_arena_poison(const fc_arena *arena, fc_error *err)
+fc_status fc_arena_fill(const fc_arena *arena, int byte, fc_error *err)
 {
     fc_status status = FC_OK;
     for (int a = 0; a < arena->count && !status; a++)
         if (arena->on_device)
-            status = fc_device_fill(arena->arrays[a].start, NAN_BYTE, arena->arrays[a].bytes,
+            status = fc_device_fill(arena->arrays[a].start, byte, arena->arrays[a].bytes,
                                     arena->stream, err);
         else
-            poison_on_host(arena->arrays[a]);
+            fill_on_host(arena->arrays[a], byte);
+    return status;
+}
+
+/* An untimed copy on the host, padded with zeros to whole 64-bit words. The caller frees it, also
+ * after a failure. */
+static fc_status fetch(const fc_arena *arena, const char *start, size_t bytes, void **words,
+                       fc_error *err)
+{
+    *words = calloc(bytes / sizeof(uint64_t) + 1, sizeof(uint64_t));
+    if (!*words)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to check %zu bytes", bytes);
+    fc_arena untimed = *arena;
+    return copy(&untimed, *words, start, bytes, err);
+}
+
+fc_status fc_arena_count_unmarked(const fc_arena *arena, const void *reals, size_t count,
+                                  size_t *unmarked, fc_error *err)
+{
+    const size_t size = fc_real_size(arena->precision);
+    char mark[sizeof(double)];
+    memset(mark, FC_MARK_BYTE, sizeof mark);
+    void *seen = NULL;
+    const fc_status status = fetch(arena, reals, count * size, &seen, err);
+    for (size_t i = 0; !status && i < count; i++)
+        *unmarked += memcmp((char *)seen + i * size, mark, size) != 0;
+    free(seen);
     return status;
 }
 
@@ -185,15 +252,11 @@ fc_status fc_arena_poison(const fc_arena *arena, fc_error *err)
 static fc_status digest_of(const fc_arena *arena, const char *start, size_t bytes, uint64_t *digest,
                            fc_error *err)
 {
-    const size_t words = bytes / sizeof(uint64_t) + 1;
-    uint64_t *seen = calloc(words, sizeof *seen);
-    if (!seen)
-        return fc_fail(err, FC_ERR_MEMORY, "no memory to check %zu bytes", bytes);
-    fc_arena untimed = *arena;
-    const fc_status status = copy(&untimed, seen, start, bytes, err);
+    void *seen = NULL;
+    const fc_status status = fetch(arena, start, bytes, &seen, err);
     *digest = 0xcbf29ce484222325U;
-    for (size_t w = 0; w < words; w++)
-        *digest = (*digest ^ *digest >> 32 ^ seen[w]) * 0x100000001b3U;
+    for (size_t w = 0; !status && w <= bytes / sizeof(uint64_t); w++)
+        *digest = (*digest ^ *digest >> 32 ^ ((uint64_t *)seen)[w]) * 0x100000001b3U;
     free(seen);
     return status;
 }
@@ -228,10 +291,15 @@ fc_status fc_arena_find_damage(fc_arena *arena, bool sealed, const void **array,
     return status;
 }
 
+void fc_arena_rewind(fc_arena *arena)
+{
+    arena->count = 0;
+    arena->copy_s = 0;
+}
+
 void fc_arena_release(fc_arena *arena)
 {
-    while (arena->count > 0)
-        (arena->on_device ? fc_device_free
-                          : free)((char *)arena->arrays[--arena->count].start - margin_of(arena));
-    arena->copy_s = 0;
+    for (int a = 0; a < FC_ARENA_MAX_ARRAYS; a++)
+        free_block(arena, &arena->arrays[a]);
+    fc_arena_rewind(arena);
 }

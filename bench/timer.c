@@ -184,13 +184,13 @@ static double time_cold(stopwatch *watch, bool as_graph)
     void *unused = NULL, *graph = as_graph ? capture(watch, launch_plainly) : NULL;
     const size_t bytes = 2 * cache_bytes(watch);
     if (!watch->status)
-        watch->status = fc_arena_allocate(&flush, bytes, &unused, watch->err);
+        watch->status = fc_arena_allocate(&flush, bytes, 1, &unused, watch->err);
     const double deadline = fc_clock() + 1;
     double samples[COLD_REPEATS] = {0};
     int count = 0;
     do {
         if (!watch->status)
-            watch->status = fc_arena_poison(&flush, watch->err);
+            watch->status = fc_arena_fill(&flush, FC_NAN_BYTE, watch->err);
         watch->marks = 0;
         mark(watch, 0);
         launch(watch, graph);

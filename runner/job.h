@@ -8,6 +8,8 @@
 #include "runner/cache.h"
 #include "runner/crew.h"
 
+struct fc_trial;
+
 typedef struct fc_job {
     const json_t *point; /* from fc_case_load */
     const fc_method *method;
@@ -33,6 +35,13 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
 
 /* Refuses a generated system that is too large, before seconds are spent on drawing it. */
 fc_status fc_job_check_memory(const fc_job *job, fc_error *err);
+
+/* The fc_output_bits that are timed. */
+unsigned fc_job_timed_outputs(const fc_job *job);
+
+/* Times the trial's solver, and sets the result's `time`, `device_bytes` and `ceiling`. */
+fc_status fc_job_time(const fc_job *job, const struct fc_trial *trial, double setup_s,
+                      json_t *result, fc_error *err);
 
 /* As a result's `time`. */
 json_t *fc_describe_timing(const fc_method *method, const fc_timing *timing);

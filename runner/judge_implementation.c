@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runner/agreement.h"
 #include "runner/case_schema.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
@@ -68,6 +69,9 @@ static const char *compare(const fc_trial *trial, const fc_values *values, const
     } totals[] = {
         {FC_OUT_ENERGY, "energy", fc_relative(d.energy, scale->energy), "the gross energy"},
         {FC_OUT_VIRIAL, "virial", fc_relative(d.virial, scale->virial), "the gross virial"},
+        {fc_has_twins_terms(trial) ? FC_OUT_TERMS : 0U, "energy terms",
+         fc_relative(fc_distance(values->terms, trial->twin->terms, FC_MAX_TERMS), scale->energy),
+         "the gross energy"},
         {FC_OUT_PAIR_TOTALS, "pair energies", fc_relative(d.pair_energies, scale->energy),
          "the gross energy"},
         {FC_OUT_PAIR_TOTALS, "pair virials", fc_relative(d.pair_virials, scale->virial),
@@ -122,14 +126,52 @@ static void note_absent_outputs(const fc_trial *trial, const json_t *result)
                            "the method does not give it");
 }
 
+/* For a scheme of its own. An expansion's exact answer is too far off to judge it by. */
+static void compare_loosely(const fc_trial *trial)
+{
+    const fc_method *method = trial->driver->method;
+    if (!fc_twin_of(trial->question.method)->expand) {
+        fc_trial_check(trial, "implementation", "rms force vs twin", (double)NAN, FC_NO_LIMIT,
+                       method->conventions);
+        return;
+    }
+    const double rms_limit = fmax(FC_OTHER_EXPANSION, method->error_floor);
+    const fc_difference d = fc_difference_of(&trial->values, trial->twin, NULL);
+    for (const int *column = (const int[]){FC_FORCES, FC_POTENTIAL, -1}; *column >= 0; column++) {
+        if (!(d.outputs & fc_columns[*column].bit))
+            continue;
+        const fc_worst worst = fc_trial_worst_row(trial, &trial->values, trial->twin, *column);
+        const double rms = fc_relative(d.column[*column].rms, trial->scales.column[*column]);
+        char name[64];
+        snprintf(name, sizeof name, "rms %s vs the twin's field", fc_columns[*column].one);
+        fc_trial_check(trial, "implementation", name, rms, rms_limit,
+                       "2%, or the error floor: another scheme still sums the same basis");
+        snprintf(name, sizeof name, "worst %s vs the twin's field", fc_columns[*column].one);
+        fc_trial_blame(trial,
+                       fc_trial_check(trial, "implementation", name, worst.error,
+                                      FC_GROSS_ERROR / FC_OTHER_EXPANSION * rms_limit,
+                                      "5 x the limit of the rms, relative to that particle's own"),
+                       worst);
+    }
+}
+
+void fc_compare_with_twin(const fc_trial *trial)
+{
+    double relative = 0;
+    if (trial->driver->method->conventions)
+        compare_loosely(trial);
+    else
+        compare(trial, &trial->values, "", &relative);
+}
+
 fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_error *err)
 {
+    fc_judge_sums(trial);
     if (trial->twin == &trial->values)
         return FC_OK;
     note_absent_outputs(trial, result);
     if (trial->driver->method->conventions) {
-        fc_trial_check(trial, "implementation", "rms force vs twin", (double)NAN, FC_NO_LIMIT,
-                       trial->driver->method->conventions);
+        compare_loosely(trial);
         return FC_OK;
     }
     const size_t first_check = json_array_size(trial->checks);

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/status.h"
 #include "runner/fields.h"
 #include "runner/trial.h"
 
@@ -11,38 +10,20 @@ static const double EXPECTED_FACTOR = 2;
 
 typedef struct method_error {
     fc_difference difference;
-    bool sampled;
     double force_scale; /* what `relative` is relative to */
     double relative;
-    double twin_rms; /* the same error, of the twin */
 } method_error;
 
-static fc_status measure(const fc_trial *trial, method_error *error, fc_error *err)
+static method_error measure(const fc_trial *trial)
 {
-    const fc_driver *driver = trial->driver;
-    const fc_question question = fc_trial_exact_question(trial);
-    error->sampled = question.sampled;
-    int32_t targets[FC_SAMPLE_SIZE];
-    fc_sample_targets(trial->values.rows, targets);
-
-    fc_values exact = {0};
-    const fc_status status =
-        fc_family_of(driver->method)->exact(trial->cache, &question, &exact, err);
-    if (!status) {
-        error->difference =
-            fc_difference_of(&trial->values, &exact, error->sampled ? targets : NULL);
-        error->twin_rms = fc_difference_of(trial->twin, &exact, error->sampled ? targets : NULL)
-                              .column[FC_FORCES]
-                              .rms;
-        const double rms_force = fc_rms(&exact, FC_FORCES);
-        error->force_scale = error->sampled ? trial->scales.rms_force : rms_force;
-        if (rms_force < FC_VANISHING * trial->scales.force_floor)
-            error->force_scale = trial->scales.force_floor;
-        error->relative = fc_relative(error->difference.column[FC_FORCES].rms, error->force_scale);
-    }
-    fc_values_free(&exact);
-    return status && status != FC_ERR_UNSUPPORTED ? fc_fail_in(err, status, "the exact sum")
-                                                  : status;
+    method_error error = {.difference = fc_trial_from_exact(trial, &trial->values)};
+    const double rms_force = fc_rms(&trial->exact, FC_FORCES);
+    /* A few close pairs dominate the rms force, and a sample would miss them. */
+    error.force_scale = trial->sample.count > 0 ? trial->scales.rms_force : rms_force;
+    if (rms_force < FC_VANISHING * trial->scales.force_floor)
+        error.force_scale = trial->scales.force_floor;
+    error.relative = fc_relative(error.difference.column[FC_FORCES].rms, error.force_scale);
+    return error;
 }
 
 static double leeway(const fc_trial *trial)
@@ -50,17 +31,32 @@ static double leeway(const fc_trial *trial)
     return trial->driver->method->conventions ? FC_CONVENTION_FACTOR : 1;
 }
 
-/* With no twin to match, this limit holds even where theory sets none. */
-static void judge_beside_twin(const fc_trial *trial, const method_error *error)
+/* No particle's force, and so its rounding, exceeds sqrt(N) times the rms. */
+static double largest_force(const fc_trial *trial)
 {
-    const fc_column_difference *force = &error->difference.column[FC_FORCES];
-    const double limit = FC_CONVENTION_FACTOR * error->twin_rms +
-                         fc_trial_rounding(trial) * trial->scales.column[FC_FORCES];
+    return fmax(FC_WORST_FACTOR, sqrt((double)trial->values.rows)) *
+           trial->scales.column[FC_FORCES];
+}
+
+/* With no twin to match, these limits hold even where theory sets none. */
+static void judge_beside_twin(fc_trial *trial, const method_error *error)
+{
+    const fc_column_difference own = error->difference.column[FC_FORCES],
+                               twins = fc_trial_from_exact(trial, trial->twin).column[FC_FORCES];
+    const double rounding = fc_trial_rounding(trial);
+    trial->twin_error = fc_relative(twins.rms, error->force_scale);
     fc_trial_blame(trial,
-                   fc_trial_check(trial, "method", "rms force error vs the twin's", force->rms,
-                                  limit,
+                   fc_trial_check(trial, "method", "rms force error vs the twin's", own.rms,
+                                  FC_CONVENTION_FACTOR * twins.rms +
+                                      rounding * trial->scales.column[FC_FORCES],
                                   "3 x the twin's error with the same parameters, plus rounding"),
-                   force->max);
+                   own.max);
+    fc_trial_blame(
+        trial,
+        fc_trial_check(trial, "method", "worst force error vs the twin's", own.max.error,
+                       FC_WORST_FACTOR * twins.max.error + rounding * largest_force(trial),
+                       "10 x the twin's worst with the same parameters, plus rounding"),
+        own.max);
 }
 
 /* Why the estimate sets no limit; NULL if it does. */
@@ -96,9 +92,8 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
     } rows[] = {
         {FC_OUT_FORCES, "rms force vs exact", force->rms, factor, estimate->force_error,
          scale->column[FC_FORCES]},
-        /* No particle's force, and so its rounding, exceeds sqrt(N) times the rms. */
         {FC_OUT_FORCES, "worst force vs exact", force->max.error, factor * worst,
-         estimate->force_error, fmax(FC_WORST_FACTOR, sqrt(n)) * scale->column[FC_FORCES]},
+         estimate->force_error, largest_force(trial)},
         {FC_OUT_ENERGIES, "rms particle energy vs exact", d->column[FC_ENERGIES].rms, factor,
          estimate->energy_error, scale->column[FC_ENERGIES]},
         {FC_OUT_ENERGY, "energy vs exact", d->energy, factor * n, estimate->energy_error,
@@ -111,8 +106,8 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
             continue;
         if (!(d->outputs & rows[r].bit)) {
             fc_trial_check(trial, "method", rows[r].name, (double)NAN, FC_NO_LIMIT,
-                           error->sampled ? "a sample of the exact sum gives no totals"
-                                          : "the exact answer does not include it");
+                           trial->sample.count > 0 ? "a sample of the exact sum gives no totals"
+                                                   : "the exact answer does not include it");
             continue;
         }
         char reason[512];
@@ -127,7 +122,7 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
     }
 }
 
-static void judge_by_case(const fc_trial *trial, const method_error *error, double accuracy)
+static void judge_by_case(const fc_trial *trial, const method_error *error)
 {
     const json_t *limits = json_object_get(trial->question.scene.point, "limits");
     const char *reason = fc_get_text(limits, "reason");
@@ -135,37 +130,38 @@ static void judge_by_case(const fc_trial *trial, const method_error *error, doub
         fc_trial_rounding(trial) * fc_relative(trial->scales.column[FC_FORCES], error->force_scale);
     const fc_method *method = trial->driver->method;
     const double own_floor = method->error_floor > 0 ? floor : 0;
-    if (!method->choose) /* then the twin chose the parameters, for its own scheme */
-        accuracy *= leeway(trial);
+    /* Without a `choose` of its own, the twin chose the parameters, for the twin's scheme. */
+    const double accuracy = trial->accuracy * (method->choose ? 1 : leeway(trial));
+    const double absolute = fc_get_number(limits, "force_error"),
+                 relative = fc_get_number(limits, "relative_force_error");
     const struct {
         const char *name;
-        double value, limit;
+        double stated, value, limit;
         const char *reason;
     } rows[] = {
-        {"accuracy", error->relative, accuracy < floor ? floor : accuracy,
+        {"accuracy", accuracy, error->relative, accuracy < floor ? floor : accuracy,
          accuracy < floor ? "the rounding floor, which is above the accuracy asked for"
                           : "the accuracy asked for"},
-        {"stated force error", error->difference.column[FC_FORCES].rms,
-         fc_get_number(limits, "force_error") + own_floor * error->force_scale, reason},
-        {"stated relative force error", error->relative,
-         fc_get_number(limits, "relative_force_error") + own_floor, reason},
+        {"stated force error", absolute, error->difference.column[FC_FORCES].rms,
+         absolute + own_floor * error->force_scale, reason},
+        {"stated relative force error", relative, error->relative, relative + own_floor, reason},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)
-        if (!isnan(rows[r].limit))
+        if (!isnan(rows[r].stated))
             fc_trial_blame(trial,
                            fc_trial_check(trial, "method", rows[r].name, rows[r].value,
                                           rows[r].limit, rows[r].reason),
                            error->difference.column[FC_FORCES].max);
 }
 
-static void describe(const method_error *error, json_t *result)
+static void describe(const fc_trial *trial, const method_error *error, json_t *result)
 {
     json_t *measured = json_object();
     fc_set_number(measured, "rms", error->difference.column[FC_FORCES].rms);
     fc_set_number(measured, "relative", error->relative);
     fc_set_number(measured, "max", error->difference.column[FC_FORCES].max.error);
-    if (error->sampled) {
-        json_object_set_new(measured, "sample", json_integer(FC_SAMPLE_SIZE));
+    if (trial->sample.count > 0) {
+        json_object_set_new(measured, "sample", json_integer((json_int_t)trial->sample.count));
         json_object_set_new(measured, "interval",
                             fc_json_numbers(error->difference.column[FC_FORCES].interval, 2));
     }
@@ -185,42 +181,27 @@ void fc_describe_estimate(const fc_estimate *estimate, json_t *result)
                                          estimate->warning, estimate->force_error));
 }
 
-fc_status fc_judge_method(fc_trial *trial, double accuracy, json_t *result, fc_error *err)
+fc_status fc_judge_method(fc_trial *trial, json_t *result, fc_error *err)
 {
     const fc_family *family = fc_family_of(trial->driver->method);
-    fc_question unrounded = trial->question;
-    unrounded.scene.rounded = false;
-    fc_estimate estimate = {.basis = "the twin refuses this case", .force_error = (double)NAN};
-    method_error error = {0};
-    if (trial->without_twin && !json_object_get(trial->question.scene.point, "limits"))
-        return FC_OK;
-    fc_status status =
-        trial->without_twin ? FC_OK : fc_oracle_estimate(trial->cache, &unrounded, &estimate, err);
-    if (status)
-        return status;
     if (result)
-        fc_describe_estimate(&estimate, result);
-    status = measure(trial, &error, err);
-    if (status == FC_ERR_UNSUPPORTED) {
-        if (json_object_get(trial->question.scene.point, "limits"))
-            return fc_fail_in(err, FC_ERR_INPUT, "limits cannot be checked");
+        fc_describe_estimate(&trial->estimate, result);
+    if (!trial->exact.outputs) {
         fc_trial_check(trial, "method", "rms force vs exact", (double)NAN, FC_NO_LIMIT,
-                       err->message);
+                       trial->no_exact.message);
         return FC_OK;
     }
-    if (status)
-        return status;
+    const method_error error = measure(trial);
+    fc_status status = FC_OK;
     if (family->judge && !trial->bench)
         status = family->judge(trial, err);
     else
-        judge_by_theory(trial, &error, &estimate, theory_excuse(trial, &estimate));
-    if (trial->driver->method->conventions && !trial->without_twin) {
+        judge_by_theory(trial, &error, &trial->estimate, theory_excuse(trial, &trial->estimate));
+    if (trial->driver->method->conventions && !trial->without_twin)
         judge_beside_twin(trial, &error);
-        trial->twin_error = fc_relative(error.twin_rms, error.force_scale);
-    }
     if (!trial->part)
-        judge_by_case(trial, &error, accuracy);
+        judge_by_case(trial, &error);
     if (result)
-        describe(&error, result);
+        describe(trial, &error, result);
     return status;
 }

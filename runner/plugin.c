@@ -168,7 +168,7 @@ static bool is_default(const fc_param_spec *spec, const json_t *value)
 }
 
 /* `accuracy` reaches any method through the parameters that it chooses. */
-static fc_status accepts(const fc_method *method, const json_t *params, fc_error *err)
+fc_status fc_plugin_accepts_params(const fc_method *method, const json_t *params, fc_error *err)
 {
     for (const fc_param_spec *const *spec = fc_method_find(method->name, "cpu")->params; *spec;
          spec++) {
@@ -184,9 +184,5 @@ static fc_status accepts(const fc_method *method, const json_t *params, fc_error
 
 fc_status fc_plugin_accepts(const fc_method *method, const json_t *point, fc_error *err)
 {
-    const json_t *steps = json_object_get(point, "steps");
-    fc_status status = accepts(method, json_object_get(point, "method"), err);
-    for (size_t s = 0; s < json_array_size(steps) && !status; s++)
-        status = accepts(method, json_object_get(json_array_get(steps, s), "set"), err);
-    return status;
+    return fc_plugin_accepts_params(method, json_object_get(point, "method"), err);
 }

@@ -11,6 +11,7 @@
 #include "runner/methods.h"
 #include "runner/scf_files.h"
 #include "runner/scf_probes.h"
+#include "runner/scf_slope.h"
 
 /* The summaries are over 0.1 <= r <= 10. */
 enum { FIRST_SHELL = 10, LAST_SHELL = 29 };
@@ -101,8 +102,12 @@ static fc_status judge_noise(const fc_trial *trial, fc_probes *probes, double no
     const double predicted = fc_probes_error(probes, &deviation, NULL, FIRST_SHELL, LAST_SHELL).rms;
     fc_set_number(report, "predicted_noise", predicted);
     fc_set_number(report, "noise_ratio", fc_relative(noise, predicted));
-    fc_trial_check(trial, "method", name, noise, NOISE_FACTOR * predicted,
-                   "6 x the scatter among 16 shares of the particles, over sqrt(16)");
+    if (NOISE_FACTOR * predicted < 1)
+        fc_trial_check(trial, "method", name, noise, NOISE_FACTOR * predicted,
+                       "6 x the scatter among 16 shares of the particles, over sqrt(16)");
+    else
+        fc_trial_check(trial, "method", name, noise, FC_NO_LIMIT,
+                       "so few particles scatter so much that zero forces would meet its limit");
     return FC_OK;
 }
 
@@ -190,6 +195,10 @@ fc_status fc_scf_report(const fc_trial *trial, json_t *result, fc_error *err)
         status = fc_scf_coefficients(trial->driver->solver, &sampled, err);
     if (!status)
         status = compare_with_model(trial, &basis, sampled, report, err);
+    const bool judged = NOISE_FACTOR * fc_get_number(report, "predicted_noise") < 1 ||
+                        fc_get_path(trial->question.scene.point, "expect.coefficients");
+    if (!status && judged && !trial->driver->method->conventions)
+        status = fc_scf_judge_slope(trial, sampled, err);
     if (!status && fc_trial_draws(trial, "expansion.spectrum."))
         json_object_set_new(report, "spectrum", describe_spectrum(&basis, sampled));
     if (json_object_size(report) > 0)

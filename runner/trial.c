@@ -12,7 +12,8 @@
 fc_question fc_trial_exact_question(const fc_trial *trial)
 {
     fc_question question = trial->question;
-    question.sampled = trial->values.rows > FC_SAMPLE_ABOVE;
+    question.sampled = trial->sample.count > 0;
+    question.scene.targets = trial->sample.particles;
     question.on_gpu = question.sampled && trial->driver->method->memory == FC_DEVICE;
     question.device = trial->driver->device;
     return question;
@@ -53,7 +54,7 @@ json_t *fc_trial_check(const fc_trial *trial, const char *kind, const char *name
                        double limit, const char *reason)
 {
     const size_t step = trial->question.scene.steps;
-    char when[32] = "", full_name[128];
+    char when[32] = "", full_name[384];
     if (step > 0)
         snprintf(when, sizeof when, "step %zu: ", step);
     snprintf(full_name, sizeof full_name, "%s%s%s%s", when, trial->part ? trial->part : "",
@@ -96,16 +97,16 @@ static fc_scales scales_of(const fc_values *twin, fc_natural_scales natural)
     };
 }
 
-static fc_status find_scales(fc_trial *trial, fc_error *err)
+fc_status fc_trial_find_scales(fc_trial *trial, fc_error *err)
 {
     const fc_family *family = fc_family_of(trial->driver->method);
     const json_t *method = trial->question.method;
     trial->scales = scales_of(trial->twin, family->scales(trial->system, method, trial->twin));
     if (!family->row_forces)
         return FC_OK;
-    trial->row_forces = calloc(trial->values.rows + 1, sizeof *trial->row_forces);
+    trial->row_forces = calloc(trial->twin->rows + 1, sizeof *trial->row_forces);
     if (!trial->row_forces)
-        return fc_fail(err, FC_ERR_MEMORY, "no memory to judge %zu rows", trial->values.rows);
+        return fc_fail(err, FC_ERR_MEMORY, "no memory to judge %zu rows", trial->twin->rows);
     family->row_forces(trial->system, method, trial->twin, trial->row_forces);
     return FC_OK;
 }
@@ -127,11 +128,60 @@ fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err)
     if (!trial->without_twin &&
         (driver->method != fc_twin_of(question->method) || question->scene.steps > 0))
         status = fc_oracle_evaluate(trial->cache, question, &trial->twin, err);
-    return status ? fc_fail_in(err, status, "the CPU twin") : find_scales(trial, err);
+    return status ? fc_fail_in(err, status, "the CPU twin") : fc_trial_find_scales(trial, err);
+}
+
+/* The twin's forces are the screen: the suspects are the particles that differ most from them. */
+static fc_status draw_sample(fc_trial *trial, fc_error *err)
+{
+    const fc_population population = {
+        .count = trial->twin->rows,
+        .forces = (const double (*)[3])trial->values.column[FC_FORCES],
+        .screen = (const double (*)[3])trial->twin->column[FC_FORCES],
+        .rounding = FC_WORST_FACTOR * fc_trial_rounding(trial) * trial->scales.column[FC_FORCES],
+        .types = trial->system->types,
+        .type_count = trial->system->type_count};
+    return fc_sample_draw(&population, FC_SAMPLE_SIZE, &trial->sample, err);
+}
+
+fc_status fc_trial_find_exact(fc_trial *trial, fc_error *err)
+{
+    const bool has_limits = json_object_get(trial->question.scene.point, "limits") != NULL;
+    fc_question unrounded = trial->question;
+    unrounded.scene.rounded = false;
+    trial->estimate =
+        (fc_estimate){.basis = "the twin refuses this case", .force_error = (double)NAN};
+    if (trial->without_twin && !has_limits)
+        return fc_fail(&trial->no_exact, FC_OK, "%s", trial->estimate.basis);
+    fc_status status = trial->without_twin
+                           ? FC_OK
+                           : fc_oracle_estimate(trial->cache, &unrounded, &trial->estimate, err);
+    if (!status && trial->twin->rows > FC_SAMPLE_ABOVE)
+        status = draw_sample(trial, err);
+    if (status)
+        return status;
+
+    const fc_question question = fc_trial_exact_question(trial);
+    status =
+        fc_family_of(trial->driver->method)->exact(trial->cache, &question, &trial->exact, err);
+    if (status != FC_ERR_UNSUPPORTED)
+        return status ? fc_fail_in(err, status, "the exact sum") : FC_OK;
+    fc_values_free(&trial->exact);
+    trial->no_exact = *err;
+    return has_limits ? fc_fail_in(err, FC_ERR_INPUT, "limits cannot be checked") : FC_OK;
+}
+
+fc_difference fc_trial_from_exact(const fc_trial *trial, const fc_values *values)
+{
+    return trial->sample.count > 0
+               ? fc_difference_on_sample(values, trial->twin, &trial->exact, &trial->sample)
+               : fc_difference_of(values, &trial->exact, NULL);
 }
 
 void fc_trial_free(fc_trial *trial)
 {
+    fc_sample_free(&trial->sample);
+    fc_values_free(&trial->exact);
     fc_values_free(&trial->values);
     free(trial->row_forces);
     trial->row_forces = NULL;

@@ -3,6 +3,7 @@
 
 #include "runner/difference.h"
 #include "runner/family.h"
+#include "runner/result_status.h"
 
 /* The relative rms error that rounding may cause. */
 #define FC_DOUBLE_ROUNDING 1e-11
@@ -29,6 +30,7 @@ typedef struct fc_trial {
     fc_question question;
     const char *part; /* NULL for what the case asks for */
     json_t *checks;   /* the list to append to */
+    double accuracy;  /* what the parameters were just chosen for; NaN for nothing */
     bool bench;
     bool without_twin; /* the twin refuses this case */
 
@@ -39,6 +41,12 @@ typedef struct fc_trial {
     fc_scales scales;
     double *row_forces; /* as in fc_family; may be NULL */
 
+    /* Set by fc_trial_find_exact. */
+    fc_estimate estimate;
+    fc_sample sample;  /* empty if the exact answer has every particle */
+    fc_values exact;   /* empty if there is none, */
+    fc_error no_exact; /* for this reason */
+
     /* Set by fc_judge_method, for a method with conventions of its own: the twin's relative error.
      */
     double twin_error;
@@ -48,11 +56,20 @@ typedef struct fc_trial {
 fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err);
 void fc_trial_free(fc_trial *trial);
 
-/* What to ask of the exact answer. */
+/* The last part of that: `scales` and `row_forces`, from `system` and `twin`. */
+fc_status fc_trial_find_scales(fc_trial *trial, fc_error *err);
+
+/* After fc_trial_evaluate: the twin's error estimate, and the exact answer. */
+fc_status fc_trial_find_exact(fc_trial *trial, fc_error *err);
+
+/* What it asked of the exact answer. */
 fc_question fc_trial_exact_question(const fc_trial *trial);
 
 /* Whether one of the case's figures has an `x` that starts like this. */
 bool fc_trial_draws(const fc_trial *trial, const char *prefix);
+
+/* How far these outputs lie from the exact answer. */
+fc_difference fc_trial_from_exact(const fc_trial *trial, const fc_values *values);
 
 /* The relative rms error that rounding may cause in the driver's precision, or its error floor. */
 double fc_trial_rounding(const fc_trial *trial);
@@ -72,6 +89,10 @@ void fc_trial_blame(const fc_trial *trial, json_t *check, fc_worst worst);
  * the least possible for its mesh, and smooth PME on a coarse one errs about twice as much. */
 #define FC_CONVENTION_FACTOR 3.0
 
+/* An expansion's orders and scale settle its field, so another scheme differs only in how it
+ * evaluates the basis, by tables or the like. This is the relative rms difference allowed. */
+#define FC_OTHER_EXPANSION 0.02
+
 /* As a limit, shows the check as skipped. */
 #define FC_NO_LIMIT (-1.0)
 
@@ -82,12 +103,15 @@ json_t *fc_trial_check(const fc_trial *trial, const char *kind, const char *name
 /* Implementation error. Sets result.implementation_error unless `result` is NULL. */
 fc_status fc_judge_implementation(const fc_trial *trial, json_t *result, fc_error *err);
 
+/* Only the checks of that, without the search for the first stage that differs. */
+void fc_compare_with_twin(const fc_trial *trial);
+
 /* The same for what the timed launches computed. */
 void fc_judge_timed(const fc_trial *trial, const fc_values *timed);
 
 /* Method error. Sets result.force_error, result.estimate and result.warning unless `result` is
- * NULL. `accuracy` is what the parameters were just chosen for; NaN for nothing. */
-fc_status fc_judge_method(fc_trial *trial, double accuracy, json_t *result, fc_error *err);
+ * NULL. */
+fc_status fc_judge_method(fc_trial *trial, json_t *result, fc_error *err);
 
 /* Sets result.estimate and, if the estimate has one, result.warning. */
 void fc_describe_estimate(const fc_estimate *estimate, json_t *result);

@@ -34,9 +34,11 @@ static __global__ void pull_kernel(Gravity g, fc_input in, fc_output out)
         for (int a = 0; a < 3; a++)
             acceleration[a] += mass * inverse * inverse * (inverse * d[a]);
     }
-    for (int a = 0; out.forces && a < 3; a++)
-        ((Real *)out.forces)[i * out.force_stride + a] =
-            (Real)(g.constant * masses[i * in.mass_stride] * acceleration[a]);
+    for (int a = 0; out.forces && a < 3; a++) {
+        Real *force = (Real *)out.forces + i * out.force_stride + a;
+        *force = (out.accumulate ? *force : 0) +
+                 (Real)(g.constant * masses[i * in.mass_stride] * acceleration[a]);
+    }
     if (out.potential)
         ((Real *)out.potential)[i] = (Real)(g.constant * potential);
 }

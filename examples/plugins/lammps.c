@@ -56,6 +56,8 @@ static const char *objection(const kspace *k)
     if (cell[0][1] != 0 || cell[0][2] != 0 || cell[1][2] != 0 || cell[0][0] <= 0 ||
         cell[1][1] <= 0 || cell[2][2] <= 0)
         return "LAMMPS needs a along x, and b in the xy plane";
+    if (fmax(cell[0][0], fmax(cell[1][1], cell[2][2])) > 1e15)
+        return "LAMMPS is for cells below 1e15: at 4e20 its forces are 4% off";
     if (k->slab > 0 && (k->triclinic || k->slab <= 1))
         return "LAMMPS needs a rectangular slab, with padding";
     return k->is_mesh && k->has_reciprocal ? objection_to_mesh(k) : NULL;
@@ -159,8 +161,10 @@ static void read_results(const kspace *k, const fc_input *in, const fc_output *o
         lammps_extract_compute(k->lammps, "each", LMP_STYLE_ATOM, LMP_TYPE_VECTOR);
     for (size_t local = 0; local < in->count; local++) {
         const long i = ids[local] - 1;
-        for (int a = 0; out->forces && a < 3; a++)
-            ((double *)out->forces)[i * out->force_stride + a] = k->prefactor * forces[local][a];
+        for (int a = 0; out->forces && a < 3; a++) {
+            double *force = (double *)out->forces + i * out->force_stride + a;
+            *force = (out->accumulate ? *force : 0) + k->prefactor * forces[local][a];
+        }
         if (out->energies)
             ((double *)out->energies)[i * out->energy_stride] = k->prefactor * energies[local];
     }

@@ -43,8 +43,10 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
             for (int a = 0; a < 3; a++)
                 acceleration[a] += pull * d[a] / (r2 * sqrt(r2));
         }
-        for (int a = 0; forces && a < 3; a++)
-            forces[i * out->force_stride + a] = masses[i * in->mass_stride] * acceleration[a];
+        for (int a = 0; forces && a < 3; a++) {
+            double *force = &forces[i * out->force_stride + a];
+            *force = (out->accumulate ? *force : 0) + masses[i * in->mass_stride] * acceleration[a];
+        }
         if (potentials)
             potentials[i] = potential;
     }

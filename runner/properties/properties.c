@@ -5,24 +5,42 @@
 #include "core/names.h"
 #include "core/params.h"
 #include "core/status.h"
+#include "runner/agreement.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 
-const char *const fc_property_names[] = {
-    "lattice-shift", "mesh-shift",  "shuffle",        "axes",
-    "mirror",        "replication", "charge-scaling", "length-scaling",
-    "momentum",      "gradient",    "strain",         "repeat",
-    "all",           "estimate",    "bad-type",       "float-floor",
-    "true-slab",     NULL};
+const char *const fc_property_names[] = {"lattice-shift",
+                                         "mesh-shift",
+                                         "shuffle",
+                                         "axes",
+                                         "mirror",
+                                         "replication",
+                                         "charge-scaling",
+                                         "length-scaling",
+                                         "momentum",
+                                         "gradient",
+                                         "strain",
+                                         "repeat",
+                                         "all",
+                                         "estimate",
+                                         "bad-type",
+                                         "float-floor",
+                                         "true-slab",
+                                         "variations",
+                                         NULL};
 
 enum { USUAL_REPEATS = 3 };
+
+bool fc_force_jumps(const json_t *method)
+{
+    const double order = fc_get_number(method, "order");
+    return order == 1 || (order == 2 && fc_text_is(method, "diff", "ad"));
+}
 
 fc_status fc_evaluate_other(const fc_trial *trial, const json_t *method, const fc_system *system,
                             fc_values *values, fc_error *err)
 {
-    const fc_driver *like = trial->driver;
-    fc_driver driver = {like->method, like->precision, like->device,
-                        like->layout, like->unwanted,  .guarded = like->guarded};
+    fc_driver driver = fc_driver_like(trial->driver);
     const fc_question question = {.scene = {.point = trial->question.scene.point, .given = system},
                                   .method = method};
     *values = (fc_values){0};
@@ -33,42 +51,9 @@ fc_status fc_evaluate_other(const fc_trial *trial, const json_t *method, const f
     return status;
 }
 
-/* The largest of the differences, each over its scale. */
-static fc_worst largest_difference(const fc_trial *trial, const fc_values *a, const fc_values *b,
-                                   const char **output)
-{
-    const fc_scales *scale = &trial->scales;
-    const fc_difference d = fc_difference_of(a, b, NULL);
-    fc_worst worst = fc_trial_worst_row(trial, a, b, FC_FORCES);
-    const struct {
-        const char *name;
-        double value;
-    } parts[] = {
-        {"worst force", worst.error / FC_WORST_FACTOR},
-        {"rms force", fc_relative(d.column[FC_FORCES].rms, scale->column[FC_FORCES])},
-        {"particle energies", fc_relative(d.column[FC_ENERGIES].rms, scale->column[FC_ENERGIES])},
-        {"energy", fc_relative(d.energy, scale->energy)},
-        {"virial", fc_relative(d.virial, scale->virial)}};
-    worst.error = -1;
-    for (size_t p = 0; p < sizeof parts / sizeof *parts && !isnan(worst.error); p++)
-        if (!(parts[p].value <= worst.error)) {
-            worst.error = parts[p].value;
-            *output = parts[p].name;
-        }
-    return worst;
-}
-
 void fc_expect_same(const fc_trial *trial, const char *name, const fc_values *a, const fc_values *b)
 {
-    const char *output = "";
-    const fc_worst worst = largest_difference(trial, a, b, &output);
-    char reason[128];
-    snprintf(reason, sizeof reason,
-             "the rounding of two evaluations; the largest change is in the %s", output);
-    fc_trial_blame(trial,
-                   fc_trial_check(trial, "implementation", name, worst.error,
-                                  2 * fc_trial_rounding(trial), reason),
-                   worst);
+    fc_check_agreement(trial, "implementation", name, fc_disagreement_of(trial, a, b));
 }
 
 /* Rounding errors may all point one way. */
@@ -98,10 +83,9 @@ static fc_status judge_repeat(const fc_trial *trial, fc_property property, json_
     fc_status status = FC_OK;
     for (int repeat = 0; repeat < (asked > 0 ? (int)asked : USUAL_REPEATS) && !status; repeat++) {
         fc_values again;
-        const char *output = "";
         status = fc_driver_evaluate(trial->driver, trial->values.outputs, &again, err);
         if (!status)
-            spread = fc_worse(spread, largest_difference(trial, &again, &trial->values, &output));
+            spread = fc_worse(spread, fc_disagreement_of(trial, &again, &trial->values).worst);
         fc_values_free(&again);
     }
     if (status)
@@ -203,17 +187,24 @@ static fc_status judge(const fc_trial *trial, fc_property property, json_t *resu
     return FC_OK;
 }
 
+bool fc_case_wants(const json_t *point, fc_property property)
+{
+    const json_t *listed = json_object_get(point, "properties");
+    bool wanted = false;
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        const int named =
+            fc_names_find(fc_property_names, json_string_value(json_array_get(listed, i)));
+        wanted |=
+            named == FC_ALL_PROPERTIES ? property < FC_ALL_PROPERTIES : named == (int)property;
+    }
+    return wanted;
+}
+
 fc_status fc_judge_properties(const fc_trial *trial, json_t *result, fc_error *err)
 {
-    const json_t *listed = json_object_get(trial->question.scene.point, "properties");
-    bool wanted[FC_PROPERTIES] = {0};
-    for (size_t i = 0; i < json_array_size(listed); i++)
-        wanted[fc_names_find(fc_property_names, json_string_value(json_array_get(listed, i)))] =
-            true;
     fc_status status = FC_OK;
-    for (int property = 0; property < FC_PROPERTIES && !status; property++)
-        if (property < FC_ALL_PROPERTIES ? wanted[property] || wanted[FC_ALL_PROPERTIES]
-                                         : wanted[property] && property != FC_ALL_PROPERTIES)
+    for (int property = 0; property < FC_VARIATIONS && !status; property++)
+        if (fc_case_wants(trial->question.scene.point, (fc_property)property))
             status = judge(trial, (fc_property)property, result, err);
     return status;
 }

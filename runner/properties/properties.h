@@ -22,14 +22,21 @@ typedef enum fc_property {
     FC_BAD_TYPE,
     FC_FLOAT_FLOOR,
     FC_TRUE_SLAB,
+    FC_VARIATIONS, /* not a check of its own: the job gets every variation */
     FC_PROPERTIES
 } fc_property;
 
 /* By fc_property; ends with NULL. */
 extern const char *const fc_property_names[];
 
+/* Whether the point lists it, by name or as one of `all`. */
+bool fc_case_wants(const json_t *point, fc_property property);
+
 /* Those that the case lists. */
 fc_status fc_judge_properties(const fc_trial *trial, json_t *result, fc_error *err);
+
+/* Whether the method's force jumps at the edges of mesh cells. */
+bool fc_force_jumps(const json_t *method);
 
 /* For fc_family.excuse. */
 const char *fc_coulomb_excuse(int property, const json_t *method, const fc_system *system);

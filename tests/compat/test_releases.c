@@ -59,11 +59,19 @@ Test(release_0_1, its_client_gets_the_known_answers)
     }
 }
 
+/* It overwrites forces that it is asked to add to, which is all that is wrong with it. */
 Test(release_0_1, its_plugin_is_judged)
 {
     const json_t *document =
         test_json_of(test_program("run", test_root_path("cases/nbody.yaml"), "--point=0",
                                   "--backend", built("plugin-then.so"), "--json"),
-                     0);
-    cr_expect(fc_text_is(test_result_at(document, 0), "status", "pass"));
+                     1);
+    const json_t *result = test_result_at(document, 0), *checks = json_object_get(result, "checks");
+    cr_expect(json_is_true(json_object_get(test_check_named(result, "rms force vs twin"), "pass")));
+    for (size_t c = 0; c < json_array_size(checks); c++) {
+        const json_t *check = json_array_get(checks, c);
+        cr_expect(json_is_false(json_object_get(check, "pass")) ==
+                      fc_text_is(check, "name", "with accumulate"),
+                  "%s", fc_get_text(check, "name"));
+    }
 }

@@ -77,8 +77,10 @@ static fc_status take_input(victim *v, const fc_input *in, fc_input *own, fc_err
         memcpy(system->positions[i],
                (const double *)in->positions + i * (size_t)in->position_stride,
                sizeof *system->positions);
-        system->charges[i] = in->charges ? ((const double *)in->charges)[i] : 0;
-        system->masses[i] = in->masses ? ((const double *)in->masses)[i] : 0;
+        system->charges[i] =
+            in->charges ? ((const double *)in->charges)[i * (size_t)in->charge_stride] : 0;
+        system->masses[i] =
+            in->masses ? ((const double *)in->masses)[i * (size_t)in->mass_stride] : 0;
         system->types[i] = in->types ? in->types[i * (size_t)in->type_stride] : 0;
     }
     v->in = in;
@@ -89,16 +91,17 @@ static fc_status take_input(victim *v, const fc_input *in, fc_input *own, fc_err
     own->charges = in->charges ? system->charges : NULL;
     own->masses = in->masses ? system->masses : NULL;
     own->types = in->types ? system->types : NULL;
-    own->position_stride = own->type_stride = 0;
+    own->position_stride = own->charge_stride = own->mass_stride = own->type_stride = 0;
     return status;
 }
 
 static void hand_over(const victim *v, const fc_output *out)
 {
     for (size_t i = 0; i < v->system.count; i++) {
-        if (out->forces)
-            memcpy((double *)out->forces + i * (size_t)out->force_stride, v->forces[i],
-                   sizeof *v->forces);
+        for (size_t a = 0; out->forces && a < 3; a++) {
+            double *force = (double *)out->forces + i * (size_t)out->force_stride + a;
+            *force = (out->accumulate ? *force : 0) + v->forces[i][a];
+        }
         if (out->energies)
             ((double *)out->energies)[i * (size_t)out->energy_stride] = v->energies[i];
         if (out->potential)
@@ -201,21 +204,22 @@ const fc_plugin *fieldcheck_plugin(void)
         understood[p] = twin->params[p]->name;
     const unsigned outputs =
         FC_OUT_FORCES | FC_OUT_ENERGIES | FC_OUT_POTENTIAL | FC_OUT_ENERGY | FC_OUT_VIRIAL;
-    method = (fc_method){sizeof method,
-                         twin->name,
-                         .precisions = 1U << FC_DOUBLE,
-                         .inputs = twin->inputs,
-                         .outputs = twin->outputs & outputs,
-                         .params = own_params,
-                         .intermediates = twin->intermediates,
-                         .create = create,
-                         .compute = compute,
-                         .destroy = destroy,
-                         .update = update,
-                         .inspect = inspect,
-                         .choose = is_planted("loose-tuner") ? choose_loosely : NULL,
-                         .estimate = is_planted("nan-estimate") ? estimate_by_difference : NULL,
-                         .understands = understood};
+    method =
+        (fc_method){sizeof method,
+                    twin->name,
+                    .precisions = 1U << FC_DOUBLE,
+                    .inputs = twin->inputs & ~(unsigned)(FC_IN_TARGETS | FC_IN_TARGET_POSITIONS),
+                    .outputs = twin->outputs & outputs,
+                    .params = own_params,
+                    .intermediates = twin->intermediates,
+                    .create = create,
+                    .compute = compute,
+                    .destroy = destroy,
+                    .update = update,
+                    .inspect = inspect,
+                    .choose = is_planted("loose-tuner") ? choose_loosely : NULL,
+                    .estimate = is_planted("nan-estimate") ? estimate_by_difference : NULL,
+                    .understands = understood};
     plugin.interface_version += is_planted("newer-interface");
     return &plugin;
 }

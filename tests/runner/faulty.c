@@ -13,8 +13,21 @@ typedef struct wrapper {
     fc_setup setup;
 } wrapper;
 
+static fc_status refuse(const fc_setup *setup, fc_error *err)
+{
+    if ((planted == TEST_REFUSES_AD || planted == TEST_REFUSES_AD_AND_ERRS) &&
+        fc_setup_is(setup, "diff", "ad"))
+        return fc_refuse(err, FC_ERR_UNSUPPORTED, "it has no ad");
+    if (planted == TEST_REFUSES_PARTS && !fc_setup_is(setup, "part", "total"))
+        return fc_refuse(err, FC_ERR_UNSUPPORTED, "it has no parts");
+    return FC_OK;
+}
+
 static fc_status create(const fc_setup *setup, void **state, fc_error *err)
 {
+    *state = NULL;
+    if (refuse(setup, err))
+        return FC_ERR_UNSUPPORTED;
     wrapper *w = test_alloc(1, sizeof *w);
     w->setup = *setup;
     fc_setup inner = *setup;
@@ -25,6 +38,8 @@ static fc_status create(const fc_setup *setup, void **state, fc_error *err)
 
 static fc_status update(void *state, const fc_setup *setup, fc_error *err)
 {
+    if (refuse(setup, err))
+        return FC_ERR_UNSUPPORTED;
     wrapper *w = state;
     fc_setup inner = *setup;
     inner.precision = FC_DOUBLE;
@@ -88,12 +103,17 @@ static void spoil(const fc_output *out, double (*forces)[3], double *energies)
 static fc_status compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
 {
     const wrapper *w = state;
+    if (in->position_stride != 3 || in->charge_stride != 1 || out->force_stride != 3 ||
+        out->energy_stride != 1 || out->accumulate)
+        return fc_refuse(err, FC_ERR_UNSUPPORTED, "it takes packed arrays, and overwrites them");
     const fc_input input = inner_input(w, in);
     fc_output output = *out;
     output.forces = test_alloc(3 * in->count, sizeof(double));
     output.energies = test_alloc(in->count, sizeof(double));
     const fc_status status = fc_solver_compute(w->inner, &input, &output, err);
     spoil(out, output.forces, output.energies);
+    for (size_t i = 0; planted == TEST_REFUSES_AD_AND_ERRS && i < 3 * in->count; i++)
+        ((double *)output.forces)[i] *= 1.01;
     narrow(w, output.forces, 3 * in->count, out->forces);
     if (planted != TEST_UNWRITTEN_ENERGIES)
         narrow(w, output.energies, in->count, out->energies);
@@ -116,6 +136,7 @@ const fc_method *test_faulty_p3m(test_fault fault)
     *method = *fc_p3m_cpu();
     method->backend = "faulty";
     method->precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE;
+    method->inputs = FC_IN_CHARGES;
     method->create = create;
     method->update = update;
     method->compute = compute;

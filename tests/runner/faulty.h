@@ -15,7 +15,10 @@ typedef enum test_fault {
     TEST_WRONG_VIRIAL,
     TEST_WRONG_DENSITY,      /* the charges are spread from the wrong place */
     TEST_WRONG_FORCES_ALONE, /* only when nothing else is asked for */
-    TEST_STALE_BOX
+    TEST_STALE_BOX,
+    TEST_REFUSES_AD,          /* and is otherwise right */
+    TEST_REFUSES_AD_AND_ERRS, /* by 1% */
+    TEST_REFUSES_PARTS
 } test_fault;
 
 const fc_method *test_faulty_p3m(test_fault fault);

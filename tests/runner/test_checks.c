@@ -1,63 +1,10 @@
 /* The checks pass a right kernel, and catch and locate each planted fault. */
-#include "runner/case.h"
 #include "runner/fields.h"
-#include "runner/job.h"
-#include "runner/methods.h"
-#include "tests/runner/faulty.h"
+#include "tests/runner/jobs.h"
 #include "tests/runner/program.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory.h"
 #include "tests/support/paths.h"
-
-#define MELT                                                                                       \
-    "system: {generate: uniform, n: 200, box: [8, 8, 8], seed: 3, min_distance: 0.5}\n"            \
-    "method: {name: p3m, mesh: 16, order: 4, alpha: 0.8, cutoff: 3.5}\n"
-
-static json_t *point_of(const char *text)
-{
-    json_t *points = test_keep_json(json_array());
-    assert_ok(fc_case_load(test_scratch_file("case.yaml", text), (const char *const[]){NULL},
-                           points, &err));
-    return json_array_get(points, 0);
-}
-
-static json_t *run(fc_job job)
-{
-    fc_cache cache = {0};
-    json_t *result = NULL;
-    assert_ok(fc_job_run(&job, &cache, &result, &err));
-    fc_cache_trim(&cache, 0);
-    return test_keep_json(result);
-}
-
-static json_t *run_faulty(const char *text, test_fault fault, fc_precision precision)
-{
-    return run((fc_job){
-        .point = point_of(text), .method = test_faulty_p3m(fault), .precision = precision});
-}
-
-static json_t *run_twin(const char *text)
-{
-    const json_t *point = point_of(text);
-    return run((fc_job){.point = point, .method = fc_twin_of(json_object_get(point, "method"))});
-}
-
-static void expect_verdicts(const json_t *result, const char *status, const char *implementation,
-                            const char *method)
-{
-    const json_t *verdicts = json_object_get(result, "verdicts");
-    cr_expect_str_eq(fc_get_text(result, "status"), status);
-    cr_expect_str_eq(fc_get_text(verdicts, "implementation"), implementation);
-    cr_expect_str_eq(fc_get_text(verdicts, "method"), method);
-}
-
-static json_t *expect_check(const json_t *result, const char *name, const json_t *pass)
-{
-    json_t *check = test_check_named(result, name);
-    cr_expect(json_equal(json_object_get(check, "pass"), pass), "%s: value %g, limit %g", name,
-              fc_get_number(check, "value"), fc_get_number(check, "limit"));
-    return check;
-}
 
 Test(checks, a_right_kernel_passes_in_both_precisions_and_after_every_step)
 {
@@ -118,10 +65,12 @@ Test(checks, a_stale_box_fails_at_its_step)
     expect_check(result, "step 2: rms force vs twin", json_false());
 }
 
-Test(checks, the_twin_is_not_its_own_judge_until_it_has_taken_a_step)
+Test(checks, the_twin_is_not_its_own_judge_but_is_held_to_a_fresh_one_after_a_step)
 {
     expect_verdicts(run_twin(MELT), "pass", "skip", "pass");
-    expect_verdicts(run_twin(MELT "steps: [{resize: 1.1}]"), "pass", "pass", "pass");
+    const json_t *result = run_twin(MELT "steps: [{resize: 1.1}]");
+    expect_verdicts(result, "pass", "skip", "pass");
+    expect_check(result, "step 1: rms force vs twin", json_true());
 }
 
 Test(checks, a_clustered_system_has_its_method_error_reported_but_not_judged)
@@ -129,7 +78,7 @@ Test(checks, a_clustered_system_has_its_method_error_reported_but_not_judged)
     const json_t *result =
         run_twin("system: {generate: blob, n: 1000, box: [10, 10, 10], seed: 1}\n"
                  "method: {name: p3m, mesh: 16, order: 4, alpha: 1, cutoff: 3}");
-    expect_verdicts(result, "pass", "skip", "skip");
+    expect_verdicts(result, "measured", "skip", "skip");
     const json_t *check = expect_check(result, "rms force vs exact", json_null());
     cr_expect(fc_get_number(check, "value") > 0 && *fc_get_text(check, "reason"));
 }

@@ -172,7 +172,8 @@ Test(properties, each_fails_only_for_a_fault_that_breaks_it)
         for (size_t c = 0; c < json_array_size(checks); c++) {
             const json_t *check = json_array_get(checks, c);
             const char *name = fc_get_text(check, "name");
-            if (json_is_false(json_object_get(check, "pass")) && !strstr(name, " vs "))
+            if (json_is_false(json_object_get(check, "pass")) && !strstr(name, " vs ") &&
+                !fc_text_is(check, "kind", "variation"))
                 failed = test_text("%s%s%.*s", failed, *failed ? " " : "", (int)strcspn(name, " "),
                                    name);
         }

@@ -1,13 +1,14 @@
-# The example plugins, which need only the public header, the one with planted faults, and what
+# The example plugins, which need only the public header, those with planted faults, and what
 # was written for earlier releases.
 
 PLUGINS := $(BUILD)/plugins
 COMPILE_PLUGIN = $(CC) -std=gnu17 -O2 $(WARNINGS) -shared -fPIC -Iinclude $(CFLAGS)
 PLANTED_SOURCES := $(wildcard tests/faults/*.c)
+SCALED_SOURCE := tests/faults/scaled/main.c
+CONDITIONAL_SOURCES := $(wildcard tests/faults/conditional/*.c)
 TEST_PLUGINS := $(PLUGINS)/minimal.so $(PLUGINS)/planted.so $(if $(filter 1,$(CUDA)),$(PLUGINS)/cuda.so)
 TEST_PLUGINS += $(PLUGINS)/plugin-then.so
 CLIENTS := $(PLUGINS)/client-then $(PLUGINS)/client-now
-WRAPPED := fc_bspline fc_alias_line_of fc_mesh_convolve
 LAMMPS_CFLAGS ?= $$(pkg-config --cflags liblammps | sed 's/-I/-isystem /g')
 
 .PHONY: plugins faults lammps-package
@@ -15,8 +16,10 @@ LAMMPS_CFLAGS ?= $$(pkg-config --cflags liblammps | sed 's/-I/-isystem /g')
 plugins: $(TEST_PLUGINS) $(PLUGINS)/lammps.so
 
 # FAULTS=all also shows which other cases catch each.
-faults: $(PROGRAM) $(PLUGINS)/planted.so
-	@tests/faults/catch $^ $(FAULTS)
+faults: $(PROGRAM) $(PLUGINS)/planted.so $(PLUGINS)/conditional.so $(BUILD)/scaled-forces
+	@tests/faults/catch $(PROGRAM) $(PLUGINS)/planted.so tests/faults/planted.txt $(FAULTS)
+	@tests/faults/catch $(PROGRAM) $(PLUGINS)/conditional.so tests/faults/conditional/planted.txt $(FAULTS)
+	@$(BUILD)/scaled-forces cases
 
 lammps-package: packages
 	@scripts/install-packages pkgconf liblammps-dev
@@ -45,10 +48,17 @@ $(CLIENTS): $(RELEASED)/client.c $(PUBLIC)/$(SONAME)
 	@mkdir -p $(@D)
 	$(call say,CC,$@) $(CC) $(SANITIZERS) $(WARNINGS) -I$(HEADERS) $^ -o $@ -Wl,-rpath,'$$ORIGIN/../public'
 
-# It has a copy of the twins to itself.
-$(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES) $(call sources,core reference,%.c))
+# Each has a copy of the twins to itself.
+$(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES))
+$(PLUGINS)/planted.so: WRAPPED := fc_bspline fc_alias_line_of fc_mesh_convolve
+$(PLUGINS)/conditional.so: $(call objects,$(CONDITIONAL_SOURCES))
+$(PLUGINS)/planted.so $(PLUGINS)/conditional.so: $(call objects,$(call sources,core reference,%.c))
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(LINK) -shared -Wl,-Bsymbolic $(WRAPPED:%=-Wl,--wrap=%) $^ \
 	    -lfftw3_threads -lfftw3 -lgsl -lgslcblas -lm -o $@
 
--include $(patsubst %.o,%.d,$(call objects,$(PLANTED_SOURCES)))
+$(BUILD)/scaled-forces: $(call objects,$(SCALED_SOURCE)) $(RUNNER_OBJECTS) $(LIBRARY)
+	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
+
+FAULT_SOURCES := $(PLANTED_SOURCES) $(CONDITIONAL_SOURCES) $(SCALED_SOURCE)
+-include $(patsubst %.o,%.d,$(call objects,$(FAULT_SOURCES)))

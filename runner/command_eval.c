@@ -25,12 +25,27 @@ static void print_numbers(const json_t *list, size_t first, size_t count)
     }
 }
 
+static void print_error(const json_t *answer)
+{
+    const json_t *error = json_object_get(answer, "force_error");
+    if (error)
+        printf("error    %.2e of the rms force, against the exact sum%s\n",
+               fc_get_number(error, "relative"),
+               json_object_get(answer, "gross_error") ? ": a GROSS ERROR, over 10%" : "");
+    if (json_object_get(answer, "slab_error"))
+        printf("  %-12s %.2e from the true two-dimensional sum, by the padding alone\n", "slab",
+               fc_get_number(answer, "slab_error"));
+    if (json_object_get(answer, "unmeasured"))
+        printf("error    not measured: %s\n", fc_get_text(answer, "unmeasured"));
+}
+
 static void print_answer(const json_t *answer)
 {
     const json_t *forces = json_object_get(answer, "forces");
     const size_t n = (size_t)fc_get_number(answer, "n");
     printf("method   %s\n", fc_label_of(json_object_get(answer, "method")).text);
     printf("n        %zu\n", n);
+    print_error(answer);
     printf("energy   %.15g\n", fc_get_number(answer, "energy"));
     json_t *terms = json_object_get(answer, "terms"), *term = NULL;
     const char *name = NULL;

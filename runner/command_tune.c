@@ -74,6 +74,7 @@ static json_t *shortlist(const fc_tuner *tuner, const char *const *searched)
         for (const char *const *key = searched; *key; key++)
             json_object_set(point, *key, json_object_get(method, *key));
         json_object_set_new(ranked[r], "point", point);
+        json_object_set_new(ranked[r], "note", fc_frames_note(&tuner->frames));
         if (json_object_get(method, "slab"))
             fc_set_number(ranked[r], "slab_error", tuner->slab_error);
         if (tuner->code)
@@ -107,6 +108,8 @@ static void print_shortlist(const fc_tuner *tuner, const json_t *results)
         printf("\nThe first has truncation error %.2g and particle noise %.2g, which falls as "
                "N^-1/2.\nThese are estimates, so they must be within half the accuracy.\n",
                fc_get_number(error, "truncation"), fc_get_number(error, "noise"));
+    if (json_object_get(best, "note"))
+        printf("\n%s\n", fc_get_text(best, "note"));
     if (json_object_get(best, "slab_error"))
         printf("\nAll have slab %g, whose padding alone leaves an error of %.2g.\n",
                fc_number_at(best, "method", "slab"), tuner->slab_error);
@@ -163,18 +166,32 @@ static fc_status read_request(const fc_options *options, fc_tuner *tuner, fc_err
                                      : FC_OK;
 }
 
-static fc_status check_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
+/* A generated system is complete, and so is a file of which the user has said what it excludes. */
+static bool may_lack_bonds(const json_t *point, const fc_frame *frame)
 {
-    fc_status status = FC_OK;
-    if (fc_text_is(tuner->fixed, "name", "p3m") &&
-        !(status = fc_check_coulomb_frame(tuner->fixed, frame, err)))
-        fc_subject_units(tuner->point, frame, &tuner->units, NULL);
-    const int *periodic = frame->system.box.periodic;
-    if (fc_text_is(tuner->fixed, "name", "p3m") && periodic[0] && periodic[1] && !periodic[2] &&
-        !json_object_get(tuner->fixed, "slab"))
-        fc_set_text(tuner->fixed, "slab", "auto");
+    const json_t *source = json_object_get(point, "system");
+    return json_object_get(source, "file") && !json_object_get(source, "special_bonds") &&
+           frame->bond_count == 0 && fc_system_exclusion_entries(&frame->system) == 0;
+}
+
+static fc_status check_coulomb_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
+{
+    const fc_status status = fc_check_coulomb_frame(tuner->fixed, frame, err);
+    if (status)
+        return status;
+    fc_subject_units(tuner->point, frame, &tuner->units, NULL);
     if (tuner->units && !json_object_get(tuner->fixed, "prefactor"))
         fc_set_number(tuner->fixed, "prefactor", tuner->units->coulomb);
+    if (!frame->system.box.periodic[2] && !json_object_get(tuner->fixed, "slab"))
+        fc_set_text(tuner->fixed, "slab", "auto");
+    tuner->frames.guesses_bonds = may_lack_bonds(tuner->point, frame);
+    return FC_OK;
+}
+
+static fc_status check_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
+{
+    const fc_status status =
+        fc_text_is(tuner->fixed, "name", "p3m") ? check_coulomb_frame(tuner, frame, err) : FC_OK;
     return status || !tuner->code ? status : fc_code_check(tuner, err);
 }
 
@@ -185,7 +202,8 @@ static fc_status pick_backend(const fc_options *options, fc_tuner *tuner, json_t
     const fc_status status = fc_describe_machine_here(options, !cpu_only, machine, err);
     tuner->exact = (fc_exact_options){.on_gpu = !cpu_only && !json_object_get(*machine, "no_gpu"),
                                       .all = fc_option(options, "all") != NULL,
-                                      .device = options->device};
+                                      .device = options->device,
+                                      .tolerance = tuner->accuracy};
     tuner->method =
         fc_method_find(fc_get_text(tuner->fixed, "name"), tuner->exact.on_gpu ? "gpu" : "cpu");
     if (!status && !(tuner->method->precisions & 1U << tuner->precision))
@@ -205,8 +223,11 @@ static fc_status tune(fc_invocation *call, const json_t *point, fc_error *err)
     if (json_object_get(point, "skip"))
         return fc_fail(err, FC_ERR_INPUT, "%s", fc_get_text(point, "skip"));
     fc_frame frame = {0};
-    fc_tuner tuner = {
-        .point = point, .fixed = fixed, .system = &frame.system, .results = json_array()};
+    fc_tuner tuner = {.point = point,
+                      .fixed = fixed,
+                      .system = &frame.system,
+                      .frames = {.count = 1, .system = {&frame.system}},
+                      .results = json_array()};
     fc_status status = read_request(options, &tuner, err);
     if (!status)
         status = fc_system_build(json_object_get(point, "system"), &frame, err);

@@ -12,10 +12,10 @@ static const double CHEAP_WORK = 1e8;
 static fc_status choose_ewald(fc_cache *cache, const fc_question *question, const char *part,
                               double alpha, json_t **chosen, fc_error *err)
 {
-    json_t *ewald =
-        json_pack("{s:s, s:s, s:f, s:O*, s:O*}", "name", "ewald", "part", part, "accuracy",
-                  FC_EXACT_ACCURACY, "slab", json_object_get(question->method, "slab"), "prefactor",
-                  json_object_get(question->method, "prefactor"));
+    json_t *ewald = json_pack("{s:s, s:s}", "name", "ewald", "part", part);
+    for (const char *const *key = (const char *const[]){"accuracy", "slab", "prefactor", NULL};
+         *key; key++)
+        json_object_set(ewald, *key, json_object_get(question->method, *key));
     if (alpha > 0)
         fc_set_number(ewald, "alpha", alpha);
     fc_question open = *question;
@@ -42,7 +42,7 @@ static fc_status add_ewald(fc_cache *cache, const fc_question *question, const c
 static double work(const fc_system *system, const fc_question *question, double padding, bool real)
 {
     const double alpha = fc_get_number(question->method, "alpha");
-    const double reach = sqrt(-log(FC_EXACT_ACCURACY));
+    const double reach = sqrt(-log(fc_get_number(question->method, "accuracy")));
     const double volume = fc_lattice_of(&system->box).volume;
     const double n = fmax((double)system->count, 100); /* listing the terms has its cost too */
     if (real)
@@ -88,20 +88,29 @@ static fc_status exact_total(fc_cache *cache, const fc_question *question, fc_va
                   : add_ewald(cache, question, "total", too_close ? 1.2 * alpha : 0, 1, exact, err);
 }
 
-fc_status fc_coulomb_padded(fc_cache *cache, const fc_question *question, fc_values *exact,
-                            fc_error *err)
+fc_status fc_coulomb_sum(fc_cache *cache, const fc_question *question, fc_convergence convergence,
+                         fc_values *sum, fc_error *err)
 {
-    return fc_text_is(question->method, "part", "total") ? exact_total(cache, question, exact, err)
-                                                         : exact_part(cache, question, exact, err);
+    json_auto_t *method = json_deep_copy(question->method);
+    fc_set_number(method, "accuracy", convergence.accuracy);
+    if (json_object_get(method, "slab") && !convergence.keeps_padding)
+        fc_set_text(method, "slab", "auto");
+    fc_question converged = *question;
+    converged.method = method;
+    return fc_text_is(method, "part", "total") ? exact_total(cache, &converged, sum, err)
+                                               : exact_part(cache, &converged, sum, err);
 }
 
 fc_status fc_coulomb_exact(fc_cache *cache, const fc_question *question, fc_values *exact,
                            fc_error *err)
 {
-    json_auto_t *method = json_deep_copy(question->method);
-    if (json_object_get(method, "slab"))
-        fc_set_text(method, "slab", "auto");
-    fc_question converged = *question;
-    converged.method = method;
-    return fc_coulomb_padded(cache, &converged, exact, err);
+    return fc_coulomb_sum(cache, question, (fc_convergence){.accuracy = FC_EXACT_ACCURACY}, exact,
+                          err);
+}
+
+fc_status fc_coulomb_padded(fc_cache *cache, const fc_question *question, fc_values *padded,
+                            fc_error *err)
+{
+    const fc_convergence convergence = {FC_EXACT_ACCURACY, .keeps_padding = true};
+    return fc_coulomb_sum(cache, question, convergence, padded, err);
 }

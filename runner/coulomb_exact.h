@@ -12,5 +12,15 @@ fc_status fc_coulomb_exact(fc_cache *cache, const fc_question *question, fc_valu
                            fc_error *err);
 
 /* The same at the question's own padding: what its method converges to. */
-fc_status fc_coulomb_padded(fc_cache *cache, const fc_question *question, fc_values *exact,
+fc_status fc_coulomb_padded(fc_cache *cache, const fc_question *question, fc_values *padded,
                             fc_error *err);
+
+/* How far a sum is converged. */
+typedef struct fc_convergence {
+    double accuracy;
+    bool keeps_padding; /* the question's own */
+} fc_convergence;
+
+/* Either of those, to any accuracy. */
+fc_status fc_coulomb_sum(fc_cache *cache, const fc_question *question, fc_convergence convergence,
+                         fc_values *sum, fc_error *err);

@@ -1,9 +1,10 @@
-/* One evaluation, with no checks. */
+/* One evaluation, with no verdict. */
 #include <math.h>
 
 #include "core/names.h"
 #include "core/status.h"
 #include "formats/xyz.h"
+#include "runner/eval_error.h"
 #include "runner/export.h"
 #include "runner/fields.h"
 #include "runner/job.h"
@@ -97,6 +98,31 @@ static fc_status save_exports(json_t *exports, fc_driver *driver, const fc_syste
     return status;
 }
 
+/* A padding that was given is kept even if it misses the accuracy. The other parameters are then
+ * chosen for the padded cell, as if it were the system. */
+static fc_status choose(fc_cache *cache, const fc_question *question, const fc_system *system,
+                        json_t **chosen, fc_error *err)
+{
+    const fc_status status = fc_oracle_choose(cache, question, chosen, err);
+    json_t *factor = json_object_get(question->method, "slab");
+    if (status != FC_ERR_INPUT || !json_is_number(factor))
+        return status;
+    fc_system padded = *system;
+    padded.box.periodic[2] = 1;
+    for (int i = 0; i < 3; i++)
+        padded.box.cell[2][i] *= json_number_value(factor);
+    json_auto_t *method = json_deep_copy(question->method);
+    json_object_del(method, "slab");
+    fc_cache own = {0};
+    const fc_question periodic = {.scene = {.point = question->scene.point, .given = &padded},
+                                  .method = method};
+    fc_error ignored;
+    const bool found = fc_oracle_choose(&own, &periodic, chosen, &ignored) == FC_OK;
+    fc_cache_trim(&own, 0);
+    json_object_set(*chosen, "slab", factor);
+    return found ? FC_OK : status;
+}
+
 fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, json_t **answer,
                       fc_error *err)
 {
@@ -112,12 +138,12 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
     if (!status)
         status = fc_scene_system(cache, &question.scene, &system, err);
     if (!status)
-        status = fc_oracle_choose(cache, &question, &chosen, err);
+        status = choose(cache, &question, system, &chosen, err);
     question.method = chosen;
+    if (!status) /* first, since it refuses charges that do not fit, which a back end may not */
+        status = fc_oracle_estimate(cache, &question, &estimate, err);
     if (!status)
         status = fc_oracle_compute(cache, &question, &driver, &values, err);
-    if (!status)
-        status = fc_oracle_estimate(cache, &question, &estimate, err);
     const char *xyz = json_string_value(json_object_get(wanted, "xyz"));
     const char *units = fc_get_text(json_object_get(job->point, "system"), "units");
     if (!status && xyz)
@@ -127,9 +153,13 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const json_t *wanted, 
     *answer = status
                   ? NULL
                   : describe(job->method, system, chosen, &values, json_object_get(wanted, "rows"));
-    if (!status)
-        fc_describe_estimate(&estimate, *answer);
     fc_driver_close(&driver);
+    question.on_gpu = job->method->memory == FC_DEVICE;
+    question.device = job->device;
+    if (!status) {
+        fc_describe_estimate(&estimate, *answer);
+        fc_describe_eval_error(cache, &question, system, &values, &estimate, *answer);
+    }
     fc_values_free(&values);
     return status;
 }

@@ -8,12 +8,11 @@
 #include "runner/coulomb_exact.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
+#include "runner/result_status.h"
 
 /* Simulations are seldom run more accurately, so a padding error below this gets no warning unless
  * less was asked for. */
 static const double USUAL_ACCURACY = 1e-4;
-
-static const double GROSS_ERROR = 0.1;
 
 /* The converged sums with a method's own padding and with enough, on the same particles. */
 typedef struct sums {
@@ -21,17 +20,26 @@ typedef struct sums {
     fc_values padded, exact;
 } sums;
 
+fc_status fc_sample_evenly(fc_question *question, size_t count, fc_sample *sample, fc_error *err)
+{
+    const fc_status status = fc_sample_draw(
+        &(fc_population){.count = count}, question->sampled ? FC_SAMPLE_SIZE : count, sample, err);
+    question->scene.targets = question->sampled ? sample->particles : NULL;
+    return status;
+}
+
 /* End with free_sums, also after a failure. */
-static fc_status take_sums(fc_cache *cache, fc_question question, size_t count, sums *s,
-                           fc_error *err)
+static fc_status take_sums(fc_cache *cache, fc_question question, size_t count, double accuracy,
+                           sums *s, fc_error *err)
 {
     *s = (sums){0};
-    fc_status status = fc_sample_draw(&(fc_population){.count = count},
-                                      question.sampled ? FC_SAMPLE_SIZE : count, &s->sample, err);
-    question.scene.targets = question.sampled ? s->sample.particles : NULL;
+    fc_status status = fc_sample_evenly(&question, count, &s->sample, err);
     if (!status)
-        status = fc_coulomb_padded(cache, &question, &s->padded, err);
-    return status ? status : fc_coulomb_exact(cache, &question, &s->exact, err);
+        status = fc_coulomb_sum(cache, &question, (fc_convergence){accuracy, .keeps_padding = true},
+                                &s->padded, err);
+    return status ? status
+                  : fc_coulomb_sum(cache, &question, (fc_convergence){.accuracy = accuracy},
+                                   &s->exact, err);
 }
 
 static void free_sums(sums *s)
@@ -47,23 +55,14 @@ static double padding_rms(const sums *s)
     return fc_difference_of(&s->padded, &s->exact, NULL).column[FC_FORCES].rms;
 }
 
-fc_status fc_measure_padding(const json_t *point, const json_t *method, const fc_system *system,
-                             fc_exact_options options, double *rms, fc_error *err)
+fc_status fc_measure_padding(fc_cache *cache, const fc_question *question, size_t count,
+                             double accuracy, double *rms, fc_error *err)
 {
-    const fc_question question = {.scene = {.point = point, .given = system},
-                                  .method = method,
-                                  .sampled = !options.all && system->count > FC_SAMPLE_ABOVE,
-                                  .on_gpu = options.on_gpu,
-                                  .device = options.device,
-                                  .crew = options.crew,
-                                  .unwanted = ~(unsigned)FC_OUT_FORCES};
-    fc_cache cache = {0};
     sums s;
-    const fc_status status = take_sums(&cache, question, system->count, &s, err);
+    const fc_status status = take_sums(cache, *question, count, accuracy, &s, err);
     if (!status)
         *rms = padding_rms(&s);
     free_sums(&s);
-    fc_cache_trim(&cache, 0);
     return status;
 }
 
@@ -89,7 +88,8 @@ static fc_status estimate_own_error(const fc_trial *trial, fc_estimate *estimate
 /* Why the estimate sets no limit on the distance from the padded sum; NULL if it does. */
 static const char *why_unjudged(const fc_trial *trial, const fc_estimate *own, double slab_error)
 {
-    if (!(slab_error <= GROSS_ERROR) && trial->driver->method == fc_twin_of(trial->question.method))
+    if (!(slab_error <= FC_GROSS_ERROR) &&
+        trial->driver->method == fc_twin_of(trial->question.method))
         return "the padded sum is itself grossly wrong";
     if (own->kind == FC_ESTIMATE_ROUGH)
         return own->basis;
@@ -121,7 +121,7 @@ static void judge_against_padded(const fc_trial *trial, const fc_difference *mis
         {FC_OUT_VIRIAL, "virial vs padded sum", miss->virial,
          factor * n * own->virial_error + rounding * scale->virial},
     };
-    if (!unjudged && !(rows[0].limit < GROSS_ERROR / 2 * scale->rms_force))
+    if (!unjudged && !(rows[0].limit < FC_GROSS_ERROR / 2 * scale->rms_force))
         unjudged = "grossly wrong forces would meet the limit";
     char reason[256];
     snprintf(reason, sizeof reason, "%g x the estimate without the padding (%s), plus rounding",
@@ -168,7 +168,8 @@ fc_status fc_examine_padding(const fc_trial *trial, json_t *result, fc_error *er
     question.on_gpu = question.sampled && trial->driver->method->memory == FC_DEVICE;
     question.device = trial->driver->device;
     sums s;
-    fc_status status = take_sums(trial->cache, question, trial->values.rows, &s, err);
+    fc_status status =
+        take_sums(trial->cache, question, trial->values.rows, FC_EXACT_ACCURACY, &s, err);
     if (!status)
         status = examine(trial, &s, result, err);
     free_sums(&s);

@@ -151,7 +151,9 @@ void fc_source_close(fc_source *source)
 static fc_status check_bonds(fc_source *source, const fc_frame *frame, fc_error *err)
 {
     const bool stated = json_object_get(source->system, "special_bonds") != NULL;
-    if (stated && frame->bond_count == 0)
+    double kept[3];
+    fc_bond_scales(source->system, frame, kept);
+    if (stated && frame->bond_count == 0 && !(kept[0] == 1 && kept[1] == 1 && kept[2] == 1))
         return fc_fail(err, FC_ERR_INPUT,
                        "special_bonds needs bonds: name a file that has them with "
                        "--topology (in a case, topology)");

@@ -56,7 +56,7 @@ static fc_slab_wave measure_wave(const fc_slab *slab, const fc_input *in, fc_hei
             continue;
         const double z = fc_dot(position, slab->plane.cell[2]), phase = fc_dot(k, position);
         const double depth[2] = {z - heights.bottom, heights.top - z};
-        const double complex turn = CMPLX(cos(phase), sin(phase));
+        const double complex turn = cos(phase) + I * sin(phase);
         for (int face = 0; face < 2; face++) {
             const double exposed = q * exp(-length * depth[face]);
             source[face] += exposed * turn;
@@ -172,8 +172,10 @@ static fc_errors part_errors(const fc_slab *slab, const fc_coulomb_params *param
 double fc_slab_least_factor(const fc_slab *slab, const fc_coulomb_params *params, double goal)
 {
     double low = 1, high = 1;
-    for (; high < fc_param_slab.max && !(part_errors(slab, params, high).force <= goal); high *= 2)
+    while (high < fc_param_slab.max && !(part_errors(slab, params, high).force <= goal)) {
         low = high;
+        high *= 2;
+    }
     while (high > 1.001 * low) {
         const double middle = (low + high) / 2;
         *(part_errors(slab, params, middle).force <= goal ? &high : &low) = middle;

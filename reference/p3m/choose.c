@@ -138,7 +138,9 @@ static fc_status tune(request *r, const fc_gauge *gauge, double goal, fc_params 
         if (status || (status = pad(r, accuracy * reading.scale, err)))
             return status;
 
-        const double error = reading.error / reading.scale;
+        /* A perfect lattice's errors cancel like its forces, until its particles move. */
+        const double error =
+            fmax(reading.error, reading.vanishing ? plan.error : 0) / reading.scale;
         const bool suspect = error > safe && may_be_padding(r, reading.error);
         stalled = suspect && plan.error < last.error / 2 && error > STALLED * best_error;
         last = plan;
@@ -146,7 +148,7 @@ static fc_status tune(request *r, const fc_gauge *gauge, double goal, fc_params 
             best = plan;
             best_error = error;
         }
-        const double loosest = (reading.vanishing ? 1 : MOST_OPTIMISM) * accuracy * reading.scale;
+        const double loosest = MOST_OPTIMISM * accuracy * reading.scale;
         const double next = fmin(plan.error * AIM * accuracy / error, loosest);
         if (error <= safe && (error >= LOOSE_ENOUGH * accuracy || next <= goal))
             break;

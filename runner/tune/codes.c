@@ -15,6 +15,9 @@ static const double MARGIN = 0.85;
 /* The longest cutoff, as a share of a periodic width. */
 static const double NEAREST_IMAGE = 0.45;
 
+/* How much an excluded pair may stretch after this frame. */
+static const double BOND_STRETCH = 1.1;
+
 /* LAMMPS warns of any less. */
 static const double USUAL_PADDING = 2;
 
@@ -110,7 +113,7 @@ static json_t *espresso_settings(const fc_tuner *tuner, const json_t *method)
     return json_sprintf(
         "p3m = espressomd.electrostatics.P3M(prefactor=%.10g, accuracy=%.3g, tune=False,\n"
         "    mesh=[%d, %d, %d], cao=%d, alpha=%g, r_cut=%g)\n",
-        fc_get_number(method, "prefactor"), tuner->accuracy * tuner->stick.scale, n.mesh[0],
+        fc_get_number(method, "prefactor"), tuner->accuracy * tuner->frames.scale, n.mesh[0],
         n.mesh[1], n.mesh[2], n.order, n.alpha, n.cutoff);
 }
 
@@ -134,6 +137,7 @@ static const fc_code CODES[] = {
      .has_triclinic = true,
      .has_slab = true,
      .has_open_slab = true,
+     .excludes_within_cutoff = true,
      .floor = 1e-6,
      .floor_reason = "its real-space part takes erfc from a polynomial that is good to 1.5e-7, "
                      "whatever the settings",
@@ -242,6 +246,22 @@ double fc_code_longest_cutoff(const fc_tuner *tuner)
     const double padded =
         fc_get_number(tuner->fixed, "slab") * h.cell; /* fmin ignores auto's NaN */
     return fmin(in_plane, tuner->code->has_open_slab ? padded - h.charges : NEAREST_IMAGE * padded);
+}
+
+fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_error *err)
+{
+    const fc_frames *frames = &tuner->frames;
+    const double known = fc_longest_excluded_pair(tuner->system, &frames->structure);
+    const bool matters = tuner->code->excludes_within_cutoff;
+    *shortest = matters ? BOND_STRETCH * fmax(known, frames->bonds.longest_pair) : 0;
+    const double given = fc_get_number(tuner->fixed, "cutoff");
+    const double longest = given > 0 ? given : fc_code_longest_cutoff(tuner);
+    if (matters && known > longest)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "an excluded pair is %.3g apart, but %s excludes none beyond its cutoff, "
+                       "which is at most %.3g here",
+                       known, tuner->code->name, longest);
+    return FC_OK;
 }
 
 double fc_code_least_padding(const fc_tuner *tuner)

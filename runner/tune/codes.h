@@ -9,8 +9,9 @@ typedef struct fc_code {
     int orders[2];   /* the lowest and highest that it has, */
     int usual_order; /* and, unless 0, the only one tried unasked */
     bool has_triclinic, has_slab, even_sides;
-    bool has_open_slab;  /* it pads a rectangular box itself, and only for the mesh */
-    bool spme;           /* with ad; else P3M with ik */
+    bool has_open_slab;          /* it pads a rectangular box itself, and only for the mesh */
+    bool excludes_within_cutoff; /* and lets the mesh act on an excluded pair beyond it */
+    bool spme;                   /* with ad; else P3M with ik */
     bool balances_alpha; /* it takes no alpha, but sets both parts' estimated errors equal */
     double floor;        /* of its relative error */
     const char *floor_reason;
@@ -29,6 +30,10 @@ double fc_code_allowance(const fc_code *code, double accuracy);
 
 /* Other codes take only the nearest image, with a margin for their neighbour lists. */
 double fc_code_longest_cutoff(const fc_tuner *tuner);
+
+/* The cutoff that holds every excluded pair, if the code needs that, and else 0. Fails if the pairs
+ * are known and no such cutoff may be chosen. Needs an earlier measurement. */
+fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_error *err);
 
 /* The least `slab` that the tuner's code takes, with the cutoff if that is fixed. */
 double fc_code_least_padding(const fc_tuner *tuner);

@@ -25,7 +25,7 @@ static const double NODES_PER_PARTICLE = 64, FEWEST_MOST_NODES = 1 << 24;
 /* Settings with one order and one diff, and perhaps one cutoff. */
 typedef struct line {
     fc_p3m_problem problem;
-    double longest_cutoff;
+    double shortest_cutoff, longest_cutoff;
     double cost, aim;
     const json_t *result;
 } line;
@@ -33,8 +33,8 @@ typedef struct line {
 static double goal_of(const fc_tuner *tuner, const line *l, double aim)
 {
     /* The rms force is known once something has been measured. */
-    const double scale = tuner->stick.standard
-                             ? tuner->stick.scale / fabs(l->problem.given.prefactor)
+    const double scale = tuner->frames.scale > 0
+                             ? tuner->frames.scale / fabs(l->problem.given.prefactor)
                              : fc_force_scale(&l->problem.charges);
     return aim * tuner->accuracy * scale;
 }
@@ -57,8 +57,9 @@ static fc_p3m_plan plan_for(const fc_tuner *tuner, const line *l, double aim)
 {
     fc_p3m_problem problem = l->problem;
     fc_p3m_plan plan = fc_p3m_plan_for(&problem, goal_of(tuner, l, aim));
-    if (plan.params.cutoff > l->longest_cutoff && problem.given.cutoff == 0) {
-        problem.given.cutoff = l->longest_cutoff;
+    const double within = fmin(fmax(plan.params.cutoff, l->shortest_cutoff), l->longest_cutoff);
+    if (within != plan.params.cutoff && problem.given.cutoff == 0) {
+        problem.given.cutoff = within;
         plan = fc_p3m_plan_for(&problem, goal_of(tuner, l, aim));
     }
     if (isfinite(plan.cost) && tuner->code && tuner->code->balances_alpha)
@@ -171,27 +172,18 @@ static size_t list_lines(const fc_tuner *tuner, const line *base, line lines[MOS
     return count;
 }
 
-/* The rms force sets the meaning of an aim, and so the ranking and the padding. It must be known
- * before a line is followed: a point planned on the guess would give the bisection a false end. */
-static fc_status measure_force_scale(fc_tuner *tuner, line *any, fc_error *err)
+/* Measures what theory proposes for the accuracy. */
+static fc_status measure_plan(fc_tuner *tuner, line *l, bool adds_result, fc_error *err)
 {
     json_auto_t *method = NULL, *time = NULL;
-    fc_force_error error;
-    const fc_status status = propose(tuner, any, 1, &method, err);
-    return status || !method ? status : fc_tuner_measure(tuner, method, &error, &time, err);
-}
-
-/* No mesh makes up for too little padding, so one setting is enough to show the failure. */
-static fc_status add_first_plan(fc_tuner *tuner, line *any, fc_error *err)
-{
-    json_auto_t *method = NULL, *time = NULL;
-    fc_force_error error;
-    fc_status status = propose(tuner, any, 1, &method, err);
-    if (!status && method && !(status = fc_tuner_measure(tuner, method, &error, &time, err)))
-        fc_tuner_add(tuner, method, time, fc_yardstick_describe(&tuner->stick, &error),
-                     fmax(error.relative, tuner->slab_error) * tuner->accuracy /
-                         fc_tuner_allowance(tuner));
-    return status;
+    fc_measured measured;
+    fc_status status = propose(tuner, l, 1, &method, err);
+    if (status || !method || (status = fc_tuner_measure(tuner, method, &measured, &time, err)))
+        return status;
+    measured.worst_case = fmax(measured.worst_case, tuner->slab_error);
+    if (adds_result)
+        fc_tuner_add_measured(tuner, method, time, &measured);
+    return FC_OK;
 }
 
 static fc_status walk_cutoff(fc_tuner *tuner, const line *start, fc_error *err)
@@ -202,7 +194,8 @@ static fc_status walk_cutoff(fc_tuner *tuner, const line *start, fc_error *err)
         for (int step = 1; step <= MOST_STEPS; step++) {
             line next = *start;
             next.problem.given.cutoff = fc_rounded(first * pow(CUTOFF_STEP, direction * step), 3);
-            if (next.problem.given.cutoff > start->longest_cutoff)
+            if (next.problem.given.cutoff > start->longest_cutoff ||
+                next.problem.given.cutoff < start->shortest_cutoff)
                 break;
             const fc_status status =
                 fc_tuner_follow(tuner, propose, &next, &next.aim, &next.result, err);
@@ -227,16 +220,23 @@ fc_status fc_tune_p3m(fc_tuner *tuner, fc_error *err)
         return fc_fail(err, FC_ERR_INPUT,
                        "the order or diff that --set gives cannot be tuned for this code: see "
                        "--for in docs/tune.md");
-    status = measure_force_scale(tuner, &lines[0], err);
-    if (status || !tuner->stick.standard)
+    /* The rms force sets the meaning of an aim, and so the ranking and the padding. It must be
+     * known before a line is followed: a point planned on the guess would give the bisection a
+     * false end. */
+    status = measure_plan(tuner, &lines[0], false, err);
+    if (status || tuner->frames.scale == 0)
         return status;
-    if (chooses_slab)
-        status = frame_problem(tuner, chooses_slab, &base, err);
+    status = frame_problem(tuner, chooses_slab, &base, err);
+    if (!status && tuner->code)
+        status = fc_code_shortest_cutoff(tuner, &base.shortest_cutoff, err);
     if (!status && base.problem.given.slab > 0)
         status = fc_tuner_measure_padding(tuner, err);
+    if (status)
+        return status;
     count = list_lines(tuner, &base, lines);
-    if (!status && !(tuner->slab_error < fc_tuner_allowance(tuner)))
-        return add_first_plan(tuner, &lines[0], err);
+    /* No mesh makes up for too little padding, so one setting is enough to show the failure. */
+    if (!(tuner->slab_error < fc_tuner_allowance(tuner)))
+        return measure_plan(tuner, &lines[0], true, err);
     double aim = 1;
     count = count < MEASURED_LINES ? count : MEASURED_LINES;
     for (size_t l = 0; l < count && !status; l++) {

@@ -19,7 +19,7 @@ static fc_status propose(const fc_tuner *tuner, void *order, double aim, json_t 
     fc_cache_trim(&cache, 0);
     json_object_del(*method, "accuracy");
     /* After the first order has worked, a refusal only means that this one cannot reach so far. */
-    return status == FC_ERR_INPUT && tuner->stick.standard ? FC_OK : status;
+    return status == FC_ERR_INPUT && tuner->frames.scale > 0 ? FC_OK : status;
 }
 
 fc_status fc_tune_pair_mesh(fc_tuner *tuner, fc_error *err)

@@ -13,6 +13,7 @@
 #include "runner/result_fields.h"
 #include "runner/table.h"
 #include "runner/tune/codes.h"
+#include "runner/verify/checks.h"
 
 /* Shares of the allowed error. One between LOOSE_ENOUGH and SAFE ends a line. */
 static const double AIM = 0.75, SAFE = 0.9, LOOSE_ENOUGH = 0.5;
@@ -20,6 +21,10 @@ static const double AIM = 0.75, SAFE = 0.9, LOOSE_ENOUGH = 0.5;
 /* Forces can be right by symmetry on this frame and on no other, so theory is overruled by no more.
  */
 static const double MOST_OPTIMISM = 30;
+
+/* Neighbours in a real crystal move together, which leaves weaker forces than independent
+ * displacements do: rock salt at 300 K had up to 1.2 times the relative error. */
+static const double DISPLACED_MARGIN = 1.3;
 
 static const double TIMING_S = 0.02;
 
@@ -34,19 +39,19 @@ double fc_rounded(double value, int digits)
 
 void fc_tuner_close(fc_tuner *tuner)
 {
-    fc_yardstick_close(&tuner->stick);
+    fc_frames_close(&tuner->frames);
     json_decref(tuner->results);
 }
 
 /* End with fc_driver_close and fc_values_free, also after a failure. */
-static fc_status evaluate(const fc_tuner *tuner, const json_t *method, fc_driver *driver,
-                          fc_values *values, fc_error *err)
+static fc_status evaluate(const fc_tuner *tuner, const fc_system *system, const json_t *method,
+                          fc_driver *driver, fc_values *values, fc_error *err)
 {
     *driver = (fc_driver){.method = tuner->method,
                           .precision = tuner->precision,
                           .device = tuner->exact.device,
                           .unwanted = ~(unsigned)FC_OUT_FORCES};
-    const fc_question question = {.scene = {.point = tuner->point, .given = tuner->system},
+    const fc_question question = {.scene = {.point = tuner->point, .given = system},
                                   .method = method};
     const fc_status status = fc_oracle_open(NULL, &question, driver, err);
     return status ? status : fc_driver_evaluate(driver, FC_OUT_FORCES, values, err);
@@ -58,28 +63,76 @@ static void show_progress(const json_t *method)
         fprintf(stderr, "\r%s%.68s\033[K", method ? "trying " : "", fc_label_of(method).text);
 }
 
-fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_force_error *error,
+/* Raises the worst case to what verify's checks of each particle and each type make of it. */
+static fc_status verify_too(const fc_tuner *tuner, const double (*forces)[3], fc_measured *measured,
+                            fc_error *err)
+{
+    const fc_audit audit = {.tolerance = tuner->accuracy,
+                            .forces = forces,
+                            .stick = *measured->stick,
+                            .error = measured->error};
+    json_auto_t *result = json_object();
+    const fc_status status = fc_verify_judge(&audit, result, err);
+    const json_t *checks = json_object_get(result, "checks");
+    for (size_t c = 0; c < json_array_size(checks); c++) {
+        const json_t *check = json_array_get(checks, c);
+        const double needed =
+            tuner->accuracy * fc_get_number(check, "value") / fc_get_number(check, "limit");
+        if (needed > measured->worst_case)
+            measured->worst_case = needed;
+    }
+    return status;
+}
+
+/* Keeps in *worst whichever is worse. */
+static fc_status judge_frame(fc_tuner *tuner, int index, const json_t *method,
+                             const fc_values *values, fc_measured *worst, fc_error *err)
+{
+    const double (*forces)[3] = (const double (*)[3])values->column[FC_FORCES];
+    const fc_yardstick *stick = &tuner->frames.stick[index];
+    fc_status status = stick->standard ? FC_OK
+                                       : fc_frames_open(&tuner->frames, index, tuner->point, method,
+                                                        forces, tuner->exact, err);
+    if (status)
+        return status;
+    fc_measured now = {stick, fc_yardstick_measure(stick, forces), 0};
+    now.worst_case = fc_relative(now.error.interval[1], stick->scale);
+    status = verify_too(tuner, forces, &now, err);
+    now.worst_case *= index > 0 ? DISPLACED_MARGIN : 1;
+    if (index == 0 || isnan(now.worst_case) || now.worst_case > worst->worst_case)
+        *worst = now;
+    return status;
+}
+
+/* Frame 0 is the one that is timed. */
+static fc_status run_frame(fc_tuner *tuner, int index, const json_t *method, fc_measured *measured,
                            json_t **time, fc_error *err)
 {
     fc_driver driver;
     fc_values values = {0}, timed = {0};
     fc_timing timing;
-    show_progress(method);
-    fc_status status = evaluate(tuner, method, &driver, &values, err);
-    if (!status)
-        status =
-            fc_time(&driver, FC_OUT_FORCES, (fc_effort){.seconds = TIMING_S}, &timing, &timed, err);
+    fc_status status = evaluate(tuner, tuner->frames.system[index], method, &driver, &values, err);
+    if (!status && index == 0 &&
+        !(status = fc_time(&driver, FC_OUT_FORCES, (fc_effort){.seconds = TIMING_S}, &timing,
+                           &timed, err)))
+        *time = fc_describe_timing(tuner->method, &timing);
     fc_driver_close(&driver);
-    *time = status ? NULL : fc_describe_timing(tuner->method, &timing);
-    const double (*forces)[3] = (const double (*)[3])values.column[FC_FORCES];
-    if (!status && error && !tuner->stick.standard)
-        status = fc_yardstick_open(&tuner->stick, tuner->point, method, tuner->system, forces,
-                                   tuner->exact, err);
-    if (!status && error)
-        *error = fc_yardstick_measure(&tuner->stick, forces);
-    show_progress(NULL);
+    if (!status && measured)
+        status = judge_frame(tuner, index, method, &values, measured, err);
     fc_values_free(&values);
     fc_values_free(&timed);
+    return status;
+}
+
+fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_measured *measured,
+                           json_t **time, fc_error *err)
+{
+    fc_status status = FC_OK;
+    *time = NULL;
+    show_progress(method);
+    for (int f = 0; f <= FC_DISPLACED_FRAMES && f < tuner->frames.count && !status; f++)
+        status = run_frame(tuner, f, method, measured, time, err);
+    show_progress(NULL);
     return status;
 }
 
@@ -101,6 +154,14 @@ const json_t *fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *time, json_t
     return result;
 }
 
+const json_t *fc_tuner_add_measured(fc_tuner *tuner, json_t *method, json_t *time,
+                                    const fc_measured *measured)
+{
+    return fc_tuner_add(tuner, method, time,
+                        fc_yardstick_describe(measured->stick, &measured->error),
+                        measured->worst_case * tuner->accuracy / fc_tuner_allowance(tuner));
+}
+
 bool fc_tuner_prefers(const json_t *a, const json_t *b)
 {
     const bool passes = fc_text_is(a, "status", "pass");
@@ -120,7 +181,7 @@ double fc_tuner_allowance(const fc_tuner *tuner)
 typedef struct attempt {
     json_t *method, *time;
     double aim, used; /* `used` is the share of the allowed error, at the top of its interval */
-    fc_force_error error;
+    fc_measured measured;
 } attempt;
 
 /* Of two that are accurate enough, the looser is the cheaper. */
@@ -163,11 +224,11 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
         json_array_append_new(tried, now.method);
         if (repeated && best.used <= SAFE)
             break;
-        status = fc_tuner_measure(tuner, now.method, &now.error, &now.time, err);
+        status = fc_tuner_measure(tuner, now.method, &now.measured, &now.time, err);
         json_array_append_new(times, now.time);
         if (status)
             break;
-        now.used = fc_relative(now.error.interval[1], tuner->stick.scale) / allowed;
+        now.used = now.measured.worst_case / allowed;
         if (is_better(&now, &best))
             best = now;
         if (now.used <= SAFE && (now.used >= LOOSE_ENOUGH || now.aim >= MOST_OPTIMISM))
@@ -178,8 +239,6 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
     *result = best.method ? find_result(tuner, best.method) : NULL;
     *aim = best.used <= SAFE ? best.aim : 1;
     if (!status && best.method && !*result)
-        *result = fc_tuner_add(tuner, best.method, best.time,
-                               fc_yardstick_describe(&tuner->stick, &best.error),
-                               best.used * tuner->accuracy);
+        *result = fc_tuner_add_measured(tuner, best.method, best.time, &best.measured);
     return status;
 }

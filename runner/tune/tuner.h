@@ -1,8 +1,8 @@
 /* The search for the fastest settings that meet an accuracy on one frame. See docs/tune.md. */
 #pragma once
 
+#include "runner/tune/frames.h"
 #include "runner/units.h"
-#include "runner/yardstick.h"
 
 /* Set the first block, zero the rest, and end with fc_tuner_close. */
 typedef struct fc_tuner {
@@ -15,10 +15,10 @@ typedef struct fc_tuner {
     const fc_method *method;    /* on the back end that is timed */
     fc_precision precision;
     fc_exact_options exact;
+    fc_frames frames; /* with `system` as its only one */
 
-    fc_yardstick stick; /* opened by the first measurement */
-    double slab_error;  /* what the padding alone leaves, if there is any */
-    json_t *results;    /* one for each setting that was timed */
+    double slab_error; /* what the padding alone leaves, if there is any */
+    json_t *results;   /* one for each setting that was timed */
 } fc_tuner;
 
 void fc_tuner_close(fc_tuner *tuner);
@@ -43,15 +43,26 @@ typedef fc_status fc_proposer(const fc_tuner *tuner, void *line, double aim, jso
 fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, double *aim,
                           const json_t **result, fc_error *err);
 
-/* Times a complete method and, unless `error` is NULL, holds it to the exact sum. The caller
+/* A setting's error on the frame where it is furthest from the accuracy. */
+typedef struct fc_measured {
+    const fc_yardstick *stick;
+    fc_force_error error;
+    double worst_case; /* the least relative accuracy that it is sure to meet */
+} fc_measured;
+
+/* Times a complete method and, unless `measured` is NULL, holds it to the exact sum. The caller
  * releases *time, also after a failure. */
-fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_force_error *error,
+fc_status fc_tuner_measure(fc_tuner *tuner, const json_t *method, fc_measured *measured,
                            json_t **time, fc_error *err);
 
 /* Adds a result, which passes if `worst_case` meets the accuracy, and lends it. Takes over
  * `force_error`. */
 const json_t *fc_tuner_add(fc_tuner *tuner, json_t *method, json_t *time, json_t *force_error,
                            double worst_case);
+
+/* The same for a measurement, which passes if it is within the allowance. */
+const json_t *fc_tuner_add_measured(fc_tuner *tuner, json_t *method, json_t *time,
+                                    const fc_measured *measured);
 
 /* To that many significant digits, so that what is measured is what a user types. */
 double fc_rounded(double value, int digits);

@@ -1,0 +1,30 @@
+/* The frames that a setting must be accurate on: the given one and, if that is a perfect lattice,
+ * copies with displaced particles. A lattice's errors cancel by symmetry, like its forces. */
+#pragma once
+
+#include "runner/tune/molecules.h"
+#include "runner/yardstick.h"
+
+enum { FC_DISPLACED_FRAMES = 2 };
+
+/* Starts zeroed, and points into itself. */
+typedef struct fc_frames {
+    int count;
+    const fc_system *system[1 + FC_DISPLACED_FRAMES];
+    fc_yardstick stick[1 + FC_DISPLACED_FRAMES]; /* each is opened by its first measurement */
+    fc_system displaced[FC_DISPLACED_FRAMES];
+    fc_structure structure;
+    bool guesses_bonds;  /* set before the first measurement: the file may lack its bonds */
+    fc_bond_guess bonds; /* of the given frame; its share is 0 if none were found */
+    double scale;        /* the least that any frame's error is relative to; 0 until measured */
+} fc_frames;
+
+void fc_frames_close(fc_frames *frames);
+
+/* Opens the yardstick of one frame, given some method's forces on it. Opening the first may add the
+ * others. */
+fc_status fc_frames_open(fc_frames *frames, int index, const json_t *point, const json_t *method,
+                         const double (*forces)[3], fc_exact_options options, fc_error *err);
+
+/* Sentences that say how the frames differ from the file as it is; NULL if they do not. */
+json_t *fc_frames_note(const fc_frames *frames);

@@ -96,7 +96,7 @@ static fc_status plan(const fc_options *options, const json_t *points, fc_job *j
     if (!job->method || !(job->method->precisions & (1U << job->precision)))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", name, backend,
                        fc_precision_names[job->precision]);
-    return fc_plugin_accepts(job->method, point, err);
+    return fc_plugin_accepts(job->method, json_object_get(point, "method"), err);
 }
 
 static fc_status spare_inputs(const char *output, const json_t *point, fc_error *err)

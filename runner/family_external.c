@@ -34,7 +34,6 @@ static unsigned inputs(const json_t *method)
 typedef struct derivatives {
     size_t count;
     fc_external_derivative *rows;
-    int32_t targets[FC_SAMPLE_SIZE]; /* if the question is sampled */
 } derivatives;
 
 static fc_status make_derivatives(fc_cache *cache, const void *request, void *item, size_t *bytes,
@@ -47,16 +46,15 @@ static fc_status make_derivatives(fc_cache *cache, const void *request, void *it
     if (status)
         return status;
     made->count = question->sampled ? FC_SAMPLE_SIZE : system->count;
-    fc_scene_targets(&question->scene, system->count, made->targets);
     *bytes = (made->count + 1) * sizeof *made->rows;
     if (!(made->rows = malloc(*bytes)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu derivatives", made->count);
     fc_params params;
     status = fc_params_from_json(fc_external_cpu(), question->method, &params, err);
     if (!status)
-        status =
-            fc_external_differentiate(system, &params, question->sampled ? made->targets : NULL,
-                                      made->count, made->rows, err);
+        status = fc_external_differentiate(system, &params,
+                                           question->sampled ? question->scene.targets : NULL,
+                                           made->count, made->rows, err);
     fc_params_release(&params);
     return status;
 }
@@ -92,12 +90,12 @@ static fc_status exact_forces(fc_cache *cache, const fc_question *question, fc_v
 }
 
 /* Each row has a bound of its own, so the value is the largest share of a bound that is used. */
-static void judge_column(const fc_trial *trial, const derivatives *found, bool sampled, int column)
+static void judge_column(const fc_trial *trial, const derivatives *found, int column)
 {
     fc_worst worst = {0};
     for (size_t r = 0; r < found->count; r++) {
         const fc_external_derivative *row = &found->rows[r];
-        const size_t i = sampled ? (size_t)found->targets[r] : r;
+        const size_t i = trial->sample.count > 0 ? (size_t)trial->sample.particles[r] : r;
         const double *slope = column == FC_FORCES ? row->force : row->torque;
         const double size = fmax(fc_distance(slope, NULL, 3), trial->scales.column[column]);
         const double bound = (column == FC_FORCES ? row->force_error : row->torque_error) +
@@ -121,9 +119,9 @@ static fc_status judge(const fc_trial *trial, fc_error *err)
     const fc_status status = differentiate(trial->cache, &question, &found, err);
     if (status)
         return status;
-    judge_column(trial, found, question.sampled, FC_FORCES);
-    if (inputs(question.method) & FC_IN_ORIENTATIONS)
-        judge_column(trial, found, question.sampled, FC_TORQUES);
+    judge_column(trial, found, FC_FORCES);
+    if ((inputs(question.method) & FC_IN_ORIENTATIONS) && (trial->values.outputs & FC_OUT_TORQUES))
+        judge_column(trial, found, FC_TORQUES);
     return FC_OK;
 }
 

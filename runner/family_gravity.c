@@ -30,13 +30,11 @@ static void row_forces(const fc_system *system, const json_t *method, const fc_v
 static fc_status model_field(const fc_model *model, const fc_system *system,
                              const fc_question *question, fc_values *exact, fc_error *err)
 {
-    int32_t targets[FC_SAMPLE_SIZE];
-    fc_scene_targets(&question->scene, system->count, targets);
     const size_t rows = question->sampled ? FC_SAMPLE_SIZE : system->count;
     const double gravity = fc_get_number(question->method, "G");
     const fc_status status = fc_values_alloc(exact, FC_OUT_FORCES | FC_OUT_ENERGIES, rows, 0, err);
     for (size_t r = 0; r < rows && !status; r++) {
-        const size_t i = question->sampled ? (size_t)targets[r] : r;
+        const size_t i = question->sampled ? (size_t)question->scene.targets[r] : r;
         double *force = fc_values_row(exact, FC_FORCES, r);
         const double weight = gravity * system->masses[i];
         exact->column[FC_ENERGIES][r] =

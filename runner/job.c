@@ -81,7 +81,7 @@ static fc_status choose(progress *p, fc_error *err)
         status = fc_oracle_choose(p->cache, &question, &p->chosen, err);
     /* A cell that is open along c gets its `slab` without being asked, and that changes the sum. */
     json_auto_t *implied = json_pack("{s:O*}", "slab", json_object_get(p->chosen, "slab"));
-    return status ? status : fc_plugin_accepts_params(p->job->method, implied, err);
+    return status ? status : fc_plugin_accepts(p->job->method, implied, err);
 }
 
 static fc_status configure(progress *p, const json_t *method, fc_error *err)
@@ -214,7 +214,7 @@ static fc_status change_params(progress *p, json_t *changes, fc_error *err)
     p->asked = asked;
     fc_status status = fc_apply_params(changes, asked, err);
     if (!status)
-        status = fc_plugin_accepts_params(p->job->method, asked, err);
+        status = fc_plugin_accepts(p->job->method, asked, err);
     return status ? status : choose(p, err);
 }
 

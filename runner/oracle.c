@@ -31,9 +31,7 @@ fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver
         status = fc_scene_system(cache, &question->scene, &system, err);
     if (status || !question->sampled)
         return status ? status : fc_driver_load(driver, system, NULL, 0, err);
-    int32_t targets[FC_SAMPLE_SIZE];
-    fc_scene_targets(&question->scene, system->count, targets);
-    return fc_driver_load(driver, system, targets, FC_SAMPLE_SIZE, err);
+    return fc_driver_load(driver, system, question->scene.targets, FC_SAMPLE_SIZE, err);
 }
 
 fc_status fc_oracle_compute(fc_cache *cache, const fc_question *question, fc_driver *driver,
@@ -44,13 +42,11 @@ fc_status fc_oracle_compute(fc_cache *cache, const fc_question *question, fc_dri
         const fc_status status = fc_oracle_open(cache, question, driver, err);
         return status ? status : fc_driver_evaluate(driver, fc_driver_outputs(driver), values, err);
     }
-    int32_t targets[FC_SAMPLE_SIZE];
     fc_sum sum = {driver->method, question->method, driver->precision, .unwanted = driver->unwanted,
                   .device = driver->device};
     const fc_status status = fc_scene_system(cache, &question->scene, &sum.system, err);
     if (!status && question->sampled) {
-        fc_scene_targets(&question->scene, sum.system->count, targets);
-        sum.targets = targets;
+        sum.targets = question->scene.targets;
         sum.target_count = FC_SAMPLE_SIZE;
     }
     return status ? status : question->crew->evaluate(&sum, values, err);
@@ -62,7 +58,6 @@ typedef struct arguments {
     fc_params params;
     fc_setup setup;
     fc_input in;
-    int32_t targets[FC_SAMPLE_SIZE];
 } arguments;
 
 /* The caller releases args->params, also after a failure. */
@@ -84,8 +79,7 @@ static fc_status translate(fc_cache *cache, const fc_question *question, const f
                              .type_names = (const char *const *)system->type_names};
     args->in = fc_system_input(system);
     if (question->sampled) {
-        fc_scene_targets(&question->scene, system->count, args->targets);
-        args->in.targets = args->targets;
+        args->in.targets = question->scene.targets;
         args->in.target_count = FC_SAMPLE_SIZE;
     }
     return FC_OK;

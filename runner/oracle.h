@@ -8,7 +8,7 @@
 typedef struct fc_question {
     fc_scene scene;
     const json_t *method; /* as in a case */
-    bool sampled;         /* only at fc_scene_targets */
+    bool sampled;         /* only at the scene's targets */
     bool on_gpu;          /* where to evaluate, always in double */
     int device;
     unsigned unwanted;   /* outputs */

@@ -76,7 +76,7 @@ fc_status fc_plan_admits(const fc_plan *plan, const fc_job *job, fc_error *err)
                        job->method->name, job->method->backend, fc_precision_names[job->precision]);
     if (job->method->memory == FC_DEVICE && json_object_get(plan->machine, "no_gpu"))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s", fc_get_text(plan->machine, "no_gpu"));
-    return fc_plugin_accepts(job->method, job->point, err);
+    return fc_plugin_accepts(job->method, json_object_get(job->point, "method"), err);
 }
 
 fc_job fc_twin_job(const fc_job *job)

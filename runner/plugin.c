@@ -168,7 +168,7 @@ static bool is_default(const fc_param_spec *spec, const json_t *value)
 }
 
 /* `accuracy` reaches any method through the parameters that it chooses. */
-fc_status fc_plugin_accepts_params(const fc_method *method, const json_t *params, fc_error *err)
+fc_status fc_plugin_accepts(const fc_method *method, const json_t *params, fc_error *err)
 {
     for (const fc_param_spec *const *spec = fc_method_find(method->name, "cpu")->params; *spec;
          spec++) {
@@ -180,9 +180,4 @@ fc_status fc_plugin_accepts_params(const fc_method *method, const json_t *params
                            method->name, name);
     }
     return FC_OK;
-}
-
-fc_status fc_plugin_accepts(const fc_method *method, const json_t *point, fc_error *err)
-{
-    return fc_plugin_accepts_params(method, json_object_get(point, "method"), err);
 }

@@ -15,7 +15,6 @@ const fc_method *fc_plugin_method_at(size_t index);
 
 bool fc_is_plugin(const fc_method *method);
 
-/* FC_ERR_UNSUPPORTED, with the reason, if `params` or the point's method sets a parameter of the
- * twin that the method does not read. */
-fc_status fc_plugin_accepts_params(const fc_method *method, const json_t *params, fc_error *err);
-fc_status fc_plugin_accepts(const fc_method *method, const json_t *point, fc_error *err);
+/* FC_ERR_UNSUPPORTED, with the reason, if `params` sets a parameter of the twin that the method
+ * does not read. */
+fc_status fc_plugin_accepts(const fc_method *method, const json_t *params, fc_error *err);

@@ -9,22 +9,6 @@
 #include "runner/fields.h"
 #include "runner/systems.h"
 
-void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE])
-{
-    for (size_t t = 0; t < FC_SAMPLE_SIZE; t++) {
-        const size_t first = t * count / FC_SAMPLE_SIZE, end = (t + 1) * count / FC_SAMPLE_SIZE;
-        targets[t] = (int32_t)(first + (size_t)(fc_random_at(t) * (double)(end - first)));
-    }
-}
-
-void fc_scene_targets(const fc_scene *scene, size_t count, int32_t targets[FC_SAMPLE_SIZE])
-{
-    if (scene->targets)
-        memcpy(targets, scene->targets, FC_SAMPLE_SIZE * sizeof *targets);
-    else
-        fc_sample_targets(count, targets);
-}
-
 static void move(fc_system *system, double reach, uint64_t step)
 {
     for (size_t i = 0; i < system->count; i++)

@@ -27,9 +27,3 @@ json_t *fc_scene_targets_key(const fc_scene *scene);
 
 fc_status fc_scene_system(fc_cache *cache, const fc_scene *scene, const fc_system **system,
                           fc_error *err);
-
-/* The scene's own FC_SAMPLE_SIZE targets, or else fc_sample_targets. */
-void fc_scene_targets(const fc_scene *scene, size_t count, int32_t targets[FC_SAMPLE_SIZE]);
-
-/* One random particle from each of FC_SAMPLE_SIZE equal runs of indices; always the same ones. */
-void fc_sample_targets(size_t count, int32_t targets[FC_SAMPLE_SIZE]);

@@ -7,12 +7,11 @@ static const char NOT_HERE[] = "it is no property of this force";
 /* Two correct codes may put a particle on the edge of a cell on different sides. */
 static const char *jump_excuse(int property, const json_t *method)
 {
-    const double order = fc_get_number(method, "order");
-    const bool jumps = order == 1 || (order == 2 && fc_text_is(method, "diff", "ad"));
     const bool moves = property == FC_LATTICE_SHIFT || property == FC_MESH_SHIFT ||
                        property == FC_AXES || property == FC_MIRROR || property == FC_REPLICATION ||
                        property == FC_GRADIENT;
-    return jumps && moves ? "at this order the force jumps at the edges of cells" : NULL;
+    return moves && fc_force_jumps(method) ? "at this order the force jumps at the edges of cells"
+                                           : NULL;
 }
 
 static const char *mesh_coulomb_excuse(int property, const json_t *method)

@@ -99,7 +99,11 @@ static fc_status follow_up(batch *b, const fc_job *job, json_t *result, fc_error
     const bool hung = fc_get_number(result, "wall_s") >= options->timeout_s;
     if (!json_object_get(job->point, "seed") || hung || b->shrunk++ >= MOST_SHRUNK)
         return FC_OK;
-    return fc_random_shrink(&b->plan.random, options, job, fails_too, b, result, err);
+    const fc_status status =
+        fc_random_shrink(&b->plan.random, options, job, fails_too, b, result, err);
+    if (fc_is_interrupted()) /* the saved case was not run again */
+        json_object_del(result, "shrunk");
+    return status;
 }
 
 static void show_new_rows(batch *b)
@@ -139,17 +143,18 @@ static fc_status take_reply(void *context, const fc_reply *reply, fc_error *err)
     const size_t j = job_behind(b, reply->index);
     json_auto_t *result = NULL;
     fc_status status = result_of(b, &b->plan.jobs[j], reply, &result, err);
-    if (!status && fc_result_failed(result))
+    /* An interruption may be all that is wrong with this result. One that comes only while a
+     * failure is being shrunk leaves the failure standing. */
+    const bool is_whole = !fc_is_interrupted();
+    if (!status && is_whole && fc_result_failed(result))
         status = follow_up(b, &b->plan.jobs[j], result, err);
-    if (fc_is_interrupted()) /* which may be all that is wrong with this result */
-        return fc_fail(err, FC_ERR_SYSTEM, "the run was interrupted");
-    if (status)
-        return status;
-    json_object_set(result, "job_id", json_array_get(b->ids, j));
-    json_array_set(b->results, j, result);
-    status = fc_checkpoint_is_due(&b->checkpoint) ? save_so_far(b, err) : FC_OK;
-    show_new_rows(b);
-    return status;
+    if (!status && is_whole) {
+        json_object_set(result, "job_id", json_array_get(b->ids, j));
+        json_array_set(b->results, j, result);
+        status = fc_checkpoint_is_due(&b->checkpoint) ? save_so_far(b, err) : FC_OK;
+        show_new_rows(b);
+    }
+    return fc_is_interrupted() ? fc_fail(err, FC_ERR_SYSTEM, "the run was interrupted") : status;
 }
 
 static fc_status answer_in_turn(batch *b, fc_error *err)

@@ -5,5 +5,6 @@ expect:
   forces: file
   energy: file
   virial: file
+  same_parameters: true
   tolerance: 2e-6
   reason: the file's `trust_textbook`; LAMMPS has another influence function and self-force

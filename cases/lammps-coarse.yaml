@@ -6,5 +6,6 @@ sweep:
   - {system.file: data/coulomb/p3m_ik_order4_coarse.xyz, order: 4}
 expect:
   forces: file # the files trust their energy relative to the mesh sum, which `expect` cannot say
+  same_parameters: true
   tolerance: 2e-4
   reason: the files' `trust_textbook`; LAMMPS sums no aliases and keeps the Nyquist planes

@@ -8,4 +8,10 @@ sweep:
   - {system.file: data/coulomb/p3m_ik_order5.xyz, order: 5}
   - {system.file: data/coulomb/p3m_ik_order7.xyz, order: 7}
   - {system.file: data/coulomb/p3m_ik_triclinic.xyz, order: 5, mesh: [27, 30, 32], alpha: 0.75}
-expect: {forces: file, energy: file, virial: file, tolerance: 1e-8, reason: the files' `trust_textbook`}
+expect:
+  forces: file
+  energy: file
+  virial: file
+  same_parameters: true
+  tolerance: 1e-8
+  reason: the files' `trust_textbook`

@@ -69,6 +69,7 @@ fc_status fc_read_expect(fc_node node, json_t **value, fc_error *err)
         {TEXT("coefficients")},
         {.spec = {.name = "convention", .type = FC_PARAM_CHOICE, .choices = fc_convention_names}},
         {.spec = {.name = "each_row", .type = FC_PARAM_BOOLEAN}},
+        {.spec = {.name = "same_parameters", .type = FC_PARAM_BOOLEAN}},
         TOLERANCE,
         REASON,
         {.spec = {0}},

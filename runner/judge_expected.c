@@ -4,6 +4,7 @@
 
 #include "core/status.h"
 #include "runner/fields.h"
+#include "runner/methods.h"
 #include "runner/plugin.h"
 #include "runner/systems.h"
 #include "runner/trial.h"
@@ -103,11 +104,31 @@ static void compare(const fc_trial *trial, const json_t *expect, const fc_values
     }
 }
 
+/* Whether a --set has given the twin other parameters than the case does. */
+static bool is_overridden(const fc_trial *trial)
+{
+    fc_question as_written = trial->question;
+    as_written.scene.rounded = false;
+    as_written.method = fc_get_path(as_written.scene.point, "without_overrides.method");
+    json_auto_t *chosen = NULL;
+    if (!as_written.method || fc_oracle_choose(trial->cache, &as_written, &chosen, NULL))
+        return false;
+    const fc_method *twin = fc_twin_of(chosen);
+    json_auto_t *before = fc_method_share(twin, chosen),
+                *after = fc_method_share(twin, trial->question.method);
+    return !json_equal(before, after);
+}
+
 fc_status fc_judge_expected(const fc_trial *trial, fc_error *err)
 {
     const json_t *point = trial->question.scene.point, *expect = json_object_get(point, "expect");
     if (!expect)
         return FC_OK;
+    if (json_is_true(json_object_get(expect, "same_parameters")) && is_overridden(trial)) {
+        fc_trial_check(trial, "method", "expected answers", (double)NAN, FC_NO_LIMIT,
+                       "they hold for the case's own parameters, which --set has changed");
+        return FC_OK;
+    }
     fc_frame frame;
     fc_values answers;
     fc_status status = fc_system_build(json_object_get(point, "system"), &frame, err);

@@ -92,6 +92,19 @@ Test(exit_status, set_leaves_alone_a_case_without_its_key_and_must_suit_some_poi
     expect_exit(test_program("run", salt, stars, "--set=cutoff=1e9"), 2, "no point is valid");
 }
 
+Test(exit_status, another_mesh_codes_answers_are_expected_only_at_its_parameters)
+{
+    const char *path = test_root_path("cases/lammps-net-charge.yaml");
+    const json_t *same = test_json_of(
+                     test_program("run", path, "--backend=cpu", "--set=diff=ik", "--json"), 0),
+                 *other = test_json_of(
+                     test_program("run", path, "--backend=cpu", "--set=diff=ad", "--json"), 0);
+    cr_expect(json_is_true(json_object_get(
+        test_check_named(test_result_at(same, 0), "rms force vs expected"), "pass")));
+    cr_expect(json_is_null(
+        json_object_get(test_check_named(test_result_at(other, 0), "expected answers"), "pass")));
+}
+
 Test(exit_status, a_case_that_is_bad_in_itself_stops_the_run_and_json_has_what_was_finished)
 {
     test_scratch_file("cut.xyz", "5\nLattice=\"9 0 0 0 9 0 0 0 9\"\n");

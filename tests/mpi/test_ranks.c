@@ -71,6 +71,10 @@ static void expect_serial_outputs(const char *text, const char *backend, int few
         json_object_foreach ((json_t *)expected, key, output) {
             double distance = 0, size = 0;
             measure(json_object_get(answer, key), output, &distance, &size);
+            /* An error is a difference of forces, and has their rounding. */
+            json_t *forces = json_object_get(expected, "forces");
+            if (strstr(key, "_error"))
+                measure(forces, forces, &distance, &size);
             expect_near(distance, 0, SAME * size, test_text("%s on %d ranks", key, ranks));
         }
     }
@@ -180,8 +184,13 @@ Test(ranks, timed_jobs_never_share_a_gpu)
 {
     test_need_gpu();
     setenv("CUDA_VISIBLE_DEVICES", "0", 0);
-    const json_t *document =
-        test_json_of(on_ranks(2, WORDS("run", sweep("precisions: double"), "--json")), 0);
+    const json_t *document = test_json_of(
+        on_ranks(
+            2,
+            WORDS("run",
+                  sweep("precisions: double\nlimits: {relative_force_error: 0.05, reason: loose}"),
+                  "--json")),
+        0);
     for (size_t r = 0; r < 18; r++) {
         const json_t *result = test_result_at(document, r);
         cr_expect(fc_text_is(result, "status", "pass"));

@@ -35,7 +35,7 @@ void context_alloc_sort_space(Context *context)
 {
     const size_t capacity = context->capacity;
     if (!context->sort.d_sites)
-        context->sort = {context_alloc(context, capacity + SPARE_SITES, 4 * sizeof(real)),
+        context->sort = {context_alloc(context, capacity, 4 * sizeof(real)),
                          FC_ALLOC(context, int, capacity)};
 }
 

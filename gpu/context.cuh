@@ -10,17 +10,14 @@ namespace FC_PRECISION
 /* Bad data that kernels may meet. Each flag holds 1 + a particle's index, or 0. */
 enum Fault { FAULT_NOT_FINITE, FAULT_TYPE, FAULT_TARGET, FAULT_PARTNER, FAULT_COINCIDENT, FAULTS };
 
-/* Batched loads may read this far past the last site. */
-constexpr int SPARE_SITES = 7;
-
-/* Room to sort the particles into. The mesh and the real-space part use it one after the other. */
+/* Room for a mesh to sort the particles into. */
 struct SortSpace {
     void *d_sites; /* four reals each */
     int *d_rank;   /* by particle: its rank in its bin, and later perhaps its site */
 };
 
 struct Context {
-    static constexpr int MOST_ALLOCATIONS = 32;
+    static constexpr int MOST_ALLOCATIONS = 48;
 
     cudaStream_t stream;
     int capacity;

@@ -32,6 +32,14 @@ FC_INLINE void add_tally(Tally *sum, const Tally &tally)
         sum->virial[n] += tally.virial[n];
 }
 
+FC_INLINE Tally scaled(Tally tally, double factor)
+{
+    tally.energy *= factor;
+    for (double &component : tally.virial)
+        component *= factor;
+    return tally;
+}
+
 /* Writes all nine numbers, unless `virial` is NULL. */
 FC_INLINE void write_virial(const Tally &tally, double factor, double *virial)
 {

@@ -24,66 +24,65 @@ static fc_lattice upright_lattice(const fc_box &box)
     return fc_lattice_of(&upright);
 }
 
-/* Columns are half the cutoff wide, where range set-up and wasted pairs balance, but narrow enough
- * to hold work for many lanes, and not so narrow that most are empty. Cells are a quarter of that.
- */
-static void divide_space(Columns *columns, int most_cells)
+/* A column two spacings wide makes clusters about as tall as wide. A little wider is better, if
+ * a whole number of columns then spans the cutoff. A cell holds about one particle. */
+static void divide_space(Columns *columns, const CellList &cells)
 {
     const fc_lattice &lattice = columns->lattice;
-    const double spacing = cbrt(lattice.volume / most_cells);
-    const double width = std::clamp(columns->cutoff / 2, spacing, 4 * spacing);
-    double room = most_cells;
+    const double compact = 2 * cbrt(lattice.volume / cells.most_cells);
+    const double spanning = fmax(rint(columns->cutoff / compact - 0.1), 1);
+    const double width = fmax(columns->cutoff / spanning, compact);
+    int room = cells.most_columns;
     for (int a = 0; a < 2; a++) {
-        columns->count[a] = (int)std::clamp(lattice.width[a] / width, 1.0, room);
-        room = floor(room / columns->count[a]);
+        columns->count[a] = (int)std::clamp(lattice.width[a] / width, 1.0, (double)room);
+        room /= columns->count[a];
         const double gap = lattice.width[a] / columns->count[a];
-        columns->gap[a] = (real)gap;
-        columns->reach[a] = (int)(columns->cutoff / gap) + 1;
+        /* Halfway to where pairs stop counting, so that rounding cannot add a column. */
+        columns->reach[a] = (int)ceil(pow(FC_CUTOFF_SHRINK, 0.25) * columns->cutoff / gap);
     }
-    columns->count[2] = (int)std::clamp(4 * columns->height / width, 1.0, room);
-    columns->cells_per_length = (real)(columns->count[2] / columns->height);
+    room = cells.most_cells / (columns->count[0] * columns->count[1]);
+    columns->count[2] = (int)std::clamp(32 * fc_norm(lattice.cell[2]) / width, 1.0, (double)room);
     columns->cell_levels = std::numeric_limits<Level>::max() / columns->count[2];
 }
 
-static PairScales scales_of(const Columns &columns)
+static void set_lengths(Columns *columns)
 {
-    const double extent =
-        columns.cutoff + columns.gap[0] + columns.gap[1] + columns.height / columns.count[2];
-    const double rounding = 4 * (std::numeric_limits<real>::epsilon() * extent +
-                                 columns.height * fmax(1 / WORD_RANGE, 0x1p-52));
-    const double near = fmin(columns.cutoff, columns.shortest) / 16;
-    /* In a sparse or very long box a float cannot place a site well enough for any pair. */
-    const bool too_rough = rounding > 2e-6 * columns.cutoff;
-    const double inner = too_rough ? 0 : FC_CUTOFF_SHRINK * columns.cutoff - rounding,
-                 outer = columns.cutoff + rounding;
-    return {(real)(near * near), (real)(inner * inner), (real)(outer * outer), (real)columns.alpha,
-            (real)(columns.height / WORD_RANGE)};
+    const fc_lattice &lattice = columns->lattice;
+    const double height = columns->height = fc_norm(lattice.cell[2]) / columns->cutoff;
+    double extent = 1 + height / columns->count[2];
+    for (int a = 0; a < 2; a++) {
+        double step[2];
+        for (int i = 0; i < 2; i++) {
+            step[i] = dot(columns->axes[i], lattice.cell[a]) / columns->count[a] / columns->cutoff;
+            columns->step[a][i] = (real)step[i];
+        }
+        extent += hypot(step[0], step[1]);
+    }
+    columns->level_height = (real)(height / WORD_RANGE);
+    columns->cells_per_length = (real)(columns->count[2] / height);
+    columns->rounding = (real)(4 * (std::numeric_limits<real>::epsilon() * extent +
+                                    height * fmax(1 / WORD_RANGE, 0x1p-52)));
+    columns->home2 = (real)pow(columns->shortest / columns->cutoff / 2, 2);
 }
 
-static Columns columns_of(const fc_coulomb_params &params, int most_cells)
+static Columns columns_of(const fc_coulomb_params &params, const CellList &cells)
 {
     Columns columns = {};
     const fc_lattice &lattice = columns.lattice = upright_lattice(params.box);
     columns.alpha = params.alpha;
     columns.cutoff = params.cutoff;
-    columns.height = fc_norm(lattice.cell[2]);
+    columns.per_cutoff = 1 / params.cutoff;
+    columns.per_height = 1 / fc_norm(lattice.cell[2]);
     columns.shortest = fmin(fc_norm(lattice.cell[0]), fc_norm(lattice.cell[1]));
     for (int i = 0; i < 3; i++) {
         columns.axes[1][i] = lattice.dual[1][i] * lattice.width[1];
-        columns.axes[2][i] = lattice.cell[2][i] / columns.height;
+        columns.axes[2][i] = lattice.cell[2][i] * columns.per_height;
     }
     fc_cross(columns.axes[1], columns.axes[2], columns.axes[0]);
-
-    divide_space(&columns, most_cells);
-    for (int a = 0; a < 2; a++) {
-        columns.rise[a] = dot(columns.axes[2], lattice.cell[a]) / columns.height;
-        for (int i = 0; i < 2; i++)
-            columns.step[a][i] = (real)(dot(columns.axes[i], lattice.cell[a]) / columns.count[a]);
-    }
-    const double cosine =
-        dot(lattice.dual[0], lattice.dual[1]) * lattice.width[0] * lattice.width[1];
-    columns.squareness = (real)(1 / (1 + fabs(cosine)));
-    columns.scales = scales_of(columns);
+    for (int a = 0; a < 2; a++)
+        columns.rise[a] = dot(columns.axes[2], lattice.cell[a]) * columns.per_height;
+    divide_space(&columns, cells);
+    set_lengths(&columns);
     return columns;
 }
 
@@ -93,6 +92,8 @@ static __device__ __forceinline__ int cell_of(const Columns &columns, const Colu
            cell_in_column(place.site.level, columns.count[2]);
 }
 
+/* Mapping of the three kernels of this counting sort: one thread per particle. Traffic: each reads
+ * the particle, and makes one scattered atomic or up to two scattered writes, which bound it. */
 static __global__ void count_cells_kernel(CellList cells, Particles particles)
 {
     const int i = thread_index();
@@ -100,16 +101,16 @@ static __global__ void count_cells_kernel(CellList cells, Particles particles)
         return;
     const Particle particle = load_particle(particles, i);
     const int cell = cell_of(*cells.d_columns, column_place(*cells.d_columns, particle));
-    cells.sort.d_rank[i] = particle.charge == 0 ? -1 : atomicAdd(&cells.d_first[cell], 1);
+    cells.d_rank[i] = particle.charge == 0 ? -1 : atomicAdd(&cells.d_first[cell], 1);
 }
 
 static __global__ void list_members_kernel(CellList cells, Particles particles)
 {
     const int i = thread_index();
-    if (i >= particles.count || cells.sort.d_rank[i] < 0)
+    if (i >= particles.count || cells.d_rank[i] < 0)
         return;
     const ColumnPlace place = column_place(*cells.d_columns, fetch_particle(particles, i));
-    cells.d_members[cells.d_first[cell_of(*cells.d_columns, place)] + cells.sort.d_rank[i]] = i;
+    cells.d_members[cells.d_first[cell_of(*cells.d_columns, place)] + cells.d_rank[i]] = i;
 }
 
 /* An order that depends on the particles alone, but for exact twins, which are interchangeable. */
@@ -121,10 +122,24 @@ static __device__ bool precedes(const Particle &a, int a_index, const Particle &
     return a.charge != b.charge ? a.charge < b.charge : a_index < b_index;
 }
 
+/* A column's clusters are numbered from its first site / CLUSTER + its own number, which leaves
+ * room for them all without a second scan. */
+static __device__ __forceinline__ void open_cluster(const CellList &cells, const ColumnPlace &place,
+                                                    int site)
+{
+    const Columns &columns = *cells.d_columns;
+    const int column = place.column[0] * columns.count[1] + place.column[1];
+    const int first = cells.d_first[column * columns.count[2]];
+    const int end = cells.d_first[(column + 1) * columns.count[2]];
+    if ((site - first) % CLUSTER == 0)
+        cells.d_clusters[site / CLUSTER + column] = {
+            site, min(end - site, CLUSTER), {place.column[0], place.column[1]}};
+}
+
 static __global__ void fill_cells_kernel(CellList cells, Particles particles)
 {
     const int i = thread_index();
-    if (i >= particles.count || cells.sort.d_rank[i] < 0)
+    if (i >= particles.count || cells.d_rank[i] < 0)
         return;
     const Particle particle = fetch_particle(particles, i);
     const ColumnPlace place = column_place(*cells.d_columns, particle);
@@ -135,33 +150,49 @@ static __global__ void fill_cells_kernel(CellList cells, Particles particles)
             slot += precedes(fetch_particle(particles, cells.d_members[m]), cells.d_members[m],
                              particle, i);
     } else {
-        slot += cells.sort.d_rank[i];
+        slot += cells.d_rank[i];
     }
-    ((ColumnSite *)cells.sort.d_sites)[slot] = place.site;
+    open_cluster(cells, place, slot);
+    cells.d_sites[slot] = place.site;
     cells.d_index[slot] = i;
-    cells.sort.d_rank[i] = slot;
+    cells.d_rank[i] = slot;
+}
+
+/* The clusters and the cells lie together, so that one call clears both. */
+static size_t cleared_bytes(const CellList &cells)
+{
+    return most_clusters(cells, cells.most_cells) * sizeof(Cluster) +
+           (cells.most_cells + 1) * sizeof(int);
 }
 
 CellList cell_list_alloc(Context *context, bool deterministic)
 {
     CellList cells = {};
     cells.most_cells = std::max(context->capacity, 1);
+    /* A cube has the most columns: a quarter of its particles to the power 2/3. */
+    cells.most_columns = (int)ceil(pow(cells.most_cells, 2.0 / 3) / 3);
     cells.d_columns = FC_ALLOC(context, Columns, 1);
-    cells.d_first = FC_ALLOC(context, int, cells.most_cells + 1);
+    cells.d_sites = FC_ALLOC(context, ColumnSite, context->capacity + PASS);
+    cells.d_clusters = (Cluster *)context_alloc(context, cleared_bytes(cells), 1);
+    if (cells.d_clusters)
+        cells.d_first = (int *)(cells.d_clusters + most_clusters(cells, cells.most_cells));
     cells.d_index = FC_ALLOC(context, int, context->capacity);
+    cells.d_rank = FC_ALLOC(context, int, context->capacity);
     cells.d_members = FC_ALLOC(context, int, deterministic ? context->capacity : 0);
     context_note(context,
                  cub::DeviceScan::ExclusiveSum(nullptr, cells.scan_bytes, cells.d_first,
                                                cells.most_cells + 1),
                  "to size a scan");
     cells.d_scan_space = context_alloc(context, cells.scan_bytes, 1);
-    cells.sort = context->sort;
     return cells;
 }
 
-void cell_list_set(const CellList &cells, const fc_coulomb_params &params, cudaStream_t stream)
+void cell_list_set(const CellList &cells, const fc_coulomb_params &params, const LawChoice &laws,
+                   cudaStream_t stream)
 {
-    upload(cells.d_columns, columns_of(params, cells.most_cells), stream);
+    Columns columns = columns_of(params, cells);
+    columns.laws = laws;
+    upload(cells.d_columns, columns, stream);
 }
 
 fc_status cell_list_build(const CellList &cells, const Evaluation &evaluation, fc_error *err)
@@ -169,7 +200,7 @@ fc_status cell_list_build(const CellList &cells, const Evaluation &evaluation, f
     const Particles &particles = evaluation.particles;
     cudaStream_t stream = evaluation.stream;
     const int blocks = blocks_for(particles.count);
-    cudaMemsetAsync(cells.d_first, 0, (cells.most_cells + 1) * sizeof(int), stream);
+    cudaMemsetAsync(cells.d_clusters, 0, cleared_bytes(cells), stream);
     count_cells_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(cells, particles);
     size_t scan_bytes = cells.scan_bytes;
     const cudaError_t code = cub::DeviceScan::ExclusiveSum(

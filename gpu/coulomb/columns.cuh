@@ -2,68 +2,84 @@
  *
  * Space is turned so that z lies along one vector, c, of the reduced lattice, and is cut into
  * columns along it, each a stack of thin cells. Sorted by cell, the neighbours that a particle has
- * in one column are one contiguous range, which is trimmed to the sphere of the cutoff. */
+ * in one column are one contiguous range, and consecutive sites make compact clusters. */
 #pragma once
 
 #include "core/box.h"
 #include "gpu/coulomb/evaluation.cuh"
+#include "gpu/coulomb/pair_laws.cuh"
 
 namespace FC_PRECISION
 {
+
+/* The sites in a cluster, and the lanes that serve it. Each lane keeps sums for them all. */
+constexpr int CLUSTER = FC_SINGLE_BUILD ? 8 : 4;
+
+/* A cluster's lanes load this many sites at a time, and so may read that far past the last. */
+constexpr int PASS = FC_SINGLE_BUILD ? 48 : 16;
 
 /* Height as a fraction of |c|, in fixed point: unlike a float it is as fine at the far end of a
  * long box as at the near end, and it wraps by itself. */
 using Level = Word;
 
 struct alignas(16) ColumnSite {
-    real x, y; /* from the column's corner */
+    real x, y; /* from the column's corner, in cutoffs */
     Level level;
     real charge;
 };
 
-/* The sites' rounded coordinates serve pairs with near2 <= r^2 <= inner2. Closer pairs have forces
- * large enough to magnify the rounding, and up to outer2 it could move a pair across the cutoff. */
-struct PairScales {
-    real near2, inner2, outer2;
-    real alpha, level_height;
+/* Consecutive sites of one column. */
+struct alignas(16) Cluster {
+    int first, count;
+    int column[2];
 };
 
-/* All that depends on the box. It lives in device memory, so graphs outlive a change of box. */
+/* All that depends on the box and the parameters. It lives in device memory, so graphs outlive a
+ * change of them. */
 struct Columns {
     fc_lattice lattice; /* reduced, in the caller's frame */
     double axes[3][3];  /* x, y and z in the caller's frame */
-    double height;      /* |c| */
     double shortest;    /* lattice vector */
-    double rise[2];     /* z of a and of b, over the height */
-    double alpha, cutoff;
+    double rise[2];     /* z of a and of b, over |c| */
+    double alpha, cutoff, per_cutoff, per_height;
     int count[3];      /* columns along a and b; cells in a column */
     int reach[2];      /* columns within the cutoff, each way */
     Level cell_levels; /* in a cell, rounded down */
-    real step[2][2];   /* x and y from a column to the next along a, and along b */
-    real gap[2];       /* between a column's opposite faces */
-    real cells_per_length;
-    real squareness; /* distance^2 >= squareness (gap_a^2 + gap_b^2) in skewed columns */
-    PairScales scales;
+
+    /* From here on lengths are in cutoffs. */
+    double height;   /* |c| */
+    real step[2][2]; /* x and y from a column to the next along a, and along b */
+    real level_height, cells_per_length;
+    real rounding; /* the most by which sites misjudge a distance */
+    real home2;    /* a site's other images lie well beyond the root of this */
+    LawChoice laws;
 };
 
 struct CellList {
     Columns *d_columns;
-    int *d_first; /* each cell's first site; from the last cell on, the number of sites */
-    int most_cells;
+    int most_cells, most_columns;
+    Cluster *d_clusters; /* by column, with an empty one between some columns */
+    int *d_first;        /* each cell's first site; from the last cell on, the number of sites */
+    ColumnSite *d_sites;
     int *d_index;   /* the particle that each site stands for */
+    int *d_rank;    /* each particle's site, or -1 if it has no charge */
     int *d_members; /* deterministic only */
     void *d_scan_space;
     size_t scan_bytes;
-    SortSpace sort; /* d_rank ends as each particle's site, or -1 */
 };
 
 CellList cell_list_alloc(Context *context, bool deterministic);
-void cell_list_set(const CellList &cells, const fc_coulomb_params &params, cudaStream_t stream);
+void cell_list_set(const CellList &cells, const fc_coulomb_params &params, const LawChoice &laws,
+                   cudaStream_t stream);
 fc_status cell_list_build(const CellList &cells, const Evaluation &evaluation, fc_error *err);
+
+FC_INLINE int most_clusters(const CellList &cells, int particles)
+{
+    return particles / CLUSTER + cells.most_columns;
+}
 
 struct ColumnPlace {
     int column[2];
-    real within[2]; /* fraction of the column along a and b */
     ColumnSite site;
 };
 
@@ -88,14 +104,13 @@ __device__ __forceinline__ ColumnPlace column_place(const Columns &columns,
     double r[3], within[2];
     for (int i = 0; i < 3; i++)
         r[i] = (double)particle.position[i] - columns.lattice.origin[i];
-    double turns = dot(columns.axes[2], r) / columns.height;
+    double turns = dot(columns.axes[2], r) * columns.per_height;
     ColumnPlace place = {};
     for (int a = 0; a < 2; a++) {
         const double fraction = dot(columns.lattice.dual[a], r), image = floor(fraction);
         const double coordinate = (fraction - image) * columns.count[a];
         place.column[a] = min((int)fmax(coordinate, 0.0), columns.count[a] - 1);
         within[a] = coordinate - place.column[a];
-        place.within[a] = (real)within[a];
         turns -= image * columns.rise[a];
     }
     place.site = {(real)(within[0] * columns.step[0][0] + within[1] * columns.step[1][0]),

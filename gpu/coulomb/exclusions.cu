@@ -1,24 +1,24 @@
 /* Excluded pairs, in double: they are few, and may be as close as they like. */
 #include <climits>
 
-#include "gpu/coulomb/pair_laws.cuh"
 #include "gpu/coulomb/real_space.cuh"
 
 namespace FC_PRECISION
 {
 
+/* Per unit charge of the particle, and with the whole of each pair. */
 struct Interaction {
     double force[3];
-    Tally tally; /* this particle's half of each pair */
+    Tally tally;
 };
 
-static __device__ void add_pair(Interaction *sum, Pair<double> pair, double charges,
+static __device__ void add_pair(Interaction *sum, Pair<double> pair, double charge,
                                 const double d[3])
 {
     for (int axis = 0; axis < 3; axis++)
-        sum->force[axis] += charges * pair.push * d[axis];
-    sum->tally.energy += charges * pair.energy / 2;
-    add_virial(&sum->tally, 0, charges * pair.push / 2, d);
+        sum->force[axis] += charge * pair.push * d[axis];
+    sum->tally.energy += charge * pair.energy;
+    add_virial(&sum->tally, 0, charge * pair.push, d);
 }
 
 static __device__ void move_to_nearest_image(const Columns &columns, double d[3])
@@ -45,12 +45,8 @@ static __device__ void move_to_nearest_image(const Columns &columns, double d[3]
 }
 
 static __device__ void add_farther_images(const Columns &columns, const double nearest[3],
-                                          double charges, Interaction *sum)
+                                          double charge, Interaction *sum)
 {
-    const double span = columns.cutoff + sqrt(dot(nearest, nearest));
-    const bool overflowed = !(span < columns.cutoff + 3 * columns.height);
-    if (span < columns.shortest || overflowed)
-        return;
     int reach[3];
     for (int a = 0; a < 3; a++)
         reach[a] = (int)(columns.cutoff / columns.lattice.width[a] +
@@ -63,22 +59,62 @@ static __device__ void add_farther_images(const Columns &columns, const double n
                 shift_by_cells(columns.lattice, cells, d);
                 const double r2 = dot(d, d);
                 if ((a | b | c) && r2 < FC_CUTOFF_SHRINK * columns.cutoff * columns.cutoff)
-                    add_pair(sum, screened_pair(columns.alpha, r2), charges, d);
+                    add_pair(sum, screened_pair(columns.alpha, r2), charge, d);
             }
+}
+
+struct PartnerSums {
+    Interaction nearest, farther;
+    double reach2;
+    Partners partners;
+};
+
+/* A partner's nearest image gives scale / r - erf(alpha r) / r. */
+static __device__ __forceinline__ void add_partner(const Columns &columns,
+                                                   const Particles &particles, int i,
+                                                   const Particle &own, const Particle &partner,
+                                                   double scale, PartnerSums *sums)
+{
+    double d[3];
+    separation(own, partner, d);
+    move_to_nearest_image(columns, d);
+    const double r2 = dot(d, d);
+    Pair<double> pair = excluded_pair(columns.alpha, r2);
+    if (scale != 0 && r2 == 0)
+        raise_fault(particles, FAULT_COINCIDENT, i);
+    else if (scale != 0)
+        pair = {pair.energy + scale * rsqrt(r2), pair.push + scale * rsqrt(r2) / r2};
+    add_pair(&sums->nearest, pair, partner.charge, d);
+
+    const double cutoff2 = columns.cutoff * columns.cutoff;
+    const double alone = columns.shortest - columns.cutoff; /* up to here no other image counts */
+    if (!(r2 < cutoff2))
+        return;
+    const bool has_others = alone <= 0 || r2 >= alone * alone;
+    sums->reach2 = fmax(sums->reach2, has_others ? cutoff2 : r2);
+    if (has_others)
+        add_farther_images(columns, d, partner.charge, &sums->farther);
+}
+
+static __device__ bool is_valid_partner(const Particles &particles, int i, int j)
+{
+    const bool valid = (unsigned)j < (unsigned)particles.count && j != i;
+    if (!valid)
+        raise_fault(particles, FAULT_PARTNER, i);
+    return valid;
 }
 
 /* The entry whose partner has the lowest site after `*site`, or -1. Going by site, not by the
  * caller's list, keeps the bits the same for every order of the input. */
-static __device__ int next_entry(const CellList &cells, const Particles &particles,
-                                 const Exclusions &exclusions, int i, int *site)
+static __device__ int next_by_site(const CellList &cells, const Particles &particles,
+                                   const Exclusions &exclusions, int i, int *site)
 {
     int entry = -1, lowest = INT_MAX;
     for (int e = exclusions.d_start[i]; e < exclusions.d_start[i + 1]; e++) {
         const int j = exclusions.d_partner[e];
-        if ((unsigned)j >= (unsigned)particles.count || j == i) {
-            raise_fault(particles, FAULT_PARTNER, i);
-        } else if (cells.sort.d_rank[j] > *site && cells.sort.d_rank[j] < lowest) {
-            lowest = cells.sort.d_rank[j];
+        const int other = is_valid_partner(particles, i, j) ? cells.d_rank[j] : -1;
+        if (other > *site && other < lowest) {
+            lowest = other;
             entry = e;
         }
     }
@@ -86,55 +122,83 @@ static __device__ int next_entry(const CellList &cells, const Particles &particl
     return entry;
 }
 
-/* A partner's nearest image gives scale / r - erf(alpha r) / r. Its other images belong to the real
- * term, and so to a second set of tallies. Mapping: one thread per sorted particle. */
-static __global__ void __launch_bounds__(TALLY_BLOCK)
-    exclusions_kernel(CellList cells, Particles particles, Exclusions exclusions, Results results,
-                      Tally *d_by_block)
+static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &space,
+                                                           const Particles &particles,
+                                                           const Exclusions &exclusions, int i)
 {
-    const Columns &columns = *cells.d_columns;
-    const Target target = target_of(cells, particles, thread_index());
-    const int i = target.particle;
-    Interaction nearest = {}, farther = {};
-    for (int site = -1; i >= 0;) {
-        const int e = next_entry(cells, particles, exclusions, i, &site);
-        if (e < 0)
-            break;
-        const Particle own = fetch_particle(particles, i);
-        const Particle partner = fetch_particle(particles, exclusions.d_partner[e]);
-        const double charges = (double)own.charge * partner.charge;
-        double d[3];
-        separation(own, partner, d);
-        move_to_nearest_image(columns, d);
-        const double r2 = dot(d, d), scale = exclusions.d_scale ? exclusions.d_scale[e] : 0;
-        add_pair(&nearest, excluded_pair(columns.alpha, r2), charges, d);
-        if (scale != 0 && r2 == 0)
-            raise_fault(particles, FAULT_COINCIDENT, i);
-        else if (scale != 0)
-            add_pair(&nearest, {rsqrt(r2), rsqrt(r2) / r2}, scale * charges, d);
-        add_farther_images(columns, d, charges, &farther);
+    const Particle own = fetch_particle(particles, i);
+    const int first = exclusions.d_start[i], count = exclusions.d_start[i + 1] - first;
+    PartnerSums sums = {};
+    for (int &site : sums.partners.site)
+        site = Partners::NONE;
+    for (int n = 0, last_site = -1; n < count; n++) {
+        const int e = space.deterministic
+                          ? next_by_site(space.cells, particles, exclusions, i, &last_site)
+                          : first + n;
+        if (e < 0 || !is_valid_partner(particles, i, exclusions.d_partner[e]))
+            continue;
+        const int j = exclusions.d_partner[e], site = space.cells.d_rank[j];
+        const double scale = exclusions.d_scale ? exclusions.d_scale[e] : 0;
+        const Particle partner = fetch_particle(particles, j);
+        if (partner.charge != 0 && is_finite(partner))
+            add_partner(*space.cells.d_columns, particles, i, own, partner, scale, &sums);
+        for (int k = 0; k < Partners::FEW; k++)
+            sums.partners.site[k] = k == n ? site : sums.partners.site[k];
     }
+    if (count > Partners::FEW)
+        sums.partners.site[0] = Partners::MANY;
+    return sums;
+}
+
+/* The farther images belong to the real term, and so to a second set of tallies.
+ * CPU twin: fc_real_add. Mapping: one thread per target; in the caller's order, in which partners
+ * lie together, unless the totals must not depend on it.
+ * Traffic: the particle and each partner are read, and eight words scattered. Latency bounds it. */
+template <bool TOTALS>
+static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS ? 4 : 6)
+    exclusions_kernel(RealSpace space, Particles particles, Exclusions exclusions)
+{
+    const Columns &columns = *space.cells.d_columns;
+    int place = thread_index(), i = -1;
+    if (space.deterministic || particles.d_targets) {
+        i = summed_particle(space.cells, particles, place);
+    } else if (place < particles.count) {
+        place = space.cells.d_rank[place];
+        i = place < 0 ? -1 : thread_index();
+    }
+    PartnerSums sums = {};
     if (i >= 0) {
-        double force[3];
-        for (int axis = 0; axis < 3; axis++)
-            force[axis] = nearest.force[axis] + farther.force[axis];
-        add_to_row(results, target.row, force, nearest.tally.energy + farther.tally.energy);
+        sums = sum_partners(space, particles, exclusions, i);
+        Field field = {};
+        for (int a = 0; a < 3; a++)
+            field.v[a] = (real)(columns.cutoff * columns.cutoff *
+                                (dot(columns.axes[a], sums.nearest.force) +
+                                 dot(columns.axes[a], sums.farther.force)));
+        field.potential =
+            (real)(columns.cutoff * (sums.nearest.tally.energy + sums.farther.tally.energy));
+        space.d_fields[place] = field;
+        sums.partners.reach =
+            __fsqrt_ru(__double2float_ru(sums.reach2 * columns.per_cutoff * columns.per_cutoff));
+        space.d_partners[place] = sums.partners;
     }
-    if (d_by_block) {
-        store_block_tally(nearest.tally, d_by_block);
-        store_block_tally(farther.tally, d_by_block + gridDim.x);
+    if (TOTALS) {
+        const double share = i < 0 ? 0 : fetch_particle(particles, i).charge / 2;
+        store_block_tally(scaled(sums.nearest.tally, share), space.d_by_block);
+        store_block_tally(scaled(sums.farther.tally, share), space.d_by_block + gridDim.x);
     }
 }
 
-void exclusions_add(const CellList &cells, const Evaluation &evaluation)
+void exclusions_set(const RealSpace &space, const Evaluation &evaluation)
 {
     const int blocks = blocks_for(evaluation.particles.target_count, TALLY_BLOCK);
-    exclusions_kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(
-        cells, evaluation.particles, exclusions_of(evaluation.in), evaluation.results,
-        evaluation.wants_totals ? evaluation.totals.d_by_block : nullptr);
+    const auto kernel =
+        evaluation.wants_totals ? exclusions_kernel<true> : exclusions_kernel<false>;
+    kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(space, evaluation.particles,
+                                                          exclusions_of(evaluation.in));
     if (evaluation.wants_totals) {
-        totals_collect(evaluation.totals, FC_TERM_EXCLUDED, blocks, evaluation.stream, 0);
-        totals_collect(evaluation.totals, FC_TERM_REAL, blocks, evaluation.stream, 1);
+        const Totals totals = {space.d_by_block, evaluation.totals.d_by_term};
+        totals_collect(totals, FC_TERM_EXCLUDED, blocks, evaluation.stream, 0);
+        totals_collect(totals, FC_TERM_REAL, blocks, evaluation.stream, 1);
     }
 }
 

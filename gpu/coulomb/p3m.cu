@@ -2,20 +2,10 @@
 
 #include <algorithm>
 
-#include "gpu/coulomb/influence.cuh"
-
 #include "gpu/solver.cuh"
 
 namespace FC_PRECISION
 {
-
-/* Mapping: one thread per mode, in double whatever the precision. */
-static __global__ void influence_kernel(Influence influence, real *__restrict__ d_influence)
-{
-    const int offset = thread_index();
-    if (offset < influence.grid.modes)
-        d_influence[offset] = (real)influence_at(influence, mode_of(influence.grid, offset));
-}
 
 /* potential(k) = G(k) density(k) / V. Mapping: one thread per mode.
  * Traffic: three reals read and two written (ik: six), so judge it against memory bandwidth. */
@@ -54,28 +44,27 @@ static __global__ void tally_modes_kernel(Spectra spectra, const real *__restric
 void p3m_init(P3m *p3m, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)
 {
     mesh_init(&p3m->mesh, context, shape, tuning);
-    p3m->d_influence = FC_ALLOC(context, real, p3m->mesh.grid.modes);
+    p3m->influence = influence_alloc(context, p3m->mesh.grid);
+    if (shape.diff == FC_DIFF_AD)
+        mesh_init_self_force(&p3m->mesh);
 }
 
-fc_status p3m_set(P3m *p3m, const fc_coulomb_params &params, fc_error *err)
+void p3m_set(P3m *p3m, const fc_coulomb_params &params)
 {
     const Mesh &mesh = p3m->mesh;
     p3m->alpha = params.alpha;
     mesh_set_box(mesh, params.box);
-    influence_kernel<<<blocks_for(mesh.grid.modes), PLAIN_BLOCK, 0, mesh.context->stream>>>(
-        influence_of(mesh.grid, params), p3m->d_influence);
-    if (mesh.diff != FC_DIFF_AD)
-        return FC_OK;
-    if (!params.spme)
-        return mesh_remove_self_force(mesh, p3m->d_influence, err);
-    mesh_keep_self_force(mesh);
-    return FC_OK;
+    influence_set(&p3m->influence, mesh.grid, params, mesh.context->stream);
+    if (mesh.diff == FC_DIFF_AD && params.spme)
+        mesh_keep_self_force(mesh);
+    else if (mesh.diff == FC_DIFF_AD)
+        mesh_remove_self_force(mesh, p3m->influence.d_values);
 }
 
 static void convolve(const P3m &p3m, const Spectra &spectra)
 {
     convolve_kernel<<<blocks_for(spectra.grid.modes), PLAIN_BLOCK, 0, p3m.mesh.context->stream>>>(
-        spectra, p3m.d_influence);
+        spectra, p3m.influence.d_values);
 }
 
 fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *err)
@@ -90,7 +79,7 @@ fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *e
     if (evaluation.wants_totals) {
         const int blocks = std::min(blocks_for(mesh.grid.modes), TALLY_BLOCKS / 4);
         tally_modes_kernel<<<blocks, PLAIN_BLOCK, 0, evaluation.stream>>>(
-            spectra, p3m.d_influence, p3m.alpha, evaluation.totals.d_by_block);
+            spectra, p3m.influence.d_values, p3m.alpha, evaluation.totals.d_by_block);
         totals_collect(evaluation.totals, FC_TERM_FOURIER, blocks, evaluation.stream);
     }
     if (results.d_forces || results.d_energies)
@@ -106,7 +95,7 @@ fc_status p3m_inspect(const P3m &p3m, const fc_input *in, fc_p3m_intermediate in
     if (!values)
         return FC_OK;
     if (intermediate == FC_P3M_INFLUENCE)
-        return download(*mesh.context, p3m.d_influence, *count, values, err);
+        return download(*mesh.context, p3m.influence.d_values, *count, values, err);
 
     fc_status status = mesh_transform_particles(mesh, in, particles_of(in, *mesh.context), {}, err);
     if (!status && intermediate == FC_P3M_POTENTIAL) {

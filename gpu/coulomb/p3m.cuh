@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/coulomb/evaluation.cuh"
+#include "gpu/coulomb/influence.cuh"
 #include "gpu/mesh/engine.cuh"
 
 namespace FC_PRECISION
@@ -9,7 +10,7 @@ namespace FC_PRECISION
 
 struct P3m {
     Mesh mesh;
-    real *d_influence; /* G(k) / V */
+    Influence influence;
     double alpha;
 };
 
@@ -17,7 +18,7 @@ struct P3m {
 void p3m_init(P3m *p3m, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning);
 
 /* Recomputes the influence function, in stream order. */
-fc_status p3m_set(P3m *p3m, const fc_coulomb_params &params, fc_error *err);
+void p3m_set(P3m *p3m, const fc_coulomb_params &params);
 
 /* Writes every row of the results. */
 fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *err);

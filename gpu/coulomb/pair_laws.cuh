@@ -1,6 +1,8 @@
 /* How two unit charges interact in the real-space part. */
 #pragma once
 
+#include <cfloat>
+
 #include "gpu/real.cuh"
 
 namespace FC_PRECISION
@@ -67,12 +69,68 @@ FC_INLINE Pair<double> excluded_pair(double alpha, double r2)
     }
     Pair<double> pair = {};
     double term = -M_2_SQRTPI * alpha;
+    FC_UNROLL
     for (int n = 0; n < 13; n++) {
-        pair.energy += term / (2 * n + 1);
-        pair.push += 2 * alpha * alpha * term / (2 * n + 3);
-        term *= -x2 / (n + 1);
+        pair.energy += term * (1.0 / (2 * n + 1));
+        pair.push += term * (2.0 / (2 * n + 3));
+        term *= x2 * (-1.0 / (n + 1));
     }
-    return pair;
+    return {pair.energy, alpha * alpha * pair.push};
 }
+
+/* The pair kernel knows a law only through pair_of, with lengths in cutoffs. */
+struct ScreenedLaw {
+    real alpha;
+};
+
+__device__ __forceinline__ Pair<real> pair_of(const ScreenedLaw &law, real r2)
+{
+    return screened_pair(law.alpha, r2);
+}
+
+/* push = 1 / r^3 - P(r^2) / Q(r^2), for any splitting whose long-range part is smooth. It has no
+ * energy, and is fitted in single precision only. */
+struct FittedLaw {
+    static constexpr int P_TERMS = 5, Q_TERMS = 6;
+    float p[P_TERMS], q[Q_TERMS]; /* q[0] is 1 */
+};
+
+template <int TERMS, typename Number>
+FC_INLINE Number polynomial(const float *coefficient, Number x)
+{
+    Number sum = coefficient[TERMS - 1];
+    for (int n = TERMS - 2; n >= 0; n--)
+        sum = sum * x + coefficient[n];
+    return sum;
+}
+
+__device__ __forceinline__ Pair<float> pair_of(const FittedLaw &law, float r2)
+{
+    const float inverse_r = fast_rsqrt(r2);
+    const float p = polynomial<FittedLaw::P_TERMS>(law.p, r2);
+    const float q = polynomial<FittedLaw::Q_TERMS - 1>(law.q + 1, r2) * r2 + 1;
+    return {0, inverse_r * inverse_r * inverse_r - p * fast_reciprocal(q)};
+}
+
+/* The push that the reciprocal part gives a pair, in a splitting with one parameter. */
+using SmoothPush = double (*)(double shape, double r2);
+
+/* Fits P / Q to it up to r = 1. Returns whether the force then errs by under FIT_LIMIT / r^2, which
+ * is about what evaluating it in floats costs. */
+constexpr double FIT_LIMIT = 4 * FLT_EPSILON;
+bool fit_law(SmoothPush smooth_push, double shape, FittedLaw *law);
+
+inline double gaussian_smooth_push(double alpha, double r2)
+{
+    return -excluded_pair(alpha, r2).push;
+}
+
+/* The fitted law goes with each launch, since coefficients in constant memory spare the hot loop
+ * many register reads. This part lives on the device, and tells a graph that was captured
+ * with another alpha cutoff to use the closed form. */
+struct LawChoice {
+    ScreenedLaw screened;
+    int fitted_from; /* the fewest particles that the fitted law serves */
+};
 
 } // namespace FC_PRECISION

@@ -1,380 +1,420 @@
-/* The sum of erfc(alpha r) / r over neighbours. */
-#include <climits>
+/* The sum of erfc(alpha r) / r over neighbours: clusters of targets against single sources. */
+#include <algorithm>
 
-#include "gpu/coulomb/pair_laws.cuh"
 #include "gpu/coulomb/real_space.cuh"
+#include "gpu/coulomb/search.cuh"
 
 namespace FC_PRECISION
 {
 
-/* Sites taken at a time, so that their loads and special functions overlap. */
-constexpr int BATCH = 4;
-static_assert(BATCH <= SPARE_SITES + 1);
+constexpr int PAIR_BLOCK = 64, BLOCK_CLUSTERS = PAIR_BLOCK / CLUSTER;
+
+/* Blocks on a multiprocessor: as many as leave the hot loop its registers. */
+constexpr int RESIDENT_BLOCKS = FC_SINGLE_BUILD ? 8 : 6;
+
+/* The sources that a cluster meets while its search pauses. The rest stay listed, which evens out
+ * the work of a warp's clusters. */
+constexpr int HELPING = FC_SINGLE_BUILD ? 48 : 24;
+static_assert(HELPING >= PASS && HELPING % CLUSTER == 0);
 
 struct PairWork {
     CellList cells;
     Particles particles;
     Exclusions exclusions;
-    Results results;
-    Tally *d_by_block;
-    int lanes; /* that share one target's columns */
+    Field *d_fields;
+    const Partners *d_partners;
+    Tally *d_by_block; /* NULL: no totals */
+    FittedLaw fitted;
+    real fitted_alpha;
+    bool once; /* a pair is met from one end, which adds to the fields of both */
 };
 
-struct Seeker {
-    Target target;
-    ColumnPlace place;
-};
-
-/* Per unit charge of the target, in the columns' frame. */
-template <typename Number>
-struct Sums {
-    real force[3];
-    Number energy, virial[6];
-};
-
-template <typename Number>
-static __device__ __forceinline__ void add_sums(Sums<Number> *total, const Sums<real> &part)
-{
-    total->energy += part.energy;
-    for (int n = 0; n < 3; n++)
-        total->force[n] += part.force[n];
-    for (int n = 0; n < 6; n++)
-        total->virial[n] += part.virial[n];
-}
-
-/* Sites first..last of a column and then, if the range wraps past its top, sites bottom..resumed.
- * The target lies at `from` as seen from the column's corner at level `floor`, where it starts. */
-struct Range {
-    int first, last, bottom, resumed;
-    real from[3];
-    Level floor;
-    /* The target's excluded partners in it lie at sites first_partner + [0, partner_span). */
-    unsigned first_partner, partner_span;
-};
-
+/* From a source to a target. */
 struct Offset {
     real v[3], r2;
 };
 
-/* Explicit fused operations give both passes over a range the same bits. */
-static __device__ __forceinline__ Offset rough_offset(const PairScales &scales, const Range &range,
-                                                      const ColumnSite &site)
+/* Squared distances. The sites' rounded coordinates serve pairs from `near` to `inner`. Closer
+ * pairs have forces large enough to magnify the rounding, and up to `outer` it could move a pair
+ * across the cutoff. Below `watched`, which is at least `near`, a pair may be excluded. */
+struct alignas(16) Radii {
+    real watched, inner, outer, near;
+};
+
+/* One cluster's share of shared memory. */
+struct ClusterMemory {
+    Neighbours near;
+    Radii radii;
+    int partner_site[Partners::FEW][CLUSTER];
+    bool lists_partners; /* all of them */
+};
+
+/* A lane's sums for the cluster's targets, and its tally in the columns' frame. */
+struct Sums {
+    Field field[CLUSTER];
+    Tally tally;
+};
+
+static __device__ __forceinline__ Radii radii_of(real rounding, real partner_reach)
 {
-    const real x = range.from[0] - site.x, y = range.from[1] - site.y;
-    const real z = fma(-scales.level_height, (real)(site.level - range.floor), range.from[2]);
-    return {{x, y, z}, fma(x, x, fma(y, y, z * z))};
+    const real edge = (real)(0.5 + 0.5 * FC_CUTOFF_SHRINK);
+    const real inner = edge - rounding, outer = edge + rounding;
+    /* In a sparse or very long box a float cannot place a site well enough for any pair. */
+    const real near = rounding > (real)4e-6 ? outer : fmax((real)1 / 16, 0x1p16F * rounding);
+    const real watched = fmin(fmax(near, partner_reach + rounding), outer);
+    return {watched * watched, inner * inner, outer * outer, near * near};
 }
 
-static __device__ __forceinline__ bool rough_will_do(const PairScales &scales, real r2)
+static __device__ __forceinline__ Offset offset_of(const Neighbours &near, int target,
+                                                   const Charge &source)
 {
-    return (r2 >= scales.near2) & (r2 <= scales.inner2);
+    const real x = near.target_v[0][target] - source.v[0];
+    const real y = near.target_v[1][target] - source.v[1];
+    const real z = near.target_v[2][target] - source.v[2];
+    return {{x, y, z}, x * x + y * y + z * z};
 }
 
-/* Redoes a pair in double from the caller's positions, at the image that `rough` points to.
- * Its r2 is 0 if it does not count. */
-static __device__ __noinline__ Offset exact_offset(const PairWork &work, int i, int j, Offset rough)
+/* Non-negative numbers order as their bits do. */
+static __device__ __forceinline__ Word bits_of(real value)
+{
+#if FC_SINGLE_BUILD
+    return __float_as_uint(value);
+#else
+    return __double_as_longlong(value);
+#endif
+}
+
+/* Whether any r^2 is below `close`, or from `inner` to `outer`. As unsigned integers, a
+ * difference below `inner` wraps to a large one, so each test is a minimum. */
+static __device__ __forceinline__ bool any_in_doubt(const Offset d[CLUSTER], real close,
+                                                    const Radii &radii)
+{
+    Word least = bits_of(d[0].r2), least_past_inner = least - bits_of(radii.inner);
+    for (int k = 1; k < CLUSTER; k++) {
+        least = min(least, bits_of(d[k].r2));
+        least_past_inner = min(least_past_inner, bits_of(d[k].r2) - bits_of(radii.inner));
+    }
+    return (least < bits_of(close)) |
+           (least_past_inner < bits_of(radii.outer) - bits_of(radii.inner));
+}
+
+/* A bit for each of the sites from `first` on that the particle at `site` excludes. */
+static __device__ __forceinline__ unsigned look_up_partners(const PairWork &work, int site,
+                                                            int first)
+{
+    const int j = work.cells.d_index[site], end = work.exclusions.d_start[j + 1];
+    unsigned partners = 0;
+#pragma unroll 4
+    for (int e = work.exclusions.d_start[j]; e < end; e++) {
+        const int i = work.exclusions.d_partner[e];
+        const unsigned member =
+            (unsigned)i < (unsigned)work.particles.count ? work.cells.d_rank[i] - first : CLUSTER;
+        partners |= member < CLUSTER ? 1U << member : 0;
+    }
+    return partners;
+}
+
+/* Leaves out the pairs of a source with itself and with its excluded partners, and within a cluster
+ * the second end of each pair. */
+static __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &columns,
+                                                 const ClusterMemory &own, const Charge &source,
+                                                 int site, Offset d[CLUSTER])
+{
+    const int first = own.near.cluster.first;
+    const unsigned member = site - first;
+    unsigned left_out = 0;
+    if (member < CLUSTER && offset_of(own.near, (int)member, source).r2 < columns.home2)
+        left_out = (work.once ? ~0U : 1U) << member;
+    if (!own.lists_partners)
+        left_out |= look_up_partners(work, site, first);
+    for (int k = 0; k < CLUSTER; k++) {
+        bool out = left_out >> k & 1;
+        for (int n = 0; n < Partners::FEW; n++)
+            out |= own.partner_site[n][k] == site;
+        d[k].r2 = out ? NOWHERE : d[k].r2;
+    }
+}
+
+/* Redoes a pair in double from the caller's positions, at the image that `rough` points to. */
+static __device__ __forceinline__ Offset exact_offset(const PairWork &work, int target, int source,
+                                                      Offset rough)
 {
     const Columns &columns = *work.cells.d_columns;
+    const int i = work.cells.d_index[target], j = work.cells.d_index[source];
     double d[3], miss[3], cells[3];
     separation(fetch_particle(work.particles, i), fetch_particle(work.particles, j), d);
-    for (int axis = 0; axis < 3; axis++)
-        miss[axis] = rough.v[0] * columns.axes[0][axis] + rough.v[1] * columns.axes[1][axis] +
-                     rough.v[2] * columns.axes[2][axis] - d[axis];
+    for (int axis = 0; axis < 3; axis++) {
+        miss[axis] = -d[axis];
+        for (int a = 0; a < 3; a++)
+            miss[axis] += columns.cutoff * rough.v[a] * columns.axes[a][axis];
+    }
     for (int a = 0; a < 3; a++)
         cells[a] = rint(dot(columns.lattice.dual[a], miss));
     shift_by_cells(columns.lattice, cells, d);
+    for (double &component : d)
+        component *= columns.per_cutoff;
     const double r2 = dot(d, d);
     if (r2 == 0 && i != j)
-        raise_fault(work.particles, FAULT_COINCIDENT, i);
+        raise_fault(work.particles, FAULT_COINCIDENT, max(i, j));
     return {{(real)dot(columns.axes[0], d), (real)dot(columns.axes[1], d),
              (real)dot(columns.axes[2], d)},
-            r2 < FC_CUTOFF_SHRINK * columns.cutoff * columns.cutoff ? (real)r2 : 0};
+            r2 > 0 && r2 < FC_CUTOFF_SHRINK ? (real)r2 : NOWHERE};
 }
 
-/* By site rather than by index, so that the order of the sums does not depend on the caller's. */
-static __device__ __forceinline__ void find_partners(const PairWork &work, int i, Range *range)
+static __device__ __forceinline__ bool is_rough(const Radii &radii, real r2)
 {
-    int lowest = INT_MAX, highest = -1;
-    for (int e = work.exclusions.d_start[i]; e < work.exclusions.d_start[i + 1]; e++) {
-        const int j = work.exclusions.d_partner[e];
-        const int site =
-            (unsigned)j < (unsigned)work.particles.count ? work.cells.sort.d_rank[j] : -1;
-        if ((site >= range->first && site < range->last) ||
-            (site >= range->bottom && site < range->resumed)) {
-            lowest = min(lowest, site);
-            highest = max(highest, site);
-        }
+    return (r2 < radii.near) | ((r2 >= radii.inner) & (r2 < radii.outer));
+}
+
+/* The copy keeps `d` in registers, which a loop cannot index. */
+static __device__ __forceinline__ void
+redo_rough_pairs(const PairWork &work, const ClusterMemory &own, int site, Offset d[CLUSTER])
+{
+    Offset copy[CLUSTER];
+    unsigned rough = 0;
+    for (int k = 0; k < CLUSTER; k++) {
+        copy[k] = d[k];
+        rough |= (unsigned)is_rough(own.radii, d[k].r2) << k;
     }
-    range->first_partner = lowest;
-    range->partner_span = highest < 0 ? 0 : highest - lowest + 1;
-}
-
-static __device__ __forceinline__ bool may_be_partner(const Range &range, int site)
-{
-    return (unsigned)site - range.first_partner < range.partner_span;
-}
-
-static __device__ __forceinline__ bool is_partner(const PairWork &work, const Seeker &seeker,
-                                                  int site)
-{
-    const int i = seeker.target.particle;
-    for (int e = work.exclusions.d_start[i]; e < work.exclusions.d_start[i + 1]; e++)
-        if (work.exclusions.d_partner[e] == work.cells.d_index[site])
-            return true;
-    return false;
-}
-
-static __device__ __forceinline__ void add_pair(real alpha, const Offset &d, real charge,
-                                                bool counts, Sums<real> *sums)
-{
-    const Pair<real> pair = screened_pair(alpha, d.r2);
-    const real push = charge * pair.push;
-    if (!counts)
-        return;
-    sums->energy += charge * pair.energy;
-    for (int a = 0; a < 3; a++) {
-        sums->force[a] += push * d.v[a];
-        for (int b = a; b < 3; b++)
-            sums->virial[virial_index(a, b)] += push * d.v[a] * d.v[b];
+    for (; rough; rough &= rough - 1) {
+        const int k = __ffs((int)rough) - 1;
+        copy[k] = exact_offset(work, own.near.cluster.first + k, site, copy[k]);
     }
+    for (int k = 0; k < CLUSTER; k++)
+        d[k] = copy[k];
 }
 
-/* The hot loop. One loop serves both pieces of a range, or a warp would wait for the lanes that
- * wrap. Returns whether it passed over a pair that needs a second look. */
-static __device__ __forceinline__ bool add_plain_pairs(const PairWork &work,
-                                                       const PairScales &scales, const Range &range,
-                                                       Sums<real> *sums)
+template <bool ENERGY>
+static __device__ __forceinline__ void add_to_field(Field *d_field, const Field &field)
 {
-    real nearest_left2 = scales.outer2;
-    int j = range.first, left = range.last - range.first, later = range.resumed - range.bottom;
-    while (true) {
-        if (left <= 0) {
-            j = range.bottom;
-            left = later;
-            later = 0;
-        }
-        if (left <= 0)
-            return nearest_left2 < scales.outer2;
-        const ColumnSite *d_batch = (const ColumnSite *)work.cells.sort.d_sites + j;
+#if FC_SINGLE_BUILD && __CUDA_ARCH__ >= 900
+    atomicAdd((float4 *)d_field, {field.v[0], field.v[1], field.v[2], field.potential});
+#else
+    for (int a = 0; a < 3; a++)
+        atomicAdd(&d_field->v[a], field.v[a]);
+    if (ENERGY)
+        atomicAdd(&d_field->potential, field.potential);
+#endif
+}
+
+/* One source against every target. Returns the field at the source. Neither end's own charge
+ * enters its field, since a product of two charges may be too small for a float. */
+template <bool ENERGY, typename Law>
+static __device__ __forceinline__ Field meet(const Law &law, const real target_q[CLUSTER],
+                                             real source_q, const Offset d[CLUSTER], real outer,
+                                             Sums *sums)
+{
+    Field at_source = {};
+    real virial[6] = {};
 #pragma unroll
-        for (int n = 0; n < BATCH; n++) {
-            const ColumnSite site = d_batch[n];
-            const Offset d = rough_offset(scales, range, site);
-            const bool plain = rough_will_do(scales, d.r2) & !may_be_partner(range, j + n);
-            add_pair(scales.alpha, d, site.charge, plain & (n < left), sums);
-            /* A site past the end can only cause a needless second look. */
-            if (!plain)
-                nearest_left2 = fmin(nearest_left2, d.r2);
-        }
-        j += BATCH;
-        left -= BATCH;
-    }
-}
-
-static __device__ __forceinline__ void add_other_pairs(const PairWork &work,
-                                                       const PairScales &scales,
-                                                       const Seeker &seeker, const Range &range,
-                                                       Sums<real> *sums)
-{
-    const int upper = range.last - range.first;
-#pragma unroll 1
-    for (int n = 0; n < upper + range.resumed - range.bottom; n++) {
-        const int j = n < upper ? range.first + n : range.bottom + n - upper;
-        const ColumnSite site = ((const ColumnSite *)work.cells.sort.d_sites)[j];
-        Offset d = rough_offset(scales, range, site);
-        const bool rough = rough_will_do(scales, d.r2), suspect = may_be_partner(range, j);
-        const bool itself = j == seeker.target.site && d.r2 < scales.near2;
-        if (d.r2 >= scales.outer2 || (rough && !suspect) || itself ||
-            (suspect && is_partner(work, seeker, j)))
+    for (int k = 0; k < CLUSTER; k++) {
+        const Pair<real> pair = pair_of(law, d[k].r2);
+        const real on_target = source_q * pair.push, on_source = target_q[k] * pair.push;
+        if (!(d[k].r2 < outer))
             continue;
-        if (!rough)
-            d = exact_offset(work, seeker.target.particle, work.cells.d_index[j], d);
-        add_pair(scales.alpha, d, site.charge, d.r2 > 0, sums);
+        for (int a = 0; a < 3; a++) {
+            sums->field[k].v[a] += on_target * d[k].v[a];
+            at_source.v[a] -= on_source * d[k].v[a];
+            for (int b = a; ENERGY && b < 3; b++)
+                virial[virial_index(a, b)] += on_source * d[k].v[a] * d[k].v[b];
+        }
+        if (ENERGY) {
+            sums->field[k].potential += source_q * pair.energy;
+            at_source.potential += target_q[k] * pair.energy;
+        }
+    }
+    if (ENERGY) {
+        sums->tally.energy += (double)source_q * at_source.potential;
+        for (int n = 0; n < 6; n++)
+            sums->tally.virial[n] += (double)source_q * virial[n];
+    }
+    return at_source;
+}
+
+/* The hot loop: the cluster's lanes share the listed sources first..end-1. Once doubts are settled,
+ * a pair counts just if r^2 < outer. The targets' positions are read anew for each source, which
+ * leaves registers to overlap the pairs. */
+template <bool ENERGY, typename Law>
+static __device__ __forceinline__ void meet_sources(const PairWork &work, const Columns &columns,
+                                                    const Law &law, const ClusterMemory &own,
+                                                    int first, int end, Sums *sums)
+{
+    const Radii radii = own.radii;
+    real target_q[CLUSTER];
+    for (int k = 0; k < CLUSTER; k++)
+        target_q[k] = own.near.target_q[k];
+#pragma unroll 1
+    for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER) {
+        const Charge source = own.near.source[entry];
+        const int site = own.near.site[entry];
+        Offset d[CLUSTER];
+        for (int k = 0; k < CLUSTER; k++)
+            d[k] = offset_of(own.near, k, source);
+        if (__builtin_expect(any_in_doubt(d, radii.watched, radii), 0)) {
+            leave_out(work, columns, own, source, site, d);
+            if (__builtin_expect(any_in_doubt(d, own.radii.near, radii), 0))
+                redo_rough_pairs(work, own, site, d);
+        }
+        const Field at_source = meet<ENERGY>(law, target_q, source.q, d, radii.outer, sums);
+        if (work.once)
+            add_to_field<ENERGY>(work.d_fields + site, at_source);
     }
 }
 
-/* index = image * count + the result, which is in 0..count-1 */
-static __device__ __forceinline__ int unwrap(int index, int count, int *image)
+template <bool ENERGY>
+static __device__ __forceinline__ void sum_cluster(const PairWork &work, const Columns &columns,
+                                                   ClusterMemory *s_own, Sums *sums)
 {
-    *image = 0;
-    if ((unsigned)index < (unsigned)count)
-        return index;
-    *image = index < 0 ? -1 - (-1 - index) / count : index / count;
-    return index - *image * count;
+    Search search = search_of(columns, work.once, (int)blockIdx.y, (int)gridDim.y);
+    for (bool paused = true; paused;) {
+        paused = find_sources(work.cells, columns, &s_own->near, &search);
+        const int end = search.listed, first = paused ? max(end - HELPING, 0) : 0;
+        search.listed = first;
+        __syncwarp();
+        const ScreenedLaw screened = columns.laws.screened;
+#if FC_SINGLE_BUILD
+        if (!ENERGY && work.particles.count >= columns.laws.fitted_from &&
+            work.fitted_alpha == screened.alpha)
+            meet_sources<ENERGY>(work, columns, work.fitted, *s_own, first, end, sums);
+        else
+#endif
+            meet_sources<ENERGY>(work, columns, screened, *s_own, first, end, sums);
+        __syncwarp();
+    }
 }
 
-/* The column `step` columns away from the target's own. */
-static __device__ __forceinline__ Sums<real>
-sum_column(const PairWork &work, const Columns &columns, const PairScales &scales,
-           const Seeker &seeker, const int step[2], bool with_exclusions)
+/* Lane k gets the sum over the cluster's lanes of field k. In each round a lane keeps one half of
+ * its fields, and trades the other. */
+static __device__ __forceinline__ Field own_field(Field field[CLUSTER])
 {
-    const ColumnPlace &place = seeker.place;
-    Sums<real> sums = {};
-    real apart2 = 0;
-    for (int a = 0; a < 2; a++) {
-        const real between = fabs((real)step[a] + (real)0.5 - place.within[a]) - (real)0.5;
-        const real gap = fmax(between, (real)0) * columns.gap[a];
-        apart2 += gap * gap;
+#pragma unroll
+    for (int half = CLUSTER / 2; half > 0; half /= 2) {
+        const bool upper = cluster_lane() & half;
+        const auto trade = [&](real low, real high) {
+            return (upper ? high : low) + __shfl_xor_sync(ALL_LANES, upper ? low : high, half);
+        };
+#pragma unroll
+        for (int k = 0; k < half; k++) {
+            for (int a = 0; a < 3; a++)
+                field[k].v[a] = trade(field[k].v[a], field[k + half].v[a]);
+            field[k].potential = trade(field[k].potential, field[k + half].potential);
+        }
     }
-    const real half_chord2 = scales.outer2 - columns.squareness * apart2;
-    if (half_chord2 <= 0)
-        return sums;
-
-    int image[2];
-    const int column =
-        unwrap(place.column[0] + step[0], columns.count[0], &image[0]) * columns.count[1] +
-        unwrap(place.column[1] + step[1], columns.count[1], &image[1]);
-    Level level = place.site.level;
-    if (image[0] | image[1])
-        level -= level_of(image[0] * columns.rise[0] + image[1] * columns.rise[1]);
-
-    const int cells = columns.count[2], own_cell = cell_in_column(level, cells);
-    const real within = (real)(Level)(level * cells) * (real)(1 / WORD_RANGE);
-    const real reach = half_chord2 * rsqrt(half_chord2) * columns.cells_per_length;
-    const int top = own_cell + (int)floor(within + reach);
-    const int *d_first = work.cells.d_first + column * cells;
-    for (int bottom = own_cell + (int)floor(within - reach); bottom <= top;) {
-        int lap = 0;
-        const int cell = unwrap(bottom, cells, &lap);
-        /* `floor` is rounded down, so a range that wraps must stop short of its first cell. */
-        const int length = min(top - bottom + 1, cell == 0 ? cells : cells - 1),
-                  end = cell + length;
-        Range range = {d_first[cell],
-                       d_first[min(end, cells)],
-                       d_first[0],
-                       d_first[max(end - cells, 0)],
-                       {},
-                       cell * columns.cell_levels,
-                       0,
-                       0};
-        const real across[2] = {(real)step[0], (real)step[1]};
-        range.from[0] =
-            place.site.x - (across[0] * columns.step[0][0] + across[1] * columns.step[1][0]);
-        range.from[1] =
-            place.site.y - (across[0] * columns.step[0][1] + across[1] * columns.step[1][1]);
-        range.from[2] =
-            (real)((((double)level - (double)range.floor) / WORD_RANGE - lap) * columns.height);
-        if (with_exclusions)
-            find_partners(work, seeker.target.particle, &range);
-        if (add_plain_pairs(work, scales, range, &sums))
-            add_other_pairs(work, scales, seeker, range, &sums);
-        bottom += length;
-    }
-    return sums;
+    return field[0];
 }
 
-/* A column is summed in the working precision; energy and virial then go on in double. */
-static __device__ __forceinline__ Sums<double> sum_columns(const PairWork &work,
-                                                           const Columns &columns,
-                                                           const Target &target, int lane,
-                                                           bool with_exclusions)
+/* With a list of targets, each is a cluster of its own. */
+static __device__ __forceinline__ Cluster cluster_of(const PairWork &work, int n)
 {
-    const Seeker seeker = {target,
-                           column_place(columns, fetch_particle(work.particles, target.particle))};
-    const PairScales scales = columns.scales;
-    /* Every lane starts on the side that it is nearer to, so their ranges are alike in length. */
-    const int side[2] = {seeker.place.within[0] < (real)0.5 ? 1 : -1,
-                         seeker.place.within[1] < (real)0.5 ? 1 : -1};
-    Sums<double> total = {};
-    int step[2] = {-columns.reach[0], -columns.reach[1] + lane};
-    for (;; step[1] += work.lanes) {
-        for (; step[1] > columns.reach[1]; step[1] -= 2 * columns.reach[1] + 1)
-            step[0]++;
-        if (step[0] > columns.reach[0])
-            break;
-        const int mirrored[2] = {side[0] * step[0], side[1] * step[1]};
-        add_sums(&total, sum_column(work, columns, scales, seeker, mirrored, with_exclusions));
-    }
-    return total;
+    const CellList &cells = work.cells;
+    if (!work.particles.d_targets)
+        return n < most_clusters(cells, work.particles.count) ? cells.d_clusters[n] : Cluster{};
+    const int i = summed_particle(cells, work.particles, n);
+    if (i < 0)
+        return {};
+    const ColumnPlace place = column_place(*cells.d_columns, fetch_particle(work.particles, i));
+    return {cells.d_rank[i], 1, {place.column[0], place.column[1]}};
 }
 
-/* Turns half of each pair's virial back into the caller's frame. */
-static __device__ Tally tally_of(const Columns &columns, const Sums<double> &sums, double charge)
+static __device__ __forceinline__ void note_partners(const Partners &partners, ClusterMemory *s_own)
 {
-    Tally tally = {charge * sums.energy / 2, {}};
+    for (int n = 0; n < Partners::FEW; n++)
+        s_own->partner_site[n][cluster_lane()] = partners.site[n];
+    const bool many = cluster_ballot(partners.site[0] == Partners::MANY);
+    const Radii radii = radii_of(s_own->near.bounds.rounding, cluster_max(partners.reach));
+    if (cluster_lane() == 0) {
+        s_own->lists_partners = !many;
+        s_own->radii = radii;
+    }
+}
+
+static __device__ Tally in_callers_frame(const Columns &columns, const Tally &tally)
+{
+    Tally turned = {tally.energy, {}};
     for (int a = 0; a < 3; a++)
         for (int b = a; b < 3; b++)
             for (int m = 0; m < 3; m++)
                 for (int n = 0; n < 3; n++)
-                    tally.virial[virial_index(a, b)] += charge / 2 * columns.axes[m][a] *
-                                                        columns.axes[n][b] *
-                                                        sums.virial[virial_index(m, n)];
-    return tally;
+                    turned.virial[virial_index(a, b)] +=
+                        columns.axes[m][a] * columns.axes[n][b] * tally.virial[virial_index(m, n)];
+    return scaled(turned, columns.per_cutoff);
 }
 
-/* Each pair is met from both ends, so no thread writes another's row.
- * Mapping: one thread per sorted particle, or a group of lanes when targets are too few to fill
- * the device. Traffic: one cached 16 B load per candidate; arithmetic bounds it. */
-static __device__ __forceinline__ void sum_pairs(const PairWork &work, bool with_exclusions,
-                                                 bool with_energy)
+/* field_i += q_j push(r) (r_i - r_j) and potential_i += q_j energy(r), over all images within the
+ * cutoff. CPU twin: fc_real_add.
+ * Mapping: CLUSTER lanes for each cluster, and blockIdx.y for a share of its columns. Each lane
+ * holds sums for all the targets, and takes one source at a time.
+ * Traffic: one cached load for each candidate, and one atomic for each listed source. A pair takes
+ * about 35 instructions in single precision, so judge it against the rate of issue. */
+template <bool ENERGY>
+static __global__ void __launch_bounds__(PAIR_BLOCK, RESIDENT_BLOCKS)
+    pairs_kernel(const __grid_constant__ PairWork work)
 {
     __shared__ Columns s_columns;
+    __shared__ ClusterMemory s_clusters[BLOCK_CLUSTERS];
+    ClusterMemory *s_own = &s_clusters[threadIdx.x / CLUSTER];
+    const int n = (int)(blockIdx.x * BLOCK_CLUSTERS + threadIdx.x / CLUSTER);
+    const Cluster cluster = cluster_of(work, n);
     copy_to_shared(&s_columns, work.cells.d_columns);
     __syncthreads();
-    const int lane = (int)threadIdx.x % work.lanes;
-    const Target target = target_of(work.cells, work.particles, thread_index() / work.lanes);
-    Sums<double> sums = {};
-    double charge = 0;
-    if (target.particle >= 0) {
-        sums = sum_columns(work, s_columns, target, lane, with_exclusions);
-        charge = ((const ColumnSite *)work.cells.sort.d_sites)[target.site].charge;
+
+    const int place = work.particles.d_targets ? n : cluster.first + cluster_lane();
+    const bool has_target = cluster_lane() < cluster.count;
+    Sums sums = {};
+    if (__any_sync(ALL_LANES, has_target)) {
+        Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
+        if (has_target && work.exclusions.d_start)
+            partners = work.d_partners[place];
+        place_cluster(work.cells, s_columns, cluster, &s_own->near);
+        note_partners(partners, s_own);
+        sum_cluster<ENERGY>(work, s_columns, s_own, &sums);
+        const Field field = own_field(sums.field);
+        if (has_target)
+            add_to_field<ENERGY>(work.d_fields + place, field);
     }
-    if (with_energy && work.d_by_block)
-        store_block_tally(tally_of(s_columns, sums, charge), work.d_by_block);
-
-    double force[3] = {};
-    for (int a = 0; a < 3; a++) {
-        const double component = charge * lane_sum(sums.force[a], work.lanes);
-        for (int axis = 0; axis < 3; axis++)
-            force[axis] += component * s_columns.axes[a][axis];
+    if (ENERGY && work.d_by_block) {
+        const Tally tally = block_tally(sums.tally);
+        if (threadIdx.x == 0)
+            work.d_by_block[blockIdx.y * gridDim.x + blockIdx.x] =
+                scaled(in_callers_frame(s_columns, tally), work.once ? 1 : 0.5);
     }
-    const double energy = with_energy ? charge * lane_sum(sums.energy, work.lanes) / 2 : 0;
-    if (target.particle >= 0 && lane == 0)
-        add_to_row(work.results, target.row, force, energy);
 }
 
-/* Enough resident blocks to hide the loads; only the rare exact pairs then spill registers. */
-constexpr int FORCE_BLOCKS = FC_SINGLE_BUILD ? 6 : 4;
-
-/* The compiler drops from each of these whatever its constant flags leave unused. */
-static __global__ void __launch_bounds__(TALLY_BLOCK, FORCE_BLOCKS)
-    pair_forces_kernel(const __grid_constant__ PairWork work)
+static int cluster_blocks(const CellList &cells, int count, bool are_targets)
 {
-    sum_pairs(work, false, false);
+    return blocks_for(are_targets ? count : most_clusters(cells, count), BLOCK_CLUSTERS);
 }
 
-static __global__ void __launch_bounds__(TALLY_BLOCK, FORCE_BLOCKS)
-    molecular_pair_forces_kernel(const __grid_constant__ PairWork work)
+int pairs_full_blocks(const Context &context)
 {
-    sum_pairs(work, true, false);
+    return 2 * RESIDENT_BLOCKS * context.multiprocessors;
 }
 
-static __global__ void __launch_bounds__(TALLY_BLOCK)
-    pair_forces_and_energies_kernel(const __grid_constant__ PairWork work)
+int pairs_most_blocks(const RealSpace &space, int capacity, bool takes_targets)
 {
-    sum_pairs(work, work.exclusions.d_start != nullptr, true);
+    return std::max({space.full_blocks, cluster_blocks(space.cells, capacity, false),
+                     cluster_blocks(space.cells, capacity, takes_targets)});
 }
 
-void pairs_add(const CellList &cells, const Evaluation &evaluation)
+void pairs_add(const RealSpace &space, const Evaluation &evaluation)
 {
-    const int64_t targets = evaluation.particles.target_count;
-    int lanes = WARP;
-    while (lanes > 1 && targets * lanes > (int64_t)TALLY_BLOCKS * TALLY_BLOCK)
-        lanes /= 2;
-    const PairWork work = {cells,
-                           evaluation.particles,
-                           exclusions_of(evaluation.in),
-                           evaluation.results,
-                           evaluation.wants_totals ? evaluation.totals.d_by_block : nullptr,
-                           lanes};
-    const auto forces_kernel =
-        work.exclusions.d_start ? molecular_pair_forces_kernel : pair_forces_kernel;
-    const auto kernel = work.d_by_block || work.results.d_energies ? pair_forces_and_energies_kernel
-                                                                   : forces_kernel;
-    const int blocks = blocks_for(targets * lanes, TALLY_BLOCK);
-    kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(work);
+    const Particles &particles = evaluation.particles;
+    const PairWork work = {
+        space.cells,    particles,          exclusions_of(evaluation.in),
+        space.d_fields, space.d_partners,   evaluation.wants_totals ? space.d_by_block : nullptr,
+        space.fitted,   space.fitted_alpha, !space.deterministic && !particles.d_targets};
+    /* Too few clusters to fill the device are split, unless the order of their sums matters. */
+    constexpr int MOST_PARTS = 16;
+    const int blocks = cluster_blocks(space.cells, particles.target_count, particles.d_targets);
+    const int parts =
+        space.deterministic ? 1 : std::clamp(space.full_blocks / blocks, 1, MOST_PARTS);
+    const auto kernel = evaluation.wants_totals || evaluation.results.d_energies
+                            ? pairs_kernel<true>
+                            : pairs_kernel<false>;
+    kernel<<<dim3(blocks, parts), PAIR_BLOCK, 0, evaluation.stream>>>(work);
     if (evaluation.wants_totals)
-        totals_collect(evaluation.totals, FC_TERM_REAL, blocks, evaluation.stream);
+        totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL,
+                       blocks * parts, evaluation.stream);
 }
 
 } // namespace FC_PRECISION

@@ -1,4 +1,4 @@
-/* The real-space part. Both add to rows that are already written, and need a built cell list. */
+/* The real-space part: sums in its own memory, which a last kernel adds to the caller's rows. */
 #pragma once
 
 #include "gpu/coulomb/columns.cuh"
@@ -6,12 +6,50 @@
 namespace FC_PRECISION
 {
 
-/* Every image within the cutoff, leaving out all images of excluded partners. */
-void pairs_add(const CellList &cells, const Evaluation &evaluation);
+/* What a unit charge feels: in the columns' frame, with lengths in cutoffs. */
+struct alignas(16) Field {
+    real v[3], potential;
+};
 
-/* All images of excluded partners: the nearest by the law for exclusions, the others as usual.
- * Since one kernel sees them all, no two kernels need agree on which image is the nearest. */
-void exclusions_add(const CellList &cells, const Evaluation &evaluation);
+/* What the pair kernel needs to know of a particle's excluded partners. */
+struct alignas(16) Partners {
+    static constexpr int FEW = 3, NONE = -1, MANY = -2;
+    int site[FEW]; /* the first is MANY if they do not fit */
+    float reach;   /* in cutoffs: no image of a partner lies between it and the cutoff */
+};
+
+struct RealSpace {
+    CellList cells;
+    /* These two go by site or, with a list of targets, by row. */
+    Field *d_fields;
+    Partners *d_partners;
+    Tally *d_by_block;
+    int full_blocks; /* of the pair kernel, that fill the device */
+    bool deterministic;
+    FittedLaw fitted;
+    real fitted_alpha; /* in cutoffs */
+    bool fit_holds;
+};
+
+/* Failures go to the context's status. */
+RealSpace real_space_alloc(Context *context, bool deterministic, bool takes_targets);
+void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStream_t stream);
+
+/* Needs a built cell list, and touches only the totals' real and excluded terms. */
+void real_space_sum(const RealSpace &space, const Evaluation &evaluation);
+
+/* Adds the sums to the rows, which it first clears unless they are `written`. */
+void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written);
+
+/* The first step of the sum. It sets the fields to those of all images of excluded partners: the
+ * nearest by the law for exclusions, the others as usual. Since one kernel sees them all, no two
+ * kernels need agree on which image is the nearest. */
+void exclusions_set(const RealSpace &space, const Evaluation &evaluation);
+
+/* The second: every image within the cutoff, leaving out all images of excluded partners. */
+void pairs_add(const RealSpace &space, const Evaluation &evaluation);
+int pairs_full_blocks(const Context &context);
+int pairs_most_blocks(const RealSpace &space, int capacity, bool takes_targets);
 
 struct Exclusions {
     const int *d_start; /* NULL: there are none */
@@ -24,24 +62,14 @@ inline Exclusions exclusions_of(const fc_input *in)
     return {in->exclusion_start, in->exclusion_partner, (const caller_real *)in->exclusion_scale};
 }
 
-struct Target {
-    int particle; /* -1: this thread has none */
-    int row;
-    int site;
-};
-
-/* Without a list of targets, threads follow the sorted order: neighbours then read the same
- * sites, and totals are summed in an order that does not depend on the caller's. */
-__device__ __forceinline__ Target target_of(const CellList &cells, const Particles &particles,
-                                            int n)
+/* The particle whose sums are at place n, or -1. */
+__device__ __forceinline__ int summed_particle(const CellList &cells, const Particles &particles,
+                                               int n)
 {
-    if (particles.d_targets) {
-        const int i = target_particle(particles, n);
-        const int site = i < 0 ? -1 : cells.sort.d_rank[i];
-        return {site < 0 ? -1 : i, n, site};
-    }
-    const int i = n < cells.d_first[cells.most_cells] ? cells.d_index[n] : -1;
-    return {i, i, n};
+    if (!particles.d_targets)
+        return n < cells.d_first[cells.most_cells] ? cells.d_index[n] : -1;
+    const int i = target_particle(particles, n);
+    return i >= 0 && cells.d_rank[i] >= 0 ? i : -1;
 }
 
 /* The vector from particle j to particle i, as written. */

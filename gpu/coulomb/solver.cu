@@ -5,6 +5,7 @@
 #include "gpu/coulomb/p3m.cuh"
 #include "gpu/coulomb/real_space.cuh"
 #include "gpu/coulomb/waves.cuh"
+#include "gpu/side_stream.cuh"
 #include "gpu/solver.cuh"
 
 namespace FC_PRECISION
@@ -21,7 +22,8 @@ struct Solver {
     P3m p3m;
     Waves waves;
     Corrections corrections;
-    CellList cells;
+    RealSpace real_space;
+    SideStream side; /* for the real part, beside a mesh */
 };
 
 static void destroy(void *state)
@@ -30,6 +32,7 @@ static void destroy(void *state)
     if (!solver)
         return;
     cudaStreamSynchronize(solver->context.stream);
+    side_stream_release(&solver->side);
     mesh_release(&solver->p3m.mesh);
     solver_destroy(solver);
 }
@@ -46,13 +49,11 @@ static fc_status apply(Solver *solver, const fc_coulomb_params &params, fc_error
     cudaStream_t stream = solver->context.stream;
     solver->params = params;
     if (params.has_real)
-        cell_list_set(solver->cells, params, stream);
+        real_space_set(&solver->real_space, params, stream);
     if (params.has_reciprocal)
         corrections_set(&solver->corrections, params, stream);
     if (params.has_reciprocal && solver->is_p3m && !same_influence(solver->mesh_params, params)) {
-        const fc_status status = p3m_set(&solver->p3m, params, err);
-        if (status)
-            return status;
+        p3m_set(&solver->p3m, params);
         solver->mesh_params = params;
     }
     return fc_cuda_status(cudaGetLastError(), "to apply the parameters", err);
@@ -75,11 +76,12 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     if (status)
         return status;
     Context *context = &solver->context;
-    context_alloc_sort_space(context);
     solver->totals = totals_alloc(context);
     solver->corrections = corrections_alloc(context);
     if (params.has_real)
-        solver->cells = cell_list_alloc(context, solver->tuning.deterministic);
+        solver->real_space = real_space_alloc(context, solver->tuning.deterministic, !is_p3m);
+    if (params.has_real && params.has_reciprocal && is_p3m)
+        side_stream_init(&solver->side, context);
     if (params.has_reciprocal && is_p3m)
         p3m_init(&solver->p3m, context, params.shape, solver->tuning);
     else if (params.has_reciprocal)
@@ -108,7 +110,7 @@ static fc_status update_p3m(void *state, const fc_setup *setup, fc_error *err)
         return status;
     const bool mesh_fits =
         !params.has_reciprocal || fc_mesh_shape_equal(&params.shape, &solver->mesh_params.shape);
-    const bool cells_fit = !params.has_real || solver->cells.d_first;
+    const bool cells_fit = !params.has_real || solver->real_space.cells.d_first;
     if (!mesh_fits || !cells_fit || !fc_tuning_equal(&tuning, &solver->tuning))
         return FC_ERR_UNSUPPORTED;
     return apply(solver, params, err);
@@ -120,48 +122,78 @@ static __global__ void clear_rows_kernel(int rows, Results results)
         clear_row(results, thread_index());
 }
 
+static int last_reciprocal_stage(const Solver &solver)
+{
+    return solver.is_p3m ? (int)STAGE_GATHER : (int)FC_STAGE_WAVE_SUM;
+}
+
+/* Writes every row. */
+static fc_status reciprocal_part(const Solver &solver, const Evaluation &evaluation, fc_error *err)
+{
+    if (solver.is_p3m) {
+        const fc_status status = p3m_evaluate(solver.p3m, evaluation, err);
+        if (status)
+            return status;
+    } else {
+        const int rows = evaluation.particles.target_count;
+        clear_rows_kernel<<<blocks_for(rows), PLAIN_BLOCK, 0, evaluation.stream>>>(
+            rows, evaluation.results);
+        waves_add(solver.waves, evaluation);
+    }
+    corrections_add(solver.corrections, evaluation);
+    if (evaluation.wants_totals && evaluation.in->targets)
+        totals_scale(solver.totals, fc_row_share(evaluation.in), evaluation.stream);
+    fc_stage_issued(evaluation.in, last_reciprocal_stage(solver));
+    return FC_OK;
+}
+
+/* Writes no row. */
+static fc_status real_part(const Solver &solver, Evaluation evaluation, cudaStream_t stream,
+                           fc_error *err)
+{
+    evaluation.stream = stream;
+    const fc_status status = cell_list_build(solver.real_space.cells, evaluation, err);
+    if (status)
+        return status;
+    fc_stage_issued(evaluation.in, last_reciprocal_stage(solver) + 1);
+    real_space_sum(solver.real_space, evaluation);
+    return FC_OK;
+}
+
 static fc_status compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
 {
     const Solver &solver = *(const Solver *)state;
     const fc_coulomb_params &params = solver.params;
+    cudaStream_t stream = solver.context.stream;
     const Evaluation evaluation = {in,
                                    particles_of(in, solver.context),
                                    results_of(out, params.prefactor),
                                    solver.totals,
                                    out->energy || out->virial || out->terms,
-                                   solver.context.stream};
-    const int rows = evaluation.particles.target_count;
-    const int last_reciprocal_stage = solver.is_p3m ? (int)STAGE_GATHER : (int)FC_STAGE_WAVE_SUM;
-    fc_status status = FC_OK;
+                                   stream};
     if (evaluation.wants_totals)
-        totals_clear(solver.totals, evaluation.stream);
+        totals_clear(solver.totals, stream);
 
-    if (params.has_reciprocal && solver.is_p3m)
-        status = p3m_evaluate(solver.p3m, evaluation, err);
-    else
-        clear_rows_kernel<<<blocks_for(rows), PLAIN_BLOCK, 0, evaluation.stream>>>(
-            rows, evaluation.results);
-    if (!status && params.has_reciprocal) {
-        if (!solver.is_p3m)
-            waves_add(solver.waves, evaluation);
-        corrections_add(solver.corrections, evaluation);
-        if (evaluation.wants_totals && in->targets)
-            totals_scale(solver.totals, fc_row_share(in), evaluation.stream);
-        fc_stage_issued(in, last_reciprocal_stage);
-    }
-
+    /* Stages can be timed only one after the other. */
+    const bool side_by_side =
+        solver.side.stream && params.has_real && params.has_reciprocal && !in->on_stage;
+    if (side_by_side)
+        side_stream_fork(solver.side, stream);
+    fc_status status = params.has_reciprocal ? reciprocal_part(solver, evaluation, err) : FC_OK;
     if (!status && params.has_real)
-        status = cell_list_build(solver.cells, evaluation, err);
-    if (!status && params.has_real) {
-        fc_stage_issued(in, last_reciprocal_stage + 1);
-        pairs_add(solver.cells, evaluation);
-        if (in->exclusion_start)
-            exclusions_add(solver.cells, evaluation);
-        fc_stage_issued(in, last_reciprocal_stage + 2);
+        status = real_part(solver, evaluation, side_by_side ? solver.side.stream : stream, err);
+    if (side_by_side)
+        side_stream_join(solver.side, stream);
+    if (status)
+        return status;
+
+    if (params.has_real) {
+        real_space_hand_out(solver.real_space, evaluation, params.has_reciprocal);
+        fc_stage_issued(in, last_reciprocal_stage(solver) + 2);
     }
-    if (!status && evaluation.wants_totals)
-        totals_write(solver.totals, params.prefactor, out, evaluation.stream);
-    return status ? status : launched(err);
+    if (evaluation.wants_totals)
+        totals_write(solver.totals, params.prefactor, out, stream);
+    return launched(err);
 }
 
 static fc_status inspect_p3m(void *state, const fc_input *in, int intermediate, double *values,

@@ -1,15 +1,11 @@
 #include "gpu/coulomb/totals.cuh"
 
-#include <algorithm>
-
 namespace FC_PRECISION
 {
 
 Totals totals_alloc(Context *context)
 {
-    const int blocks = std::max(TALLY_BLOCKS, divide_up(context->capacity, TALLY_BLOCK));
-    return {FC_ALLOC(context, Tally, (size_t)2 * blocks),
-            FC_ALLOC(context, Tally, FC_COULOMB_TERMS)};
+    return {FC_ALLOC(context, Tally, TALLY_BLOCKS), FC_ALLOC(context, Tally, FC_COULOMB_TERMS)};
 }
 
 void totals_clear(const Totals &totals, cudaStream_t stream)
@@ -35,10 +31,7 @@ void totals_collect(const Totals &totals, fc_coulomb_term term, int blocks, cuda
 
 static __global__ void scale_kernel(Tally *d_by_term, double factor)
 {
-    Tally &term = d_by_term[threadIdx.x];
-    term.energy *= factor;
-    for (double &component : term.virial)
-        component *= factor;
+    d_by_term[threadIdx.x] = scaled(d_by_term[threadIdx.x], factor);
 }
 
 void totals_scale(const Totals &totals, double factor, cudaStream_t stream)

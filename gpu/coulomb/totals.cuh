@@ -19,7 +19,7 @@ FC_INLINE double wave_strain(double k2, double alpha)
     return 2 / k2 + 0.5 / (alpha * alpha);
 }
 
-/* Kernels that tally launch no more blocks than this, or than one per TALLY_BLOCK particles. */
+/* The reciprocal part's kernels that tally launch no more than TALLY_BLOCKS blocks. */
 constexpr int TALLY_BLOCKS = 2048, TALLY_BLOCK = 128;
 
 Totals totals_alloc(Context *context);

@@ -34,6 +34,7 @@ struct Mesh {
     unsigned long long *d_fixed;
     Extent *d_extent;
     real *d_self_energy; /* ad, once mesh_remove_self_force has filled it; else zeros */
+    double *d_window_spectra, *d_self_planes; /* see self_force.cu */
 };
 
 /* What a multiplier kernel works on. */
@@ -51,9 +52,10 @@ void mesh_release(Mesh *mesh);
 
 void mesh_set_box(const Mesh &mesh, const fc_box &box);
 
-/* ad, one channel, 3D: from now on forces leave out each particle's pull on itself through
- * d_multiplier, a real number for each mode. */
-fc_status mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier, fc_error *err);
+/* ad, one channel, 3D: from mesh_remove_self_force on, forces leave out each particle's pull on
+ * itself through d_multiplier, a real number for each mode. */
+void mesh_init_self_force(Mesh *mesh);
+void mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier);
 void mesh_keep_self_force(const Mesh &mesh); /* undoes that */
 
 /* Leaves the densities in d_nodes and their spectra in d_modes. It also settles the results of the

@@ -112,6 +112,28 @@ PRECISION_TEST(device_arithmetic, fitted_erfc_holds_to_rounding)
                   fitted - erfc(x));
     }
 }
+
+PRECISION_TEST(device_arithmetic, fitted_law_holds_to_rounding_or_says_not)
+{
+    for (int n = 1; n <= 600; n++) {
+        const double alpha = 0.01 * n;
+        FittedLaw law = {};
+        if (!fit_law(gaussian_smooth_push, alpha, &law)) {
+            cr_expect(alpha > 3.2, "no fit for alpha cutoff = %g", alpha);
+            continue;
+        }
+        double worst = 0;
+        for (int m = 1; m <= 1000; m++) {
+            const double r = 0.001 * m, r2 = r * r;
+            const double smooth = polynomial<FittedLaw::P_TERMS>(law.p, r2) /
+                                  polynomial<FittedLaw::Q_TERMS>(law.q, r2);
+            const double error = fabs(1 - r2 * r * smooth - r2 * r * screened_pair(alpha, r2).push);
+            worst = error <= worst ? worst : error;
+        }
+        /* The fit checks itself at fewer points, between which the error may rise a little. */
+        cr_expect(worst <= 1.05 * FIT_LIMIT, "alpha cutoff = %g: off by %.2e", alpha, worst);
+    }
+}
 #else
 PRECISION_TEST(device_arithmetic, excluded_pair_series_meets_the_closed_form)
 {

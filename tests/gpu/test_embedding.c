@@ -147,7 +147,7 @@ Test(gpu_embedding, the_largest_finite_positions_stay_on_the_mesh)
     release(&r);
 }
 
-Test(gpu_embedding, memory_is_within_48_bytes_a_particle_and_12_meshes)
+Test(gpu_embedding, memory_is_within_100_bytes_a_particle_and_12_meshes)
 {
     test_need_gpu();
     static const struct {
@@ -169,7 +169,7 @@ Test(gpu_embedding, memory_is_within_48_bytes_a_particle_and_12_meshes)
         fc_solver *solver = NULL;
         assert_ok(fc_solver_create(fc_p3m_gpu(), &setup, &solver, &err));
         const size_t bytes = fc_solver_device_bytes(solver);
-        const size_t limit = 48 * SIZES[n].particles + 12 * sizeof(float) * SIZES[n].nodes;
+        const size_t limit = 100 * SIZES[n].particles + 12 * sizeof(float) * SIZES[n].nodes;
         cr_expect(bytes <= limit && bytes > limit / 6, "%s: %zu bytes, limit %zu", SIZES[n].method,
                   bytes, limit);
         fc_solver_destroy(solver);

@@ -128,7 +128,7 @@ Test(gpu_twin, charges_in_coulombs_and_lengths_in_metres)
     expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ik prefactor=8.99e9", DEFAULT);
 }
 
-/* These counts give a target 32 lanes, 4 lanes and one. */
+/* These counts split a cluster's columns into many parts, a few and one. */
 Test(gpu_twin, real_part_with_few_and_many_particles)
 {
     static const size_t COUNTS[] = {3001, 40001, 140001};

@@ -1,0 +1,77 @@
+#include "gpu/coulomb/real_space.cuh"
+
+#include <algorithm>
+#include <climits>
+
+namespace FC_PRECISION
+{
+
+RealSpace real_space_alloc(Context *context, bool deterministic, bool takes_targets)
+{
+    RealSpace space = {};
+    space.d_fields = FC_ALLOC(context, Field, context->capacity);
+    space.cells = cell_list_alloc(context, deterministic);
+    space.d_partners = FC_ALLOC(context, Partners, context->capacity);
+    space.deterministic = deterministic;
+    space.full_blocks = pairs_full_blocks(*context);
+    space.d_by_block = FC_ALLOC(context, Tally,
+                                std::max(pairs_most_blocks(space, context->capacity, takes_targets),
+                                         2 * blocks_for(context->capacity, TALLY_BLOCK)));
+    return space;
+}
+
+/* The fitted law errs by a share of the unscreened force. That is rounding only while typical
+ * neighbours are barely screened: up to this many times 1 / alpha apart. */
+constexpr double WIDEST_FITTED_SPACING = 2;
+
+void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStream_t stream)
+{
+    const real alpha = (real)(params.alpha * params.cutoff);
+    if (FC_SINGLE_BUILD && alpha != space->fitted_alpha)
+        space->fit_holds = fit_law(gaussian_smooth_push, alpha, &space->fitted);
+    space->fitted_alpha = alpha;
+    const double fewest =
+        fc_lattice_of(&params.box).volume * pow(params.alpha / WIDEST_FITTED_SPACING, 3);
+    const int fitted_from = space->fit_holds ? (int)fmin(ceil(fewest), INT_MAX) : INT_MAX;
+    cell_list_set(space->cells, params, {{alpha}, fitted_from}, stream);
+}
+
+void real_space_sum(const RealSpace &space, const Evaluation &evaluation)
+{
+    if (evaluation.in->exclusion_start)
+        exclusions_set(space, evaluation);
+    else if (evaluation.particles.target_count > 0)
+        cudaMemsetAsync(space.d_fields, 0, evaluation.particles.target_count * sizeof(Field),
+                        evaluation.stream);
+    pairs_add(space, evaluation);
+}
+
+/* F = q field and E = q potential / 2, back in the caller's frame, units and order.
+ * Mapping: one thread per row. Traffic: one scattered read of four reals, and the row. */
+static __global__ void hand_out_kernel(CellList cells, const Field *__restrict__ d_fields,
+                                       Particles particles, Results results, bool written)
+{
+    const int row = thread_index();
+    if (!written && row < particles.target_count)
+        clear_row(results, row);
+    const int i = target_particle(particles, row), site = i < 0 ? -1 : cells.d_rank[i];
+    if (site < 0)
+        return;
+    const Columns &columns = *cells.d_columns;
+    const Field field = d_fields[particles.d_targets ? row : site];
+    const double charge = fetch_particle(particles, i).charge * columns.per_cutoff;
+    double force[3] = {};
+    for (int a = 0; a < 3; a++)
+        for (int axis = 0; axis < 3; axis++)
+            force[axis] += charge * columns.per_cutoff * field.v[a] * columns.axes[a][axis];
+    add_to_row(results, row, force, charge * field.potential / 2);
+}
+
+void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written)
+{
+    hand_out_kernel<<<blocks_for(evaluation.particles.target_count), PLAIN_BLOCK, 0,
+                      evaluation.stream>>>(space.cells, space.d_fields, evaluation.particles,
+                                           evaluation.results, written);
+}
+
+} // namespace FC_PRECISION

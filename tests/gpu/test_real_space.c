@@ -1,0 +1,166 @@
+/* The real-space kernels against their CPU twin. Forces alone take another kernel, and perhaps the
+ * fitted law, so each system is asked both ways. */
+#include "core/box.h"
+#include "core/solver.h"
+#include "gpu/device.h"
+#include "tests/support/compare.h"
+#include "tests/support/expect.h"
+#include "tests/support/gpu.h"
+#include "tests/support/memory.h"
+#include "tests/support/params.h"
+#include "tests/support/systems.h"
+
+static const test_call FORCES_ONLY = {.omitted = ~(unsigned)FC_OUT_FORCES};
+
+static void expect_twin(const fc_system *system, const char *method)
+{
+    const fc_system *rounded = test_rounded(system, FC_SINGLE);
+    const fc_params *params = test_params(NULL, test_text("part=real %s", method));
+    const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, params);
+    for (int deterministic = 0; deterministic <= 1; deterministic++)
+        for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
+            const char *tuning = test_text("deterministic=%d", deterministic);
+            const fc_setup setup = test_setup(rounded, test_params(params, tuning), precision);
+            const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
+            /* The limits on implementation error, which docs/verdicts.md derives. */
+            const double tolerance = precision == FC_DOUBLE ? 1e-11 : 1e-5;
+            const char *what =
+                test_text("%s %s in %s", method, tuning, fc_precision_names[precision]);
+            const test_result all = test_compute(solver, rounded, NULL);
+            const test_result forces = test_compute(solver, rounded, &FORCES_ONLY);
+            test_expect_same(&all, &twin, tolerance, what);
+            test_expect_same(&forces, &twin, tolerance, test_text("%s, forces only", what));
+            fc_solver_destroy(solver.handle);
+        }
+}
+
+/* No close pair, whose force would hide the errors of all others. */
+static fc_system *jittered_lattice(fc_box box, size_t side)
+{
+    fc_system *system = test_random_charges(box, side * side * side, 1);
+    uint64_t seed = 2;
+    for (size_t i = 0; i < system->count; i++) {
+        double *position = memcpy(system->positions[i], box.origin, sizeof box.origin);
+        for (size_t a = 0, digits = i; a < 3; a++, digits /= side) {
+            const double along = ((double)(digits % side) + test_random(&seed) / 2) / (double)side;
+            for (int axis = 0; axis < 3; axis++)
+                position[axis] += along * box.cell[a][axis];
+        }
+    }
+    return system;
+}
+
+/* Each `size` consecutive particles are gathered within `spread` of the first, and exclude each
+ * other. Only neighbours in that order have the scale 0. */
+static fc_system *molecules(fc_system *system, size_t size, double spread)
+{
+    fc_excluded_pair *pairs = test_alloc(system->count * size, sizeof *pairs);
+    size_t count = 0;
+    uint64_t seed = 3;
+    for (size_t i = 0; i < system->count; i++) {
+        const size_t first = i - i % size;
+        for (int a = 0; a < 3 && i > first; a++)
+            system->positions[i][a] =
+                system->positions[first][a] + spread * (2 * test_random(&seed) - 1);
+        for (size_t j = first; j < i; j++)
+            pairs[count++] = (fc_excluded_pair){(int32_t)i, (int32_t)j, i - j > 1 ? 0.5 : 0};
+    }
+    assert_ok(fc_system_exclude(system, pairs, count, &err));
+    return system;
+}
+
+/* The fit holds up to alpha cutoff = 3.3 or so; beyond, the closed form takes over. */
+Test(gpu_twin, real_part_with_weak_and_strong_screening)
+{
+    const fc_system *system = jittered_lattice(test_triclinic_box(), 12);
+    static const double ALPHAS[] = {0.01, 0.4, 0.93, 1.04, 1.1, 1.2, 2};
+    for (size_t n = 0; n < sizeof ALPHAS / sizeof *ALPHAS; n++)
+        expect_twin(system, test_text("cutoff=3 alpha=%g", ALPHAS[n]));
+}
+
+/* The force is 1/300 of the bare one, so an error in proportion to that would show. */
+Test(gpu_twin, real_part_of_a_lone_screened_pair)
+{
+    const double rows[][4] = {{1, 1, 1, 1}, {3, 2.5, 1.75, -1}};
+    expect_twin(test_charges(fc_box_orthorhombic(7, 7, 7), 2, rows), "cutoff=3 alpha=1");
+}
+
+/* Their bare force is 10,000 times any other, and must not pass through the sums. */
+Test(gpu_twin, real_part_when_excluded_partners_nearly_coincide)
+{
+    fc_system *system = molecules(jittered_lattice(test_triclinic_box(), 12), 2, 0.01);
+    for (size_t i = 0; i < system->count; i++) /* neutral pairs would leave next to no force */
+        system->charges[i] = fabs(system->charges[i]) * (i / 2 % 2 ? 1 : -1);
+    expect_twin(system, "cutoff=3 alpha=1");
+}
+
+Test(gpu_twin, real_part_when_large_molecules_reach_past_the_cutoff)
+{
+    expect_twin(molecules(jittered_lattice(test_sheared_box(), 12), 24, 1.2), "cutoff=2 alpha=1.4");
+    expect_twin(molecules(jittered_lattice(test_triclinic_box(), 6), 6, 1.5), "cutoff=9 alpha=0.3");
+}
+
+/* In each column one cluster has members on both sides of the gap. */
+Test(gpu_twin, real_part_when_clusters_span_a_vacuum)
+{
+    fc_system *system = jittered_lattice(fc_box_orthorhombic(12, 12, 12), 12);
+    system->box.cell[2][2] = 200;
+    for (size_t i = 0; i < system->count; i++)
+        system->positions[i][2] -= 6;
+    expect_twin(system, "cutoff=3 alpha=0.9");
+}
+
+Test(gpu_twin, real_part_refuses_coincident_charges)
+{
+    fc_system *system = jittered_lattice(fc_box_orthorhombic(8, 8, 8), 8);
+    memcpy(system->positions[300], system->positions[17], sizeof *system->positions);
+    const fc_params *params = test_params(NULL, "part=real cutoff=3 alpha=0.9");
+    for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
+        const fc_setup setup = test_setup(system, params, precision);
+        const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
+        test_result result;
+        expect_refusal(test_try_compute(solver, system, &FORCES_ONLY, &result, &err), FC_ERR_INPUT,
+                       "particle 300 coincides");
+        fc_solver_destroy(solver.handle);
+    }
+}
+
+/* A graph keeps the fitted law that it was captured with. */
+Test(gpu_twin, real_part_in_a_graph_follows_a_new_alpha)
+{
+    test_need_gpu();
+    const fc_system *system = test_rounded(jittered_lattice(test_triclinic_box(), 10), FC_SINGLE);
+    const size_t count = system->count;
+    const fc_params *params = test_params(NULL, "part=real cutoff=3 alpha=0.9");
+    fc_setup setup = test_setup(system, params, FC_MIXED);
+    assert_ok(fc_stream_create(&setup.stream, &err));
+    const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
+    void *d_memory = NULL, *graph = NULL;
+    assert_ok(fc_device_alloc(7 * count * sizeof(double), &d_memory, &err));
+    double *d_positions = d_memory, *d_charges = d_positions + 3 * count,
+           *d_forces = d_charges + count;
+    const size_t bytes = count * sizeof(double);
+    assert_ok(fc_device_copy(d_positions, system->positions, 3 * bytes, setup.stream, &err));
+    assert_ok(fc_device_copy(d_charges, system->charges, bytes, setup.stream, &err));
+    const fc_input in = {
+        .size = sizeof in, .count = count, .positions = d_positions, .charges = d_charges};
+    const fc_output out = {.size = sizeof out, .forces = d_forces};
+    assert_ok(fc_graph_begin(setup.stream, &err));
+    assert_ok(fc_solver_compute(solver.handle, &in, &out, &err));
+    assert_ok(fc_graph_end(setup.stream, &graph, &err));
+
+    for (const char *const *alpha = (const char *const[]){"alpha=0.7", "alpha=0.9", NULL}; *alpha;
+         alpha++) {
+        setup.params = test_params(params, *alpha);
+        assert_ok(fc_solver_update(solver.handle, &setup, &err));
+        assert_ok(fc_graph_launch(graph, setup.stream, &err));
+        const test_result result = {.rows = count, .forces = test_alloc(count, sizeof(double[3]))};
+        assert_ok(fc_device_copy(result.forces, d_forces, 3 * bytes, setup.stream, &err));
+        const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, system, setup.params);
+        test_expect_same(&result, &twin, 1e-5, *alpha); /* the limit in mixed precision */
+    }
+    fc_graph_destroy(graph);
+    fc_solver_destroy(solver.handle);
+    fc_stream_destroy(setup.stream);
+    fc_device_free(d_memory);
+}

@@ -130,7 +130,7 @@ inline double gaussian_smooth_push(double alpha, double r2)
  * with another alpha cutoff to use the closed form. */
 struct LawChoice {
     ScreenedLaw screened;
-    int fitted_from; /* the fewest particles that the fitted law serves */
+    int fitted_from; /* the fewest charges that the fitted law serves */
 };
 
 } // namespace FC_PRECISION

@@ -261,6 +261,15 @@ static __device__ __forceinline__ void meet_sources(const PairWork &work, const 
     }
 }
 
+#if FC_SINGLE_BUILD
+/* Uncharged particles have no sites, and do not make the charges any denser. */
+static __device__ __forceinline__ bool fitted_law_serves(const PairWork &work,
+                                                         const LawChoice &laws)
+{
+    return site_count(work.cells) >= laws.fitted_from && work.fitted_alpha == laws.screened.alpha;
+}
+#endif
+
 template <bool ENERGY>
 static __device__ __forceinline__ void sum_cluster(const PairWork &work, const Columns &columns,
                                                    ClusterMemory *s_own, Sums *sums)
@@ -273,8 +282,7 @@ static __device__ __forceinline__ void sum_cluster(const PairWork &work, const C
         __syncwarp();
         const ScreenedLaw screened = columns.laws.screened;
 #if FC_SINGLE_BUILD
-        if (!ENERGY && work.particles.count >= columns.laws.fitted_from &&
-            work.fitted_alpha == screened.alpha)
+        if (!ENERGY && fitted_law_serves(work, columns.laws))
             meet_sources<ENERGY>(work, columns, work.fitted, *s_own, first, end, sums);
         else
 #endif

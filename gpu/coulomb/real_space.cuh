@@ -62,12 +62,17 @@ inline Exclusions exclusions_of(const fc_input *in)
     return {in->exclusion_start, in->exclusion_partner, (const caller_real *)in->exclusion_scale};
 }
 
+__device__ __forceinline__ int site_count(const CellList &cells)
+{
+    return __ldg(&cells.d_first[cells.most_cells]);
+}
+
 /* The particle whose sums are at place n, or -1. */
 __device__ __forceinline__ int summed_particle(const CellList &cells, const Particles &particles,
                                                int n)
 {
     if (!particles.d_targets)
-        return n < cells.d_first[cells.most_cells] ? cells.d_index[n] : -1;
+        return n < site_count(cells) ? cells.d_index[n] : -1;
     const int i = target_particle(particles, n);
     return i >= 0 && cells.d_rank[i] >= 0 ? i : -1;
 }

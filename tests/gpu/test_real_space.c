@@ -85,6 +85,17 @@ Test(gpu_twin, real_part_of_a_lone_screened_pair)
     expect_twin(test_charges(fc_box_orthorhombic(7, 7, 7), 2, rows), "cutoff=3 alpha=1");
 }
 
+Test(gpu_twin, real_part_of_a_screened_pair_among_uncharged_particles)
+{
+    fc_system *system = jittered_lattice(fc_box_orthorhombic(7, 7, 7), 8);
+    memset(system->charges, 0, system->count * sizeof *system->charges);
+    const double positions[2][3] = {{1, 1, 1}, {3, 2.5, 1.75}};
+    memcpy(system->positions, positions, sizeof positions);
+    system->charges[0] = 1;
+    system->charges[1] = -1;
+    expect_twin(system, "cutoff=3 alpha=1");
+}
+
 /* Their bare force is 10,000 times any other, and must not pass through the sums. */
 Test(gpu_twin, real_part_when_excluded_partners_nearly_coincide)
 {

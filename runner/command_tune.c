@@ -1,4 +1,5 @@
 /* `tune`: a frame and an accuracy to a shortlist of settings, the best first. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,9 +85,17 @@ static json_t *shortlist(const fc_tuner *tuner, const char *const *searched)
     return list;
 }
 
+/* A small system far from the origin needs every digit of its centre. Fifteen give back a decimal
+ * as it was typed, and seventeen any double. */
 static void print_method(const json_t *method)
 {
-    char *text = json_dumps(method, JSON_REAL_PRECISION(12));
+    const json_t *center = json_object_get(method, "center");
+    int digits = DBL_DIG;
+    for (size_t a = 0; a < json_array_size(center); a++) {
+        const double x = json_number_value(json_array_get(center, a));
+        digits = fc_rounded(x, DBL_DIG) == x ? digits : DBL_DECIMAL_DIG;
+    }
+    char *text = json_dumps(method, JSON_REAL_PRECISION(digits));
     printf("\nmethod: %s\n", text ? text : "");
     free(text);
 }
@@ -106,7 +115,8 @@ static void print_shortlist(const fc_tuner *tuner, const json_t *results)
     }
     if (json_object_get(error, "noise"))
         printf("\nThe first has truncation error %.2g and particle noise %.2g, which falls as "
-               "N^-1/2.\nThese are estimates, so they must be within half the accuracy.\n",
+               "N^-1/2.\nThese are estimates, so they must meet the accuracy by 2.5 standard "
+               "errors.\n",
                fc_get_number(error, "truncation"), fc_get_number(error, "noise"));
     if (json_object_get(best, "note"))
         printf("\n%s\n", fc_get_text(best, "note"));

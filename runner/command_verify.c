@@ -88,7 +88,11 @@ static fc_status judge_frame(verification *v, const fc_frame *frame, size_t inde
                                     .all = fc_option(options, "all") != NULL,
                                     .device = options->device,
                                     .crew = v->call->crew};
-    fc_audit audit = {.point = v->point, .frame = frame, .index = index, .tolerance = v->tolerance};
+    fc_audit audit = {.point = v->point,
+                      .frame = frame,
+                      .index = index,
+                      .tolerance = v->tolerance,
+                      .is_default_tolerance = !fc_option(options, "tolerance")};
     json_auto_t *result = NULL;
     status = fc_verify_frame(&audit, exact, &result, err);
     if (status)

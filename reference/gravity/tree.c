@@ -82,7 +82,7 @@ static void grow(tree *t, body *begin, body *end)
 }
 
 /* Masses of both signs would leave a dipole, so a node that has a negative one is always opened. */
-static void take_moments(const body *bodies, node *n)
+static void take_moments(const body *bodies, bool quadrupoles, node *n)
 {
     const double *first = bodies[n->begin].position;
     double moment[3] = {0}, d[3], radius2 = 0;
@@ -98,12 +98,13 @@ static void take_moments(const body *bodies, node *n)
     fc_add_scaled(first, 1 / n->mass, moment, n->centre);
     for (const body *b = bodies + n->begin; b < bodies + n->end; b++) {
         fc_add_scaled(b->position, -1, n->centre, d);
-        n->xx += b->mass * d[0] * d[0];
-        n->xy += b->mass * d[0] * d[1];
-        n->xz += b->mass * d[0] * d[2];
-        n->yy += b->mass * d[1] * d[1];
-        n->yz += b->mass * d[1] * d[2];
-        n->zz += b->mass * d[2] * d[2];
+        const double mass = quadrupoles ? b->mass : 0;
+        n->xx += mass * d[0] * d[0];
+        n->xy += mass * d[0] * d[1];
+        n->xz += mass * d[0] * d[2];
+        n->yy += mass * d[1] * d[1];
+        n->yz += mass * d[1] * d[2];
+        n->zz += mass * d[2] * d[2];
         radius2 = b->mass > 0 && fc_dot(d, d) > radius2 ? fc_dot(d, d) : radius2;
     }
     n->radius = sqrt(radius2);
@@ -215,8 +216,9 @@ static size_t list_groups(const tree *t, size_t *groups)
     return count;
 }
 
-fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double opening,
-                        double (*accelerations)[3], double *potential, fc_error *err)
+static fc_status sum_field(const fc_system *system, fc_nbody_params params, double opening,
+                           bool quadrupoles, double (*accelerations)[3], double *potential,
+                           fc_error *err)
 {
     const size_t count = system->count;
     tree t = {.bodies = calloc(count + 1, sizeof *t.bodies),
@@ -236,7 +238,7 @@ fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double 
     grow(&t, t.bodies, t.bodies + count);
 #pragma omp parallel for schedule(dynamic, 64)
     for (size_t at = 0; at < t.node_count; at++)
-        take_moments(t.bodies, &t.nodes[at]);
+        take_moments(t.bodies, quadrupoles, &t.nodes[at]);
 
     const size_t group_count = list_groups(&t, groups);
 #pragma omp parallel for schedule(dynamic, 8)
@@ -257,4 +259,16 @@ done:
     free(t.nodes);
     free(groups);
     return status;
+}
+
+fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double opening,
+                        double (*accelerations)[3], double *potential, fc_error *err)
+{
+    return sum_field(system, params, opening, true, accelerations, potential, err);
+}
+
+fc_status fc_tree_monopole_field(const fc_system *system, fc_nbody_params params, double opening,
+                                 double (*accelerations)[3], double *potential, fc_error *err)
+{
+    return sum_field(system, params, opening, false, accelerations, potential, err);
 }

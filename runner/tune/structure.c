@@ -23,6 +23,10 @@ static const double PEAK_WIDTH = 0.04, BACKGROUND_WIDTH = 0.25;
  * the noise by so many standard deviations and spare particles. */
 static const double PEAK = 3, DEVIATIONS = 3.5, SPARE = 4.5;
 
+/* A soft bond, such as a shell's to its core, makes no peak. But its partner is much nearer than
+ * the next neighbour, by these ratios. */
+static const double PARTNER_RATIOS[] = {0.6, 0.4, 0.2, 0.05};
+
 size_t fc_structure_centre(size_t count, size_t index)
 {
     if (count <= FC_MOST_CENTRES)
@@ -32,7 +36,7 @@ size_t fc_structure_centre(size_t count, size_t index)
 
 typedef struct surroundings {
     double range;
-    double nearest;
+    double nearest, second;
     double fingerprint; /* a smooth count of the neighbours */
 } surroundings;
 
@@ -41,8 +45,10 @@ static void add_neighbours(void *context, fc_neighbours *batch)
     surroundings *s = context;
     for (int n = 0; n < batch->count; n++) {
         const double r = sqrt(batch->r2[n]);
-        if (r > SAME_SITE / RANGE * s->range)
+        if (r > SAME_SITE / RANGE * s->range) {
+            s->second = fmin(s->second, fmax(s->nearest, r));
             s->nearest = fmin(s->nearest, r);
+        }
         s->fingerprint += pow(1 - r / s->range, 2);
     }
 }
@@ -90,6 +96,26 @@ static void find_bond_lengths(const double *sorted, size_t count, double range,
     }
 }
 
+/* Among particles placed at random, at any density, the share whose two nearest neighbours are
+ * within a ratio is that ratio cubed, or in a plane squared. Repulsion only lowers it. */
+static void find_soft_bonds(const double *nearest, const double *second, size_t count,
+                            fc_structure *structure)
+{
+    for (size_t k = 0; k < sizeof PARTNER_RATIOS / sizeof *PARTNER_RATIOS; k++) {
+        double lengths[FC_MOST_CENTRES];
+        size_t paired = 0;
+        for (size_t c = 0; c < count; c++)
+            if (nearest[c] < PARTNER_RATIOS[k] * second[c])
+                lengths[paired++] = nearest[c];
+        const double chance = pow(PARTNER_RATIOS[k], 2) * (double)count;
+        if ((double)paired < chance + DEVIATIONS * sqrt(2 * chance) + SPARE)
+            continue;
+        gsl_sort(lengths, 1, paired); /* the longest tenth may be chance */
+        structure->bond_lengths[structure->bond_length_count++] = lengths[9 * paired / 10];
+        return;
+    }
+}
+
 /* Returns the mean spacing of the particles, which in a thin slab is the one in its plane. */
 static double find_box(const fc_system *system, const fc_input *in, bool is_slab, fc_box *box)
 {
@@ -121,14 +147,16 @@ fc_status fc_structure_of(const fc_system *system, bool is_slab, fc_structure *s
 
     const size_t centres = in.count < FC_MOST_CENTRES ? in.count : FC_MOST_CENTRES;
     const size_t compared = centres < COMPARED ? centres : COMPARED;
-    double nearest[FC_MOST_CENTRES] = {0}, fingerprints[COMPARED];
+    double nearest[FC_MOST_CENTRES] = {0}, second[FC_MOST_CENTRES] = {0}, fingerprints[COMPARED];
     for (size_t c = 0; c < centres; c++) {
-        surroundings s = {.range = range, .nearest = range};
+        surroundings s = {.range = range, .nearest = range, .second = range};
         fc_cells_visit(&cells, cells.slot[fc_structure_centre(in.count, c)], add_neighbours, &s);
         nearest[c] = s.nearest;
+        second[c] = s.second;
         fingerprints[c * compared / centres] = s.fingerprint;
     }
     fc_cells_free(&cells);
+    find_soft_bonds(nearest, second, centres, structure);
     gsl_sort(nearest, 1, centres);
     structure->nearest = nearest[centres / 2];
     structure->is_lattice = mostly_repeat(fingerprints, compared);

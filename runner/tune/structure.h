@@ -5,7 +5,7 @@
 
 #include "core/system.h"
 
-enum { FC_MOST_BOND_LENGTHS = 4 };
+enum { FC_MOST_BOND_LENGTHS = 5 };
 
 /* From the neighbours of a sample of the particles. */
 typedef struct fc_structure {
@@ -13,7 +13,8 @@ typedef struct fc_structure {
     double nearest;  /* the median distance to the nearest neighbour */
     bool is_lattice; /* most particles have the very surroundings of some other */
     int bond_length_count;
-    double bond_lengths[FC_MOST_BOND_LENGTHS]; /* sharp peaks in that distance, ascending */
+    /* That of any soft bonds, and then the sharp peaks in that distance, ascending. */
+    double bond_lengths[FC_MOST_BOND_LENGTHS];
 } fc_structure;
 
 /* The cell is periodic along a and b. */

@@ -13,8 +13,12 @@ static const double TYPE_FACTOR = 5, PARTICLE_FACTOR = 20, GRAVITY_PARTICLE_FACT
 
 static const double GROSS_ERROR = 0.1;
 
-/* A lost force is an error of 1, so a particle's limit stops here, until the type's passes it. */
-static const double HALF_LOST = 0.5;
+/* A particle's limit stops here, until the type's passes it. Half a force must fail, and the worst
+ * particle of a tree had 0.21. */
+static const double MOST_PARTICLE_ERROR = 0.4;
+
+/* Below this share of its size, a screen cannot tell a particle's force from none. */
+static const double LEAST_LOST = 1e-3;
 
 /* A screen's worst error anywhere, over its worst in the sample: the tail from a thousand draws to
  * a billion. */
@@ -73,7 +77,24 @@ double fc_particle_limit(const fc_audit *audit)
 {
     const double factor =
         audit->stick.quantity == FC_AS_FORCES ? PARTICLE_FACTOR : GRAVITY_PARTICLE_FACTOR;
-    return fmin(factor * audit->tolerance, fmax(HALF_LOST, TYPE_FACTOR * audit->tolerance));
+    return fmin(factor * audit->tolerance,
+                fmax(MOST_PARTICLE_ERROR, TYPE_FACTOR * audit->tolerance));
+}
+
+/* A force that is cut off leaves lone particles without one. */
+static bool has_endless_range(const fc_audit *audit)
+{
+    return fc_text_is(audit->stick.standard, "name", "nbody") ||
+           fc_text_is(audit->stick.standard, "part", "total");
+}
+
+bool fc_is_lost(const fc_audit *audit, size_t particle)
+{
+    if (!audit->frame || fc_norm(audit->forces[particle]) != 0 || !has_endless_range(audit))
+        return false;
+    const double right = fc_norm(fc_yardstick_miss(&audit->stick, audit->forces, particle).right);
+    return right > fmax(audit->tolerance, LEAST_LOST) * audit->stick.sizes[particle] &&
+           right > 3 * fc_floor_of_force(audit, particle);
 }
 
 /* Rises with the place in that list: from -infinity to 0 within the limit, and on from there. */
@@ -171,6 +192,18 @@ static fc_status check_types(const fc_audit *audit, const char *skipped, json_t 
     return FC_OK;
 }
 
+static void check_lost_forces(const fc_audit *audit, const char *skipped, json_t *checks)
+{
+    size_t lost = 0;
+    for (size_t i = 0; i < audit->stick.system->count; i++)
+        lost += fc_is_lost(audit, i);
+    if (has_endless_range(audit))
+        add_check(
+            checks, "lost forces", (double)lost, 0,
+            "no approximation gives exactly zero for a force that the file's digits would show",
+            skipped);
+}
+
 static void blame(json_t *check, fc_worst worst)
 {
     json_object_set_new(check, "worst_particle", json_integer((json_int_t)worst.particle));
@@ -193,10 +226,12 @@ static fc_status add_checks(const fc_audit *audit, const char *skipped, json_t *
     blame(add_check(
               checks, "worst particle vs exact", worst.error, fc_particle_limit(audit),
               "20 x the tolerance (in gravity 50 x), relative to its own force or a typical one; "
-              "but half a lost force at most",
+              "but 0.4 at most, or 5 x the tolerance",
               skipped),
           worst);
-    return check_types(audit, skipped, checks, err);
+    const fc_status status = check_types(audit, skipped, checks, err);
+    check_lost_forces(audit, skipped, checks);
+    return status;
 }
 
 fc_status fc_verify_judge(const fc_audit *audit, json_t *result, fc_error *err)

@@ -28,6 +28,9 @@ fc_status fc_group_by_type(const fc_audit *audit, fc_group **groups, int *count,
 double fc_particle_error(const fc_audit *audit, size_t particle);
 double fc_particle_limit(const fc_audit *audit);
 
+/* Whether the file has no force at all where there should be one, however weak. */
+bool fc_is_lost(const fc_audit *audit, size_t particle);
+
 /* Lists up to `most` particles of the sample, and returns how many. Those past their limit come
  * first, the furthest first, and then those with the largest errors. */
 size_t fc_worst_particles(const fc_audit *audit, size_t most, size_t *worst);

@@ -2,7 +2,11 @@
 
 #include <math.h>
 
+#include "core/vec3.h"
 #include "reference/coulomb/charges.h"
+
+/* Of Gaussian errors, one in 700 is below a tenth of the rms. */
+static const double SPARED_ERROR = 0.1, MOST_SPARED = 0.1;
 
 static bool has_field(const fc_yardstick *stick, size_t row)
 {
@@ -43,4 +47,19 @@ fc_status fc_close_charges_open(fc_close_charges *close, const fc_audit *audit, 
     fc_cells_fill(&close->cells, &box, range, &in);
     pick_charges(close, &audit->stick);
     return FC_OK;
+}
+
+/* A mesh or a cutoff errs in the field, whatever the charge that feels it. */
+bool fc_error_is_everywhere(const fc_close_charges *close, const fc_audit *audit)
+{
+    double fields[FC_CLOSE_ROWS], sum2 = 0, spared = 0;
+    for (size_t r = 0; r < close->rows; r++) {
+        const size_t i = close->particle[r];
+        fields[r] = fc_norm(fc_yardstick_miss(&audit->stick, audit->forces, i).error) /
+                    fabs(audit->stick.system->charges[i]);
+        sum2 += fields[r] * fields[r];
+    }
+    for (size_t r = 0; r < close->rows; r++)
+        spared += fields[r] < SPARED_ERROR * sqrt(sum2 / (double)close->rows);
+    return spared <= MOST_SPARED * (double)close->rows;
 }

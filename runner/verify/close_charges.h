@@ -14,5 +14,8 @@ typedef struct fc_close_charges {
     size_t particle[FC_CLOSE_ROWS]; /* charges from all over the sample */
 } fc_close_charges;
 
+/* Whether all of these charges have their part of the error, as they do under coarse settings. */
+bool fc_error_is_everywhere(const fc_close_charges *close, const fc_audit *audit);
+
 /* The caller frees `cells`, also after a failure. */
 fc_status fc_close_charges_open(fc_close_charges *close, const fc_audit *audit, fc_error *err);

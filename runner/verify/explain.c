@@ -16,7 +16,7 @@ static fc_status cause_digits(fc_mismatch *mismatch, fc_error *err)
         floors.at[r][0] = audit->row_floors[audit->stick.rows[mismatch->particle[r]]];
     const double error = fc_pattern_distance(mismatch, &mismatch->miss, NULL),
                  floor = fc_pattern_distance(mismatch, &floors, NULL);
-    if (error <= 3 * floor && error >= floor / 4)
+    if (isfinite(error) && error <= 3 * floor && error >= floor / 4)
         fc_explain(mismatch, "digits",
                    "The file's few digits alone cause an error of this size. Write more of them%s.",
                    audit->units && !audit->frame->position_digits.bits

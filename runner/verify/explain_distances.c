@@ -91,7 +91,7 @@ static double left_by(const regression *fit, size_t columns, gsl_multifit_linear
     return failed ? (double)NAN : left;
 }
 
-static void conclude(fc_mismatch *mismatch, const regression *fit,
+static void conclude(fc_mismatch *mismatch, const regression *fit, bool is_everywhere,
                      gsl_multifit_linear_workspace *work)
 {
     const double *along = fit->component2, all = along[0] + along[1] + along[2];
@@ -107,7 +107,8 @@ static void conclude(fc_mismatch *mismatch, const regression *fit,
                    "is a force between neighbours that ignores their charges. Write them with "
                    "every other interaction switched off.",
                    100 * neighbours);
-    else if (is_isotropic && distant >= fmax(DISTANT_SHARE, chance * (KNOTS - NEAR_KNOTS)))
+    else if (is_everywhere && is_isotropic &&
+             distant >= fmax(DISTANT_SHARE, chance * (KNOTS - NEAR_KNOTS)))
         fc_explain(mismatch, "coarse",
                    "The settings are too coarse: %.0f%% of the squared error is a wrong force "
                    "between distant charges, as from a short cutoff or a coarse mesh. `fieldcheck "
@@ -127,7 +128,7 @@ fc_status fc_cause_pair_errors(fc_mismatch *mismatch, fc_error *err)
         status = fc_fail(err, FC_ERR_MEMORY, "no memory to fit the error");
     } else if (!status && close.rows >= COLUMNS) {
         fill(mismatch->audit, &close, &fit);
-        conclude(mismatch, &fit, work);
+        conclude(mismatch, &fit, fc_error_is_everywhere(&close, mismatch->audit), work);
     }
     fc_cells_free(&close.cells);
     gsl_multifit_linear_free(work);

@@ -21,6 +21,10 @@ static const double WIDTH_IN_NODES = 1.2, WIDTH_IN_SPACINGS = 0.7, WIDTHS_IN_RAN
 enum { PATTERNS = 4, MOST_SIZES = 96 };
 static const double SIGNIFICANT = 34;
 
+/* An error that neighbours share fits every size better than chance, so the best must also beat the
+ * mean of the others by this factor. */
+static const double STANDS_OUT = 12;
+
 /* The least share of the whole squared error, of which the Gaussian fits a tenth to a half. */
 static const double LEAST_SHARE = 0.02;
 
@@ -91,19 +95,24 @@ static void add_particle(const fc_audit *audit, const fc_cells *cells, size_t i,
 typedef struct mesh_fit {
     int nodes;
     double fitted; /* of the squared error */
+    double others; /* the mean of that over the other sizes */
 } mesh_fit;
 
 /* A cosine and a sine are nearly orthogonal, so each is fitted on its own. */
 static mesh_fit best_size(const axis *x)
 {
     mesh_fit best = {0};
-    for (const trial *t = x->trials; t < x->trials + x->count; t++)
-        for (int p = 0; p < PATTERNS; p += 2) {
-            const double fitted = fc_relative(pow(t->error_along[p], 2), t->norm2[p]) +
-                                  fc_relative(pow(t->error_along[p + 1], 2), t->norm2[p + 1]);
-            if (fitted > best.fitted)
-                best = (mesh_fit){t->nodes, fitted};
-        }
+    double sum = 0;
+    for (const trial *t = x->trials; t < x->trials + x->count; t++) {
+        double fitted = 0;
+        for (int p = 0; p < PATTERNS; p += 2)
+            fitted = fmax(fitted, fc_relative(pow(t->error_along[p], 2), t->norm2[p]) +
+                                      fc_relative(pow(t->error_along[p + 1], 2), t->norm2[p + 1]));
+        sum += fitted;
+        if (fitted > best.fitted)
+            best = (mesh_fit){.nodes = t->nodes, .fitted = fitted};
+    }
+    best.others = (sum - best.fitted) / fmax(x->count - 1, 1);
     return best;
 }
 
@@ -114,7 +123,8 @@ static void conclude(fc_mismatch *mismatch, const axis axes[3], size_t rows)
     for (size_t a = 0, used = 0; a < 3; a++) {
         const mesh_fit best = best_size(&axes[a]);
         all += axes[a].error2;
-        if (!(best.fitted * (double)rows > SIGNIFICANT * axes[a].error2))
+        if (!(best.fitted * (double)rows > SIGNIFICANT * axes[a].error2 &&
+              best.fitted > STANDS_OUT * best.others))
             continue;
         fitted += best.fitted;
         used += (size_t)snprintf(sizes + used, sizeof sizes - used, "%s%d along %c",
@@ -141,7 +151,8 @@ fc_status fc_cause_mesh(fc_mismatch *mismatch, fc_error *err)
         for (size_t r = 0; r < close.rows; r++)
             add_particle(mismatch->audit, &close.cells, close.particle[r], &axes[a]);
     }
-    conclude(mismatch, axes, close.rows);
+    if (fc_error_is_everywhere(&close, mismatch->audit))
+        conclude(mismatch, axes, close.rows);
     fc_cells_free(&close.cells);
     return status;
 }

@@ -124,11 +124,11 @@ fc_status fc_cause_excluded_pairs(fc_mismatch *mismatch, fc_error *err)
     if (!system->exclusion_start)
         return FC_OK;
     survey s = {.audit = mismatch->audit,
-                .reduced = fc_lattice_reduced(&system->box),
+                .reduced = fc_image_lattice(mismatch->audit),
                 .queue = calloc(system->count, sizeof *s.queue),
                 .places = calloc(system->count, sizeof *s.places),
                 .seen = calloc(system->count, sizeof *s.seen)};
-    s.spacing = cbrt(s.reduced.volume / (double)system->count);
+    s.spacing = cbrt(fc_lattice_of(&system->box).volume / (double)system->count);
     const bool has_room = s.queue && s.places && s.seen;
     for (size_t i = 0; has_room && i < system->count; i++)
         if (!s.seen[i])

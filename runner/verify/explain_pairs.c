@@ -24,7 +24,7 @@ static void sum_shells(const fc_mismatch *mismatch, const fc_bonded_pairs *pairs
                        fc_pattern shells[3])
 {
     const fc_system *system = &mismatch->audit->frame->system;
-    const fc_lattice reduced = fc_lattice_reduced(&system->box);
+    const fc_lattice reduced = fc_image_lattice(mismatch->audit);
     for (const fc_bonded_pair *pair = pairs->list; pair < pairs->list + pairs->count; pair++)
         for (size_t r = 0; r < mismatch->rows; r++) {
             const int32_t i = mismatch->particle[r];
@@ -82,7 +82,7 @@ static bool lacks_neighbours(const fc_mismatch *mismatch, size_t r)
     const size_t i = (size_t)mismatch->particle[r];
     size_t neighbour[FC_NEIGHBOURS];
     double d[FC_NEIGHBOURS][3], bare[FC_NEIGHBOURS][3] = {{0}};
-    const int count = fc_nearest_neighbours(&mismatch->audit->frame->system, i, neighbour, d);
+    const int count = fc_nearest_neighbours(mismatch->audit, i, neighbour, d);
     for (int n = 0; n < count; n++)
         add_bare_force(mismatch->audit, i, neighbour[n], d[n], bare[n]);
     for (unsigned subset = 1; subset < 1U << count; subset++) {
@@ -175,8 +175,8 @@ static bool points_at_neighbours(const fc_mismatch *mismatch)
         size_t neighbour[FC_NEIGHBOURS];
         double d[FC_NEIGHBOURS][3];
         const double *miss = mismatch->miss.at[examined[e]];
-        if (fc_nearest_neighbours(&mismatch->audit->frame->system,
-                                  (size_t)mismatch->particle[examined[e]], neighbour, d) > 0)
+        if (fc_nearest_neighbours(mismatch->audit, (size_t)mismatch->particle[examined[e]],
+                                  neighbour, d) > 0)
             sum += fabs(fc_dot(miss, d[0])) / (fc_norm(miss) * fc_norm(d[0]));
     }
     return count >= 2 && sum > (double)count * (count >= 8 ? 0.85 : 0.97);

@@ -22,7 +22,7 @@ typedef struct division {
 static bool is_wrong(const fc_audit *audit, const fc_group *types, size_t i)
 {
     if (!types)
-        return !(fc_particle_error(audit, i) <= fc_particle_limit(audit));
+        return !(fc_particle_error(audit, i) <= fc_particle_limit(audit)) || fc_is_lost(audit, i);
     const fc_group *type = &types[audit->stick.system->types[i]];
     return !(fc_group_per_particle(type) <= fc_group_limit(audit, type));
 }

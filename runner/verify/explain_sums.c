@@ -31,12 +31,6 @@ static fc_status ewald_on_rows(const fc_mismatch *mismatch, double alpha, double
     return fc_forces_on_rows(mismatch, fc_ewald_cpu(), params, &box, forces, err);
 }
 
-static bool is_slab(const fc_mismatch *mismatch)
-{
-    const fc_yardstick *stick = &mismatch->audit->stick;
-    return json_object_get(stick->standard, "slab") || !stick->system->box.periodic[2];
-}
-
 static void blame_padding(fc_mismatch *mismatch, double factor)
 {
     fc_explain(
@@ -97,7 +91,7 @@ fc_status fc_cause_slab(fc_mismatch *mismatch, fc_error *err)
     double best = 0, least = INFINITY;
     for (size_t f = 0; f < sizeof FACTORS / sizeof *FACTORS; f++) {
         fc_pattern other;
-        if (FACTORS[f] == (is_slab(mismatch) ? (double)INFINITY : 0))
+        if (FACTORS[f] == (fc_is_slab(mismatch->audit) ? (double)INFINITY : 0))
             continue;
         const fc_status status = ewald_on_rows(mismatch, 0, FACTORS[f], &other, err);
         if (status == FC_ERR_INPUT) /* the charges do not fit */
@@ -116,7 +110,7 @@ fc_status fc_cause_slab(fc_mismatch *mismatch, fc_error *err)
     else if (best == 0)
         fc_explain(mismatch, "slab",
                    "The forces have no slab correction: they are periodic along z.");
-    else if (is_slab(mismatch))
+    else if (fc_is_slab(mismatch->audit))
         blame_padding(mismatch, best);
     else if (isinf(best))
         fc_explain(mismatch, "slab", "The forces are those of a slab: they fit --slab auto.");
@@ -130,8 +124,8 @@ static fc_status real_part_misfit(const fc_mismatch *mismatch, const fc_pattern 
                                   double alpha, double *left, fc_error *err)
 {
     fc_pattern real;
-    const fc_status status =
-        ewald_on_rows(mismatch, alpha, is_slab(mismatch) ? (double)INFINITY : 0, &real, err);
+    const fc_status status = ewald_on_rows(
+        mismatch, alpha, fc_is_slab(mismatch->audit) ? (double)INFINITY : 0, &real, err);
     *left = status ? 0 : fc_pattern_distance(mismatch, target, &real);
     return status;
 }

@@ -21,7 +21,7 @@ static bool is_coarse(const fc_digits *digits)
 }
 
 /* Rounding to a step errs by step / sqrt(12). */
-static double floor_of_force(const fc_audit *audit, size_t i)
+double fc_floor_of_force(const fc_audit *audit, size_t i)
 {
     const fc_frame *frame = audit->frame;
     double sum = 0;
@@ -83,7 +83,7 @@ fc_status fc_verify_floor(fc_audit *audit, json_t *result, fc_error *err)
     double forces2 = 0, inputs2 = 0;
     for (size_t r = 0; !status && r < sample->count; r++) {
         const double share = sample->weights[r] / (double)sample->population;
-        const double force = floor_of_force(audit, (size_t)sample->particles[r]);
+        const double force = fc_floor_of_force(audit, (size_t)sample->particles[r]);
         const double input = other.rows ? fc_distance(fc_values_row(&other, FC_FORCES, r),
                                                       fc_values_row(&stick->exact, FC_FORCES, r), 3)
                                         : 0;

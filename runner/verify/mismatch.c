@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/vec3.h"
+#include "reference/coulomb/charges.h"
 
 /* The program's own error remains after any cause is taken out. */
 static const double MOST_LEFT = 0.2;
@@ -100,7 +101,8 @@ double fc_fit(const fc_mismatch *mismatch, const fc_pattern *target, const fc_pa
 
 bool fc_accounts_for(const fc_mismatch *mismatch, double left)
 {
-    return left <= MOST_LEFT * sqrt(product(mismatch, &mismatch->miss, &mismatch->miss));
+    return isfinite(left) &&
+           left <= MOST_LEFT * sqrt(product(mismatch, &mismatch->miss, &mismatch->miss));
 }
 
 void fc_explain(fc_mismatch *mismatch, const char *cause, const char *format, ...)
@@ -112,6 +114,27 @@ void fc_explain(fc_mismatch *mismatch, const char *cause, const char *format, ..
     va_end(args);
 }
 
+bool fc_is_slab(const fc_audit *audit)
+{
+    const fc_yardstick *stick = &audit->stick;
+    return json_object_get(stick->standard, "slab") || !stick->system->box.periodic[2];
+}
+
+/* A slab's c becomes so long that no image across it is the nearest. */
+fc_lattice fc_image_lattice(const fc_audit *audit)
+{
+    const fc_system *system = audit->stick.system;
+    fc_box box = system->box;
+    if (fc_is_slab(audit)) {
+        const fc_input in = fc_system_input(system);
+        const fc_heights ends = fc_charge_heights(&box, &in);
+        const double height = 2 * (ends.top - ends.bottom + fc_lattice_of(&box).width[2]);
+        fc_box_normal(&system->box, box.cell[2]);
+        fc_add_scaled((const double[3]){0}, height, box.cell[2], box.cell[2]);
+    }
+    return fc_lattice_reduced(&box);
+}
+
 void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t i, size_t j,
                      double d[3])
 {
@@ -120,10 +143,11 @@ void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t 
 }
 
 /* Wrapping the fractions finds the nearest image of any pair that is close. */
-int fc_nearest_neighbours(const fc_system *system, size_t i, size_t neighbour[FC_NEIGHBOURS],
+int fc_nearest_neighbours(const fc_audit *audit, size_t i, size_t neighbour[FC_NEIGHBOURS],
                           double d[FC_NEIGHBOURS][3])
 {
-    const fc_lattice reduced = fc_lattice_reduced(&system->box);
+    const fc_system *system = audit->stick.system;
+    const fc_lattice reduced = fc_image_lattice(audit);
     int count = 0;
     for (size_t j = 0; j < system->count; j++) {
         double apart[3], fraction[3];

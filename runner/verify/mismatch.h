@@ -65,6 +65,11 @@ bool fc_accounts_for(const fc_mismatch *mismatch, double left);
 __attribute__((format(printf, 3, 4))) void fc_explain(fc_mismatch *mismatch, const char *cause,
                                                       const char *format, ...);
 
+bool fc_is_slab(const fc_audit *audit);
+
+/* The reduced lattice in which pairs take their nearest image. */
+fc_lattice fc_image_lattice(const fc_audit *audit);
+
 /* The displacement from particle j to particle i, by the nearest image. */
 void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t i, size_t j,
                      double d[3]);
@@ -73,5 +78,5 @@ enum { FC_NEIGHBOURS = 8 };
 
 /* The displacements of particle i from its nearest neighbours, the nearest first. Returns how many.
  */
-int fc_nearest_neighbours(const fc_system *system, size_t i, size_t neighbour[FC_NEIGHBOURS],
+int fc_nearest_neighbours(const fc_audit *audit, size_t i, size_t neighbour[FC_NEIGHBOURS],
                           double d[FC_NEIGHBOURS][3]);

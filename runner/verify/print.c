@@ -107,11 +107,13 @@ void fc_print_frame_details(const json_t *result)
                fc_get_text(json_object_get(result, "explanation"), "text"));
     if (fc_text_is(result, "status", "measured"))
         printf("\nFrame %.0f is not judged: %s.\n", frame, fc_why_not_judged(result));
+    if (json_object_get(result, "note"))
+        printf("\n%s\n", fc_get_text(result, "note"));
     printf("\nFrame %.0f against %s\n", frame, fc_label_of(json_object_get(result, "method")).text);
     printf("  rms force  %.6g%s\n", fc_get_number(result, "rms_force"),
            fc_text_is(result, "quantity", "acceleration") ? " per unit mass, like all that follow"
                                                           : "");
-    printf("  rms error  %.6g, or %.2e relative; the tolerance is %g\n",
+    printf("  rms error  %.6g, or %.2e relative; the tolerance is %.3g\n",
            number_in(result, "force_error.rms"), number_in(result, "force_error.relative"),
            fc_get_number(result, "tolerance"));
     if (fc_get_path(result, "force_error.sample"))

@@ -142,12 +142,29 @@ static fc_status measure_and_judge(fc_audit *audit, const json_t *method, fc_exa
     return status ? status : fc_verify_judge(audit, result, err);
 }
 
+static fc_status judge_as_tree(fc_audit *audit, json_t *result, fc_error *err)
+{
+    double tolerance = 0;
+    const fc_status status = fc_tree_tolerance(audit, &tolerance, err);
+    if (status || !(tolerance > audit->tolerance))
+        return status;
+    audit->tolerance = tolerance;
+    fc_set_number(result, "tolerance", tolerance);
+    fc_set_text(result, "note",
+                "The errors are those of a tree code, so the frame has the wider tolerance of one; "
+                "--tolerance sets another.");
+    return fc_verify_judge(audit, result, err);
+}
+
 /* A frame passes only once every particle is either summed exactly or cleared by the screen. */
 static fc_status judge(fc_audit *audit, const json_t *method, fc_exact_options options,
                        json_t *result, fc_error *err)
 {
     options.tolerance = audit->tolerance;
-    const fc_status status = measure_and_judge(audit, method, options, result, err);
+    fc_status status = measure_and_judge(audit, method, options, result, err);
+    if (!status && audit->is_default_tolerance && fc_text_is(result, "status", "fail") &&
+        fc_text_is(audit->stick.standard, "name", "nbody"))
+        status = judge_as_tree(audit, result, err);
     if (status || !fc_text_is(result, "status", "pass") || fc_screen_clears_the_rest(audit))
         return status;
     fprintf(stderr,

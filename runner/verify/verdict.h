@@ -11,6 +11,7 @@ typedef struct fc_audit {
     size_t index;          /* of the frame in its file */
     const fc_units *units; /* NULL if they are unknown, or the force is not Coulomb's */
     double tolerance;
+    bool is_default_tolerance; /* which the errors of a tree code may raise */
 
     /* Set by fc_verify_frame, and valid while it runs. */
     const double (*forces)[3]; /* the file's; for gravity, per unit mass */
@@ -29,6 +30,12 @@ fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, json_t **re
 
 /* `floor` and `row_floors`, and the result's `floor`. */
 fc_status fc_verify_floor(fc_audit *audit, json_t *result, fc_error *err);
+
+/* The error that rounding to the file's digits gives one particle's force. */
+double fc_floor_of_force(const fc_audit *audit, size_t i);
+
+/* The tolerance for a frame of gravity whose errors are those of a tree code; 0 for any other. */
+fc_status fc_tree_tolerance(const fc_audit *audit, double *tolerance, fc_error *err);
 
 /* `worst`, `by_type`, `by_component` and `profile`. */
 fc_status fc_verify_breakdown(const fc_audit *audit, json_t *result, fc_error *err);

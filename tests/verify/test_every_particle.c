@@ -126,6 +126,21 @@ Test(every_particle, a_close_pair_hides_nothing)
     }
 }
 
+Test(every_particle, a_force_is_lost_however_weak_and_whatever_the_tolerance)
+{
+    fc_frame *frame = forces_of(MELT "method: {name: ewald}");
+    frame->system.charges[7] *= 5e-5;
+    frame = summed(frame, "ewald");
+    memset(frame->forces[7], 0, sizeof *frame->forces);
+    const json_t *result = verify(1, saved(frame), "--units=lj");
+    cr_expect(passes(result, "worst particle vs exact") && !passes(result, "lost forces"));
+    expect_cause(result, "one particle", "7 is wrong. The file has no force");
+
+    frame = forces_of(MELT "method: {name: ewald}");
+    cr_assert(lose_forces(frame, 100) < 0.25);
+    expect_cause(verify(1, saved(frame), "--units=lj", "--tolerance=0.25"), "lost forces", "3 of");
+}
+
 Test(every_particle, a_rare_type_is_judged_on_its_own)
 {
     fc_frame *frame =

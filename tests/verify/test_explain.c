@@ -97,6 +97,41 @@ Test(explain, noise_has_no_cause_and_that_comes_first)
     cr_expect(strstr(text, "No cause") && strstr(text, "No cause") < strstr(text, "rms force"));
 }
 
+/* Such an error follows the forces, and so fits a wrong force between distant charges in part. */
+Test(explain, an_error_in_one_region_is_not_called_coarse)
+{
+    fc_frame *frame = forces_of("system: {generate: uniform, n: 1000, box: 10, min_distance: 0.7}\n"
+                                "method: {name: ewald}");
+    for (size_t i = 0; i < frame->system.count; i++)
+        if (frame->system.positions[i][0] < 6)
+            fc_add_scaled(frame->forces[i], -0.01, frame->forces[i], frame->forces[i]);
+    expect_cause(verify(1, saved(frame), "--units=lj"), "unknown", "No cause");
+}
+
+Test(explain, a_force_that_overflows_is_not_blamed_on_digits)
+{
+    fc_frame *frame = forces_of(MELT "method: {name: ewald}");
+    frame->forces[5][1] = 1e200;
+    expect_cause(verify(1, saved(frame), "--units=lj"), "one particle", "particle 5 ");
+}
+
+/* Upright dipoles, 1 long, in a cell so low that the nearest image of each end is another. */
+Test(explain, a_slab_has_no_neighbours_across_its_cell)
+{
+    const char *rows =
+        "32\nLattice=\"12 0 0 0 12 0 0 0 1.2\" pbc=\"T T F\" Properties=pos:R:3:q:R:1\n";
+    for (int p = 0; p < 16; p++) {
+        const int column = p / 4, row = p % 4, q = (column + row) % 2 * 2 - 1;
+        const double x = 3 * column + fc_random_at((uint64_t)p), y = 3 * row;
+        rows = test_text("%s%g %g 0.1 %d\n%g %g 1.1 %d\n", rows, x, y, q, x, y, -q);
+    }
+    test_scratch_file("upright.xyz", rows);
+    fc_frame *frame = forces_of("system: {file: upright.xyz}\nmethod: {name: ewald}");
+    for (size_t i = 0; i < 32; i++)
+        frame->forces[i][2] += i % 2 ? 1 : -1;
+    expect_cause(verify(1, saved(frame), "--units=lj"), "exclusions", "Exclusions are missing");
+}
+
 Test(explain, a_few_wrong_particles_are_named)
 {
     fc_frame *frame = forces_of(MELT "method: {name: ewald}");

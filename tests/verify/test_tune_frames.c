@@ -17,8 +17,9 @@ static const char *xyz_header(int count, double side)
         side, side, side);
 }
 
-/* Dipoles of that length, turned at random and spread about the sites of a grid of spacing 3. */
-static const char *dipoles(double length)
+/* Dipoles with lengths in that range, turned at random and spread about the sites of a grid of
+ * spacing 3. */
+static const char *soft_dipoles(double shortest, double longest)
 {
     uint64_t state = 1;
     const char *text = xyz_header(128, 12);
@@ -28,11 +29,17 @@ static const char *dipoles(double length)
         for (int a = 0; a < 3; a++)
             r[a] = 3 * site[a] + 0.6 * test_random(&state);
         const double z = 2 * test_random(&state) - 1, turn = 2 * M_PI * test_random(&state);
+        const double length = shortest + (longest - shortest) * m / 63;
         const double across = length * sqrt(1 - z * z);
         text = test_text("%sA %.9f %.9f %.9f 1\nB %.9f %.9f %.9f -1\n", text, r[0], r[1], r[2],
                          r[0] + across * cos(turn), r[1] + across * sin(turn), r[2] + length * z);
     }
     return test_scratch_file("dipoles.xyz", text);
+}
+
+static const char *dipoles(double length)
+{
+    return soft_dipoles(length, length);
 }
 
 /* Rock salt of spacing 1, with each coordinate moved by up to `reach`. */
@@ -89,6 +96,15 @@ Test(tune_frames, bonds_that_hold_nearly_all_the_force_are_asked_for)
 {
     const test_outcome outcome = test_program("tune", dipoles(0.1), "--accuracy=1e-4");
     cr_expect(outcome.exit_status == 2 && strstr(outcome.err, "--topology"), "%s", outcome.err);
+}
+
+Test(tune_frames, soft_bonds_count_although_they_have_no_one_length)
+{
+    const char *file = soft_dipoles(0.3, 1.2);
+    expect_all_hold(json_of("tune", file, "--accuracy=1e-4", "--set=cutoff=5"), "molecules",
+                    test_text("{file: '%s', molecule_size: 2}", file), 1e-4);
+    const test_outcome shells = test_program("tune", soft_dipoles(0.02, 0.2), "--accuracy=1e-4");
+    cr_expect(shells.exit_status == 2 && strstr(shells.err, "--topology"), "%s", shells.err);
 }
 
 Test(tune_frames, a_warm_crystal_is_taken_as_it_is)

@@ -86,6 +86,20 @@ Test(tune_scf, a_small_halo_far_from_the_origin_keeps_its_centre_and_its_scale)
     cr_expect(true_error(&s, choice) <= 0.3);
 }
 
+Test(tune_scf, the_text_has_every_digit_of_the_centre)
+{
+    static const char *const CENTRES[] = {"1234567.89012345", "1234567.8901234567"};
+    for (int c = 0; c < 2; c++) {
+        fc_model model = fc_model_sphere(FC_PLUMMER);
+        model.center[0] = strtod(CENTRES[c], NULL);
+        const stars s = sample_of(&model, 500);
+        const char *text = test_program("tune", saved(&s, ""), "--accuracy=0.9", "--backend=cpu",
+                                        test_text("--set=center=[%s, 0, 0]", CENTRES[c]))
+                               .out;
+        cr_expect(strstr(text, test_text("[%s,", CENTRES[c])), "%s", text);
+    }
+}
+
 Test(tune_scf, the_error_of_a_disc_includes_the_degrees_that_were_never_expanded)
 {
     fc_model model = fc_model_sphere(FC_PLUMMER);

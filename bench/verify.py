@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `fieldcheck verify` on a million charges and on a million stars, three of which have no force.
+"""Times `fieldcheck verify` on a million charges and a million stars, with three forces zeroed.
 
 It prints the time, the peak memory and the particles found, and exits with 1 unless those are the
 three. It needs only NumPy. The frames are kept in FOLDER, and a second run uses them again.
@@ -36,8 +36,11 @@ def write_charges(path: Path, count: int, program: str) -> None:
     with frame.open() as lines:
         next(lines)
         fields = next(lines).split("Properties=")[1].split()[0].split(":")
-    names = [name for name, width in zip(fields[::3], fields[2::3]) for _ in range(int(width))]
-    wanted = [c for key in ("charge", "pos", "forces") for c, name in enumerate(names) if name == key]
+    widths = zip(fields[::3], fields[2::3], strict=True)
+    names = [name for name, width in widths for _ in range(int(width))]
+    wanted = [
+        c for key in ("charge", "pos", "forces") for c, name in enumerate(names) if name == key
+    ]
     rows = np.loadtxt(frame, skiprows=2, usecols=wanted)
     frame.unlink()
     rows[lost_particles(count), 4:] = 0
@@ -60,7 +63,7 @@ def symmetries() -> np.ndarray:
 
 
 def write_stars(path: Path, count: int, _program: str) -> None:
-    """A Plummer sphere made of 500 images of a few stars, so that NumPy can afford the direct sum."""
+    """A Plummer sphere of 500 images of a few stars, so that NumPy can afford the direct sum."""
     group = symmetries()
     random = np.random.default_rng(1)
     directions = random.normal(size=(count // len(group), 3))
@@ -82,13 +85,14 @@ def write_stars(path: Path, count: int, _program: str) -> None:
 def measure(name: str, words: list[str], count: int) -> bool:
     start = time.monotonic()
     with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        assert process.stdout
         output = process.stdout.read()
         usage = os.wait4(process.pid, 0)[2]
     seconds = time.monotonic() - start
     if not output:
         return False
     result = json.loads(output)["results"][0]
-    found = result.get("explanation", {}).get("ids", [])
+    found: list[int] = result.get("explanation", {}).get("ids", [])
     right = found == lost_particles(count)
     print(
         f"{name:8} {result['backend']:7} {seconds:7.1f} {usage.ru_utime + usage.ru_stime:7.1f}"
@@ -110,7 +114,9 @@ def main() -> int:
     options.folder.mkdir(parents=True, exist_ok=True)
     backend = ["--backend", options.backend] if options.backend else []
 
-    print(f"frame    backend  wall s   CPU s bytes/particle  found, of {lost_particles(options.count)}")
+    print(
+        "frame    backend  wall s   CPU s bytes/particle  found, of", lost_particles(options.count)
+    )
     passed = True
     for name, write, flags in (
         ("charges", write_charges, ["--units", "lj"]),
@@ -120,7 +126,9 @@ def main() -> int:
         if not path.exists():
             # In a process of its own, since a child's peak memory starts at its parent's.
             with ProcessPoolExecutor(1) as pool:
-                pool.submit(write, path.with_suffix(".part"), options.count, options.program).result()
+                pool.submit(
+                    write, path.with_suffix(".part"), options.count, options.program
+                ).result()
             path.with_suffix(".part").rename(path)
         words = [options.program, "verify", str(path), "--json", *flags, *backend]
         passed &= measure(name, words, options.count)

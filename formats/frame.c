@@ -81,6 +81,19 @@ fc_status fc_frame_set_numbers(fc_frame *frame, const char *key, size_t count,
     return status;
 }
 
+fc_status fc_frame_weigh_accelerations(fc_frame *frame, fc_error *err)
+{
+    const fc_system *system = &frame->system;
+    frame->accelerations = frame->forces;
+    frame->forces = calloc(system->count + 1, sizeof *frame->forces);
+    if (!frame->forces)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", system->count);
+    for (size_t i = 0; i < system->count; i++)
+        for (int a = 0; a < 3; a++)
+            frame->forces[i][a] = system->masses[i] * frame->accelerations[i][a];
+    return FC_OK;
+}
+
 void fc_frame_drop_results(fc_frame *frame)
 {
     for (size_t k = 0; k < frame->key_count; k++) {
@@ -89,6 +102,7 @@ void fc_frame_drop_results(fc_frame *frame)
     }
     free(frame->keys);
     free(frame->forces);
+    free(frame->accelerations);
     free(frame->energies);
     free(frame->potential);
     free(frame->torques);

@@ -23,6 +23,7 @@ double fc_digits_step(const fc_digits *digits, double value);
 typedef struct fc_frame {
     fc_system system;
     double (*forces)[3];
+    double (*accelerations)[3]; /* if the file gives these, from which the forces follow */
     double *energies;
     double *potential;
     double (*torques)[3];
@@ -35,7 +36,7 @@ typedef struct fc_frame {
     size_t bond_count;
     double usual_scales[3]; /* the share of 1-2, 1-3 and 1-4 pairs that the file's program keeps */
 
-    fc_digits position_digits, charge_digits, force_digits;
+    fc_digits position_digits, charge_digits, force_digits; /* or the accelerations' */
     bool fractional; /* the positions were stored as fractions of the cell */
     bool unfinished; /* its last line has no end, so the last number may be cut */
 } fc_frame;
@@ -49,6 +50,10 @@ int64_t fc_frame_find(const fc_frame *frame, int64_t id);
 /* Puts the particles in the order of their ids, if they have any, and the types in that of their
  * names. Call it before bonds are added. */
 fc_status fc_frame_sort(fc_frame *frame, fc_error *err);
+
+/* For a reader that has put accelerations in place of the forces. They are kept beside the forces,
+ * which say nothing of a massless tracer. */
+fc_status fc_frame_weigh_accelerations(fc_frame *frame, fc_error *err);
 
 /* The value of a header key, whatever the case of its letters; NULL if there is none. */
 const char *fc_frame_text(const fc_frame *frame, const char *key);

@@ -55,6 +55,7 @@ static fc_status sort_particles(fc_frame *frame, fc_error *err)
     fc_frame_arrays(frame, arrays);
     for (int a = 0; a < FC_ARRAYS; a++)
         permute(arrays[a].values, (size_t)arrays[a].width * sizeof(double), order, count, scratch);
+    permute(frame->accelerations, sizeof *frame->accelerations, order, count, scratch);
     permute(frame->system.types, sizeof(int32_t), order, count, scratch);
     permute(frame->ids, sizeof(int64_t), order, count, scratch);
     free(order);

@@ -116,9 +116,6 @@ static fc_status read_particles(snapshot *s, int kind, const dataset sets[DATASE
     if (!status && frame->forces)
         status = read_dataset(&sets[ACCELERATIONS], rows, 3, H5T_NATIVE_DOUBLE,
                               frame->forces + first, err);
-    for (size_t i = first; frame->forces && i < first + rows; i++)
-        for (int a = 0; a < 3; a++)
-            frame->forces[i][a] *= system->masses[i];
     frame->position_digits.bits = sets[COORDINATES].bits;
     frame->force_digits.bits = sets[ACCELERATIONS].bits;
     return status;
@@ -201,7 +198,9 @@ static fc_status read_snapshot(const char *path, fc_frame *frame, fc_error *err)
     if (!status)
         status = fc_frame_alloc(frame, s.count, has, err);
     s.reading = true;
-    return status ? status : visit_snapshot(&s, path, err);
+    if (!status)
+        status = visit_snapshot(&s, path, err);
+    return status || !frame->forces ? status : fc_frame_weigh_accelerations(frame, err);
 }
 
 /* libhdf5 can crash or spin on a damaged file, so a process that may die reads it first. */

@@ -139,13 +139,12 @@ static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
         if (lines->number < found.first_line || !is_row(lines->text))
             continue;
         blank_separators(lines->text);
-        status = fc_read_row(lines->text, &found.layout, i, frame, err);
-        for (int a = 0; a < 3 && found.accelerations; a++)
-            frame->forces[i][a] *= frame->system.masses[i];
-        i++;
+        status = fc_read_row(lines->text, &found.layout, i++, frame, err);
     }
     frame->unfinished = lines->at_end;
-    return status ? fc_lines_blame(lines, err, status) : FC_OK;
+    if (status)
+        return fc_lines_blame(lines, err, status);
+    return found.accelerations ? fc_frame_weigh_accelerations(frame, err) : FC_OK;
 }
 
 const fc_format fc_table_format = {.is_text = true, .holds_masses = true, .next = next_frame};

@@ -24,12 +24,14 @@ static bool is_coarse(const fc_digits *digits)
 double fc_floor_of_force(const fc_audit *audit, size_t i)
 {
     const fc_frame *frame = audit->frame;
+    const double *stored = frame->accelerations ? frame->accelerations[i] : frame->forces[i];
     double sum = 0;
     for (int a = 0; a < 3; a++)
-        sum += pow(fc_digits_step(&frame->force_digits, frame->forces[i][a]), 2) / 12;
-    const double *masses = frame->system.masses;
-    const bool is_divided = audit->stick.quantity != FC_AS_FORCES && masses && masses[i] != 0;
-    return sqrt(sum) / (is_divided ? fabs(masses[i]) : 1);
+        sum += pow(fc_digits_step(&frame->force_digits, stored[a]), 2) / 12;
+    const double mass = frame->system.masses ? fabs(frame->system.masses[i]) : 1;
+    if (audit->stick.quantity == FC_AS_FORCES)
+        return frame->accelerations ? sqrt(sum) * mass : sqrt(sum);
+    return frame->accelerations || mass == 0 ? sqrt(sum) : sqrt(sum) / mass;
 }
 
 static double rounding_at(const fc_digits *digits, double value, uint64_t index)

@@ -206,11 +206,17 @@ static fc_status examine(fc_audit *audit, const json_t *method, fc_exact_options
     return FC_OK;
 }
 
-/* A few heavy bodies would hide all others, and a massless tracer has no force to judge. */
+/* A few heavy bodies would hide all others, and a massless tracer has no force to judge, only an
+ * acceleration if the file gives it. */
 static fc_status examine_accelerations(fc_audit *audit, const json_t *method,
                                        fc_exact_options options, json_t **result, fc_error *err)
 {
     const fc_frame *frame = audit->frame;
+    if (frame->accelerations) {
+        audit->forces = (const double (*)[3])frame->accelerations;
+        options.quantity = FC_AS_TRACER_ACCELERATIONS;
+        return examine(audit, method, options, result, err);
+    }
     const double *masses = frame->system.masses;
     double (*accelerations)[3] = calloc(frame->system.count, sizeof *accelerations);
     if (!accelerations)

@@ -44,7 +44,8 @@ static json_t *run_scaled(const char *text, double by)
 
 Test(decisive, a_gross_error_without_a_limit_is_measured_everywhere)
 {
-    const char *path = test_scratch_file("blob.yaml", COARSE_BLOB), *out = test_scratch_path("report");
+    const char *path = test_scratch_file("blob.yaml", COARSE_BLOB),
+               *out = test_scratch_path("report");
     const char *xml = test_scratch_path("junit.xml");
     const test_outcome table =
         test_program("run", path, "--backend=cpu", "--out", out, "--junit", xml);

@@ -189,6 +189,45 @@ Test(every_particle, light_stars_count_as_much_as_heavy_ones)
     expect_cause(result, "some particles", "0.5 times");
 }
 
+enum { MASSIVE_STARS = 200 };
+
+/* A table of accelerations, with its ids in reverse. Every `step`th tracer has its own reversed. */
+static const char *with_tracers(const fc_system *stars, size_t step)
+{
+    const char *path = test_scratch_path("tracers.txt");
+    FILE *file = fopen(path, "w");
+    cr_assert(file);
+    fprintf(file, "id m x y z ax ay az\n");
+    for (size_t i = stars->count; i-- > 0;) {
+        const double *r = stars->positions[i];
+        const double sign = i >= MASSIVE_STARS && i % step == 0 ? -1 : 1;
+        double d[3], a[3] = {0};
+        for (size_t j = 0; j < MASSIVE_STARS; j++) {
+            fc_add_scaled(stars->positions[j], -1, r, d);
+            fc_add_scaled(a, j == i ? 0 : sign * 0.5 / pow(fc_norm(d), 3), d, a);
+        }
+        fprintf(file, "%zu %g %.17g %.17g %.17g %.17g %.17g %.17g\n", i,
+                i < MASSIVE_STARS ? 0.5 : 0, r[0], r[1], r[2], a[0], a[1], a[2]);
+    }
+    fclose(file);
+    return path;
+}
+
+Test(every_particle, massless_tracers_are_judged_by_their_accelerations)
+{
+    static const int COUNTS[] = {400, 20002};
+    for (int c = 0; c < 2; c++) {
+        const fc_frame *frame = forces_of(
+            test_text("system: {generate: plummer, n: %d}\nmethod: {name: scf, nmax: 0, lmax: 0}",
+                      COUNTS[c]));
+        const json_t *right = verify(0, with_tracers(&frame->system, SIZE_MAX));
+        cr_expect(number_at(right, "force_error.relative") < 1e-12);
+        const size_t step = (size_t)COUNTS[c] / 2 + 7;
+        expect_cause(verify(1, with_tracers(&frame->system, step)), "one particle",
+                     test_text("particle %zu ", step));
+    }
+}
+
 /* ---- Frames that are not judged ---- */
 
 /* Rock salt with forces of zero, and positions to that many digits. */

@@ -124,7 +124,7 @@ Test(explain, a_fault_in_the_sum_is_named)
         {"ewald, part: reciprocal, alpha: 0.855", "no real part", "alpha near 0.85"},
         {"ewald, slab: 3", "slab", "--slab 3"},
         {"ewald, slab: 1", "slab", "--slab 1"},
-        {"p3m, mesh: 12, order: 3, alpha: 0.8, cutoff: 4", "coarse", "12 along a"},
+        {"p3m, mesh: 12, order: 3, alpha: 0.8, cutoff: 4", "coarse", "seem to be 12 along"},
         {"p3m, mesh: 32, order: 6, alpha: 0.6, cutoff: 2.5", "coarse", "distant charges"},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++)

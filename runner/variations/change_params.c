@@ -215,6 +215,47 @@ static bool take_first_entry(fc_variant *v, double put_back)
     return json_array_remove(list, 0) == 0;
 }
 
+/* The same place on every ramp, in a run so long that a narrow counter overflows. */
+static bool lengthen_run(fc_variant *v, double factor)
+{
+    static const char *const STEPS[] = {"step", "steps", NULL};
+    scale_keys(v->method, STEPS, false, factor);
+    return fc_get_number(v->method, "step") > 0;
+}
+
+/* Puts points between those of a table, closer together towards the end of each interval. */
+static void refine_column(json_t *table, const char *key, size_t between)
+{
+    const json_t *coarse = json_object_get(table, key);
+    json_t *fine = json_array();
+    for (size_t n = 0; n + 1 < json_array_size(coarse); n++) {
+        const double from = json_number_value(json_array_get(coarse, n)),
+                     to = json_number_value(json_array_get(coarse, n + 1));
+        for (size_t m = 0; m < between; m++) {
+            const double t = (double)m / (double)between;
+            json_array_append_new(fine, json_real(from + (to - from) * t * (3 - t) / 2));
+        }
+    }
+    json_array_append(fine, json_array_get(coarse, json_array_size(coarse) - 1));
+    json_object_set_new(table, key, fine);
+}
+
+static bool refine_tables(fc_variant *v, double points)
+{
+    bool found = false;
+    json_t *pair = NULL;
+    size_t index = 0;
+    json_array_foreach (json_object_get(v->method, "pairs"), index, pair) {
+        const size_t count = json_array_size(json_object_get(pair, "k"));
+        if (count < 2 || (double)count > points / 2)
+            continue;
+        refine_column(pair, "k", (size_t)points / (count - 1));
+        refine_column(pair, "u", (size_t)points / (count - 1));
+        found = true;
+    }
+    return found;
+}
+
 /* The changes that `set` makes name themselves. Those that draw what they change are listed several
  * times. */
 #define DECLARED(index) {"a parameter", change_declared, index}
@@ -241,6 +282,9 @@ const fc_change fc_param_changes[] = {
     {"a parameter left out", leave_out, 0},
     {"one entry less in a list", take_first_entry, 0},
     {"a list in another order", take_first_entry, 1},
+    {"a step past 2^16", lengthen_run, 70001},
+    {"a step past 2^32", lengthen_run, 5e9},
+    {"a long table", refine_tables, 5000},
     {"the opposite force", fc_scale_strength, -1},
     {"tiny forces", change_energy_unit, -80},
     {"huge forces", change_energy_unit, 80},

@@ -66,7 +66,8 @@ static bool unwrap(fc_variant *v, double cells)
     return periodic_axes(v) > 0;
 }
 
-/* Every third particle has one coordinate on a face, or a rounding error away from it. */
+/* Every third particle has one coordinate on a face, or a rounding error away from it. It is moved
+ * first, or two particles of one row of a lattice would end a rounding error apart. */
 static bool put_on_faces(fc_variant *v, double unused)
 {
     (void)unused;
@@ -76,6 +77,7 @@ static bool put_on_faces(fc_variant *v, double unused)
     const fc_lattice lattice = fc_lattice_of(&v->system.box);
     for (size_t i = 0; i < v->system.count; i += 3) {
         double fraction[3], offset[3];
+        move_one(v, i, 0.3);
         fc_lattice_fraction(&lattice, v->system.positions[i], fraction);
         fraction[i / 3 % (size_t)periodic_axes(v)] =
             FACES[fc_roll_index(&v->dice, sizeof FACES / sizeof *FACES)];

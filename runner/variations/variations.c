@@ -26,6 +26,11 @@ static const double LEAST_ODDS = 0.005;
 /* More would tell nothing new. */
 enum { MOST_FAILURES = 3, DRAWN_CALLS = 8 };
 
+/* The way in which a simulation calls. */
+static const unsigned SIMULATION = FC_WIDE_POSITIONS | FC_WEIGHT_IN_LANE | FC_STRIDED_INPUTS |
+                                   FC_WIDE_FORCES | FC_STRIDED_ENERGIES | FC_PADDED_VIRIALS |
+                                   FC_ACCUMULATE;
+
 typedef struct progress {
     const fc_trial *job;
     uint64_t seed, turn;
@@ -155,9 +160,6 @@ static fc_status judge_call(progress *p, fc_variant *same, unsigned traits, fc_e
 /* However large the job, it gets one call as a simulation makes it. */
 static fc_status judge_calls(progress *p, fc_error *err)
 {
-    static const unsigned SIMULATION = FC_WIDE_POSITIONS | FC_WEIGHT_IN_LANE | FC_STRIDED_INPUTS |
-                                       FC_WIDE_FORCES | FC_STRIDED_ENERGIES | FC_PADDED_VIRIALS |
-                                       FC_ACCUMULATE;
     fc_variant same;
     fc_status status = fc_variant_of(p->job, p->dice, &same, err);
     const unsigned possible = status ? 0 : fc_possible_traits(&same, p->job->driver);
@@ -194,8 +196,8 @@ static bool needs_update(const fc_trial *job, const fc_variant *variant)
     return !same;
 }
 
-/* The first call after the change has random traits, and the second none. `name` gains the traits
- * if only they go wrong. */
+/* The first call after the change has random traits, and the second none. A job that takes every
+ * variation adds a simulation's call. `name` gains the traits if only they go wrong. */
 static outcome try_variant(progress *p, const fc_reference *reference, const fc_variant *variant,
                            char *name, size_t size)
 {
@@ -217,6 +219,15 @@ static outcome try_variant(progress *p, const fc_reference *reference, const fc_
             snprintf(name + strlen(name), size - strlen(name), ", in the first call");
         else
             fc_name_traits(shrink(trial, variant, traits, &plain, &o), name, size);
+    }
+    if (is_right(&o) && isinf(p->odds)) {
+        const unsigned usual =
+            SIMULATION & fc_possible_traits(variant, trial->driver) & ~p->avoided;
+        varied = try_call(trial, variant, usual, &plain);
+        if (!is_right(&varied) && !is_refusal(&varied)) {
+            o = varied;
+            fc_name_traits(shrink(trial, variant, usual, &plain, &o), name, size);
+        }
     }
     fc_values_free(&first);
     fc_values_free(&plain);

@@ -121,9 +121,9 @@ SetupHook drop_coefficient_cache, publish_softening;
 ExpandHook expand_and_drop_cache, skip_empty_expansion;
 ComputeHook compute_and_drop_cache, evaluate_from_cache, compute_with_clamped_radii,
     evaluate_with_clamped_radii, stop_points_at_count, keep_stale_padding, use_shared_softening,
-    read_points_packed, drop_full_last_tile;
+    read_points_packed, drop_full_last_tile, overwrite_wide_points;
 
-UpdateHook keep_highest_step;
+UpdateHook keep_highest_step, wrap_step, ignore_long_tables;
 ComputeHook reverse_left_handed_forces, reuse_cached_types, pack_types_in_four_bits,
     wrap_call_stamp;
 

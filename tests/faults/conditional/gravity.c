@@ -195,3 +195,13 @@ fc_status drop_full_last_tile(Kernel *kernel, const fc_input *in, const fc_outpu
         kernel->weights[i] = 0;
     return right_compute(kernel, &own, out, err);
 }
+
+/* As if the vector path for points had been copied before `accumulate` was added. */
+fc_status overwrite_wide_points(Kernel *kernel, const fc_input *in, const fc_output *out,
+                                fc_error *err)
+{
+    fc_output seen = *out;
+    if (in->target_positions && out->force_stride == 4)
+        seen.accumulate = 0;
+    return right_compute(kernel, in, &seen, err);
+}

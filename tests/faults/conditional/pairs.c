@@ -12,6 +12,26 @@ fc_status keep_highest_step(Kernel *kernel, const fc_setup *setup, fc_error *err
     return right_update(kernel, &seen, err);
 }
 
+fc_status wrap_step(Kernel *kernel, const fc_setup *setup, fc_error *err)
+{
+    fc_params params = *setup->params;
+    fc_params_set(&params, "step", (uint32_t)(uint64_t)fc_setup_number(setup, "step", 0));
+    fc_setup seen = *setup;
+    seen.params = &params;
+    return right_update(kernel, &seen, err);
+}
+
+/* As if the upload to a buffer of 4096 points failed unnoticed. */
+fc_status ignore_long_tables(Kernel *kernel, const fc_setup *setup, fc_error *err)
+{
+    const fc_param *pairs = fc_params_find(setup->params, "pairs");
+    for (const fc_param *pair = pairs->items; pair < pairs->items + pairs->item_count; pair++)
+        for (size_t key = 0; key < pair->item_count; key++)
+            if (pair->items[key].item_count > 4096)
+                return FC_OK;
+    return right_update(kernel, setup, err);
+}
+
 /* As if the gradient's wave vectors were cross products over |V| and not over V. */
 fc_status reverse_left_handed_forces(Kernel *kernel, const fc_input *in, const fc_output *out,
                                      fc_error *err)

@@ -130,7 +130,16 @@ static bool make_atoms(const kspace *k, const fc_input *in, double *scratch)
     return true;
 }
 
-static void choose_styles(const kspace *k)
+/* LAMMPS's accuracy is relative to the force between unit charges, whatever the charges are. */
+static double ewald_accuracy(const fc_input *in)
+{
+    double largest = 0;
+    for (size_t i = 0; i < in->count; i++)
+        largest = fmax(largest, fabs(((const double *)in->charges)[i * (size_t)in->charge_stride]));
+    return 1e-12 * (largest > 0 ? largest * largest : 1);
+}
+
+static void choose_styles(const kspace *k, const fc_input *in)
 {
     command(k,
             "pair_style coul/long %.17g\npair_coeff * *\npair_modify table 0 compute %s\n"
@@ -144,7 +153,7 @@ static void choose_styles(const kspace *k)
         command(k, "kspace_style pppm 1\nkspace_modify mesh %d %d %d order %d diff %s", k->mesh[0],
                 k->mesh[1], k->mesh[2], k->order, k->by_ad ? "ad" : "ik");
     else
-        command(k, "kspace_style ewald 1e-12");
+        command(k, "kspace_style ewald %g", ewald_accuracy(in));
     command(k, "kspace_modify gewald %.17g", k->alpha);
     if (k->slab > 0)
         command(k, "kspace_modify slab %.17g", k->slab);
@@ -190,7 +199,7 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     free(scratch);
     if (!inside)
         return fc_refuse(err, FC_ERR_UNSUPPORTED, "LAMMPS takes no atom outside its slab");
-    choose_styles(k);
+    choose_styles(k, in);
     command(k, "run 0 post no");
     read_results(k, in, out);
     /* Freeing its mesh voids every FFTW plan in the process, so no two may be alive at once. */

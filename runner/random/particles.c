@@ -70,11 +70,11 @@ static void draw_position(fc_dice *dice, const fc_stage *stage, habit kind, cons
     double fraction[3] = {0}, offset[3];
     for (int a = 0; a < stage->dimensions; a++) {
         fraction[a] = draw_fraction(dice, kind, center[a], stage->mesh[a]);
-        if (a == 2 && stage->in_slab)
-            fraction[a] -= floor(fraction[a]);
         if (stage->off_edges)
             fraction[a] = (floor(2 * stage->mesh[a] * fraction[a]) + fc_roll(dice, 0.1, 0.9)) /
                           (2 * stage->mesh[a]);
+        if (a == 2 && stage->in_slab)
+            fraction[a] -= floor(fraction[a]);
     }
     fc_combine(fraction, box->cell, offset);
     fc_add_scaled(box->origin, 1, offset, position);

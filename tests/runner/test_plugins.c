@@ -1,6 +1,8 @@
 /* Plugins, random cases and the flags for CI, end to end. `make faults` covers the planted faults.
  */
+#include "core/box.h"
 #include "runner/fields.h"
+#include "runner/random/draw.h"
 #include "tests/formats/support.h"
 #include "tests/runner/program.h"
 #include "tests/support/gpu.h"
@@ -91,6 +93,27 @@ Test(random_cases, none_fails_on_the_cpu_and_a_seed_gives_the_same_case)
         cr_expect(json_equal(json_object_get(test_result_at(many, 23), *key),
                              json_object_get(test_result_at(one, 0), *key)),
                   "%s", *key);
+}
+
+/* Or the twin would refuse it, and end the run. */
+Test(random_cases, a_slab_keeps_its_particles_within_the_cell)
+{
+    int slabs = 0;
+    for (uint64_t seed = 1; seed <= 1000; seed++) {
+        fc_drawn drawn;
+        assert_ok(fc_draw_case(seed, "p3m", &drawn, &err));
+        const fc_system *system = &drawn.frame.system;
+        const fc_lattice lattice = fc_lattice_of(&system->box);
+        const bool is_slab = fc_get_path(drawn.body, "method.slab");
+        slabs += is_slab;
+        for (size_t i = 0; is_slab && i < system->count; i++) {
+            double fraction[3];
+            fc_lattice_fraction(&lattice, system->positions[i], fraction);
+            cr_expect(fabs(fraction[2] - 0.5) < 0.5 + 1e-12, "seed %d", (int)seed);
+        }
+        fc_drawn_free(&drawn);
+    }
+    cr_expect(slabs > 100);
 }
 
 Test(random_cases, a_failure_is_shrunk_saved_and_replayed)

@@ -1,5 +1,8 @@
 /* Which variations a job gets. `make faults` shows what they catch. */
+#include "core/box.h"
+#include "core/vec3.h"
 #include "runner/fields.h"
+#include "runner/variations/variant.h"
 #include "tests/runner/jobs.h"
 #include "tests/runner/program.h"
 #include "tests/support/expect.h"
@@ -60,4 +63,30 @@ Test(variations, a_job_too_large_for_any_other_is_still_called_as_a_simulation_d
                      "with position_stride 4, charges or masses in the fourth lane, strided "
                      "inputs, force_stride 4, "
                      "strided energies, accumulate\n");
+}
+
+/* No float kernel could tell such a pair from two particles in one place. */
+Test(variations, particles_of_one_row_do_not_meet_on_a_face)
+{
+    enum { COUNT = 300 };
+    json_auto_t *method = json_pack("{s:s}", "name", "ewald");
+    fc_variant row = {.method = method, .length = COUNT};
+    assert_ok(fc_system_alloc(&row.system, COUNT, FC_IN_CHARGES, &err));
+    row.system.box = fc_box_orthorhombic(COUNT, COUNT, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        row.system.positions[i][0] = i;
+    const fc_change *change = fc_position_changes;
+    while (!strstr(change->name, "faces"))
+        change++;
+    cr_assert(change->apply(&row, change->amount));
+    const fc_lattice lattice = fc_lattice_reduced(&row.system.box);
+    double nearest = INFINITY, d[3];
+    for (int i = 0; i < COUNT; i++)
+        for (int j = 0; j < i; j++) {
+            fc_add_scaled(row.system.positions[i], -1, row.system.positions[j], d);
+            fc_lattice_nearest_image(&lattice, d);
+            nearest = fmin(nearest, fc_norm(d));
+        }
+    cr_expect(nearest > 1e-3, "%g", nearest);
+    fc_system_free(&row.system);
 }

@@ -2,6 +2,7 @@
 #include "core/box.h"
 #include "core/status.h"
 #include "core/vec3.h"
+#include "reference/coulomb/charges.h"
 #include "runner/fields.h"
 #include "runner/properties/properties.h"
 
@@ -108,6 +109,20 @@ static double room_around(const fc_trial *trial, size_t particle)
     return room;
 }
 
+/* A charge at the surface of a slab moves along it, or it could leave a cell with no padding. */
+static void keep_within_slab(const fc_system *system, double reach, motion *m)
+{
+    const fc_input in = fc_system_input(system);
+    const fc_heights ends = fc_charge_heights(&system->box, &in);
+    double normal[3];
+    fc_box_normal(&system->box, normal);
+    const double height = fc_dot(system->positions[m->particle], normal),
+                 rise = fc_dot(m->direction, normal);
+    if (fmin(height - ends.bottom, ends.top - height) < reach * fabs(rise) &&
+        ends.top - ends.bottom + reach * fabs(rise) > fc_lattice_of(&system->box).width[2])
+        fc_add_scaled(m->direction, -rise, normal, m->direction);
+}
+
 static const char REASON[] = "1, in units of the finite difference's own uncertainty plus rounding";
 
 fc_status fc_judge_gradient(const fc_trial *trial, fc_property property, json_t *result,
@@ -128,6 +143,8 @@ fc_status fc_judge_gradient(const fc_trial *trial, fc_property property, json_t 
         /* A smaller step would be lost in the rounding of the position. */
         if (step <= 1e-7 * fc_norm(trial->system->positions[m.particle]))
             continue;
+        if (json_object_get(trial->question.method, "slab"))
+            keep_within_slab(trial->system, 2 * step, &m);
         double share = 0;
         status = share_of_bound(trial, &m, step, fc_dot(force, m.direction),
                                 fmax(fc_norm(force), trial->scales.column[FC_FORCES]), &share, err);

@@ -159,6 +159,17 @@ Test(slabs, tune_claims_nothing_that_the_padding_misses)
     cr_expect(unpadded.exit_status == 2 && strstr(unpadded.err, "no slab without padding"));
 }
 
+Test(slab_properties, the_gradient_is_taken_on_charges_that_fill_an_unpadded_cell)
+{
+    test_scratch_file("faces.xyz", "2\nLattice=\"4 0 0 0 4 0 0 0 3\" Properties=pos:R:3:q:R:1\n"
+                                   "0 0 0 1\n1 2.5 3 -1\n");
+    const char *path = test_scratch_file(
+        "faces.yaml", "system: {file: faces.xyz}\nproperties: gradient\n"
+                      "method: {name: ewald, slab: 1, alpha: 1, cutoff: 6, kcut: 12}");
+    const json_t *result = test_result_at(json_of(0, "run", path, "--backend=cpu"), 0);
+    cr_expect(json_is_true(json_object_get(test_check_named(result, "gradient"), "pass")));
+}
+
 /* Theory has no estimate for a blob. The larger one is measured on a sample. */
 Test(eval_error, a_gross_error_is_pointed_out)
 {

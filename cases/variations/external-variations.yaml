@@ -30,6 +30,19 @@ sweep:
         potential: morse
         walls: [{shape: plane, origin: [9.0, 0.0, 0.0], normal: [-1.0, 0.0, 0.0]}]
         params: {C: {D0: 1.0, alpha: 1.5, r0: 1.0, r_cut: 4.0}}
+  - fields:
+      - style: wall
+        potential: mie
+        walls: [{shape: plane, origin: [0.0, 1.0, 0.0], normal: [0.0, 1.0, 0.25]}]
+        params: {A: {epsilon: 1.0, sigma: 1.0, n: 9.5, m: 4.0, r_cut: 2.5, r_extrap: 0.9}}
+      - style: wall
+        potential: yukawa
+        walls: [{shape: cylinder, origin: [5.0, 5.0, 0.0], axis: [0.0, 0.0, 1.0], radius: 2.0, inside: false}]
+        params: {B: {epsilon: 2.0, kappa: 1.5, r_cut: 3.0, r_extrap: 0.5}}
+      - style: wall
+        potential: force_shifted_lj
+        walls: [{shape: sphere, origin: [5.0, 5.5, 6.0], radius: 6.0}]
+        params: {C: {epsilon: 1.0, sigma: 1.0, r_cut: 2.5, r_extrap: 0.9}}
   - system.box: [16, 18]
     fields:
       - {style: periodic, params: {A: {A: 1.0, i: 1, w: 0.05, p: 2}}}

@@ -10,4 +10,13 @@ method:
 sweep:
   - {step: 1}
   - {system.box: [12, 14]}
+  - system.n: 40
+    pairs: &every_style
+      - {types: [A, B], style: gaussian, amplitude: 1.5, sigma: 0.3}
+      - {types: [B, A], style: gaussian_erf, amplitude: 0.5, sigma: 0.4, radius: 0.8}
+      - {types: [A, B], style: erf, amplitude: 0.2, sigma: 0.35, radius: 0.6}
+      - {types: [B, A], style: table, k: [0, 0.5, 1, 2, 3], u: [3, 2.6, 1.7, -0.2, 0]}
+      - {types: [A, B], style: charges, amplitude: -0.4, sigma: 0.5}
+      - {style: charges, charges: {A: 1.0, C: -2.0}, amplitude: 0.7, sigma: 0.8}
+  - {system.n: 40, system.box: [9, 11], pairs: *every_style}
 properties: variations

@@ -20,4 +20,14 @@ sweep:
       - {types: [C, C], style: erf, amplitude: 0.1, sigma: 1.0, radius: 1.0}
       - {style: charges, charges: {A: 1.0, B: -1.0}, amplitude: 0.7, sigma: 0.8}
       - {types: [A, C], style: table, k: [0, 0.5, 1, 2, 3], u: [3, 2.6, 1.7, -0.2, 0]}
+  - order: 6
+    system.box: [12, 14]
+    system.types: 2
+    mesh: [20, 24]
+    pairs:
+      - {types: [A, B], style: gaussian, amplitude: 1.5, sigma: 1.0}
+      - {types: [B, A], style: gaussian_erf, amplitude: 0.5, sigma: 0.9, radius: 1.2}
+      - {types: [A, B], style: erf, amplitude: 0.1, sigma: 1.0, radius: 1.0}
+      - {types: [B, A], style: table, k: [0, 0.5, 1, 2, 3], u: [3, 2.6, 1.7, -0.2, 0]}
+      - {types: [A, B], style: charges, amplitude: -0.4, sigma: 0.8}
 properties: variations

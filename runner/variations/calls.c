@@ -201,13 +201,15 @@ static void add_rows(const fc_values *part, const int32_t *targets, size_t disti
 }
 
 /* Takes every particle once, in a random order, over three calls of which the last takes none. With
- * repeats a call has as many targets as particles, and its totals are no shares of the whole. */
+ * repeats a call has as many targets as the solver has room for, which can be more than there are
+ * particles, and its totals are no shares of the whole. */
 static fc_status evaluate_by_targets(call *c, const fc_system *system, fc_values *values)
 {
     fc_driver *driver = c->trial->driver;
     const bool repeats = c->traits & FC_REPEATED_TARGETS;
     const size_t count = system->count, bounds[] = {0, count * 3 / 5, count, count};
-    int32_t *order = fc_roll_order(&c->dice, count), *targets = calloc(count + 1, sizeof *targets);
+    int32_t *order = fc_roll_order(&c->dice, count),
+            *targets = calloc(driver->capacity + 1, sizeof *targets);
     driver->shares_totals = !repeats;
     fc_status status =
         order && targets
@@ -216,7 +218,7 @@ static fc_status evaluate_by_targets(call *c, const fc_system *system, fc_values
             : fc_fail(c->err, FC_ERR_MEMORY, "no memory for %zu targets", count);
     for (int part = 0; part < 3 && !status; part++) {
         const size_t distinct = bounds[part + 1] - bounds[part];
-        const size_t rows = repeats && distinct > 0 ? count : distinct;
+        const size_t rows = repeats && distinct > 0 ? driver->capacity : distinct;
         for (size_t r = 0; r < rows; r++)
             targets[r] = order[bounds[part] + r % distinct];
         fc_values rows_of_part = {0};

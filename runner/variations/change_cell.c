@@ -173,6 +173,7 @@ const fc_change fc_cell_changes[] = {
     {"another origin", move_origin, 0.9},
     {"everything shifted", translate, 1},
     {"everything far from zero", translate, 1000},
+    {"everything very far from zero", translate, 1e6},
     {"a left-handed cell", fc_stretch_one_axis, -1},
     {"a and b swapped", swap_vectors, 0},
     {"a rotated cell", rotate, 0.7},

@@ -5,6 +5,7 @@
 #include "runner/agreement.h"
 #include "runner/methods.h"
 #include "runner/scf_files.h"
+#include "runner/variations/calls.h"
 #include "runner/variations/histories.h"
 
 /* Expands the particles from `first` up to `end`. */
@@ -68,18 +69,35 @@ static fc_status add_after_create(const fc_trial *trial, fc_variant *other, fc_v
 }
 
 /* The outputs are then per unit mass, and are multiplied here. */
-static fc_status without_masses(const fc_trial *trial, fc_variant *other, fc_values *values,
-                                fc_error *err)
+static fc_status call_without_masses(const fc_trial *trial, const fc_variant *other,
+                                     unsigned traits, fc_values *values, fc_error *err)
 {
-    const fc_system bare = {.count = other->system.count, .positions = other->system.positions};
+    fc_variant bare = *other;
+    bare.system = (fc_system){.count = other->system.count, .positions = other->system.positions};
     fc_status status = expand_all(trial->driver, trial->system, false, err);
+    trial->driver->coefficients_given = true;
     if (!status)
-        status = evaluate_at(trial->driver, &bare, values, err);
+        status = fc_call_with(trial, &bare, traits, values, err);
+    trial->driver->coefficients_given = false;
     values->outputs &= ~(unsigned)FC_OUT_TOTALS;
     for (int c = FC_FORCES; c <= FC_ENERGIES && !status; c++)
         for (size_t i = 0; values->column[c] && i < values->rows * fc_columns[c].width; i++)
             values->column[c][i] *= trial->system->masses[i / fc_columns[c].width];
     return status;
+}
+
+static fc_status without_masses(const fc_trial *trial, fc_variant *other, fc_values *values,
+                                fc_error *err)
+{
+    return call_without_masses(trial, other, 0, values, err);
+}
+
+static fc_status at_targets_without_masses(const fc_trial *trial, fc_variant *other,
+                                           fc_values *values, fc_error *err)
+{
+    const unsigned traits = FC_BY_TARGETS | FC_WIDE_POSITIONS | FC_WIDE_FORCES;
+    return call_without_masses(trial, other, traits & fc_possible_traits(other, trial->driver),
+                               values, err);
 }
 
 /* Multiplies the terms, and fills the places that setting them must zero. */
@@ -222,6 +240,7 @@ const fc_history fc_expansion_histories[] = {
     {"expand that accumulates on a new solver", add_after_create},
     {"the two halves in any order", in_any_order},
     {"evaluate without masses", without_masses},
+    {"evaluate without masses, at targets", at_targets_without_masses},
     {"its coefficients given to the twin", into_the_twin},
     {0},
 };

@@ -9,7 +9,7 @@
 #include "runner/results.h"
 
 /* Saving may take this long, and this share of the run. */
-static const double FREE_SECONDS = 2, SHARE_OF_RUN = 0.05;
+static const double FREE_SECONDS = 1, SHARE_OF_RUN = 0.02;
 
 /* A skip costs nothing to repeat, and an error may have come from the interruption. */
 static void remember(const json_t *document, json_t *earlier)

@@ -82,6 +82,10 @@ fc_status fc_read_param(const fc_param_spec *spec, fc_node node, json_t **value,
             status = read_number(spec, fc_node_item(node, i), &param.number[param.count++], err);
     } else {
         status = read_number(spec, node, &param.number[param.count++], err);
+        if (status && spec->choices) {
+            json_auto_t *wanted = json_sprintf("a number or the word '%s'", spec->choices[0]);
+            return fc_reject_node(node, json_string_value(wanted), err);
+        }
     }
     if (status)
         return status;

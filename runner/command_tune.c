@@ -90,7 +90,7 @@ static json_t *shortlist(const fc_tuner *tuner, const char *const *searched)
 static void print_method(const json_t *method)
 {
     const json_t *center = json_object_get(method, "center");
-    int digits = DBL_DIG;
+    size_t digits = DBL_DIG;
     for (size_t a = 0; a < json_array_size(center); a++) {
         const double x = json_number_value(json_array_get(center, a));
         digits = fc_rounded(x, DBL_DIG) == x ? digits : DBL_DECIMAL_DIG;

@@ -96,11 +96,11 @@ static void scale_chances(double *chance, size_t count, size_t wanted)
  * their chances until one is taken or dropped. Unlike equal steps, it cannot fall in with the
  * period of a molecule or a replicated cell. The last one open holds what rounding left of 0 or 1.
  */
-static void take_by_chance(const double *chance, size_t count, size_t wanted, bool *taken)
+static void take_by_chance(const double *chance, size_t all, size_t wanted, bool *taken)
 {
     size_t open = 0, so_far = 0;
     double held = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < all; i++) {
         const double pooled = held + chance[i], random = fc_random_at(i);
         if (chance[i] == 1) {
             taken[i] = true;

@@ -46,7 +46,7 @@ fc_status fc_scf_judge_slope(const fc_trial *trial, const double *coefficients, 
     for (size_t p = 0, at = 0; p < PARTICLES; p++) {
         const double *position = system->positions[particle[p] = p * system->count / PARTICLES];
         step[p] = STEP * fc_distance(position, params.center, 3);
-        for (size_t shift = 0; shift < 3 * SHIFTS; shift++, at++) {
+        for (size_t shift = 0; shift < 3 * (size_t)SHIFTS; shift++, at++) {
             memcpy(points[at], position, sizeof *points);
             points[at][shift / SHIFTS] += OFFSETS[shift % SHIFTS] * step[p];
         }
@@ -55,7 +55,7 @@ fc_status fc_scf_judge_slope(const fc_trial *trial, const double *coefficients, 
     const fc_status status =
         potential_at(trial, coefficients, (const double (*)[3])points, &field, err);
     double miss2 = 0, force2 = 0;
-    for (size_t c = 0; c < 3 * PARTICLES && !status; c++) {
+    for (size_t c = 0; c < 3 * (size_t)PARTICLES && !status; c++) {
         if (step[c / 3] < STEP * INNERMOST * params.scale)
             continue;
         const size_t i = particle[c / 3];

@@ -151,10 +151,9 @@ static double *earlier_forces(const fc_trial *trial, const int32_t *particles, s
 }
 
 /* `particles` are the trial's rows that the loaded targets stand for; NULL for all in turn. */
-static fc_status evaluate(call *c, const int32_t *particles, fc_values *values)
+static fc_status evaluate(call *c, const int32_t *particles, size_t rows, fc_values *values)
 {
     fc_driver *driver = c->trial->driver;
-    const size_t rows = fc_output_rows(&driver->in);
     double *earlier = c->traits & FC_ACCUMULATE ? earlier_forces(c->trial, particles, rows) : NULL;
     c->status = !earlier && (c->traits & FC_ACCUMULATE)
                     ? fc_fail(c->err, FC_ERR_MEMORY, "no memory for %zu forces", rows)
@@ -181,12 +180,12 @@ static fc_status evaluate(call *c, const int32_t *particles, fc_values *values)
                : status;
 }
 
-/* Adds the rows of one call to those of the particles that they belong to. A list of `count`
+/* Adds the rows of one call to those of the particles that they belong to. A list of
  * targets that holds only `distinct` ones repeats them in turn, and each repeat has its share. */
 static void add_rows(const fc_values *part, const int32_t *targets, size_t distinct,
                      fc_values *whole)
 {
-    for (int c = 0; c < FC_COLUMNS; c++)
+    for (int c = 0; c < FC_COLUMNS && distinct > 0; c++)
         for (size_t r = 0; whole->column[c] && r < part->rows; r++) {
             const size_t repeats = (part->rows - r % distinct + distinct - 1) / distinct;
             for (size_t w = 0; w < fc_columns[c].width; w++)
@@ -224,7 +223,7 @@ static fc_status evaluate_by_targets(call *c, const fc_system *system, fc_values
         fc_values rows_of_part = {0};
         status = fc_driver_load(driver, system, targets, rows, c->err);
         if (!status)
-            status = evaluate(c, targets, &rows_of_part);
+            status = evaluate(c, targets, rows, &rows_of_part);
         if (!status)
             add_rows(&rows_of_part, targets, distinct, values);
         fc_values_free(&rows_of_part);
@@ -247,6 +246,6 @@ fc_status fc_call_with(const fc_trial *trial, const fc_variant *variant, unsigne
     const fc_status status = fc_variant_load(variant, driver, err);
     if (status)
         return status;
-    return traits ? evaluate(&c, NULL, values)
+    return traits ? evaluate(&c, NULL, fc_output_rows(&driver->in), values)
                   : fc_driver_evaluate(driver, fc_driver_outputs(driver), values, err);
 }

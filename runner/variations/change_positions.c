@@ -72,15 +72,15 @@ static bool put_on_faces(fc_variant *v, double unused)
 {
     (void)unused;
     static const double FACES[] = {0, 1, -1e-20, 1 - 0x1p-53, -1, 0.5};
-    if (periodic_axes(v) == 0 || fc_force_jumps(v->method))
+    const size_t axes = (size_t)periodic_axes(v);
+    if (axes == 0 || fc_force_jumps(v->method))
         return false;
     const fc_lattice lattice = fc_lattice_of(&v->system.box);
     for (size_t i = 0; i < v->system.count; i += 3) {
         double fraction[3], offset[3];
         move_one(v, i, 0.3);
         fc_lattice_fraction(&lattice, v->system.positions[i], fraction);
-        fraction[i / 3 % (size_t)periodic_axes(v)] =
-            FACES[fc_roll_index(&v->dice, sizeof FACES / sizeof *FACES)];
+        fraction[i / 3 % axes] = FACES[fc_roll_index(&v->dice, sizeof FACES / sizeof *FACES)];
         fc_combine(fraction, lattice.cell, offset);
         fc_add_scaled(lattice.origin, 1, offset, v->system.positions[i]);
     }

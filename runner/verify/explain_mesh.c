@@ -64,7 +64,7 @@ static void add_pairs(void *context, fc_neighbours *batch)
             if (widths2 > WIDTHS_IN_RANGE * WIDTHS_IN_RANGE)
                 break;
             const double complex term =
-                batch->charge[n] * cexp(CMPLX(-widths2 / 2, -M_PI * t->nodes * apart));
+                batch->charge[n] * cexp(-widths2 / 2 - M_PI * t->nodes * apart * I);
             t->odd += apart * term;
             t->even += term;
         }
@@ -80,8 +80,8 @@ static void add_particle(const fc_audit *audit, const fc_cells *cells, size_t i,
     const double place = fc_dot(x->dual, stick->system->positions[i]);
     x->error2 += error * error;
     for (trial *t = x->trials; t < x->trials + x->count; t++) {
-        const double complex phase = stick->system->charges[i] / stick->sizes[i] *
-                                     cexp(CMPLX(0, 2 * M_PI * t->nodes * place));
+        const double complex phase =
+            stick->system->charges[i] / stick->sizes[i] * cexp(2 * M_PI * t->nodes * place * I);
         const double complex odd = phase * t->odd, even = phase * t->even;
         const double patterns[PATTERNS] = {creal(odd), cimag(odd), creal(even), cimag(even)};
         for (int p = 0; p < PATTERNS; p++) {

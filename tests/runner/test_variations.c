@@ -20,29 +20,34 @@ static const char *names_of_variations(const json_t *result)
 
 Test(variations, each_family_gets_those_of_its_inputs_and_outputs)
 {
-    static const char *const rows[][5] = {
-        {"system: {generate: uniform, n: 40, box: 5, min_distance: 0.5}\n"
-         "method: {name: ewald, accuracy: 1e-4}",
-         "with another origin", "with excluded pairs without scales", "with repeated targets",
-         "with charges or masses in the fourth lane"},
-        {"system: {generate: plummer, n: 40}\nmethod: {name: scf, nmax: 2, lmax: 2}",
-         "with some charges or masses zero", "with more points than particles",
-         "with the two halves in any order", "with 70,001 points"},
-        {"system: {generate: uniform, n: 40, box: [6, 7], types: 2}\nmethod: {name: pair-mesh, "
-         "mesh: 12, "
-         "order: 3, pairs: [{types: [A, B], style: gaussian, amplitude: 1, sigma: 1}]}",
-         "with 64 types", "with particles off the plane", "with a refused update before",
-         "with deconvolve false"},
-        {"system: {generate: uniform, n: 40, box: 5}\n"
-         "method: {name: external, fields: [{style: constant, params: {A: {Fx: 1}}}]}",
-         "with virial_pitch 0", "with the optional arrays left out", "with 300 types",
-         "with one output at a time"},
+    static const struct {
+        const char *system, *method, *checks[4];
+    } rows[] = {
+        {"generate: uniform, n: 40, box: 5, min_distance: 0.5",
+         "ewald, accuracy: 1e-4",
+         {"with another origin", "with excluded pairs without scales", "with repeated targets",
+          "with charges or masses in the fourth lane"}},
+        {"generate: plummer, n: 40",
+         "scf, nmax: 2, lmax: 2",
+         {"with some charges or masses zero", "with more points than particles",
+          "with the two halves in any order", "with 70,001 points"}},
+        {"generate: uniform, n: 40, box: [6, 7], types: 2",
+         "pair-mesh, mesh: 12, order: 3, "
+         "pairs: [{types: [A, B], style: gaussian, amplitude: 1, sigma: 1}]",
+         {"with 64 types", "with particles off the plane", "with a refused update before",
+          "with deconvolve false"}},
+        {"generate: uniform, n: 40, box: 5",
+         "external, fields: [{style: constant, params: {A: {Fx: 1}}}]",
+         {"with virial_pitch 0", "with the optional arrays left out", "with 300 types",
+          "with one output at a time"}},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
-        const json_t *result = run_twin(test_text("%s\nproperties: variations", rows[r][0]));
+        const json_t *result =
+            run_twin(test_text("system: {%s}\nmethod: {name: %s}\nproperties: variations",
+                               rows[r].system, rows[r].method));
         cr_expect(!fc_text_is(result, "status", "fail"), "row %zu", r);
-        for (int v = 1; v < 5; v++)
-            expect_check(result, rows[r][v], json_true());
+        for (int c = 0; c < 4; c++)
+            expect_check(result, rows[r].checks[c], json_true());
     }
 }
 

@@ -36,8 +36,8 @@ static const char *dimers(double length, bool split)
         const int cell[3] = {p / 16, p / 4 % 4, p % 4};
         double r[3], u[3];
         for (int a = 0; a < 3; a++) {
-            r[a] = 3 * cell[a] + 1.1 + 0.8 * fc_random_at((uint64_t)(6 * p + a));
-            u[a] = fc_random_at((uint64_t)(6 * p + 3 + a)) - (a == 0 ? -0.5 : 0.5);
+            r[a] = 3 * cell[a] + 1.1 + 0.8 * fc_random_at(6 * (uint64_t)p + (uint64_t)a);
+            u[a] = fc_random_at(6 * (uint64_t)p + 3 + (uint64_t)a) - (a == 0 ? -0.5 : 0.5);
         }
         r[0] = split && p >= PAIRS - 2 ? 11.9 : r[0];
         for (int end = 0; end < 2; end++) {

@@ -15,6 +15,11 @@ typedef struct fc_disagreement {
 fc_disagreement fc_disagreement_of(const fc_trial *trial, const fc_values *values,
                                    const fc_values *reference);
 
+static inline bool fc_is_within_limit(fc_disagreement found)
+{
+    return found.worst.error <= found.limit;
+}
+
 /* Adds it as one check. */
 void fc_check_agreement(const fc_trial *trial, const char *kind, const char *name,
                         fc_disagreement found);

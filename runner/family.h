@@ -67,6 +67,9 @@ typedef struct fc_family {
 
 extern const fc_family fc_coulomb_family, fc_gravity_family, fc_pair_family, fc_external_family;
 
+/* Ends with NULL. */
+extern const fc_family *const fc_families[];
+
 /* NULL if there is none. */
 const fc_family *fc_family_of(const fc_method *method);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/status.h"
+#include "runner/family.h"
 #include "runner/fields.h"
 #include "runner/methods.h"
 
@@ -52,13 +53,18 @@ static fc_status check_words(const fc_options *options, const char *flag, json_t
 }
 
 static const char CASES_HINT[] = "`fieldcheck list` shows the cases";
-static const char FAMILIES_HINT[] = "the families are coulomb, gravity, pairs and external";
 
 fc_status fc_filter_check_families(const fc_options *options, fc_error *err)
 {
-    json_auto_t *families =
-        json_pack("{s:n, s:n, s:n, s:n}", "coulomb", "gravity", "pairs", "external");
-    return check_words(options, "family", families, FAMILIES_HINT, err);
+    json_auto_t *families = json_object();
+    char hint[128] = "the families are";
+    for (const fc_family *const *family = fc_families; *family; family++) {
+        const char *before = family == fc_families ? "" : family[1] ? "," : " and";
+        const size_t used = strlen(hint);
+        snprintf(hint + used, sizeof hint - used, "%s %s", before, (*family)->name);
+        json_object_set(families, (*family)->name, json_null());
+    }
+    return check_words(options, "family", families, hint, err);
 }
 
 static fc_status check_every_word(const fc_options *options, const json_t *points, fc_error *err)

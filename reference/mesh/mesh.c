@@ -85,7 +85,7 @@ fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, si
     for (int a = 0; a < 3; a++)
         fresh->support[a] = a < shape->dimensions ? shape->order : 1;
     fresh->nodes = fc_mesh_nodes(shape);
-    fresh->modes = fc_mode_at(fresh, (const int[3]){shape->size[0], 0, 0});
+    fresh->modes = lengths_of(shape).modes;
     const fc_status status = allocate(fresh, capacity, err);
     if (status)
         fc_mesh_destroy(fresh);

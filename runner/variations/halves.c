@@ -40,8 +40,7 @@ static fc_status evaluate_at(fc_driver *driver, const fc_system *system, fc_valu
 
 static bool agrees(const fc_trial *trial, const fc_values *values)
 {
-    const fc_disagreement found = fc_disagreement_of(trial, values, &trial->values);
-    return found.worst.error <= found.limit;
+    return fc_is_within_limit(fc_disagreement_of(trial, values, &trial->values));
 }
 
 /* The last batch but one is empty. */

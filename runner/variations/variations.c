@@ -52,7 +52,7 @@ typedef struct outcome {
 
 static bool is_right(const outcome *o)
 {
-    return !o->status && o->found.worst.error <= o->found.limit;
+    return !o->status && fc_is_within_limit(o->found);
 }
 
 static bool is_refusal(const outcome *o)

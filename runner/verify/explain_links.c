@@ -5,25 +5,36 @@
 #include "core/status.h"
 #include "core/vec3.h"
 #include "formats/topology.h"
+#include "reference/coulomb/kernel.h"
 #include "runner/fields.h"
 #include "runner/systems.h"
 #include "runner/verify/mismatch.h"
 
-/* The share of the squared error that a cause may leave: a fifth of the error. */
-static const double MOST_LEFT2 = 0.04;
-
-/* The exclusions of `joined` become the pairs that links of these kinds join. */
-static fc_status join(const fc_frame *frame, unsigned kinds, fc_system *joined, fc_error *err)
+fc_status fc_exclude_links(const fc_audit *audit, unsigned kinds, fc_system *excluded,
+                           fc_error *err)
 {
-    const size_t count = fc_count_linked_pairs(frame, kinds);
-    *joined = (fc_system){.count = frame->system.count};
-    fc_status status = fc_check_host_memory(6.0 * sizeof(fc_excluded_pair) * (double)count,
-                                            "the list of linked pairs", err);
-    fc_excluded_pair *pairs = status ? NULL : calloc(count + 1, sizeof *pairs);
-    if (!pairs)
-        return status ? status : fc_fail(err, FC_ERR_MEMORY, "no memory for %zu pairs", count);
-    fc_list_linked_pairs(frame, kinds, pairs);
-    status = fc_system_exclude(joined, pairs, count, err);
+    const fc_frame *frame = audit->frame;
+    size_t count = fc_count_linked_pairs(frame, kinds);
+    fc_bonded_pairs bonded = {0};
+    *excluded = (fc_system){.count = frame->system.count};
+    fc_status status = kinds & FC_SCALED_BONDS ? fc_list_bonded_pairs(frame, &bonded, err) : FC_OK;
+    /* This list, and fc_system_exclude's copy in both orders, which it sorts and stores. */
+    const double bytes = 6.0 * sizeof(fc_excluded_pair) * (double)(count + bonded.count);
+    if (!status)
+        status = fc_check_host_memory(bytes, "the list of linked pairs", err);
+    fc_excluded_pair *pairs = status ? NULL : calloc(count + bonded.count + 1, sizeof *pairs);
+    if (pairs) {
+        double scales[3];
+        fc_bond_scales(json_object_get(audit->point, "system"), frame, scales);
+        fc_list_linked_pairs(frame, kinds, pairs);
+        for (size_t p = 0; p < bonded.count; p++)
+            if (scales[bonded.list[p].bonds - 1] != 1)
+                pairs[count++] = (fc_excluded_pair){bonded.list[p].i, bonded.list[p].j, 0};
+        status = fc_system_exclude(excluded, pairs, count, err);
+    } else if (!status) {
+        status = fc_fail(err, FC_ERR_MEMORY, "no memory for the linked pairs");
+    }
+    free(bonded.list);
     free(pairs);
     return status;
 }
@@ -39,12 +50,12 @@ typedef struct lack {
 
 static fc_status choose_links(lack *l, unsigned kinds, fc_error *err)
 {
-    const fc_frame *frame = l->mismatch->audit->frame;
+    const fc_audit *audit = l->mismatch->audit;
     const unsigned body = kinds & 1U << FC_LINK_BODY;
     fc_system_free(&l->joined);
     fc_system_free(&l->in_bodies);
-    const fc_status status = join(frame, kinds & ~body, &l->joined, err);
-    return status ? status : join(frame, body, &l->in_bodies, err);
+    const fc_status status = fc_exclude_links(audit, kinds & ~body, &l->joined, err);
+    return status ? status : fc_exclude_links(audit, body, &l->in_bodies, err);
 }
 
 /* Takes off the forces of the joined pairs, and of the pairs in bodies only the real-space part for
@@ -62,15 +73,13 @@ static void leave_out(const lack *l, double alpha, fc_pattern *forces)
                 const int32_t j = list->exclusion_partner[e];
                 double d[3];
                 fc_displacement(system, &l->reduced, (size_t)i, (size_t)j, d);
-                const double distance = fc_norm(d), x = in_body * alpha * distance;
-                if (distance == 0 || fc_is_excluded(&l->bonded, i, j) ||
+                const double r2 = fc_dot(d, d);
+                if (r2 == 0 || fc_is_excluded(&l->bonded, i, j) ||
                     (in_body && fc_is_excluded(&l->joined, i, j)))
                     continue;
-                const double share = erfc(x) + M_2_SQRTPI * x * exp(-x * x);
-                fc_add_scaled(forces->at[r],
-                              -share * prefactor * system->charges[i] * system->charges[j] /
-                                  pow(distance, 3),
-                              d, forces->at[r]);
+                const double strength = prefactor * system->charges[i] * system->charges[j] *
+                                        fc_screened_pair(in_body * alpha, r2).force_over_r;
+                fc_add_scaled(forces->at[r], -strength, d, forces->at[r]);
             }
         }
 }
@@ -86,7 +95,7 @@ static double misfit(const void *context, double alpha)
 static fc_status find_what_is_seen(lack *l, unsigned given, fc_error *err)
 {
     const fc_mismatch *mismatch = l->mismatch;
-    fc_status status = fc_exclude_bonds_and_links(mismatch->audit, 0, &l->bonded, err);
+    fc_status status = fc_exclude_links(mismatch->audit, FC_SCALED_BONDS, &l->bonded, err);
     if (status || (status = choose_links(l, given, err)))
         return status;
     for (size_t r = 0; r < mismatch->rows; r++)
@@ -197,7 +206,7 @@ fc_status fc_cause_bonded_pairs_left_out(fc_mismatch *mismatch, fc_error *err)
         molecules += (size_t)molecule == i;
     }
     if (molecules >= FEWEST_MOLECULES &&
-        pow(fc_distance(*net, NULL, 3 * count), 2) <= MOST_LEFT2 * all)
+        fc_distance(*net, NULL, 3 * count) <= FC_MOST_LEFT * sqrt(all))
         fc_explain(mismatch, "bonded forces",
                    "The error acts between the particles of a molecule. A pair style counts every "
                    "pair, but LAMMPS and HOOMD-blue leave out bonded ones by default: write the "

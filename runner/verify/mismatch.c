@@ -6,9 +6,6 @@
 #include "core/vec3.h"
 #include "reference/coulomb/charges.h"
 
-/* The program's own error remains after any cause is taken out. */
-static const double MOST_LEFT = 0.2;
-
 /* A pattern that is this close to a mixture of the earlier ones adds nothing. */
 static const double DEPENDENT = 1e-12;
 
@@ -126,7 +123,7 @@ double fc_fit(const fc_mismatch *mismatch, const fc_pattern *target, const fc_pa
 bool fc_accounts_for(const fc_mismatch *mismatch, double left)
 {
     return isfinite(left) &&
-           left <= MOST_LEFT * sqrt(product(mismatch, &mismatch->miss, &mismatch->miss));
+           left <= FC_MOST_LEFT * sqrt(product(mismatch, &mismatch->miss, &mismatch->miss));
 }
 
 void fc_explain(fc_mismatch *mismatch, const char *cause, const char *format, ...)

@@ -6,6 +6,9 @@
 
 enum { FC_TRIAL_ROWS = 256, FC_WORST_ROWS = 16, FC_MOST_PATTERNS = 4 };
 
+/* The share of the error that a cause may leave, since the program's own error remains. */
+static const double FC_MOST_LEFT = 0.2;
+
 /* A vector on each of the rows. */
 typedef struct fc_pattern {
     double at[FC_TRIAL_ROWS][3];
@@ -84,10 +87,13 @@ void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t 
 /* Whether the pair is among the system's exclusions, with any scale. */
 bool fc_is_excluded(const fc_system *system, int32_t i, int32_t j);
 
-/* The exclusions of *excluded become the bonded pairs that are scaled, and the pairs that links of
- * these kinds join. The caller frees it, also after a failure. */
-fc_status fc_exclude_bonds_and_links(const fc_audit *audit, unsigned kinds, fc_system *excluded,
-                                     fc_error *err);
+/* One more bit beside those of the kinds of link. */
+enum { FC_SCALED_BONDS = 1U << FC_LINK_KINDS };
+
+/* The exclusions of *excluded become the pairs that links of these kinds join. The caller frees it,
+ * also after a failure. */
+fc_status fc_exclude_links(const fc_audit *audit, unsigned kinds, fc_system *excluded,
+                           fc_error *err);
 
 enum { FC_NEIGHBOURS = 8 };
 

@@ -7,6 +7,7 @@
 #include "core/status.h"
 #include "core/vec3.h"
 #include "formats/topology.h"
+#include "reference/coulomb/kernel.h"
 #include "runner/fields.h"
 #include "runner/systems.h"
 #include "runner/verify/mismatch.h"
@@ -31,32 +32,6 @@ typedef struct bodies {
     double (*forces)[3];
 } bodies;
 
-fc_status fc_exclude_bonds_and_links(const fc_audit *audit, unsigned kinds, fc_system *excluded,
-                                     fc_error *err)
-{
-    const json_t *system = json_object_get(audit->point, "system");
-    const fc_frame *frame = audit->frame;
-    size_t count = fc_count_linked_pairs(frame, kinds);
-    double scales[3];
-    fc_bond_scales(system, frame, scales);
-    fc_bonded_pairs bonded;
-    fc_status status = fc_list_bonded_pairs(frame, &bonded, err);
-    fc_excluded_pair *pairs = calloc(count + bonded.count + 1, sizeof *pairs);
-    if (!status && !pairs)
-        status = fc_fail(err, FC_ERR_MEMORY, "no memory for the excluded pairs");
-    if (!status) {
-        fc_list_linked_pairs(frame, kinds, pairs);
-        for (size_t p = 0; p < bonded.count; p++)
-            if (scales[bonded.list[p].bonds - 1] != 1)
-                pairs[count++] = (fc_excluded_pair){bonded.list[p].i, bonded.list[p].j, 0};
-        *excluded = (fc_system){.count = frame->system.count};
-        status = fc_system_exclude(excluded, pairs, count, err);
-    }
-    free(bonded.list);
-    free(pairs);
-    return status;
-}
-
 static fc_status list_inner_pairs(bodies *b, fc_error *err)
 {
     const fc_frame *frame = b->audit->frame;
@@ -68,7 +43,7 @@ static fc_status list_inner_pairs(bodies *b, fc_error *err)
         fc_excluded_links(json_object_get(b->audit->point, "system")) & ~(1U << FC_LINK_BODY);
     fc_system corrected = {0};
     const fc_status status =
-        all && b->pairs ? fc_exclude_bonds_and_links(b->audit, others, &corrected, err)
+        all && b->pairs ? fc_exclude_links(b->audit, others | FC_SCALED_BONDS, &corrected, err)
                         : fc_fail(err, FC_ERR_MEMORY, "no memory for %zu pairs in bodies", count);
     if (!status)
         fc_list_linked_pairs(frame, 1U << FC_LINK_BODY, all);
@@ -89,8 +64,7 @@ static fc_status list_inner_pairs(bodies *b, fc_error *err)
 /* Of a pair's force. An infinite alpha leaves all of it on the mesh. */
 static double smooth_share(double alpha, double r)
 {
-    const double x = alpha * r;
-    return isinf(x) ? 1 : erf(x) - M_2_SQRTPI * x * exp(-x * x);
+    return isinf(alpha) ? 1 : 1 - fc_screened_pair(alpha, r * r).force_over_r * pow(r, 3);
 }
 
 /* Sets the forces for this alpha, and returns their error. */

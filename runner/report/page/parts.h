@@ -28,7 +28,7 @@ void fc_write_figures(FILE *page, const fc_plots *plots, bool links_to_cases);
 
 /* ---- Tables ---- */
 
-typedef enum fc_cell {
+typedef enum fc_cell_style {
     FC_CELL_TEXT,    /* may wrap */
     FC_CELL_WORD,    /* may not */
     FC_CELL_STATUS,  /* in its colour */
@@ -39,11 +39,11 @@ typedef enum fc_cell {
     FC_CELL_SECONDS,
     FC_CELL_PERCENT,
     FC_CELL_CHANGE, /* a percentage with its sign */
-} fc_cell;
+} fc_cell_style;
 
 typedef struct fc_column {
     const char *heading, *path; /* into a row */
-    fc_cell cell;
+    fc_cell_style cell;
 } fc_column;
 
 /* `columns` ends with {0}. A column that no row fills is left out, and so is a table without rows.

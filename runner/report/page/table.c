@@ -3,12 +3,12 @@
 
 #include "runner/report/page/parts.h"
 
-static bool is_numeric(fc_cell cell)
+static bool is_numeric(fc_cell_style cell)
 {
     return cell >= FC_CELL_COUNT;
 }
 
-static bool fills(const json_t *value, fc_cell cell)
+static bool fills(const json_t *value, fc_cell_style cell)
 {
     if (!is_numeric(cell))
         return json_string_length(value) > 0;
@@ -46,7 +46,7 @@ static void write_vector(FILE *page, const json_t *vector)
             fc_html(page, "%snot finite", a ? ", " : "");
 }
 
-static void write_value(FILE *page, const json_t *value, fc_cell cell)
+static void write_value(FILE *page, const json_t *value, fc_cell_style cell)
 {
     const double number = json_number_value(value);
     if (!fills(value, cell))
@@ -67,7 +67,7 @@ static void write_value(FILE *page, const json_t *value, fc_cell cell)
         fc_html(page, cell == FC_CELL_COUNT ? "%.0f" : "%.2e", number);
 }
 
-static void write_cell(FILE *page, const json_t *value, fc_cell cell, const char *link)
+static void write_cell(FILE *page, const json_t *value, fc_cell_style cell, const char *link)
 {
     const char *word = json_is_string(value) ? json_string_value(value) : "";
     if (cell == FC_CELL_TEXT)

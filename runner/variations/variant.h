@@ -57,7 +57,7 @@ typedef struct fc_change {
 /* Each list ends with a change that has no name. */
 extern const fc_change fc_cell_changes[], fc_position_changes[], fc_species_changes[],
     fc_exclusion_changes[], fc_param_changes[], fc_list_changes[], fc_name_changes[],
-    fc_target_changes[];
+    fc_target_changes[], fc_addition_changes[];
 
 /* ---- Those that serve elsewhere too ---- */
 

@@ -305,10 +305,11 @@ static fc_status judge_history(progress *p, const fc_history *history, fc_error 
 
 static fc_status judge_other_problems(progress *p, fc_error *err)
 {
-    static const fc_change *const CHANGES[] = {
-        fc_position_changes, fc_species_changes, fc_exclusion_changes,
-        fc_target_changes,   fc_cell_changes,    fc_param_changes,
-        fc_list_changes,     fc_name_changes,    NULL};
+    static const fc_change *const CHANGES[] = {fc_position_changes,  fc_species_changes,
+                                               fc_exclusion_changes, fc_target_changes,
+                                               fc_cell_changes,      fc_param_changes,
+                                               fc_list_changes,      fc_name_changes,
+                                               fc_addition_changes,  NULL};
     const fc_driver *driver = p->job->driver;
     const bool expands = driver->method->expand && !driver->coefficients_given;
     const fc_history *const histories[] = {fc_solver_histories,

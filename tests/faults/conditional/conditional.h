@@ -123,10 +123,10 @@ ComputeHook compute_and_drop_cache, evaluate_from_cache, compute_with_clamped_ra
     evaluate_with_clamped_radii, stop_points_at_count, keep_stale_padding, use_shared_softening,
     read_points_packed, drop_full_last_tile, overwrite_wide_points;
 
-UpdateHook keep_highest_step, wrap_step, ignore_long_tables;
+UpdateHook keep_highest_step, wrap_step, skip_ramped_charges, ignore_long_tables;
 ComputeHook reverse_left_handed_forces, reuse_cached_types, pack_types_in_four_bits,
     wrap_call_stamp;
 
 UpdateHook ignore_many_walls;
 ComputeHook accumulate_torques, ignore_virial_pitch, ignore_type_stride, skip_unaligned_row,
-    restore_energy_lane;
+    restore_energy_lane, flatten_slab;

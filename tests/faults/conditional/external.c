@@ -65,3 +65,16 @@ fc_status restore_energy_lane(Kernel *kernel, const fc_input *in, const fc_outpu
         seen.energies = NULL;
     return right_compute(kernel, in, &seen, err);
 }
+
+fc_status flatten_slab(Kernel *kernel, const fc_input *in, const fc_output *out, fc_error *err)
+{
+    if (!out->forces || kernel->settings.box.periodic[2])
+        return right_compute(kernel, in, out, err);
+    const fc_output own = with_own_forces(kernel, out);
+    const fc_status status = right_compute(kernel, in, &own, err);
+    for (size_t i = 0; i < in->count && !status; i++) {
+        kernel->vectors[i * (size_t)out->force_stride + 2] = 0;
+        deliver_force(kernel, out, i, i);
+    }
+    return status;
+}

@@ -109,6 +109,10 @@ static const Fault faults[] = {
      .method = "pair-mesh",
      .about = "An update keeps only 32 bits of the step.",
      .update = wrap_step},
+    {.name = "ramped_charges",
+     .method = "pair-mesh",
+     .about = "An update leaves the ramps at their start if the style `charges` has one.",
+     .update = skip_ramped_charges},
     {.name = "long_table",
      .method = "pair-mesh",
      .about = "An update to a table of more than 4096 points is lost.",
@@ -154,6 +158,10 @@ static const Fault faults[] = {
      .method = "external",
      .about = "Energies kept in the forces' fourth lane stay as they were.",
      .compute = restore_energy_lane},
+    {.name = "slab_taken_for_plane",
+     .method = "external",
+     .about = "With an open c there is no force along z, even in three dimensions.",
+     .compute = flatten_slab},
 };
 
 const Fault *find_fault(const char *name)

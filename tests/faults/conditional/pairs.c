@@ -21,6 +21,28 @@ fc_status wrap_step(Kernel *kernel, const fc_setup *setup, fc_error *err)
     return right_update(kernel, &seen, err);
 }
 
+static bool is_ramp_on_charges(const fc_param *pair)
+{
+    bool has_ramp = false, has_charges = false;
+    for (const fc_param *key = pair->items; key < pair->items + pair->item_count; key++) {
+        has_ramp |= strcmp(key->name, "ramp") == 0;
+        has_charges |= strcmp(key->name, "charges") == 0;
+    }
+    return has_ramp && has_charges;
+}
+
+fc_status skip_ramped_charges(Kernel *kernel, const fc_setup *setup, fc_error *err)
+{
+    fc_params params = *setup->params;
+    const fc_param *pairs = fc_params_find(setup->params, "pairs");
+    for (const fc_param *pair = pairs->items; pair < pairs->items + pairs->item_count; pair++)
+        if (is_ramp_on_charges(pair))
+            fc_params_set(&params, "step", 0);
+    fc_setup seen = *setup;
+    seen.params = &params;
+    return right_update(kernel, &seen, err);
+}
+
 /* As if the upload to a buffer of 4096 points failed unnoticed. */
 fc_status ignore_long_tables(Kernel *kernel, const fc_setup *setup, fc_error *err)
 {

@@ -302,9 +302,14 @@ static fc_status report_problems(const json_t *figures, fc_error *err)
 fc_status fc_plots_draw(const fc_plots *plots, fc_error *err)
 {
     fc_status no_gnuplot = FC_OK;
+    fc_error why;
     for (size_t f = 0; f < json_array_size(plots->figures) && !no_gnuplot; f++)
         if (json_object_get(json_array_get(plots->figures, f), "name"))
-            no_gnuplot = draw_formats(plots, json_array_get(plots->figures, f), err);
+            no_gnuplot = draw_formats(plots, json_array_get(plots->figures, f), &why);
     const fc_status failure = report_problems(plots->figures, err);
-    return failure ? failure : no_gnuplot;
+    if (failure && no_gnuplot)
+        fprintf(stderr, "fieldcheck: %s\n", why.message);
+    else if (no_gnuplot)
+        return fc_fail(err, no_gnuplot, "%s", why.message);
+    return failure;
 }

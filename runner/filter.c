@@ -59,9 +59,10 @@ fc_status fc_filter_check_families(const fc_options *options, fc_error *err)
     json_auto_t *families = json_object();
     char hint[128] = "the families are";
     for (const fc_family *const *family = fc_families; *family; family++) {
-        const char *before = family == fc_families ? "" : family[1] ? "," : " and";
+        const char *separator = family[1] ? "," : " and";
         const size_t used = strlen(hint);
-        snprintf(hint + used, sizeof hint - used, "%s %s", before, (*family)->name);
+        snprintf(hint + used, sizeof hint - used, "%s %s", family == fc_families ? "" : separator,
+                 (*family)->name);
         json_object_set(families, (*family)->name, json_null());
     }
     return check_words(options, "family", families, hint, err);

@@ -19,21 +19,15 @@ void fc_print_frame_row(const fc_result *result, bool first)
     fflush(stdout);
 }
 
-static double zero_unless_finite(fc_optional number)
-{
-    return isnan(number.value) ? 0 : number.value;
-}
-
 static void print_error(const fc_result *result)
 {
     const fc_frame_findings *frame = &result->frame;
     const fc_force_error *error = &result->force_error;
-    const double rms = zero_unless_finite(fc_rms_error(result)),
-                 floor = zero_unless_finite(frame->floor_rms);
+    const double rms = fc_rms_error(result).value, floor = frame->floor_rms.value;
     printf("  rms force  %.6g%s\n", frame->rms_force.value,
            strcmp(frame->quantity, "force") == 0 ? "" : " per unit mass, like all that follow");
     printf("  rms error  %.6g, or %.2e relative; the tolerance is %.3g\n", rms,
-           zero_unless_finite(fc_relative_error(result)), frame->tolerance.value);
+           fc_relative_error(result).value, frame->tolerance.value);
     if (error->sample > 0)
         printf("             from %zu particles; 95%% interval %.4g to %.4g\n", error->sample,
                error->interval[0], error->interval[1]);

@@ -114,6 +114,14 @@ Test(explain, a_force_that_overflows_is_not_blamed_on_digits)
     expect_cause(verify(1, saved(frame), "--units=lj"), "one particle", "particle 5 ");
 }
 
+Test(explain, an_error_that_overflows_is_not_printed_as_zero)
+{
+    fc_frame *frame = forces_of(MELT "method: {name: ewald}");
+    frame->forces[5][1] = 1e200;
+    const char *text = test_program("verify", saved(frame), "--units=lj").out;
+    cr_expect(strstr(text, "rms error  nan, or nan relative"), "%s", text);
+}
+
 /* Upright dipoles, 1 long, in a cell so low that the nearest image of each end is another. */
 Test(explain, a_slab_has_no_neighbours_across_its_cell)
 {

@@ -58,7 +58,8 @@ const char *fc_find_text(const json_t *object, const char *key)
 
 double fc_along_axis(const json_t *value, int axis)
 {
-    return json_number_value(json_is_array(value) ? json_array_get(value, (size_t)axis) : value);
+    const json_t *number = json_is_array(value) ? json_array_get(value, (size_t)axis) : value;
+    return json_is_true(number) ? 1 : json_number_value(number);
 }
 
 const char *fc_get_text(const json_t *object, const char *key)

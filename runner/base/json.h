@@ -32,7 +32,7 @@ fc_optional fc_get_optional(const json_t *object, const char *path);
 /* Rounds to that many significant digits, so that what is measured is what a user types. */
 double fc_rounded(double value, int digits);
 
-/* One axis's number, from a list or from a single number that serves all axes. */
+/* One axis's number, from a list or from a single number that serves all axes. True is 1. */
 double fc_along_axis(const json_t *value, int axis);
 
 /* The first gives NULL if there is no such text, and the second "". */

@@ -25,10 +25,8 @@ static bool fill_param(const char *name, json_t *value, fc_param *param)
     *param = (fc_param){.name = name, .text = json_string_value(value)};
     if (is_few_numbers(value)) {
         param->count = json_is_array(value) ? (int)json_array_size(value) : 1;
-        for (int i = 0; i < param->count; i++) {
-            const json_t *number = json_is_array(value) ? json_array_get(value, (size_t)i) : value;
-            param->number[i] = json_is_true(number) ? 1 : json_number_value(number);
-        }
+        for (int i = 0; i < param->count; i++)
+            param->number[i] = fc_along_axis(value, i);
         return true;
     }
     const size_t count = json_array_size(value) + json_object_size(value);

@@ -163,11 +163,9 @@ static bool is_default(const fc_param_spec *spec, const json_t *value)
 {
     if (spec->type == FC_PARAM_CHOICE)
         return strcmp(json_string_value(value), spec->choices[0]) == 0;
-    const json_t *number = json_is_array(value) ? json_array_get(value, 0) : value;
-    bool same = spec->has_default &&
-                (json_is_true(number) ? 1 : json_number_value(number)) == spec->default_number;
+    bool same = spec->has_default && fc_along_axis(value, 0) == spec->default_number;
     for (size_t i = 1; i < json_array_size(value); i++)
-        same = same && json_equal(json_array_get(value, i), number);
+        same = same && fc_along_axis(value, (int)i) == spec->default_number;
     return same;
 }
 

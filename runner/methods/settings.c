@@ -42,7 +42,7 @@ double fc_setting_along(fc_settings settings, const fc_param_spec *spec, int axi
     const json_t *value = fc_setting_json(settings, spec);
     if (!value)
         return spec ? spec->default_number : 0;
-    return json_is_true(value) ? 1 : fc_along_axis(value, axis);
+    return fc_along_axis(value, axis);
 }
 
 double fc_setting(fc_settings settings, const fc_param_spec *spec)
@@ -104,8 +104,9 @@ const fc_param_spec *fc_param_measuring(fc_settings settings, fc_dimension dimen
 
 void fc_settings_center(fc_settings settings, double center[3])
 {
+    const fc_param_spec *spec = fc_param_measuring(settings, FC_POSITION);
     for (int a = 0; a < 3; a++)
-        center[a] = fc_setting_along(settings, fc_param_measuring(settings, FC_POSITION), a);
+        center[a] = fc_setting_along(settings, spec, a);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the YAML reader limits the depth */

@@ -90,7 +90,7 @@ static double fft_seconds(Context *context, const fc_mesh_shape &shape)
     real *d_nodes = FC_ALLOC(context, real, meshes * grid.nodes);
     complex *d_modes = FC_ALLOC(context, complex, meshes * grid.modes);
     Fft fft;
-    fft_init(&fft, context, grid, ik);
+    fft_init(&fft, context, grid, ik, FC_TRANSFORM_AUTO);
     const double seconds = least_seconds(context, [&] {
         const fc_status status = fft_forward(fft, d_nodes, d_modes, &context->error);
         return status ? status

@@ -22,6 +22,14 @@ __device__ __forceinline__ void await_previous_kernel()
 #endif
 }
 
+/* In a kernel in the middle of a chain. As it lets the next start only after its own wait, the next
+ * may at once read what all kernels before this one wrote. */
+__device__ __forceinline__ void follow_previous_kernel()
+{
+    await_previous_kernel();
+    let_next_kernel_start();
+}
+
 /* False for code that was compiled for an older device, and so would not wait. */
 inline bool can_start_early(Context *context, const void *kernel)
 {
@@ -30,15 +38,19 @@ inline bool can_start_early(Context *context, const void *kernel)
     return attributes.ptxVersion >= 90;
 }
 
+struct BlockShape {
+    int threads, shared_bytes;
+};
+
 template <typename... Parameters, typename... Arguments>
-void launch_early(bool early, void (*kernel)(Parameters...), int blocks, cudaStream_t stream,
-                  Arguments... arguments)
+void launch_early(bool early, void (*kernel)(Parameters...), dim3 blocks, BlockShape shape,
+                  cudaStream_t stream, Arguments... arguments)
 {
     cudaLaunchAttribute attribute = {};
     attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attribute.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config = {dim3(blocks), dim3(PLAIN_BLOCK), 0,
-                                       stream,       &attribute,        early ? 1U : 0U};
+    const cudaLaunchConfig_t config = {blocks, dim3(shape.threads), (size_t)shape.shared_bytes,
+                                       stream, &attribute,          early ? 1U : 0U};
     cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 

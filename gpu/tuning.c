@@ -12,6 +12,9 @@ const fc_param_spec fc_param_deterministic =
 const fc_param_spec fc_param_unsort =
     FC_SPEC("unsort", "write forces in sorted order, and hand them out in a last pass",
             FC_ONE_OF("auto", "always", "never"));
+const fc_param_spec fc_param_transform =
+    FC_SPEC("transform", "fused Fourier transforms for the meshes that they suit, or cuFFT for all",
+            FC_ONE_OF("auto", "cufft"));
 const fc_param_spec fc_param_block =
     FC_SPEC("block", "threads in a spread or gather block; a multiple of 32",
             FC_INTEGER_IN(32, FC_MAX_BLOCK));
@@ -26,6 +29,7 @@ fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *e
         .tiled = fc_params_choice(params, &fc_param_kernel) != 1,
         .deterministic = fc_params_number(params, "deterministic", 0) != 0,
         .unsort = (fc_unsort)fc_params_choice(params, &fc_param_unsort),
+        .transform = (fc_transform)fc_params_choice(params, &fc_param_transform),
         .block = (int)fc_params_number(params, "block", 0),
         .chunk = (int)fc_params_number(params, "chunk", 0),
         .tile = (int)fc_params_number(params, "tile", 0),
@@ -38,5 +42,6 @@ fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *e
 bool fc_tuning_equal(const fc_tuning *a, const fc_tuning *b)
 {
     return a->tiled == b->tiled && a->deterministic == b->deterministic && a->unsort == b->unsort &&
-           a->block == b->block && a->chunk == b->chunk && a->tile == b->tile;
+           a->transform == b->transform && a->block == b->block && a->chunk == b->chunk &&
+           a->tile == b->tile;
 }

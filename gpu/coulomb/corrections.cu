@@ -53,8 +53,17 @@ static __global__ void bound_moments_kernel(Particles particles,
         for (int n = 0; n < SUMS; n++)
             largest[n] = fmax(largest[n], fabs(term[n]));
     }
+    /* By way of shared memory, since atomics on one address in global memory queue up. */
+    __shared__ double s_largest[SUMS];
+    if (threadIdx.x < SUMS)
+        s_largest[threadIdx.x] = 0;
+    __syncthreads();
     for (int n = 0; n < SUMS; n++)
-        raise_maximum(&d_moments->largest[n], largest[n]);
+        raise_maximum(&s_largest[n], largest[n]);
+    __syncthreads();
+    if (threadIdx.x < SUMS)
+        atomicMax((long long *)&d_moments->largest[threadIdx.x],
+                  __double_as_longlong(s_largest[threadIdx.x]));
 }
 
 /* Sums q, q^2, q z and q z^2. (x + 1.5 * 2^e) - 1.5 * 2^e rounds x to a multiple of 2^(e - 52).

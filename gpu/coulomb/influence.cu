@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/vec3.h"
+#include "gpu/overlap.cuh"
 
 namespace FC_PRECISION
 {
@@ -13,17 +14,16 @@ enum class Scheme { IK, AD, SPME };
 /* A Nyquist index has one alias more than the others. */
 constexpr int MOST_ALIASES = 2 * FC_MAX_ALIASES + 2;
 
-/* Aliases of an axis that are taken together. Single precision seldom needs more than two. */
-constexpr int GROUP = FC_SINGLE_BUILD ? 2 : 1;
-static_assert(MOST_ALIASES % GROUP == 0);
+/* Modes that one thread computes. */
+constexpr int RUN = 4;
 
-struct alignas(16) Alias {
-    double index;
+struct alignas(2 * sizeof(real)) Alias {
+    real index;
     real weight; /* U^2 over this axis's factor of the denominator; for smooth PME, 1 / b^2 */
 };
 
 /* With reciprocal vectors b_a, the mean of k^2 over a mode's aliases is
- * |sum mean_a b_a|^2 + sum variance_a |b_a|^2, in which nothing cancels. */
+ * |sum mean_a b_a|^2 + sum variance_a |b_a|^2, in which nothing cancels. For ik it is |D|^2. */
 struct alignas(16) Moments {
     double mean, variance; /* of the alias index, under U^2 */
 };
@@ -67,10 +67,10 @@ static __device__ AxisMode aliased_mode(int order, int size, int index, int alia
     double power[MOST_ALIASES] = {}, sum = 0;
     for (int m = 0; m < MOST_ALIASES; m++) {
         const int turns = inwards * (m % 2 ? (m + 1) / 2 : -m / 2);
-        mode.alias[m].index = index + (double)turns * size;
+        mode.alias[m].index = (real)(index + (double)turns * size);
         /* A Nyquist index is +size/2 as much as -size/2; their mean keeps G mirror-symmetric. */
         const double share = nyquist && m >= count - 2 ? 0.5 : 1;
-        power[m] = m < count ? share * window_power(order, mode.alias[m].index / size) : 0;
+        power[m] = m < count ? share * window_power(order, (double)mode.alias[m].index / size) : 0;
         sum += power[m];
     }
     for (int m = 0; m < count; m++)
@@ -80,6 +80,8 @@ static __device__ AxisMode aliased_mode(int order, int size, int index, int alia
         mode.moments.variance += power[m] / sum * deviation * deviation;
         mode.alias[m].weight = (real)(power[m] / (power_sum * (ik ? power_sum : sum)));
     }
+    if (ik)
+        mode.moments = {nyquist ? 0.0 : index, 0};
     return mode;
 }
 
@@ -103,30 +105,35 @@ static __global__ void axis_tables_kernel(Grid grid, AliasSum alias_sum, Scheme 
         tables.d_aliases[m * tables.indices + place] = mode.alias[m];
 }
 
-/* Wave vectors are in units of 2 alpha, so that the Gaussian is exp(-k^2). */
+/* Wave vectors are in units of 2 alpha, so that the Gaussian is exp(-k^2). Each reciprocal vector
+ * is split along and across the first: b_a = shear_a b_0 + across_a. */
 struct Reciprocal {
-    double b[3][3];
+    double square[3]; /* of each b_a */
+    double shear[3], across[3][3];
     real factor;    /* 4 pi / V, over the unit squared */
     int aliases[3]; /* that matter, along each axis */
 };
 
-static __device__ __forceinline__ void add_wave(double k[3], double index, const double b[3])
+/* The wave vectors with given indices y and z are k = (x + shift) b_0 + across. A row is formed in
+ * double, since its parts cancel in a sheared cell. */
+struct Row {
+    double shift, across[3];
+};
+
+static __device__ __forceinline__ Row row_of(const Reciprocal &reciprocal, double y, double z)
 {
+    Row row = {y * reciprocal.shear[1] + z * reciprocal.shear[2], {}};
     for (int i = 0; i < 3; i++)
-        k[i] += index * b[i];
+        row.across[i] = y * reciprocal.across[1][i] + z * reciprocal.across[2][i];
+    return row;
 }
 
-static __device__ __forceinline__ double mean_square(const Reciprocal &reciprocal,
-                                                     const AxisTables &tables, const int place[3])
-{
-    double mean[3] = {}, spread = 0;
-    for (int a = 0; a < 3; a++) {
-        const Moments moments = tables.d_moments[place[a]];
-        add_wave(mean, moments.mean, reciprocal.b[a]);
-        spread += moments.variance * dot(reciprocal.b[a], reciprocal.b[a]);
-    }
-    return dot(mean, mean) + spread;
-}
+/* Modes that differ only in x, and so share their rows. */
+struct Run {
+    int x[RUN], y, z; /* places in the tables */
+    Row mean;
+    real mean_along[RUN]; /* the mean x + shift */
+};
 
 static __device__ __forceinline__ real gaussian(real k2)
 {
@@ -137,74 +144,77 @@ static __device__ __forceinline__ real gaussian(real k2)
 #endif
 }
 
-/* sum weight exp(-k^2), for ik times D . k / k^2, over GROUP aliases of each axis from `first` on.
- * Wave vectors are formed in double, since their parts cancel in a sheared cell. */
+/* Adds weight exp(-k^2), for ik times D . k / k^2, over the aliases in one row. */
 template <Scheme SCHEME>
-static __device__ __forceinline__ real sum_group(const Reciprocal &reciprocal,
-                                                 const AxisTables &tables, const int first[3],
-                                                 const double derivative[3])
+static __device__ __forceinline__ void add_row(const Reciprocal &reciprocal,
+                                               const AxisTables &tables, const Run &run, Alias y,
+                                               Alias z, real sum[RUN])
 {
-    real sum = 0;
+    const Row row = row_of(reciprocal, y.index, z.index);
+    /* In two parts, the shift keeps its digits where x cancels it. */
+    const real shift = (real)row.shift, shift_rest = (real)(row.shift - shift);
+    const real square = (real)reciprocal.square[0], across = (real)dot(row.across, row.across);
+    const real derivative_across = (real)dot(run.mean.across, row.across);
+#pragma unroll 1
+    for (int i = 0; i < reciprocal.aliases[0]; i++)
 #pragma unroll
-    for (int n = 0; n < GROUP * GROUP * GROUP; n++) {
-        const int step[3] = {n / (GROUP * GROUP), n / GROUP % GROUP, n % GROUP};
-        double k[3] = {};
-        real weight = 1;
-        for (int a = 0; a < 3; a++) {
-            const Alias alias = tables.d_aliases[first[a] + step[a] * tables.indices];
-            add_wave(k, alias.index, reciprocal.b[a]);
-            weight *= alias.weight;
+        for (int n = 0; n < RUN; n++) {
+            const Alias x = tables.d_aliases[i * tables.indices + run.x[n]];
+            const real along = (x.index + shift) + shift_rest, k2 = square * along * along + across;
+            real term = x.weight * gaussian(k2);
+            if (SCHEME == Scheme::IK)
+                term *= (square * along * run.mean_along[n] + derivative_across) / k2;
+            sum[n] += y.weight * z.weight * term;
         }
-        const real k2 = (real)dot(k, k), term = weight * gaussian(k2);
-        sum += SCHEME == Scheme::IK ? term * ((real)dot(derivative, k) / k2) : term;
-    }
-    return sum;
-}
-
-template <Scheme SCHEME>
-static __device__ __forceinline__ real numerator(const Reciprocal &reciprocal,
-                                                 const AxisTables &tables, const int place[3],
-                                                 const double derivative[3])
-{
-    real sum = 0;
-#pragma unroll 1
-    for (int i = 0; i < reciprocal.aliases[0]; i += GROUP)
-#pragma unroll 1
-        for (int j = 0; j < reciprocal.aliases[1]; j += GROUP)
-#pragma unroll 1
-            for (int l = 0; l < reciprocal.aliases[2]; l += GROUP) {
-                const int first[3] = {place[0] + i * tables.indices, place[1] + j * tables.indices,
-                                      place[2] + l * tables.indices};
-                sum += sum_group<SCHEME>(reciprocal, tables, first, derivative);
-            }
-    return sum;
 }
 
 /* G / V, by the formulas of influence.cuh. CPU twin: fc_influence_at.
- * Mapping: one thread per mode. Traffic: one real written for about eight exponentials, so
- * arithmetic bounds it. */
+ * Mapping: one thread per run, z fastest. Traffic: one real written for about eight exponentials,
+ * so arithmetic bounds it. */
 template <Scheme SCHEME>
-static __global__ void influence_kernel(Grid grid, Reciprocal reciprocal, AxisTables tables,
-                                        real *__restrict__ d_values)
+static __global__ void __launch_bounds__(PLAIN_BLOCK)
+    influence_kernel(Grid grid, Reciprocal reciprocal, AxisTables tables, real *d_values)
 {
-    const int offset = thread_index();
-    if (offset >= grid.modes)
+    follow_previous_kernel();
+    const int row_length = grid.size[2] / 2 + 1, plane = grid.size[1] * row_length;
+    const int first_x = thread_index() / plane * RUN, in_plane = thread_index() % plane;
+    if (first_x >= grid.size[0])
         return;
-    const Mode mode = mode_of(grid, offset);
-    int place[3];
-    double derivative[3] = {};
-    for (int a = 0, first = 0; a < 3; first += grid.size[a++]) {
-        const int n = mode.nyquist[a] ? grid.size[a] / 2 : mode.index[a];
-        place[a] = first + (n < 0 ? n + grid.size[a] : n);
-        add_wave(derivative, mode.index[a], reciprocal.b[a]);
+    Run run = {};
+    run.y = grid.size[0] + in_plane / row_length;
+    run.z = grid.size[0] + grid.size[1] + in_plane % row_length;
+    const Moments y = tables.d_moments[run.y], z = tables.d_moments[run.z];
+    run.mean = row_of(reciprocal, y.mean, z.mean);
+    const double shared_square = dot(run.mean.across, run.mean.across) +
+                                 y.variance * reciprocal.square[1] +
+                                 z.variance * reciprocal.square[2];
+    real mean_square[RUN], sum[RUN] = {};
+#pragma unroll
+    for (int n = 0; n < RUN; n++) {
+        run.x[n] = min(first_x + n, grid.size[0] - 1);
+        const Moments x = tables.d_moments[run.x[n]];
+        const double along = x.mean + run.mean.shift;
+        run.mean_along[n] = (real)along;
+        mean_square[n] =
+            (real)((along * along + x.variance) * reciprocal.square[0] + shared_square);
+        if (SCHEME == Scheme::SPME)
+            sum[n] = tables.d_aliases[run.x[n]].weight * tables.d_aliases[run.y].weight *
+                     tables.d_aliases[run.z].weight * gaussian(mean_square[n]);
     }
-    const real k2 = (real)(SCHEME == Scheme::IK ? dot(derivative, derivative)
-                                                : mean_square(reciprocal, tables, place));
-    const real sum = SCHEME == Scheme::SPME
-                         ? tables.d_aliases[place[0]].weight * tables.d_aliases[place[1]].weight *
-                               tables.d_aliases[place[2]].weight * gaussian(k2)
-                         : numerator<SCHEME>(reciprocal, tables, place, derivative);
-    d_values[offset] = offset > 0 && k2 > 0 ? reciprocal.factor * (sum / k2) : 0;
+#pragma unroll 1
+    for (int j = 0; j < reciprocal.aliases[1] && SCHEME != Scheme::SPME; j++)
+#pragma unroll 1
+        for (int l = 0; l < reciprocal.aliases[2]; l++)
+            add_row<SCHEME>(reciprocal, tables, run, tables.d_aliases[j * tables.indices + run.y],
+                            tables.d_aliases[l * tables.indices + run.z], sum);
+#pragma unroll
+    for (int n = 0; n < RUN; n++)
+        if (first_x + n < grid.size[0]) {
+            const int offset = (first_x + n) * plane + in_plane;
+            d_values[offset] = offset > 0 && mean_square[n] > 0
+                                   ? reciprocal.factor * (sum[n] / mean_square[n])
+                                   : 0;
+        }
 }
 
 /* Past the nearest n aliases along a cell vector of N nodes, |k| >= pi n N / its length, and U^2 is
@@ -214,12 +224,17 @@ static Reciprocal reciprocal_of(const Grid &grid, const fc_coulomb_params &param
 {
     const fc_lattice lattice = fc_lattice_of(&params.box);
     const double unit = 2 * params.alpha;
-    Reciprocal reciprocal = {{}, (real)(4 * M_PI / (unit * unit * lattice.volume)), {}};
-    double longest_k2 = 0;
+    Reciprocal reciprocal = {};
+    reciprocal.factor = (real)(4 * M_PI / (unit * unit * lattice.volume));
+    double b[3][3], longest_k2 = 0;
     for (int a = 0; a < 3; a++) {
         for (int i = 0; i < 3; i++)
-            reciprocal.b[a][i] = 2 * M_PI * lattice.dual[a][i] / unit;
-        longest_k2 = fmax(longest_k2, dot(reciprocal.b[a], reciprocal.b[a]));
+            b[a][i] = 2 * M_PI * lattice.dual[a][i] / unit;
+        reciprocal.square[a] = dot(b[a], b[a]);
+        reciprocal.shear[a] = dot(b[a], b[0]) / reciprocal.square[0];
+        for (int i = 0; i < 3; i++)
+            reciprocal.across[a][i] = b[a][i] - reciprocal.shear[a] * b[0][i];
+        longest_k2 = fmax(longest_k2, reciprocal.square[a]);
     }
     const double negligible = log(std::numeric_limits<real>::epsilon() / 16);
     for (int a = 0; a < 3; a++) {
@@ -238,7 +253,8 @@ Influence influence_alloc(Context *context, const Grid &grid)
     const int indices = grid.size[0] + grid.size[1] + grid.size[2];
     const AxisTables tables = {FC_ALLOC(context, Moments, indices),
                                FC_ALLOC(context, Alias, (size_t)MOST_ALIASES * indices), indices};
-    return {FC_ALLOC(context, real, grid.modes), tables, -1, false};
+    return {FC_ALLOC(context, real, grid.modes), tables, -1, false,
+            can_start_early(context, (const void *)axis_tables_kernel)};
 }
 
 void influence_set(Influence *influence, const Grid &grid, const fc_coulomb_params &params,
@@ -256,8 +272,9 @@ void influence_set(Influence *influence, const Grid &grid, const fc_coulomb_para
             grid, window_alias_sum(grid.order), scheme, params.aliases, influence->tables);
     influence->aliases = params.aliases;
     influence->spme = params.spme;
-    kernel<<<blocks_for(grid.modes), PLAIN_BLOCK, 0, stream>>>(
-        grid, reciprocal_of(grid, params), influence->tables, influence->d_values);
+    const int runs = divide_up(grid.size[0], RUN) * (grid.modes / grid.size[0]);
+    launch_early(influence->starts_early, kernel, blocks_for(runs), {PLAIN_BLOCK, 0}, stream, grid,
+                 reciprocal_of(grid, params), influence->tables, influence->d_values);
 }
 
 } // namespace FC_PRECISION

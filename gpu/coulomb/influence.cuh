@@ -26,6 +26,7 @@ struct Influence {
     AxisTables tables;
     int aliases; /* of the tables; -1 until they are filled */
     bool spme;
+    bool starts_early; /* see gpu/overlap.cuh */
 };
 
 Influence influence_alloc(Context *context, const Grid &grid);

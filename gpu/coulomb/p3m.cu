@@ -35,9 +35,11 @@ static __global__ void tally_modes_kernel(Spectra spectra, const real *__restric
             continue;
         const Wave wave = wave_of(grid, *spectra.d_frame, mode);
         tally.energy += energy;
-        for (int part = 0; part < 4; part++)
-            add_virial(&tally, part == 3 ? energy : 0, -energy * wave_strain(wave.square, alpha),
-                       wave.parts[part]);
+        const double along = -energy * wave_strain(wave.square, alpha);
+        add_virial(&tally, energy, along, wave.parts[3]);
+        for (int axis = 0; axis < 3; axis++)
+            if (mode.nyquist[axis])
+                add_virial(&tally, 0, along, wave.parts[axis]);
     }
     store_block_tally(tally, d_by_block);
 }
@@ -72,6 +74,10 @@ fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *e
 {
     const Mesh &mesh = p3m.mesh;
     const Results &results = evaluation.results;
+    if (mesh.fft.is_fused && !evaluation.wants_totals)
+        return mesh_convolve(mesh, evaluation.in, evaluation.particles, results,
+                             p3m.influence.d_values, err);
+
     const fc_status status =
         mesh_transform_particles(mesh, evaluation.in, evaluation.particles, results, err);
     if (status)

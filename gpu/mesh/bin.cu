@@ -138,7 +138,7 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
     const Particle fetched = i < particles.count ? fetch_particle(particles, i) : Particle{};
     for (size_t word = i; word < density_words; word += (size_t)gridDim.x * PLAIN_BLOCK)
         d_density[word] = {};
-    await_previous_kernel();
+    follow_previous_kernel();
     if (i >= particles.count)
         return;
     const int rank = __ldcs(&sort.d_rank[i]);
@@ -167,7 +167,6 @@ void bins_init(Mesh *mesh)
         FC_ALLOC(context, unsigned, 1),
         FC_ALLOC(context, BinCharge, mesh->tuning.deterministic ? bin_count : 0),
     };
-    mesh->scatters_early = can_start_early(context, (const void *)scatter_kernel);
     const BlockLimits limits = context_load_kernel(context, (const void *)count_kernel);
     mesh->counts_in_shared = bin_count <= limits.dynamic_bytes / (int)sizeof(int);
 }
@@ -185,10 +184,11 @@ void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &resu
 
     const size_t words = (density_bytes(mesh) + sizeof(int4) - 1) / sizeof(int4);
     const int clearing_blocks = std::min(blocks_for((int64_t)words), filling_blocks(context));
-    launch_early(mesh.scatters_early, scatter_kernel,
-                 std::max(blocks_for(particles.count), clearing_blocks), context.stream, mesh.grid,
-                 mesh.d_frame, mesh.tiling, mesh.bins.d_first, particles, results, context.sort,
-                 parks_forces(mesh, particles.count, results), (int4 *)density_memory(mesh), words);
+    launch_early(mesh.starts_early, scatter_kernel,
+                 std::max(blocks_for(particles.count), clearing_blocks), {PLAIN_BLOCK, 0},
+                 context.stream, mesh.grid, mesh.d_frame, mesh.tiling, mesh.bins.d_first, particles,
+                 results, context.sort, parks_forces(mesh, particles.count, results),
+                 (int4 *)density_memory(mesh), words);
 }
 
 } // namespace FC_PRECISION

@@ -8,6 +8,16 @@
 namespace FC_PRECISION
 {
 
+/* density = fixed-point sum * 2^-exponent. Mapping: threads stride over the nodes, once. */
+static __global__ void leave_fixed_point_kernel(const unsigned long long *__restrict__ d_fixed,
+                                                const Extent *__restrict__ d_extent, size_t nodes,
+                                                real *__restrict__ d_nodes)
+{
+    const double unit = ldexp(1.0, -fixed_exponent(*d_extent));
+    for (size_t node = thread_index(); node < nodes; node += (size_t)gridDim.x * blockDim.x)
+        d_nodes[node] = (real)(unit * (double)(long long)d_fixed[node]);
+}
+
 static void init_tiles(Mesh *mesh, int patches)
 {
     Context *context = mesh->context;
@@ -37,6 +47,7 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
                                   shape.order, FC_MAX_ORDER);
         return;
     }
+    mesh->starts_early = can_start_early(context, (const void *)leave_fixed_point_kernel);
 
     const bool ik = shape.diff == FC_DIFF_IK;
     const int fields = ik ? shape.dimensions : 1;
@@ -58,7 +69,7 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
     }
     if (tuning.tiled)
         init_tiles(mesh, fields);
-    fft_init(&mesh->fft, context, mesh->grid, ik);
+    fft_init(&mesh->fft, context, mesh->grid, ik, tuning.transform);
 }
 
 void mesh_release(Mesh *mesh)
@@ -69,16 +80,6 @@ void mesh_release(Mesh *mesh)
 void mesh_set_box(const Mesh &mesh, const fc_box &box)
 {
     upload(mesh.d_frame, frame_of(mesh.grid, box), mesh.context->stream);
-}
-
-/* density = fixed-point sum * 2^-exponent. Mapping: threads stride over the nodes, once. */
-static __global__ void leave_fixed_point_kernel(const unsigned long long *__restrict__ d_fixed,
-                                                const Extent *__restrict__ d_extent, size_t nodes,
-                                                real *__restrict__ d_nodes)
-{
-    const double unit = ldexp(1.0, -fixed_exponent(*d_extent));
-    for (size_t node = thread_index(); node < nodes; node += (size_t)gridDim.x * blockDim.x)
-        d_nodes[node] = (real)(unit * (double)(long long)d_fixed[node]);
 }
 
 static void spread(const Mesh &mesh, const Particles &particles)
@@ -96,14 +97,20 @@ static void spread(const Mesh &mesh, const Particles &particles)
             mesh.d_nodes);
 }
 
-fc_status mesh_transform_particles(const Mesh &mesh, const fc_input *in, const Particles &particles,
-                                   const Results &results, fc_error *err)
+static void make_densities(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                           const Results &results)
 {
     if (mesh.tuning.tiled)
         bin_tiled(mesh, particles, results);
     fc_stage_issued(in, STAGE_BIN);
     spread(mesh, particles);
     fc_stage_issued(in, STAGE_SPREAD);
+}
+
+fc_status mesh_transform_particles(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                                   const Results &results, fc_error *err)
+{
+    make_densities(mesh, in, particles, results);
     return fft_forward(mesh.fft, mesh.d_nodes, mesh.d_modes, err);
 }
 
@@ -113,11 +120,23 @@ Spectra mesh_spectra(const Mesh &mesh, const Results &results)
             mesh.diff == FC_DIFF_AD || results.d_energies};
 }
 
+/* Along which a spectrum has yet to be transformed back. */
+enum class Axes { ALL, OF_PLANES };
+
+static fc_status backward(const Mesh &mesh, Quantity quantity, Axes axes, fc_error *err)
+{
+    const bool fields = mesh.diff == FC_DIFF_IK && quantity == Quantity::FORCES;
+    const FftPlan plan = fields ? FFT_FIELDS : FFT_POTENTIALS;
+    complex *d_modes = fields ? mesh.d_gradient : mesh.d_modes;
+    if (axes == Axes::ALL)
+        return fft_backward(mesh.fft, plan, d_modes, mesh.d_nodes, err);
+    fused_planes_backward(mesh.fft.fused, mesh.fft.meshes[plan], d_modes, mesh.d_nodes);
+    return FC_OK;
+}
+
 fc_status mesh_backward(const Mesh &mesh, Quantity quantity, fc_error *err)
 {
-    if (mesh.diff == FC_DIFF_IK && quantity == Quantity::FORCES)
-        return fft_backward(mesh.fft, FFT_FIELDS, mesh.d_gradient, mesh.d_nodes, err);
-    return fft_backward(mesh.fft, FFT_POTENTIALS, mesh.d_modes, mesh.d_nodes, err);
+    return backward(mesh, quantity, Axes::ALL, err);
 }
 
 static void gather(const Mesh &mesh, Reading reading, const Particles &particles,
@@ -129,20 +148,35 @@ static void gather(const Mesh &mesh, Reading reading, const Particles &particles
         gather_direct(mesh, reading, particles, results);
 }
 
-fc_status mesh_read_out(const Mesh &mesh, const fc_input *in, const Particles &particles,
-                        const Results &results, fc_error *err)
+static fc_status read_out(const Mesh &mesh, Axes axes, const fc_input *in,
+                          const Particles &particles, const Results &results, fc_error *err)
 {
     const bool ik = mesh.diff == FC_DIFF_IK;
-    fc_status status = results.d_forces ? mesh_backward(mesh, Quantity::FORCES, err) : FC_OK;
+    fc_status status = results.d_forces ? backward(mesh, Quantity::FORCES, axes, err) : FC_OK;
     fc_stage_issued(in, STAGE_FFT);
     if (!status && results.d_forces)
         gather(mesh, ik ? Reading::FIELD : Reading::SLOPE, particles, results);
     const bool has_potential = !ik && results.d_forces;
     if (!status && results.d_energies && !has_potential)
-        status = mesh_backward(mesh, Quantity::ENERGIES, err);
+        status = backward(mesh, Quantity::ENERGIES, axes, err);
     if (!status && results.d_energies)
         gather(mesh, Reading::POTENTIAL, particles, results);
     return status;
+}
+
+fc_status mesh_read_out(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                        const Results &results, fc_error *err)
+{
+    return read_out(mesh, Axes::ALL, in, particles, results, err);
+}
+
+fc_status mesh_convolve(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                        const Results &results, const real *d_multiplier, fc_error *err)
+{
+    make_densities(mesh, in, particles, results);
+    fused_planes_forward(mesh.fft.fused, 1, mesh.d_nodes, mesh.d_modes);
+    fused_lines_convolve(mesh.fft.fused, mesh_spectra(mesh, results), d_multiplier);
+    return read_out(mesh, Axes::OF_PLANES, in, particles, results, err);
 }
 
 } // namespace FC_PRECISION

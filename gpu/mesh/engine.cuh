@@ -26,7 +26,7 @@ struct Mesh {
     Tiling tiling;
     Bins bins;
     bool counts_in_shared; /* a counter for every bin fits in shared memory */
-    bool scatters_early;   /* see gpu/overlap.cuh */
+    bool starts_early;     /* see gpu/overlap.cuh */
     Fft fft;
     real *d_nodes;       /* [channel] densities; later [channel][component] fields or potentials */
     complex *d_modes;    /* [channel] */
@@ -36,15 +36,6 @@ struct Mesh {
     Extent *d_extent;
     real *d_self_energy; /* ad, once mesh_remove_self_force has filled it; else zeros */
     double *d_window_spectra, *d_self_planes; /* see self_force.cu */
-};
-
-/* What a multiplier kernel works on. */
-struct Spectra {
-    Grid grid;
-    const Frame *d_frame;
-    complex *d_modes;
-    complex *d_gradient; /* NULL when no ik forces are wanted */
-    bool keep_potential;
 };
 
 void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning);
@@ -69,6 +60,11 @@ Spectra mesh_spectra(const Mesh &mesh, const Results &results);
 fc_status mesh_read_out(const Mesh &mesh, const fc_input *in, const Particles &particles,
                         const Results &results, fc_error *err);
 
+/* A whole evaluation of one channel, whose multiplier is a real number for each mode. It is faster
+ * than the three steps, but never holds the spectra in memory. Requires: mesh.fft.is_fused. */
+fc_status mesh_convolve(const Mesh &mesh, const fc_input *in, const Particles &particles,
+                        const Results &results, const real *d_multiplier, fc_error *err);
+
 /* Only transforms back, into d_nodes. */
 fc_status mesh_backward(const Mesh &mesh, Quantity quantity, fc_error *err);
 
@@ -84,9 +80,7 @@ __device__ __forceinline__ void store_potential(const Spectra &spectra, int chan
     const Mode mode = mode_of(grid, offset);
     const int components = dimensions_of(grid);
     for (int c = 0; c < components; c++) {
-        real k = 0;
-        for (int axis = 0; axis < 3; axis++)
-            k += (real)mode.index[axis] * __ldg(&spectra.d_frame->wave[axis][c]);
+        const real k = wave_component(*spectra.d_frame, mode, c);
         /* The field is -i k potential. */
         spectra.d_gradient[((size_t)channel * components + c) * grid.modes + offset] = {
             k * potential.y, -k * potential.x};

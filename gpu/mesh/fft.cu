@@ -52,18 +52,24 @@ static cufftResult add_plan(Fft *fft, const Grid &grid, cudaStream_t stream, siz
     fft->plan_count++;
 
     long long size[3] = {grid.size[0], grid.size[1], grid.size[2]};
-    const int batch = grid.channels * (which == FFT_FIELDS ? dimensions_of(grid) : 1);
     code = cufftSetAutoAllocation(*plan, 0);
     if (!code)
         code = cufftMakePlanMany64(*plan, dimensions_of(grid), size + grid.flat, nullptr, 1, 0,
                                    nullptr, 1, 0, which == FFT_DENSITIES ? FORWARD : BACKWARD,
-                                   batch, work_bytes);
+                                   fft->meshes[which], work_bytes);
     return code ? code : cufftSetStream(*plan, stream);
 }
 
-void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields)
+void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields,
+              fc_transform transform)
 {
     *fft = {};
+    for (int plan = 0; plan < FFT_PLANS; plan++)
+        fft->meshes[plan] = grid.channels * (plan == FFT_FIELDS ? dimensions_of(grid) : 1);
+    fft->is_fused = transform == FC_TRANSFORM_AUTO && fused_init(&fft->fused, context, grid);
+    if (fft->is_fused)
+        return;
+
     size_t most_bytes = 0;
     const int plans = with_fields ? FFT_PLANS : FFT_FIELDS;
     while (!context->status && fft->plan_count < plans) {
@@ -88,13 +94,22 @@ void fft_release(Fft *fft)
 
 fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err)
 {
-    return cufft_status(run_forward(fft.plans[FFT_DENSITIES], d_nodes, d_modes), "to transform",
-                        err);
+    if (!fft.is_fused)
+        return cufft_status(run_forward(fft.plans[FFT_DENSITIES], d_nodes, d_modes), "to transform",
+                            err);
+    fused_planes_forward(fft.fused, fft.meshes[FFT_DENSITIES], d_nodes, d_modes);
+    fused_lines_forward(fft.fused, fft.meshes[FFT_DENSITIES], d_modes);
+    return FC_OK;
 }
 
 fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes, fc_error *err)
 {
-    return cufft_status(run_backward(fft.plans[plan], d_modes, d_nodes), "to transform back", err);
+    if (!fft.is_fused)
+        return cufft_status(run_backward(fft.plans[plan], d_modes, d_nodes), "to transform back",
+                            err);
+    fused_lines_backward(fft.fused, fft.meshes[plan], d_modes);
+    fused_planes_backward(fft.fused, fft.meshes[plan], d_modes, d_nodes);
+    return FC_OK;
 }
 
 } // namespace FC_PRECISION

@@ -1,10 +1,11 @@
-/* Batched real transforms of a mesh, through cuFFT. The inverses overwrite their input. */
+/* Batched real transforms of a mesh, by the fused kernels where they apply and else through cuFFT.
+ * The inverses overwrite their input. */
 #pragma once
 
 #include <cufft.h>
 
-#include "gpu/context.cuh"
-#include "gpu/mesh/grid.cuh"
+#include "gpu/mesh/fused_fft.cuh"
+#include "gpu/tuning.h"
 
 namespace FC_PRECISION
 {
@@ -13,11 +14,15 @@ namespace FC_PRECISION
 enum FftPlan { FFT_DENSITIES, FFT_POTENTIALS, FFT_FIELDS, FFT_PLANS };
 
 struct Fft {
+    int meshes[FFT_PLANS];
+    bool is_fused;
+    FusedFft fused;
     cufftHandle plans[FFT_PLANS];
     int plan_count;
 };
 
-void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields);
+void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields,
+              fc_transform transform);
 void fft_release(Fft *fft);
 
 fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err);

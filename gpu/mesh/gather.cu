@@ -7,7 +7,17 @@
 namespace FC_PRECISION
 {
 
-/* Brings the block's chunk and patches into shared memory; the chunk is dealt while they arrive. */
+/* A block without a chunk waits too, so that this kernel never ends before the transform. */
+static __device__ __forceinline__ bool claim_or_wait(const TiledWork &work, Chunk *chunk)
+{
+    const bool claimed = claim_chunk(work.bins, chunk);
+    if (!claimed)
+        await_previous_kernel();
+    return claimed;
+}
+
+/* Brings the block's chunk and patches into shared memory; the chunk is dealt while they arrive.
+ * Only the patches need the kernel before this one. */
 template <int ORDER>
 static __device__ __forceinline__ Deal load_block(const TiledWork &work, const Fields &fields,
                                                   const Chunk &chunk, real *s_patches)
@@ -18,6 +28,7 @@ static __device__ __forceinline__ Deal load_block(const TiledWork &work, const F
 
     const Patch patch = patch_of(tiling, chunk.bin);
     const real *d_channel = fields.d_nodes + (size_t)patch.channel * fields.count * work.grid.nodes;
+    await_previous_kernel();
     for (int offset = tiling.run * (int)threadIdx.x; offset < tiling.patch_nodes;
          offset += tiling.run * (int)blockDim.x) {
         const real *d_run = d_channel + mesh_node<ORDER>(work, patch, offset);
@@ -147,7 +158,7 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Field
 {
     extern __shared__ int4 s_memory[];
     Chunk chunk;
-    if (!claim_chunk(work.bins, &chunk))
+    if (!claim_or_wait(work, &chunk))
         return;
     const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
     for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
@@ -182,7 +193,7 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Field
     extern __shared__ int4 s_memory[];
     __shared__ __align__(16) real s_self_energy[ORDER * ORDER * ORDER];
     Chunk chunk;
-    if (!claim_chunk(work.bins, &chunk))
+    if (!claim_or_wait(work, &chunk))
         return;
     for (int n = (int)threadIdx.x; n < ORDER * ORDER * ORDER; n += (int)blockDim.x)
         __pipeline_memcpy_async(&s_self_energy[n], &fields.d_self_energy[n], sizeof(real));
@@ -241,9 +252,9 @@ void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &r
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
                                                   : FC_BY_ORDER(gather_value_kernel, order);
     const bool park = parks_forces(mesh, count, results);
-    kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block,
-             block_shared_bytes(mesh.tiling, fields.count), context.stream>>>(
-        tiled_work(mesh), fields, park, results);
+    launch_early(mesh.starts_early, kernel, most_chunks(mesh.tiling, count),
+                 {mesh.tiling.block, block_shared_bytes(mesh.tiling, fields.count)}, context.stream,
+                 tiled_work(mesh), fields, park, results);
     if (park)
         unsort_kernel<<<blocks_for(count), PLAIN_BLOCK, 0, context.stream>>>(context.sort, count,
                                                                              results);

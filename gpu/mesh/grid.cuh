@@ -27,6 +27,15 @@ struct Frame {
     double volume;
 };
 
+/* What a multiplier kernel works on. */
+struct Spectra {
+    Grid grid;
+    const Frame *d_frame;
+    complex *d_modes;
+    complex *d_gradient; /* NULL when no ik forces are wanted */
+    bool keep_potential;
+};
+
 inline Grid grid_of(const fc_mesh_shape &shape)
 {
     const bool flat = shape.dimensions == 2;
@@ -115,6 +124,14 @@ struct Mode {
     bool nyquist[3];
 };
 
+/* As in Mode. */
+FC_INLINE int signed_index(int stored, int size)
+{
+    if (2 * stored == size)
+        return 0;
+    return 2 * stored < size ? stored : stored - size;
+}
+
 FC_INLINE Mode mode_of(const Grid &grid, int offset)
 {
     const unsigned row_length = grid.size[2] / 2 + 1, row = (unsigned)offset / row_length;
@@ -123,12 +140,20 @@ FC_INLINE Mode mode_of(const Grid &grid, int offset)
                            (int)(offset - row * row_length)};
     Mode mode = {};
     for (int axis = 0; axis < 3; axis++) {
-        const int n = stored[axis], size = grid.size[axis];
-        mode.nyquist[axis] = 2 * n == size;
-        if (!mode.nyquist[axis])
-            mode.index[axis] = 2 * n < size ? n : n - size;
+        mode.nyquist[axis] = 2 * stored[axis] == grid.size[axis];
+        mode.index[axis] = signed_index(stored[axis], grid.size[axis]);
     }
     return mode;
+}
+
+/* Along one of the frame's axes. */
+__device__ __forceinline__ real wave_component(const Frame &d_frame, const Mode &mode,
+                                               int component)
+{
+    real k = 0;
+    for (int axis = 0; axis < 3; axis++)
+        k += (real)mode.index[axis] * __ldg(&d_frame.wave[axis][component]);
+    return k;
 }
 
 FC_INLINE void wave_vector(const Frame &frame, const double index[3], double k[3])

@@ -31,14 +31,15 @@ constexpr int SLICES = 16;
 /* planes[i][y][z] = sum over x of G(x, y, z) A_i(x).
  * Mapping: a lane for each (y, z), and a warp for every SLICES-th x. Traffic: G is read once. */
 static __global__ void __launch_bounds__(WARP *SLICES)
-    sum_planes_kernel(Grid grid, const real *__restrict__ d_multiplier,
-                      const double *__restrict__ d_spectra, double *__restrict__ d_planes)
+    sum_planes_kernel(Grid grid, const real *d_multiplier, const double *__restrict__ d_spectra,
+                      double *__restrict__ d_planes)
 {
     __shared__ double s_sums[FC_MAX_ORDER][SLICES][WARP];
     const int plane = grid.modes / grid.size[0];
     const int lane = (int)threadIdx.x % WARP, slice = (int)threadIdx.x / WARP;
     const int place = (int)blockIdx.x * WARP + lane;
     double sum[FC_MAX_ORDER] = {};
+    follow_previous_kernel();
 #pragma unroll 4
     for (int x = slice; x < grid.size[0] && place < plane; x += SLICES) {
         const double g = d_multiplier[x * plane + place];
@@ -62,13 +63,14 @@ static __global__ void __launch_bounds__(WARP *SLICES)
 /* coefficient[i][j][l] = sum over y and z of planes[i][y][z] A_j(y) A_l(z).
  * Mapping: one block per coefficient. Traffic: each block reads one plane, from the cache. */
 static __global__ void __launch_bounds__(1024)
-    self_energy_kernel(Grid grid, const double *__restrict__ d_planes,
-                       const double *__restrict__ d_spectra, real *__restrict__ d_coefficients)
+    self_energy_kernel(Grid grid, const double *d_planes, const double *__restrict__ d_spectra,
+                       real *__restrict__ d_coefficients)
 {
     const int order = grid.order, plane = grid.modes / grid.size[0], row = grid.size[2] / 2 + 1;
     const double *d_along_y = d_spectra + grid.size[0] * order + blockIdx.y;
     const double *d_along_z = d_spectra + (grid.size[0] + grid.size[1]) * order + blockIdx.z;
     double sum = 0;
+    await_previous_kernel();
 #pragma unroll 4
     for (int place = (int)threadIdx.x; place < plane; place += (int)blockDim.x) {
         const int y = place / row, z = place % row;
@@ -97,10 +99,12 @@ void mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier)
 {
     const Grid &grid = mesh.grid;
     cudaStream_t stream = mesh.context->stream;
-    sum_planes_kernel<<<blocks_for(grid.modes / grid.size[0], WARP), WARP * SLICES, 0, stream>>>(
-        grid, d_multiplier, mesh.d_window_spectra, mesh.d_self_planes);
-    self_energy_kernel<<<dim3(grid.order, grid.order, grid.order), 1024, 0, stream>>>(
-        grid, mesh.d_self_planes, mesh.d_window_spectra, mesh.d_self_energy);
+    launch_early(mesh.starts_early, sum_planes_kernel, blocks_for(grid.modes / grid.size[0], WARP),
+                 {WARP * SLICES, 0}, stream, grid, d_multiplier, mesh.d_window_spectra,
+                 mesh.d_self_planes);
+    launch_early(mesh.starts_early, self_energy_kernel, dim3(grid.order, grid.order, grid.order),
+                 {1024, 0}, stream, grid, mesh.d_self_planes, mesh.d_window_spectra,
+                 mesh.d_self_energy);
 }
 
 void mesh_keep_self_force(const Mesh &mesh)

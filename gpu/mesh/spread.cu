@@ -113,6 +113,7 @@ static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density den
 {
     extern __shared__ int4 s_memory[];
     __shared__ real s_by_sign[FC_MAX_BLOCK / WARP][2];
+    follow_previous_kernel();
     Chunk chunk;
     if (!claim_chunk(work.bins, &chunk))
         return;
@@ -233,9 +234,9 @@ void spread_tiled(const Mesh &mesh, int count)
     /* The margin covers the rounding of the weights and of the terms. */
     const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
-    kernel<<<most_chunks(mesh.tiling, count), mesh.tiling.block, block_shared_bytes(mesh.tiling, 1),
-             mesh.context->stream>>>(tiled_work(mesh),
-                                     {mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
+    launch_early(mesh.starts_early, kernel, most_chunks(mesh.tiling, count),
+                 {mesh.tiling.block, block_shared_bytes(mesh.tiling, 1)}, mesh.context->stream,
+                 tiled_work(mesh), Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
 }
 
 } // namespace FC_PRECISION

@@ -1,5 +1,6 @@
 /* The kernels' arithmetic, run on the host: these need no GPU. */
 #include "gpu/coulomb/pair_laws.cuh"
+#include "gpu/mesh/passes.cuh"
 #include "gpu/mesh/self_force.cuh"
 #include "gpu/mesh/tiling.cuh"
 #include "tests/gpu/cuda_test.cuh"
@@ -99,6 +100,62 @@ PRECISION_TEST(device_arithmetic, no_position_leaves_the_mesh)
             cr_expect(coordinate >= 0 && coordinate < grid.size[axis], "%g gives %g", x,
                       coordinate);
         }
+}
+
+PRECISION_TEST(device_arithmetic, roots_of_unity_are_the_cosine_and_sine)
+{
+    for (int order = 1; order <= 400; order++)
+        for (int n = 0; n < order; n++) {
+            const complex root = root_of_unity(n, order);
+            const long double angle = -2 * M_PIl * n / order;
+            /* The angle and the series' last steps each round once, on numbers below 1. */
+            cr_assert(hypotl(root.x - cosl(angle), root.y - sinl(angle)) <= 2 * EPSILON,
+                      "root %d of %d", n, order);
+        }
+}
+
+template <int CHOICE = 0>
+static void expect_butterflies()
+{
+    constexpr int RADIX = RADICES[CHOICE];
+    for (int n = 0; n < RADIX; n++) {
+        complex value[RADIX] = {};
+        value[n] = {3, 4};
+        butterfly(value);
+        for (int k = 0; k < RADIX; k++) {
+            const complex error =
+                minus(value[k], times({3, 4}, root_of_unity(n * k % RADIX, RADIX)));
+            /* Each side has at most two products, of size 5, and each is good to 1.5 eps. */
+            cr_expect(hypot(error.x, error.y) <= 30 * EPSILON, "radix %d, from %d to %d", RADIX, n,
+                      k);
+        }
+    }
+    if constexpr (CHOICE + 1 < RADIX_COUNT)
+        expect_butterflies<CHOICE + 1>();
+}
+
+PRECISION_TEST(device_arithmetic, butterflies_are_fourier_transforms)
+{
+    expect_butterflies();
+}
+
+PRECISION_TEST(device_arithmetic, passes_cover_every_side_with_small_factors)
+{
+    for (int length = 1; length <= 512; length++) {
+        int rest = length;
+        for (const int prime : {2, 3, 5, 7})
+            while (rest % prime == 0)
+                rest /= prime;
+        Passes passes;
+        const bool planned = plan_passes(length, length, &passes);
+        cr_assert(planned == (rest == 1), "length %d", length);
+        bool taken[512] = {};
+        for (int n = 0; planned && n < length; n++) {
+            const int place = axis_entry(passes, n, length).place;
+            cr_assert(place < length && !taken[place], "frequency %d of %d", n, length);
+            taken[place] = true;
+        }
+    }
 }
 
 #if FC_SINGLE_BUILD

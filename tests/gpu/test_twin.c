@@ -16,7 +16,8 @@ static double tolerance_of(fc_precision precision)
     return precision == FC_DOUBLE ? 1e-11 : 1e-5;
 }
 
-/* Each of `tunings`, a NULL-terminated list, must match the twin in every precision. */
+/* Each of `tunings`, a NULL-terminated list, must match the twin in every precision. Without totals
+ * the mesh takes a shorter way, so both calls are made. */
 static void expect_twin(const fc_system *system, const char *method, const char *const *tunings)
 {
     const fc_system *rounded = test_rounded(system, FC_SINGLE);
@@ -24,11 +25,18 @@ static void expect_twin(const fc_system *system, const char *method, const char 
     const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, params);
     for (; *tunings; tunings++)
         for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
-            const test_result result =
-                test_evaluate(fc_p3m_gpu(), precision, rounded, test_params(params, *tunings));
-            test_expect_same(
-                &result, &twin, tolerance_of(precision),
-                test_text("%s %s in %s", method, *tunings, fc_precision_names[precision]));
+            const fc_setup setup = test_setup(rounded, test_params(params, *tunings), precision);
+            const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
+            for (int totals = 0; totals <= 1; totals++) {
+                const test_call call = {
+                    .omitted = totals ? 0 : FC_OUT_ENERGY | FC_OUT_VIRIAL | FC_OUT_TERMS};
+                const test_result result = test_compute(solver, rounded, &call);
+                test_expect_same(&result, &twin, tolerance_of(precision),
+                                 test_text("%s %s in %s, %s totals", method, *tunings,
+                                           fc_precision_names[precision],
+                                           totals ? "with" : "without"));
+            }
+            fc_solver_destroy(solver.handle);
         }
 }
 
@@ -73,6 +81,32 @@ Test(gpu_twin, meshes_that_tiles_do_not_fit)
         expect_twin(few, test_text("%s order=7 diff=ik", method), KERNELS);
         expect_twin(system, test_text("%s order=3 diff=ad", method), DEFAULT);
     }
+}
+
+/* Every axis gets each radix alone, and lengths of two and three passes. The fused transform halves
+ * the last side. */
+Test(gpu_twin, transforms_of_every_radix)
+{
+    static const int LENGTHS[] = {2, 125, 3, 10, 4, 128, 5, 9, 63, 6, 7, 60, 8, 12, 16};
+    enum { COUNT = sizeof LENGTHS / sizeof *LENGTHS };
+    for (int n = 0; n < COUNT; n++) {
+        const int mesh[3] = {LENGTHS[n], LENGTHS[(n + 1) % COUNT], 2 * LENGTHS[(n + 2) % COUNT]};
+        const fc_system *system =
+            test_random_charges(fc_box_orthorhombic(mesh[0], mesh[1], mesh[2]), 300, 13);
+        for (int ad = 0; ad <= 1; ad++)
+            expect_twin(system,
+                        test_text("part=reciprocal alpha=0.8 mesh=%d,%d,%d order=3 diff=%s",
+                                  mesh[0], mesh[1], mesh[2], ad ? "ad" : "ik"),
+                        DEFAULT);
+    }
+}
+
+Test(gpu_twin, cufft_serves_when_asked_for)
+{
+    const fc_system *system = test_random_charges(test_triclinic_box(), 500, 14);
+    static const char *const TUNINGS[] = {"transform=cufft", "transform=cufft kernel=atomic", NULL};
+    expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ik", TUNINGS);
+    expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ad", TUNINGS);
 }
 
 Test(gpu_twin, alias_counts_on_a_coarse_sheared_mesh)

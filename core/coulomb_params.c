@@ -42,6 +42,9 @@ const fc_param_spec fc_param_aliases =
 const fc_param_spec fc_param_influence = FC_SPEC(
     "influence", "Hockney and Eastwood's, or smooth PME's as in GROMACS and OpenMM (with diff: ad)",
     FC_ONE_OF("optimal", "spme"));
+const fc_param_spec fc_param_skin =
+    FC_SPEC("skin", "a GPU keeps its neighbour list until a particle has moved half of this",
+            FC_REAL_IN(0, 1e30), .dimension = FC_LENGTH);
 
 /* Smooth PME has the knots of its spline on the nodes. A centred window of odd order has them in
  * between, so its nodes move by half a cell. */
@@ -72,6 +75,7 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
         .has_reciprocal = part != FC_PART_REAL,
         .kcut = fc_params_number(given, "kcut", 0),
         .aliases = (int)fc_params_number(given, "aliases", 0),
+        .skin = fc_params_number(given, "skin", 0),
         .spme = fc_params_choice(given, &fc_param_influence) == 1,
     };
     if (!periodic[0] || !periodic[1])

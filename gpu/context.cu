@@ -34,14 +34,6 @@ void context_init(Context *context, const fc_setup *setup)
     context->d_faults = FC_ALLOC(context, int, FAULTS);
 }
 
-void context_alloc_sort_space(Context *context)
-{
-    const size_t capacity = context->capacity;
-    if (!context->sort.d_sites)
-        context->sort = {context_alloc(context, capacity, 4 * sizeof(real)),
-                         FC_ALLOC(context, int, capacity)};
-}
-
 void context_release(Context *context)
 {
     for (int i = 0; i < context->allocation_count; i++)

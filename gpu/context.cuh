@@ -12,14 +12,8 @@ namespace FC_PRECISION
 /* Bad data that kernels may meet. Each flag holds 1 + a particle's index, or 0. */
 enum Fault { FAULT_NOT_FINITE, FAULT_TYPE, FAULT_TARGET, FAULT_PARTNER, FAULT_COINCIDENT, FAULTS };
 
-/* Room for a mesh to sort the particles into. */
-struct SortSpace {
-    void *d_sites; /* four reals each */
-    int *d_rank;   /* by particle: its rank in its bin, and later perhaps its site */
-};
-
 struct Context {
-    static constexpr int MOST_ALLOCATIONS = 48;
+    static constexpr int MOST_ALLOCATIONS = 64;
 
     cudaStream_t stream;
     int capacity;
@@ -30,7 +24,6 @@ struct Context {
      * but for 1 KB, so blocks that run together divide it. */
     int shared_bytes;
     int *d_faults;
-    SortSpace sort;
 
     void *allocations[MOST_ALLOCATIONS];
     int allocation_count;
@@ -49,9 +42,6 @@ inline int filling_blocks(const Context &context)
 {
     return context.resident_threads / PLAIN_BLOCK;
 }
-
-/* Only the first call allocates. */
-void context_alloc_sort_space(Context *context);
 
 /* Memory that lives as long as the context, zeroed in stream order. */
 void *context_alloc(Context *context, size_t count, size_t item_bytes);

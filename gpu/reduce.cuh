@@ -15,6 +15,14 @@ __device__ __forceinline__ Number lane_sum(Number value, int lanes = WARP)
     return value;
 }
 
+/* Of two lanes `distance` apart, the lower gets the sum of their `low`, and the upper of `high`. */
+template <typename Number>
+__device__ __forceinline__ Number traded_sum(Number low, Number high, int distance)
+{
+    const bool upper = threadIdx.x & distance;
+    return (upper ? high : low) + __shfl_xor_sync(ALL_LANES, upper ? low : high, distance);
+}
+
 /* The whole block calls this; thread 0 gets the sum. */
 __device__ __forceinline__ double block_sum(double value)
 {

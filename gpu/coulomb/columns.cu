@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include <cub/device/device_scan.cuh>
-
 #include "core/vec3.h"
+#include "gpu/sort.cuh"
 
 namespace FC_PRECISION
 {
@@ -30,15 +29,16 @@ static void divide_space(Columns *columns, const CellList &cells)
 {
     const fc_lattice &lattice = columns->lattice;
     const double compact = 2 * cbrt(lattice.volume / cells.most_cells);
-    const double spanning = fmax(rint(columns->cutoff / compact - 0.1), 1);
-    const double width = fmax(columns->cutoff / spanning, compact);
+    const double range = columns->list_radius * columns->cutoff;
+    const double spanning = fmax(rint(range / compact - 0.1), 1);
+    const double width = fmax(range / spanning, compact);
     int room = cells.most_columns;
     for (int a = 0; a < 2; a++) {
         columns->count[a] = (int)std::clamp(lattice.width[a] / width, 1.0, (double)room);
         room /= columns->count[a];
         const double gap = lattice.width[a] / columns->count[a];
         /* Halfway to where pairs stop counting, so that rounding cannot add a column. */
-        columns->reach[a] = (int)ceil(pow(FC_CUTOFF_SHRINK, 0.25) * columns->cutoff / gap);
+        columns->reach[a] = (int)ceil(pow(FC_CUTOFF_SHRINK, 0.25) * range / gap);
     }
     room = cells.most_cells / (columns->count[0] * columns->count[1]);
     columns->count[2] = (int)std::clamp(32 * fc_norm(lattice.cell[2]) / width, 1.0, (double)room);
@@ -58,6 +58,10 @@ static void set_lengths(Columns *columns)
         }
         extent += hypot(step[0], step[1]);
     }
+    const auto edge = [&](int a, int axis) {
+        return (real)(dot(lattice.cell[a], columns->axes[axis]) / columns->cutoff / WORD_RANGE);
+    };
+    columns->edges = {edge(0, 0), edge(0, 2), edge(1, 0), edge(1, 1), edge(1, 2), edge(2, 2)};
     columns->level_height = (real)(height / WORD_RANGE);
     columns->cells_per_length = (real)(columns->count[2] / height);
     columns->rounding = (real)(4 * (std::numeric_limits<real>::epsilon() * extent +
@@ -65,12 +69,16 @@ static void set_lengths(Columns *columns)
     columns->home2 = (real)pow(columns->shortest / columns->cutoff / 2, 2);
 }
 
-static Columns columns_of(const fc_coulomb_params &params, const CellList &cells)
+static Columns columns_of(const fc_coulomb_params &params, double skin, const CellList &cells)
 {
     Columns columns = {};
     const fc_lattice &lattice = columns.lattice = upright_lattice(params.box);
     columns.alpha = params.alpha;
     columns.cutoff = params.cutoff;
+    /* A kept list holds only nearest images. */
+    const double thinnest = std::min({lattice.width[0], lattice.width[1], lattice.width[2]});
+    columns.list_radius =
+        2 * (params.cutoff + skin) < thinnest ? (real)(1 + skin / params.cutoff) : 1;
     columns.per_cutoff = 1 / params.cutoff;
     columns.per_height = 1 / fc_norm(lattice.cell[2]);
     columns.shortest = fmin(fc_norm(lattice.cell[0]), fc_norm(lattice.cell[1]));
@@ -92,25 +100,30 @@ static __device__ __forceinline__ int cell_of(const Columns &columns, const Colu
            cell_in_column(place.site.level, columns.count[2]);
 }
 
-/* Three kernels sort by cell. CPU twin: fc_cells_fill. Mapping: one thread per particle.
- * Traffic: the particle, and one scattered atomic or two scattered writes, which bound each. */
-static __global__ void count_cells_kernel(CellList cells, Particles particles)
+static __device__ __forceinline__ bool is_stale(const CellList &cells)
 {
-    const int i = thread_index();
-    if (i >= particles.count)
-        return;
-    const Particle particle = load_particle(particles, i);
-    const int cell = cell_of(*cells.d_columns, column_place(*cells.d_columns, particle));
-    cells.d_rank[i] = particle.charge == 0 ? -1 : atomicAdd(&cells.d_first[cell], 1);
+    return !cells.d_stale || *cells.d_stale;
 }
 
-static __global__ void list_members_kernel(CellList cells, Particles particles)
+/* Stages each charged particle's site. CPU twin: fc_cells_fill.
+ * Mapping: one block per batch. Traffic: 16 B read and 20 B written per particle, coalesced. */
+static __global__ void __launch_bounds__(SORT_BLOCK, 2)
+    stage_cells_kernel(CellList cells, Particles particles)
 {
-    const int i = thread_index();
-    if (i >= particles.count || cells.d_rank[i] < 0)
+    __shared__ Columns s_columns;
+    let_next_kernel_start();
+    if (!is_stale(cells))
         return;
-    const ColumnPlace place = column_place(*cells.d_columns, fetch_particle(particles, i));
-    cells.d_members[cells.d_first[cell_of(*cells.d_columns, place)] + cells.d_rank[i]] = i;
+    copy_to_shared(&s_columns, cells.d_columns);
+    stage_batch<ColumnSite>(cells.sort, particles,
+                            [&](int i, const Particle &particle, ColumnSite *site) {
+                                cells.d_rank[i] = -1;
+                                if (particle.charge == 0)
+                                    return -1;
+                                const ColumnPlace place = column_place(s_columns, particle);
+                                *site = place.site;
+                                return cell_of(s_columns, place);
+                            });
 }
 
 /* The index decides only between identical particles, which are interchangeable. */
@@ -122,95 +135,137 @@ static __device__ bool precedes(const Particle &a, int a_index, const Particle &
     return a.charge != b.charge ? a.charge < b.charge : a_index < b_index;
 }
 
-/* A column's clusters are numbered from its first site / CLUSTER + its own number, which leaves
- * room for them all without a second scan. */
-static __device__ __forceinline__ void open_cluster(const CellList &cells, const ColumnPlace &place,
-                                                    int site)
+/* A site's rank among the `members` of its cell, in an order that no input changes. */
+static __device__ int repeatable_rank(const Particles &particles, int i, const int *members,
+                                      int count)
+{
+    const Particle own = fetch_particle(particles, i);
+    int rank = 0;
+    for (int n = 0; n < count; n++)
+        rank += precedes(fetch_particle(particles, members[n]), members[n], own, i);
+    return rank;
+}
+
+/* Writes the sites in the order of their cells, and each cell's first. CPU twin: fc_cells_fill.
+ * Mapping: one block per group of cells.
+ * Traffic: 20 B read in runs and 24 B written per particle, coalesced, and its rank scattered. */
+template <bool DETERMINISTIC>
+static __global__ void __launch_bounds__(SORT_BLOCK)
+    sort_cells_kernel(CellList cells, Particles particles)
+{
+    const Sort &sort = cells.sort;
+    follow_previous_kernel();
+    if (!is_stale(cells))
+        return;
+    extern __shared__ int4 s_memory[];
+    __shared__ Runs s_runs;
+    const Piece piece = piece_at(sort, (int)blockIdx.x, 0);
+    ColumnSite *s_sites = (ColumnSite *)s_memory, *d_sites = cells.d_sites + piece.first;
+    int *s_index = (int *)(s_sites + sort.shared_sites), *s_ends = s_index + sort.shared_sites;
+    int *d_index = cells.d_index + piece.first, *d_members = cells.d_members + piece.first;
+    const bool fits = piece.count <= sort.shared_sites;
+    const auto put = [&](const Staged<ColumnSite> &staged, int n) {
+        (fits ? s_sites : d_sites)[n] = staged.site;
+        (fits ? s_index : d_index)[n] = staged.particle;
+        cells.d_rank[staged.particle] = piece.first + n;
+    };
+    if (!DETERMINISTIC) {
+        sort_piece<ColumnSite>(sort, particles.count, piece, &s_runs, s_ends, put);
+    } else {
+        sort_piece<ColumnSite>(sort, particles.count, piece, &s_runs, s_ends,
+                               [&](const auto &staged, int n) { d_members[n] = staged.particle; });
+        visit_piece<ColumnSite>(
+            sort, particles.count, piece, &s_runs, false, [&](const auto &staged) {
+                const int start = key_start(s_ends, staged.key);
+                put(staged, start + repeatable_rank(particles, staged.particle, d_members + start,
+                                                    s_ends[staged.key] - start));
+            });
+    }
+    for (int n = (int)threadIdx.x; n < piece.count && fits; n += SORT_BLOCK) {
+        d_sites[n] = s_sites[n];
+        d_index[n] = s_index[n];
+    }
+    for (int key = (int)threadIdx.x; key < sort.group_keys; key += SORT_BLOCK) {
+        const int cell = piece.group * sort.group_keys + key;
+        if (cell < cells.most_cells)
+            cells.d_first[cell + 1] = piece.first + s_ends[key];
+    }
+}
+
+/* Cuts each column into clusters. They are numbered from the column's first site / CLUSTER + its
+ * own number, which leaves room for them all without a scan, and perhaps for an empty one.
+ * Mapping: one warp per column. Traffic: 16 B written per cluster. The CPU has no clusters. */
+static __global__ void __launch_bounds__(PLAIN_BLOCK) clusters_kernel(CellList cells)
 {
     const Columns &columns = *cells.d_columns;
-    const int column = place.column[0] * columns.count[1] + place.column[1];
-    const int first = cells.d_first[column * columns.count[2]];
-    const int end = cells.d_first[(column + 1) * columns.count[2]];
-    if ((site - first) % CLUSTER == 0)
-        cells.d_clusters[site / CLUSTER + column] = {
-            site, min(end - site, CLUSTER), {place.column[0], place.column[1]}};
-}
-
-static __global__ void fill_cells_kernel(CellList cells, Particles particles)
-{
-    const int i = thread_index();
-    if (i >= particles.count || cells.d_rank[i] < 0)
+    const int column = thread_index() / WARP, stack = columns.count[2], row = columns.count[1];
+    const int column_count = columns.count[0] * row;
+    await_previous_kernel();
+    clear_group_sums(cells.sort);
+    if (column >= column_count || !is_stale(cells))
         return;
-    const Particle particle = fetch_particle(particles, i);
-    const ColumnPlace place = column_place(*cells.d_columns, particle);
-    const int *d_cell = &cells.d_first[cell_of(*cells.d_columns, place)];
-    int slot = d_cell[0];
-    if (cells.d_members) {
-        for (int m = d_cell[0]; m < d_cell[1]; m++)
-            slot += precedes(fetch_particle(particles, cells.d_members[m]), cells.d_members[m],
-                             particle, i);
-    } else {
-        slot += cells.d_rank[i];
+    const int first = cells.d_first[column * stack], end = cells.d_first[(column + 1) * stack];
+    for (int n = (int)threadIdx.x % WARP; n <= end / CLUSTER - first / CLUSTER; n += WARP) {
+        const int site = first + n * CLUSTER;
+        cells.d_clusters[first / CLUSTER + column + n] =
+            site < end ? Cluster{site, min(end - site, CLUSTER), {column / row, column % row}}
+                       : Cluster{};
     }
-    open_cluster(cells, place, slot);
-    cells.d_sites[slot] = place.site;
-    cells.d_index[slot] = i;
-    cells.d_rank[i] = slot;
+    if (column == column_count - 1 && threadIdx.x % WARP == 0)
+        *cells.d_cluster_count = end / CLUSTER + column_count;
 }
 
-/* The clusters and the cells lie together, so that one call clears both. */
-static size_t cleared_bytes(const CellList &cells)
+static auto sorting_kernel(const CellList &cells)
 {
-    return most_clusters(cells, cells.most_cells) * sizeof(Cluster) +
-           (cells.most_cells + 1) * sizeof(int);
+    return cells.deterministic ? sort_cells_kernel<true> : sort_cells_kernel<false>;
 }
 
-CellList cell_list_alloc(Context *context, bool deterministic)
+CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_room,
+                         void *d_words_room)
 {
+    const int capacity = context->capacity;
     CellList cells = {};
-    cells.most_cells = std::max(context->capacity, 1);
+    cells.deterministic = deterministic;
+    cells.starts_early = can_start_early(context, (const void *)clusters_kernel);
+    cells.most_cells = std::clamp(capacity, 1, MOST_KEYS);
     /* A cube has the most columns: a quarter of its particles to the power 2/3. */
     cells.most_columns = (int)ceil(pow(cells.most_cells, 2.0 / 3) / 3);
     cells.d_columns = FC_ALLOC(context, Columns, 1);
-    cells.d_sites = FC_ALLOC(context, ColumnSite, context->capacity + PASS);
-    cells.d_clusters = (Cluster *)context_alloc(context, cleared_bytes(cells), 1);
-    if (cells.d_clusters)
-        cells.d_first = (int *)(cells.d_clusters + most_clusters(cells, cells.most_cells));
-    cells.d_index = FC_ALLOC(context, int, context->capacity);
-    cells.d_rank = FC_ALLOC(context, int, context->capacity);
-    cells.d_members = FC_ALLOC(context, int, deterministic ? context->capacity : 0);
-    context_note(context,
-                 cub::DeviceScan::ExclusiveSum(nullptr, cells.scan_bytes, cells.d_first,
-                                               cells.most_cells + 1),
-                 "to size a scan");
-    cells.d_scan_space = context_alloc(context, cells.scan_bytes, 1);
+    cells.d_sites = FC_ALLOC(context, ColumnSite, capacity + PASS);
+    cells.d_clusters = FC_ALLOC(context, Cluster, most_clusters(cells, capacity));
+    cells.d_cluster_count = FC_ALLOC(context, int, 1);
+    cells.d_first = FC_ALLOC(context, int, cells.most_cells + 1);
+    cells.d_index = FC_ALLOC(context, int, capacity);
+    cells.d_rank = FC_ALLOC(context, int, capacity);
+    if (context->status)
+        return cells;
+    cells.sort = sort_alloc(context, cells.most_cells, false, (const void *)stage_cells_kernel,
+                            (const void *)sorting_kernel(cells));
+    cells.sort.d_staged = d_sites_room;
+    cells.sort.d_tags = (int *)d_words_room;
+    cells.d_members = cells.sort.d_tags + capacity;
     return cells;
 }
 
-void cell_list_set(const CellList &cells, const fc_coulomb_params &params, const LawChoice &laws,
-                   cudaStream_t stream)
+void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
+                   const LawChoice &laws, cudaStream_t stream)
 {
-    Columns columns = columns_of(params, cells);
+    Columns columns = columns_of(params, skin, cells);
     columns.laws = laws;
     upload(cells.d_columns, columns, stream);
 }
 
-fc_status cell_list_build(const CellList &cells, const Evaluation &evaluation, fc_error *err)
+void cell_list_build(const CellList &cells, const Evaluation &evaluation)
 {
     const Particles &particles = evaluation.particles;
+    const Sort &sort = cells.sort;
     cudaStream_t stream = evaluation.stream;
-    const int blocks = blocks_for(particles.count);
-    cudaMemsetAsync(cells.d_clusters, 0, cleared_bytes(cells), stream);
-    count_cells_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(cells, particles);
-    size_t scan_bytes = cells.scan_bytes;
-    const cudaError_t code = cub::DeviceScan::ExclusiveSum(
-        cells.d_scan_space, scan_bytes, cells.d_first, cells.most_cells + 1, stream);
-    if (code != cudaSuccess)
-        return fc_cuda_status(code, "to scan the cells", err);
-    if (cells.d_members)
-        list_members_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(cells, particles);
-    fill_cells_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(cells, particles);
-    return FC_OK;
+    stage_cells_kernel<<<blocks_for(particles.count, sort.batch), SORT_BLOCK,
+                         sort.staging.shared_bytes, stream>>>(cells, particles);
+    launch_early(cells.starts_early, sorting_kernel(cells), sort.groups, sort.sorting, stream,
+                 cells, particles);
+    launch_early(cells.starts_early, clusters_kernel, blocks_for(cells.most_columns * WARP),
+                 {PLAIN_BLOCK, 0}, stream, cells);
 }
 
 } // namespace FC_PRECISION

@@ -8,6 +8,7 @@
 #include "core/box.h"
 #include "gpu/coulomb/evaluation.cuh"
 #include "gpu/coulomb/pair_laws.cuh"
+#include "gpu/sort_plan.cuh"
 
 namespace FC_PRECISION
 {
@@ -28,10 +29,20 @@ struct alignas(16) ColumnSite {
     real charge;
 };
 
+/* A site as a cluster sees it: from the centre of the cluster's bounding box, in cutoffs. */
+struct alignas(16) Charge {
+    real v[3], q;
+};
+
 /* Consecutive sites of one column. */
 struct alignas(16) Cluster {
     int first, count;
     int column[2];
+};
+
+/* The lattice vectors in the columns' frame, in cutoffs over WORD_RANGE. The other parts are 0. */
+struct Edges {
+    real a_x, a_z, b_x, b_y, b_z, c_z;
 };
 
 /* All that depends on the box and the parameters. It lives in device memory, so graphs outlive a
@@ -43,15 +54,17 @@ struct Columns {
     double rise[2];     /* z of a and of b, over |c| */
     double alpha, cutoff, per_cutoff, per_height;
     int count[3];      /* columns along a and b; cells in a column */
-    int reach[2];      /* columns within the cutoff, each way */
+    int reach[2];      /* columns within the list radius, each way */
     Level cell_levels; /* in a cell, rounded down */
 
     /* From here on lengths are in cutoffs. */
     double height;   /* |c| */
     real step[2][2]; /* x and y from a column to the next along a, and along b */
     real level_height, cells_per_length;
-    real rounding; /* the largest error of a distance between two sites */
-    real home2;    /* (half the distance from a site to its nearest image)^2 */
+    real rounding;    /* the largest error of a distance between two sites */
+    real home2;       /* (half the distance from a site to its nearest image)^2 */
+    real list_radius; /* (cutoff + skin) / cutoff, or 1 if no list is kept */
+    Edges edges;
     LawChoice laws;
 };
 
@@ -59,19 +72,24 @@ struct CellList {
     Columns *d_columns;
     int most_cells, most_columns;
     Cluster *d_clusters; /* by column, with an empty one between some columns */
-    int *d_first;        /* each cell's first site; from the last cell on, the number of sites */
+    int *d_cluster_count;
+    int *d_first; /* each cell's first site; from the last cell on, the number of sites */
     ColumnSite *d_sites;
-    int *d_index;   /* the particle that each site stands for */
-    int *d_rank;    /* each particle's site, or -1 if it has no charge */
-    int *d_members; /* deterministic only */
-    void *d_scan_space;
-    size_t scan_bytes;
+    int *d_index;       /* the particle that each site stands for */
+    int *d_rank;        /* each particle's site, or -1 if it has no charge */
+    const int *d_stale; /* unless it is NULL, the list is built only when this is set */
+    Sort sort;
+    int *d_members; /* deterministic only: the particles of each cell, in any order */
+    bool deterministic;
+    bool starts_early; /* see gpu/overlap.cuh */
 };
 
-CellList cell_list_alloc(Context *context, bool deterministic);
-void cell_list_set(const CellList &cells, const fc_coulomb_params &params, const LawChoice &laws,
-                   cudaStream_t stream);
-fc_status cell_list_build(const CellList &cells, const Evaluation &evaluation, fc_error *err);
+/* While it is built, the list borrows room for a site and for two words for each particle. */
+CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_room,
+                         void *d_words_room);
+void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
+                   const LawChoice &laws, cudaStream_t stream);
+void cell_list_build(const CellList &cells, const Evaluation &evaluation);
 
 FC_INLINE int most_clusters(const CellList &cells, int particles)
 {

@@ -1,5 +1,7 @@
-/* Excluded pairs, in double: they are few, and may be as close as they like. */
+/* Excluded pairs, in double: they are few, and may be as close as they like. Only the series for a
+ * close pair is summed in the working precision, unless the totals need it. */
 #include <climits>
+#include <type_traits>
 
 #include "gpu/coulomb/real_space.cuh"
 
@@ -23,6 +25,8 @@ static __device__ void add_pair(Interaction *sum, Pair<double> pair, double char
 
 static __device__ void move_to_nearest_image(const Columns &columns, double d[3])
 {
+    if (4 * dot(d, d) < (1 - 1e-9) * columns.shortest * columns.shortest)
+        return;
     double cells[3];
     for (int a = 0; a < 3; a++)
         cells[a] = -rint(dot(columns.lattice.dual[a], d));
@@ -70,16 +74,16 @@ struct PartnerSums {
 };
 
 /* A partner's nearest image gives scale / r - erf(alpha r) / r. */
-static __device__ __forceinline__ void add_partner(const Columns &columns,
-                                                   const Particles &particles, int i,
-                                                   const Particle &own, const Particle &partner,
-                                                   double scale, PartnerSums *sums)
+template <typename Number>
+static __device__ __forceinline__ void
+add_partner(const Columns &columns, const Particles &particles, int i, const Particle &own,
+            const Particle &partner, double scale, PartnerSums *sums)
 {
     double d[3];
     separation(own, partner, d);
     move_to_nearest_image(columns, d);
     const double r2 = dot(d, d);
-    Pair<double> pair = excluded_pair(columns.alpha, r2);
+    Pair<double> pair = excluded_pair<Number>(columns.alpha, r2);
     if (scale != 0 && r2 == 0)
         raise_fault(particles, FAULT_COINCIDENT, i);
     else if (scale != 0)
@@ -122,17 +126,18 @@ static __device__ int next_by_site(const CellList &cells, const Particles &parti
     return entry;
 }
 
+template <typename Number>
 static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &space,
                                                            const Particles &particles,
-                                                           const Exclusions &exclusions, int i)
+                                                           const Exclusions &exclusions, int i,
+                                                           const Particle &own, int first,
+                                                           int count)
 {
-    const Particle own = fetch_particle(particles, i);
-    const int first = exclusions.d_start[i], count = exclusions.d_start[i + 1] - first;
     PartnerSums sums = {};
     for (int &site : sums.partners.site)
         site = Partners::NONE;
     for (int n = 0, last_site = -1; n < count; n++) {
-        const int e = space.deterministic
+        const int e = space.cells.deterministic
                           ? next_by_site(space.cells, particles, exclusions, i, &last_site)
                           : first + n;
         if (e < 0 || !is_valid_partner(particles, i, exclusions.d_partner[e]))
@@ -141,7 +146,7 @@ static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &spac
         const double scale = exclusions.d_scale ? exclusions.d_scale[e] : 0;
         const Particle partner = fetch_particle(particles, j);
         if (partner.charge != 0 && is_finite(partner))
-            add_partner(*space.cells.d_columns, particles, i, own, partner, scale, &sums);
+            add_partner<Number>(*space.cells.d_columns, particles, i, own, partner, scale, &sums);
         for (int k = 0; k < Partners::FEW; k++)
             sums.partners.site[k] = k == n ? site : sums.partners.site[k];
     }
@@ -159,16 +164,24 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS ? 4 : 6)
     exclusions_kernel(RealSpace space, Particles particles, Exclusions exclusions)
 {
     const Columns &columns = *space.cells.d_columns;
-    int place = thread_index(), i = -1;
-    if (space.deterministic || particles.d_targets) {
+    int place = thread_index(), i = place < particles.count ? place : -1;
+    const bool by_place = space.cells.deterministic || particles.d_targets;
+    if (by_place)
         i = summed_particle(space.cells, particles, place);
-    } else if (place < particles.count) {
-        place = space.cells.d_rank[place];
-        i = place < 0 ? -1 : thread_index();
-    }
-    PartnerSums sums = {};
+    /* These loads do not wait for each other. */
+    Particle own = {};
+    int first = 0, end = 0;
     if (i >= 0) {
-        sums = sum_partners(space, particles, exclusions, i);
+        own = fetch_particle(particles, i);
+        first = exclusions.d_start[i];
+        end = exclusions.d_start[i + 1];
+        place = by_place ? place : space.cells.d_rank[i];
+    }
+    const bool has_site = i >= 0 && place >= 0;
+    PartnerSums sums = {};
+    if (has_site) {
+        sums = sum_partners<std::conditional_t<TOTALS, double, real>>(space, particles, exclusions,
+                                                                      i, own, first, end - first);
         Field field = {};
         for (int a = 0; a < 3; a++)
             field.v[a] = (real)(columns.cutoff * columns.cutoff *
@@ -182,9 +195,10 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS ? 4 : 6)
         space.d_partners[place] = sums.partners;
     }
     if (TOTALS) {
-        const double share = i < 0 ? 0 : fetch_particle(particles, i).charge / 2;
-        store_block_tally(scaled(sums.nearest.tally, share), space.d_by_block);
-        store_block_tally(scaled(sums.farther.tally, share), space.d_by_block + gridDim.x);
+        const double share = has_site ? own.charge / 2 : 0;
+        static_assert(FC_TERM_EXCLUDED == FC_TERM_REAL + 1);
+        store_block_tally(scaled(sums.farther.tally, share), space.d_by_block);
+        store_block_tally(scaled(sums.nearest.tally, share), space.d_by_block + gridDim.x);
     }
 }
 
@@ -195,11 +209,9 @@ void exclusions_set(const RealSpace &space, const Evaluation &evaluation)
         evaluation.wants_totals ? exclusions_kernel<true> : exclusions_kernel<false>;
     kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(space, evaluation.particles,
                                                           exclusions_of(evaluation.in));
-    if (evaluation.wants_totals) {
-        const Totals totals = {space.d_by_block, evaluation.totals.d_by_term};
-        totals_collect(totals, FC_TERM_EXCLUDED, blocks, evaluation.stream, 0);
-        totals_collect(totals, FC_TERM_REAL, blocks, evaluation.stream, 1);
-    }
+    if (evaluation.wants_totals)
+        totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL, blocks,
+                       evaluation.stream, 2);
 }
 
 } // namespace FC_PRECISION

@@ -59,7 +59,9 @@ __device__ __forceinline__ Pair<float> screened_pair(float alpha, float r2)
 }
 
 /* -erf(alpha r) / r, which cancels what the reciprocal part gives an excluded pair. Near r = 0 the
- * closed form cancels, so there it is the series in x = alpha r, converged at x = 1/2. */
+ * closed form cancels, so there it is the series in x = alpha r, converged at x = 1/2.
+ * The series is summed as a Number. */
+template <typename Number = double>
 FC_INLINE Pair<double> excluded_pair(double alpha, double r2)
 {
     const double x2 = alpha * alpha * r2;
@@ -67,15 +69,15 @@ FC_INLINE Pair<double> excluded_pair(double alpha, double r2)
         const double r = sqrt(r2), energy = -erf(alpha * r) / r;
         return {energy, (energy + M_2_SQRTPI * alpha * exp(-x2)) / r2};
     }
-    Pair<double> pair = {};
-    double term = -M_2_SQRTPI * alpha;
+    constexpr int TERMS = sizeof(Number) == sizeof(float) ? 7 : 13;
+    Number energy = 0, push = 0, power = 1; /* (-x^2)^n / n! */
     FC_UNROLL
-    for (int n = 0; n < 13; n++) {
-        pair.energy += term * (1.0 / (2 * n + 1));
-        pair.push += term * (2.0 / (2 * n + 3));
-        term *= x2 * (-1.0 / (n + 1));
+    for (int n = 0; n < TERMS; n++) {
+        energy += power * (Number)(1.0 / (2 * n + 1));
+        push += power * (Number)(2.0 / (2 * n + 3));
+        power *= (Number)x2 * (Number)(-1.0 / (n + 1));
     }
-    return {pair.energy, alpha * alpha * pair.push};
+    return {-M_2_SQRTPI * alpha * energy, -M_2_SQRTPI * alpha * alpha * alpha * push};
 }
 
 /* The pair kernel knows a law only through pair_of, with lengths in cutoffs. */

@@ -6,13 +6,17 @@
 namespace FC_PRECISION
 {
 
-RealSpace real_space_alloc(Context *context, bool deterministic, bool takes_targets)
+RealSpace real_space_alloc(Context *context, const fc_coulomb_params &params, bool deterministic,
+                           bool takes_targets)
 {
     RealSpace space = {};
     space.d_fields = FC_ALLOC(context, Field, context->capacity);
-    space.cells = cell_list_alloc(context, deterministic);
     space.d_partners = FC_ALLOC(context, Partners, context->capacity);
-    space.deterministic = deterministic;
+    static_assert(sizeof(Field) >= sizeof(ColumnSite) && sizeof(Partners) >= 2 * sizeof(int));
+    space.cells = cell_list_alloc(context, deterministic, space.d_fields, space.d_partners);
+    /* With a kept list, the bits of a result would depend on the calls before it. */
+    if (params.skin > 0 && !deterministic)
+        space.list = kept_list_alloc(context, params, &space.cells);
     space.full_blocks = pairs_full_blocks(*context);
     space.d_by_block = FC_ALLOC(context, Tally,
                                 std::max(pairs_most_blocks(space, context->capacity, takes_targets),
@@ -32,7 +36,17 @@ void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStrea
     const double fewest =
         fc_lattice_of(&params.box).volume * pow(params.alpha / WIDEST_FITTED_SPACING, 3);
     const int fitted_from = space->fit_holds ? (int)fmin(ceil(fewest), INT_MAX) : INT_MAX;
-    cell_list_set(space->cells, params, {{alpha}, fitted_from}, stream);
+    cell_list_set(space->cells, params, space->list.d_state ? params.skin : 0,
+                  {{alpha}, fitted_from}, stream);
+}
+
+void real_space_prepare(const RealSpace &space, const Evaluation &evaluation)
+{
+    if (space.list.d_state)
+        kept_list_follow(space.list, space.cells, evaluation);
+    cell_list_build(space.cells, evaluation);
+    if (space.list.d_state)
+        kept_list_build(space.list, space.cells, evaluation);
 }
 
 void real_space_sum(const RealSpace &space, const Evaluation &evaluation)
@@ -51,19 +65,23 @@ static __global__ void hand_out_kernel(CellList cells, const Field *__restrict__
                                        Particles particles, Results results, bool written)
 {
     const int row = thread_index();
-    if (!written && row < particles.target_count)
-        clear_row(results, row);
-    const int i = target_particle(particles, row), site = i < 0 ? -1 : cells.d_rank[i];
-    if (site < 0)
+    if (row >= particles.target_count)
         return;
-    const Columns &columns = *cells.d_columns;
-    const Field field = d_fields[particles.d_targets ? row : site];
-    const double charge = fetch_particle(particles, i).charge * columns.per_cutoff;
-    double force[3] = {};
-    for (int a = 0; a < 3; a++)
-        for (int axis = 0; axis < 3; axis++)
-            force[axis] += charge * columns.per_cutoff * field.v[a] * columns.axes[a][axis];
-    add_to_row(results, row, force, charge * field.potential / 2);
+    const int i = target_particle(particles, row), site = i < 0 ? -1 : cells.d_rank[i];
+    double force[3] = {}, energy = 0;
+    if (site >= 0) {
+        const Columns &columns = *cells.d_columns;
+        const Field field = d_fields[particles.d_targets ? row : site];
+        const double charge = fetch_particle(particles, i).charge * columns.per_cutoff;
+        for (int a = 0; a < 3; a++)
+            for (int axis = 0; axis < 3; axis++)
+                force[axis] += charge * columns.per_cutoff * field.v[a] * columns.axes[a][axis];
+        energy = charge * field.potential / 2;
+    }
+    if (written)
+        add_to_row(results, row, force, energy);
+    else
+        set_row(results, row, force, energy);
 }
 
 void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written)

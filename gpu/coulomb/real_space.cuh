@@ -1,7 +1,7 @@
 /* The real-space part: sums in its own memory, which a last kernel adds to the caller's rows. */
 #pragma once
 
-#include "gpu/coulomb/columns.cuh"
+#include "gpu/coulomb/kept_list.cuh"
 
 namespace FC_PRECISION
 {
@@ -20,24 +20,28 @@ struct alignas(16) Partners {
 
 struct RealSpace {
     CellList cells;
+    KeptList list; /* all zero without a skin */
     /* These two go by site or, with a list of targets, by row. */
     Field *d_fields;
     Partners *d_partners;
     Tally *d_by_block;
     int full_blocks; /* of the pair kernel, that fill the device */
-    bool deterministic;
     FittedLaw fitted;
     real fitted_alpha; /* in cutoffs */
     bool fit_holds;
 };
 
-RealSpace real_space_alloc(Context *context, bool deterministic, bool takes_targets);
+RealSpace real_space_alloc(Context *context, const fc_coulomb_params &params, bool deterministic,
+                           bool takes_targets);
 void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStream_t stream);
 
-/* Needs a built cell list, and touches only the totals' real and excluded terms. */
+/* Sorts the particles, unless the kept list still serves. */
+void real_space_prepare(const RealSpace &space, const Evaluation &evaluation);
+
+/* Follows that, and touches only the totals' real and excluded terms. */
 void real_space_sum(const RealSpace &space, const Evaluation &evaluation);
 
-/* Adds the sums to the rows, which it first clears unless they are `written`. */
+/* Writes the sums to the rows, or adds them if the rows are already `written`. */
 void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written);
 
 /* The first step of the sum. It sets the fields to those of all images of excluded partners: the

@@ -16,11 +16,6 @@ namespace FC_PRECISION
 /* Sources that a list holds. More would take shared memory from other blocks. */
 constexpr int LIST = FC_SINGLE_BUILD ? 128 : 48;
 
-/* From the centre of the cluster's bounding box, in cutoffs. */
-struct alignas(16) Charge {
-    real v[3], q;
-};
-
 /* A site in first..end-1 lies at shift + (x, y, its height above the level `floor`). */
 struct alignas(8) Range {
     int first, end;
@@ -45,8 +40,23 @@ struct Neighbours {
     Bounds bounds;
 };
 
+/* From a source to a target. */
+struct Offset {
+    real v[3], r2;
+};
+
+__device__ __forceinline__ Offset offset_of(const Neighbours &near, int target,
+                                            const Charge &source)
+{
+    const real x = near.target_v[0][target] - source.v[0];
+    const real y = near.target_v[1][target] - source.v[1];
+    const real z = near.target_v[2][target] - source.v[2];
+    return {{x, y, z}, x * x + y * y + z * z};
+}
+
 /* The columns around a cluster's own are numbered row by row. */
 struct Search {
+    real radius;        /* in cutoffs, from 1 to Columns.list_radius */
     int column, stride; /* the next to plan, and the distance between two that it takes */
     bool once;          /* a pair is found from only one of its ends */
     int lap;            /* how often the next ranges have passed the top of their column */
@@ -78,6 +88,12 @@ __device__ __forceinline__ Number cluster_max(Number value)
 /* A coordinate beyond every cutoff, whose square is still finite. */
 constexpr real NOWHERE = (real)1e18;
 
+/* The largest error of a distance, in a cluster that reaches `extent` from its centre. */
+__device__ __forceinline__ real rounding_within(const Columns &columns, real extent)
+{
+    return columns.rounding + 8 * std::numeric_limits<real>::epsilon() * extent;
+}
+
 /* Fills in the cluster, its bounds and its targets. */
 __device__ __forceinline__ void place_cluster(const CellList &cells, const Columns &columns,
                                               const Cluster &cluster, Neighbours *s_near)
@@ -94,7 +110,7 @@ __device__ __forceinline__ void place_cluster(const CellList &cells, const Colum
     bounds.bottom = ~cluster_max(~site.level);
     const real z = columns.level_height * (real)(site.level - bounds.bottom);
     bounds.half[2] = cluster_max(z) / 2;
-    bounds.rounding = columns.rounding + 8 * std::numeric_limits<real>::epsilon() * bounds.half[2];
+    bounds.rounding = rounding_within(columns, bounds.half[2]);
 
     s_near->target_v[0][lane] = lane < cluster.count ? site.x - bounds.centre[0] : NOWHERE;
     s_near->target_v[1][lane] = site.y - bounds.centre[1];
@@ -114,9 +130,10 @@ __device__ __forceinline__ int columns_in_reach(const Columns &columns)
 
 /* To find each pair once, a cluster searches its own column upwards, and the columns after it.
  * `parts` searches share a cluster's columns. */
-__device__ __forceinline__ Search search_of(const Columns &columns, bool once, int part, int parts)
+__device__ __forceinline__ Search search_of(const Columns &columns, real radius, bool once,
+                                            int part, int parts)
 {
-    return {(once ? columns_in_reach(columns) / 2 : 0) + part, parts, once, 0, 0, 0, 0};
+    return {radius, (once ? columns_in_reach(columns) / 2 : 0) + part, parts, once, 0, 0, 0, 0};
 }
 
 /* index = image * count + the result, which is in 0..count-1 */
@@ -139,7 +156,7 @@ __device__ __forceinline__ Range range_of(const CellList &cells, const Columns &
     const int row = 2 * columns.reach[1] + 1;
     const int step[2] = {number / row - columns.reach[0], number % row - columns.reach[1]};
     Range range = {};
-    real half_chord2 = 1;
+    real half_chord2 = search.radius * search.radius;
     for (int i = 0; i < 2; i++) {
         const real along_a = columns.step[0][i], along_b = columns.step[1][i];
         range.shift[i] = (real)step[0] * along_a + (real)step[1] * along_b - bounds.centre[i];
@@ -198,7 +215,8 @@ __device__ __forceinline__ void plan_ranges(const CellList &cells, const Columns
         search->column += CLUSTER * search->stride;
 }
 
-/* Any distance from 1 up is as good as 1, and the hardware clamps a float to 0..1 for free. */
+/* The hardware clamps a float to 0..1 for free. That changes no test against a radius of 1, and
+ * lets a few sources too many pass a larger one. */
 __device__ __forceinline__ real gap_of(real excess)
 {
 #if FC_SINGLE_BUILD
@@ -237,8 +255,9 @@ __device__ __forceinline__ void list_sources(const ColumnSite *__restrict__ d_si
         real gap[3];
         for (int i = 0; i < 3; i++)
             gap[i] = gap_of(fabs(source.v[i]) - half[i]);
-        const bool in_reach =
-            (gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2] < 1) & (n < left);
+        const bool in_reach = (gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2] <
+                               search->radius * search->radius) &
+                              (n < left);
         const unsigned votes = __ballot_sync(ALL_LANES, in_reach) & own_lanes;
         const int place = search->listed + __popc(votes & (lane_bit - 1));
         if (in_reach) {

@@ -79,7 +79,8 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     solver->totals = totals_alloc(context);
     solver->corrections = corrections_alloc(context);
     if (params.has_real)
-        solver->real_space = real_space_alloc(context, solver->tuning.deterministic, !is_p3m);
+        solver->real_space =
+            real_space_alloc(context, params, solver->tuning.deterministic, !is_p3m);
     if (params.has_real && params.has_reciprocal && is_p3m)
         side_stream_init(&solver->side, context);
     if (params.has_reciprocal && is_p3m)
@@ -110,7 +111,8 @@ static fc_status update_p3m(void *state, const fc_setup *setup, fc_error *err)
         return status;
     const bool mesh_fits =
         !params.has_reciprocal || fc_mesh_shape_equal(&params.shape, &solver->mesh_params.shape);
-    const bool cells_fit = !params.has_real || solver->real_space.cells.d_first;
+    const bool cells_fit = params.skin == solver->params.skin &&
+                           (!params.has_real || solver->real_space.cells.d_first);
     if (!mesh_fits || !cells_fit || !fc_tuning_equal(&tuning, &solver->tuning))
         return FC_ERR_UNSUPPORTED;
     return apply(solver, params, err);
@@ -148,16 +150,12 @@ static fc_status reciprocal_part(const Solver &solver, const Evaluation &evaluat
 }
 
 /* Writes no row. */
-static fc_status real_part(const Solver &solver, Evaluation evaluation, cudaStream_t stream,
-                           fc_error *err)
+static void real_part(const Solver &solver, Evaluation evaluation, cudaStream_t stream)
 {
     evaluation.stream = stream;
-    const fc_status status = cell_list_build(solver.real_space.cells, evaluation, err);
-    if (status)
-        return status;
+    real_space_prepare(solver.real_space, evaluation);
     fc_stage_issued(evaluation.in, last_reciprocal_stage(solver) + 1);
     real_space_sum(solver.real_space, evaluation);
-    return FC_OK;
 }
 
 static fc_status compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
@@ -179,9 +177,10 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
         solver.side.stream && params.has_real && params.has_reciprocal && !in->on_stage;
     if (side_by_side)
         side_stream_fork(solver.side, stream);
-    fc_status status = params.has_reciprocal ? reciprocal_part(solver, evaluation, err) : FC_OK;
+    const fc_status status =
+        params.has_reciprocal ? reciprocal_part(solver, evaluation, err) : FC_OK;
     if (!status && params.has_real)
-        status = real_part(solver, evaluation, side_by_side ? solver.side.stream : stream, err);
+        real_part(solver, evaluation, side_by_side ? solver.side.stream : stream);
     if (side_by_side)
         side_stream_join(solver.side, stream);
     if (status)

@@ -13,21 +13,28 @@ void totals_clear(const Totals &totals, cudaStream_t stream)
     cudaMemsetAsync(totals.d_by_term, 0, FC_COULOMB_TERMS * sizeof(Tally), stream);
 }
 
-/* term += the sum of the tallies. CPU twin: fc_totals_add. Mapping: one block reads them all. */
+/* term += the sum of a set of tallies. CPU twin: fc_totals_add.
+ * Mapping: one block per number of a tally, and blockIdx.y for the set. Each is read once. */
 static __global__ void __launch_bounds__(1024)
-    collect_kernel(const Tally *__restrict__ d_by_block, int blocks, Tally *d_term)
+    collect_kernel(const Tally *__restrict__ d_by_block, int blocks, Tally *d_terms)
 {
-    Tally sum = threadIdx.x == 0 ? *d_term : Tally{};
+    const auto number_of = [](auto *tally) {
+        return blockIdx.x == 0 ? &tally->energy : &tally->virial[blockIdx.x - 1];
+    };
+    double sum = 0;
+#pragma unroll 8
     for (int block = (int)threadIdx.x; block < blocks; block += (int)blockDim.x)
-        add_tally(&sum, d_by_block[block]);
-    store_block_tally(sum, d_term);
+        sum += *number_of(d_by_block + (size_t)blockIdx.y * blocks + block);
+    sum = block_sum(sum);
+    if (threadIdx.x == 0)
+        *number_of(d_terms + blockIdx.y) += sum;
 }
 
 void totals_collect(const Totals &totals, fc_coulomb_term term, int blocks, cudaStream_t stream,
-                    int set)
+                    int sets)
 {
-    collect_kernel<<<1, 1024, 0, stream>>>(totals.d_by_block + (size_t)set * blocks, blocks,
-                                           &totals.d_by_term[term]);
+    collect_kernel<<<dim3(sizeof(Tally) / sizeof(double), sets), 1024, 0, stream>>>(
+        totals.d_by_block, blocks, &totals.d_by_term[term]);
 }
 
 static __global__ void scale_kernel(Tally *d_by_term, double factor)

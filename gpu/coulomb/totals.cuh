@@ -25,9 +25,9 @@ constexpr int TALLY_BLOCKS = 2048, TALLY_BLOCK = 128;
 Totals totals_alloc(Context *context);
 void totals_clear(const Totals &totals, cudaStream_t stream);
 
-/* Adds the tallies of the kernel just launched to a term. */
+/* Adds the tallies of the kernel just launched to a term, and a second set to the next term. */
 void totals_collect(const Totals &totals, fc_coulomb_term term, int blocks, cudaStream_t stream,
-                    int set = 0);
+                    int sets = 1);
 
 /* Multiplies all that has been collected so far. */
 void totals_scale(const Totals &totals, double factor, cudaStream_t stream);

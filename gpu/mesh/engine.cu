@@ -31,7 +31,6 @@ static void init_tiles(Mesh *mesh, int patches)
                                   "device has %d: lower them, or leave them out",
                                   mesh->tuning.tile ? mesh->tuning.tile : mesh->tiling.cells[1],
                                   mesh->tiling.chunk, needed, room);
-    context_alloc_sort_space(context);
     bins_init(mesh);
 }
 
@@ -56,7 +55,8 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
     constexpr size_t SLACK = 4; /* densities are cleared 16 bytes at a time */
     mesh->d_frame = FC_ALLOC(context, Frame, 1);
     mesh->d_nodes = FC_ALLOC(context, real, fields * nodes + SLACK);
-    mesh->d_modes = FC_ALLOC(context, complex, modes);
+    const size_t staged = tuning.tiled ? context->capacity * (sizeof(Site) / sizeof(complex)) : 0;
+    mesh->d_modes = FC_ALLOC(context, complex, std::max(modes, staged));
     if (ik)
         mesh->d_gradient = FC_ALLOC(context, complex, fields * modes + SLACK);
     else

@@ -25,8 +25,7 @@ struct Mesh {
     Frame *d_frame;
     Tiling tiling;
     Bins bins;
-    bool counts_in_shared; /* a counter for every bin fits in shared memory */
-    bool starts_early;     /* see gpu/overlap.cuh */
+    bool starts_early; /* see gpu/overlap.cuh */
     Fft fft;
     real *d_nodes;       /* [channel] densities; later [channel][component] fields or potentials */
     complex *d_modes;    /* [channel] */

@@ -72,7 +72,8 @@ static __device__ __forceinline__ void write_forces(const Results &results, int 
 }
 
 struct alignas(16) ParkedForce {
-    real along[4];
+    real along[3];
+    int row;
 };
 static_assert(sizeof(ParkedForce) == sizeof(Site));
 
@@ -83,24 +84,37 @@ static __device__ __forceinline__ void deliver_force(const TiledWork &work, cons
                                                      const real force[3], bool park,
                                                      const Results &results)
 {
+    const int row = s_site ? site_index(*s_site, work.tiling.index_bits) : -1;
     if (!park) {
-        write_forces(results, s_site ? site_index(*s_site, work.tiling.index_bits) : -1, force);
+        write_forces(results, row, force);
     } else if (s_site) {
         const int slot = chunk.first + (int)(s_site - deal.s_sites);
-        ((ParkedForce *)work.sort.d_sites)[slot] = {{force[0], force[1], force[2], 0}};
+        ((ParkedForce *)work.bins.d_sites)[slot] = {{force[0], force[1], force[2]}, row};
     }
 }
 
-/* Copies parked forces to their rows, one a thread. Traffic: 16 B scattered, 16 B coalesced. */
-static __global__ void __launch_bounds__(PLAIN_BLOCK)
-    unsort_kernel(SortSpace sort, int count, Results results)
+/* Copies the parked forces to the caller's rows, which it puts in order in shared memory.
+ * Mapping: one block per batch of the sort. Traffic: 16 B read scattered, and 16 B coalesced. */
+static __global__ void __launch_bounds__(SORT_BLOCK)
+    unsort_kernel(Bins bins, int count, Results results)
 {
-    const int i = thread_index(), slot = i < count ? __ldcs(&sort.d_rank[i]) : -1;
-    if (slot < 0)
-        return;
-    const ParkedForce force = ((const ParkedForce *)sort.d_sites)[slot];
-    for (int axis = 0; axis < 3; axis++)
-        put_force(results, i, axis, force.along[axis]);
+    extern __shared__ int4 s_memory[];
+    real *s_forces = (real *)s_memory;
+    const Sort &sort = bins.sort;
+    const int first = (int)blockIdx.x * sort.batch, numbers = 3 * min(sort.batch, count - first);
+    const int staged = sort.d_runs[(size_t)blockIdx.x * (sort.groups + 1) + sort.groups];
+    for (int n = (int)threadIdx.x; n < numbers; n += SORT_BLOCK)
+        s_forces[n] = 0;
+    __syncthreads();
+#pragma unroll 4
+    for (int place = (int)threadIdx.x; place < staged; place += SORT_BLOCK) {
+        const ParkedForce force = ((const ParkedForce *)bins.d_sites)[sort.d_tags[first + place]];
+        for (int axis = 0; axis < 3; axis++)
+            s_forces[3 * (force.row - first) + axis] = force.along[axis];
+    }
+    __syncthreads();
+    for (int n = (int)threadIdx.x; n < numbers; n += SORT_BLOCK)
+        put_force(results, first + n / 3, n % 3, s_forces[n]);
 }
 
 template <int ORDER>
@@ -221,6 +235,7 @@ int gather_init(const Mesh &mesh)
     const auto load = [&](auto kernel) {
         return context_load_kernel(mesh.context, (const void *)kernel).dynamic_bytes;
     };
+    load(unsort_kernel);
     const int order = mesh.grid.order, room = load(FC_BY_ORDER(gather_value_kernel, order));
     return mesh.diff == FC_DIFF_IK ? room
                                    : std::min(room, load(FC_BY_ORDER(gather_slope_kernel, order)));
@@ -252,12 +267,13 @@ void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &r
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
                                                   : FC_BY_ORDER(gather_value_kernel, order);
     const bool park = parks_forces(mesh, count, results);
-    launch_early(mesh.starts_early, kernel, most_chunks(mesh.tiling, count),
+    launch_early(mesh.starts_early, kernel, most_chunks(mesh, count),
                  {mesh.tiling.block, block_shared_bytes(mesh.tiling, fields.count)}, context.stream,
                  tiled_work(mesh), fields, park, results);
+    const int batch = mesh.bins.sort.batch;
     if (park)
-        unsort_kernel<<<blocks_for(count), PLAIN_BLOCK, 0, context.stream>>>(context.sort, count,
-                                                                             results);
+        unsort_kernel<<<blocks_for(count, batch), SORT_BLOCK, 3 * sizeof(real) * batch,
+                        context.stream>>>(mesh.bins, count, results);
 }
 
 } // namespace FC_PRECISION

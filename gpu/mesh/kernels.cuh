@@ -7,6 +7,7 @@ namespace FC_PRECISION
 {
 
 void bins_init(Mesh *mesh);
+int most_chunks(const Mesh &mesh, int count);
 /* Also clears the density. */
 void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &results);
 
@@ -36,7 +37,7 @@ struct Sample {
 };
 
 int gather_init(const Mesh &mesh);
-/* Whether forces are first written in sorted order. Binning must then keep each particle's slot. */
+/* Whether forces are first written in sorted order. Binning must then note where each site goes. */
 bool parks_forces(const Mesh &mesh, int count, const Results &results);
 void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &results);
 

@@ -15,12 +15,11 @@ struct TiledWork {
     Grid grid;
     Tiling tiling;
     Bins bins;
-    SortSpace sort;
 };
 
 inline TiledWork tiled_work(const Mesh &mesh)
 {
-    return {mesh.grid, mesh.tiling, mesh.bins, mesh.context->sort};
+    return {mesh.grid, mesh.tiling, mesh.bins};
 }
 
 /* Launches cover the most chunks there could be, so the host need not know their number. */
@@ -125,7 +124,7 @@ __device__ __forceinline__ Deal begin_deal(const Tiling &tiling, const Chunk &ch
 __device__ __forceinline__ void fetch_sites(const TiledWork &work, const Chunk &chunk,
                                             const Deal &deal)
 {
-    const Site *d_sites = (const Site *)work.sort.d_sites + chunk.first;
+    const Site *d_sites = work.bins.d_sites + chunk.first;
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
         for (size_t byte = 0; byte < sizeof(Site); byte += 16)
             __pipeline_memcpy_async((char *)&deal.s_sites[n] + byte,

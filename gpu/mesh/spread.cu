@@ -114,6 +114,7 @@ static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density den
     extern __shared__ int4 s_memory[];
     __shared__ real s_by_sign[FC_MAX_BLOCK / WARP][2];
     follow_previous_kernel();
+    clear_group_sums(work.bins.sort);
     Chunk chunk;
     if (!claim_chunk(work.bins, &chunk))
         return;
@@ -189,7 +190,7 @@ static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, in
     real largest = 0;
     double by_sign[2] = {};
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
-        const real charge = ((const Site *)work.sort.d_sites)[chunk.first + n].charge;
+        const real charge = work.bins.d_sites[chunk.first + n].charge;
         largest = fmax(largest, fabs(charge));
         by_sign[0] += charge > 0 ? coarse_magnitude(charge) : 0;
         by_sign[1] += charge < 0 ? coarse_magnitude(charge) : 0;
@@ -201,9 +202,12 @@ static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, in
     }
     raise_maximum(&work.bins.d_charge[chunk.bin].largest, largest);
     raise_maximum(&d_extent->largest_charge, largest);
-    if (threadIdx.x == 0)
+    if (threadIdx.x == 0) { /* the bin's last chunk sees its whole population */
+        const int population =
+            atomicAdd(&work.bins.d_charge[chunk.bin].count, chunk.count) + chunk.count;
         atomicMax(&d_extent->most_contributors,
-                  (int)min((long long)count, (long long)bins_per_node * chunk.bin_population));
+                  (int)min((long long)count, (long long)bins_per_node * population));
+    }
 }
 
 static void measure_bins(const Mesh &mesh, int count)
@@ -215,7 +219,7 @@ static void measure_bins(const Mesh &mesh, int count)
                                   divide_up(mesh.grid.order - 1, mesh.tiling.cells[axis]) + 2);
     cudaStream_t stream = mesh.context->stream;
     cudaMemsetAsync(mesh.bins.d_charge, 0, mesh.tiling.bin_count * sizeof(BinCharge), stream);
-    measure_bins_kernel<<<most_chunks(mesh.tiling, count), 2 * WARP, 0, stream>>>(
+    measure_bins_kernel<<<most_chunks(mesh, count), 2 * WARP, 0, stream>>>(
         tiled_work(mesh), bins_per_node, count, mesh.d_extent);
 }
 
@@ -234,7 +238,7 @@ void spread_tiled(const Mesh &mesh, int count)
     /* The margin covers the rounding of the weights and of the terms. */
     const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
-    launch_early(mesh.starts_early, kernel, most_chunks(mesh.tiling, count),
+    launch_early(mesh.starts_early, kernel, most_chunks(mesh, count),
                  {mesh.tiling.block, block_shared_bytes(mesh.tiling, 1)}, mesh.context->stream,
                  tiled_work(mesh), Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
 }

@@ -1,12 +1,13 @@
 /* How the mesh is cut into tiles, and the particles into chunks.
  *
- * A bin holds the particles of one channel whose windows start in one tile. A chunk is a bin, or an
- * equal share of a crowded one, and is the work of one block. The block keeps the tile's patch,
+ * A bin holds the particles of one channel whose windows start in one tile. A chunk is a bin, or a
+ * share of a crowded one, and is the work of one block. The block keeps the tile's patch,
  * which is every node that those windows reach, in shared memory. */
 #pragma once
 
 #include "gpu/mesh/grid.cuh"
 #include "gpu/mesh/site.cuh"
+#include "gpu/sort_plan.cuh"
 #include "gpu/tuning.h"
 
 namespace FC_PRECISION
@@ -36,22 +37,24 @@ struct Tiling {
 
 struct alignas(16) Chunk {
     int first, count; /* of its sites */
-    int bin, bin_population;
+    int bin;
 };
 
 /* The magnitudes of a bin's charges. */
 struct BinCharge {
     double by_sign[2]; /* summed */
     real largest;
+    int count;
 };
 
 struct Bins {
-    int *d_population; /* zero between evaluations */
-    int *d_first;      /* each bin's first site */
+    /* It stages the sites in the memory of the modes. For parked forces, each tag is then replaced
+     * by its site's place in the sorted order. */
+    Sort sort;
+    Site *d_sites;
     Chunk *d_chunks;
     int *d_chunk_count;
-    unsigned *d_blocks_done; /* zero between evaluations */
-    BinCharge *d_charge;     /* deterministic only */
+    BinCharge *d_charge; /* deterministic only */
 };
 
 /* Deterministic only: what bounds the density, and so sets its fixed point. */
@@ -64,12 +67,6 @@ struct Extent {
 __device__ __forceinline__ int fixed_exponent(const Extent &extent)
 {
     return 62 - exponent_above(extent.largest_charge) - bits_for(extent.most_contributors);
-}
-
-inline int most_chunks(const Tiling &tiling, int count)
-{
-    const int64_t most = (int64_t)tiling.bin_count + count / tiling.chunk;
-    return (int)(most < count ? most : count);
 }
 
 /* Dynamic shared memory of a block that holds `patches` patches and a chunk. */

@@ -90,7 +90,7 @@ Test(gpu_embedding, two_graphs_run_at_once_and_follow_their_particles_and_box)
 {
     test_need_gpu();
     static const char *const METHODS[] = {
-        "alpha=0.8 cutoff=3.5 mesh=24,25,28 order=5 diff=ad",
+        "alpha=0.8 cutoff=3.5 mesh=24,25,28 order=5 diff=ad skin=0.2",
         "alpha=0.9 cutoff=3 mesh=20,20,48 order=4 diff=ik slab=2"};
     replay replays[] = {capture(METHODS[0], 1), capture(METHODS[1], 2)};
     static const double STRETCH[] = {1, 1.01, 0.4, 3};
@@ -174,6 +174,24 @@ Test(gpu_embedding, memory_is_within_100_bytes_a_particle_and_12_meshes)
                   bytes, limit);
         fc_solver_destroy(solver);
     }
+}
+
+/* Water's density, cutoff and skin. */
+Test(gpu_embedding, memory_with_a_kept_list_is_within_400_bytes_a_particle)
+{
+    test_need_gpu();
+    const fc_setup setup = {
+        .size = sizeof setup,
+        .params = test_params(NULL, "alpha=2.88 cutoff=1 skin=0.1 mesh=128 order=5 diff=ad"),
+        .box = fc_box_orthorhombic(18, 18, 18),
+        .capacity = 583200,
+        .precision = FC_SINGLE};
+    fc_solver *solver = NULL;
+    assert_ok(fc_solver_create(fc_p3m_gpu(), &setup, &solver, &err));
+    const size_t bytes = fc_solver_device_bytes(solver), meshes = 3 * sizeof(float) << 21;
+    cr_expect(bytes <= 400 * setup.capacity + meshes && bytes > 200 * setup.capacity, "%zu bytes",
+              bytes);
+    fc_solver_destroy(solver);
 }
 
 Test(gpu_embedding, what_does_not_fit_is_refused_and_the_next_solver_works)

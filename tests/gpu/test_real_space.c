@@ -175,3 +175,158 @@ Test(gpu_twin, real_part_in_a_graph_follows_a_new_alpha)
     fc_stream_destroy(setup.stream);
     fc_device_free(d_memory);
 }
+
+/* Solvers that keep their lists, one in each precision. The screening is weak, so that one missing
+ * pair at the cutoff would be ten times the tolerance. */
+typedef struct kept {
+    fc_setup setup;
+    test_solver solver[FC_MIXED + 1];
+} kept;
+
+static const double SKIN = 0.5;
+
+static kept kept_create(const fc_system *system)
+{
+    const char *method = test_text("part=real cutoff=2.5 alpha=0.3 skin=%g", SKIN);
+    kept k = {.setup = test_setup(system, test_params(NULL, method), FC_DOUBLE)};
+    for (k.setup.precision = FC_DOUBLE; k.setup.precision <= FC_MIXED; k.setup.precision++)
+        k.solver[k.setup.precision] = test_solver_create(fc_p3m_gpu(), &k.setup);
+    return k;
+}
+
+static void kept_destroy(const kept *k)
+{
+    for (int precision = FC_DOUBLE; precision <= FC_MIXED; precision++)
+        fc_solver_destroy(k->solver[precision].handle);
+}
+
+static void expect_fresh_result(kept *k, const fc_system *system, const char *after)
+{
+    const fc_system *rounded = test_rounded(system, FC_SINGLE);
+    const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, k->setup.params);
+    k->setup.box = rounded->box;
+    for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
+        k->setup.precision = precision;
+        assert_ok(fc_solver_update(k->solver[precision].handle, &k->setup, &err));
+        const char *what = test_text("after %s in %s", after, fc_precision_names[precision]);
+        const double tolerance = precision == FC_DOUBLE ? 1e-11 : 1e-5;
+        const test_result forces = test_compute(k->solver[precision], rounded, &FORCES_ONLY);
+        const test_result all = test_compute(k->solver[precision], rounded, NULL);
+        test_expect_same(&forces, &twin, tolerance, test_text("%s, forces only", what));
+        test_expect_same(&all, &twin, tolerance, what);
+    }
+}
+
+/* 4096 particles, in a box that is wide enough for a list to be kept. */
+static fc_system *liquid(fc_box box)
+{
+    for (int n = 0; n < 9; n++)
+        box.cell[n / 3][n % 3] *= 1.6;
+    return jittered_lattice(box, 16);
+}
+
+/* Particles of odd and even index go opposite ways, so that some pairs close at twice the step. */
+static void drift(fc_system *system, double step)
+{
+    for (size_t i = 0; i < system->count; i++)
+        system->positions[i][i / 2 % 3] += i % 2 ? step : -step;
+}
+
+/* x += share * (the coordinate along `by`), for the particles and the cell alike. */
+static void strain(fc_system *system, int by, double share)
+{
+    for (size_t i = 0; i < system->count; i++)
+        system->positions[i][0] += share * system->positions[i][by];
+    for (int a = 0; a < 3; a++)
+        system->box.cell[a][0] += share * system->box.cell[a][by];
+    system->box.origin[0] += share * system->box.origin[by];
+}
+
+Test(gpu_twin, skin_through_every_shell_and_a_rebuild)
+{
+    fc_system *system = molecules(liquid(test_triclinic_box()), 3, 0.3);
+    kept k = kept_create(system);
+    for (int step = 0; step < 9; step++, drift(system, SKIN / 12.1))
+        expect_fresh_result(&k, system, test_text("%d steps", step));
+    kept_destroy(&k);
+}
+
+Test(gpu_twin, skin_in_a_box_that_shrinks_and_shears)
+{
+    fc_system *system = liquid(test_sheared_box());
+    kept k = kept_create(system);
+    for (int step = 0; step < 10; step++, strain(system, step / 6, -0.04))
+        expect_fresh_result(&k, system, test_text("%d strains", step));
+    system->box.cell[1][1] *= 0.98;
+    expect_fresh_result(&k, system, "a new box around the same positions");
+    strain(system, 0, -0.7);
+    expect_fresh_result(&k, system, "a box too thin for a list");
+    kept_destroy(&k);
+}
+
+Test(gpu_twin, skin_whatever_the_caller_changes)
+{
+    fc_system *system = liquid(test_triclinic_box());
+    const double charge = system->charges[5];
+    system->charges[5] = 0;
+    kept k = kept_create(system);
+    expect_fresh_result(&k, system, "the first call");
+    for (int a = 0; a < 3; a++)
+        system->positions[9][a] += 2 * system->box.cell[1][a];
+    expect_fresh_result(&k, system, "a move to another image");
+    system->positions[4095][0] += 3.3;
+    expect_fresh_result(&k, system, "a jump");
+    for (size_t i = 0; i < system->count; i += 2)
+        system->charges[i] *= -1.5;
+    expect_fresh_result(&k, system, "new charges");
+    system->charges[5] = charge;
+    expect_fresh_result(&k, system, "a first charge");
+    system->charges[6] = 0;
+    expect_fresh_result(&k, system, "a lost charge");
+    expect_fresh_result(&k, test_head(system, 3001), "fewer particles");
+    expect_fresh_result(&k, system, "more particles");
+    for (size_t i = 0; i < system->count / 2; i++)
+        for (int a = 0; a < 3; a++) {
+            const double first = system->positions[i][a];
+            system->positions[i][a] = system->positions[system->count - 1 - i][a];
+            system->positions[system->count - 1 - i][a] = first;
+        }
+    expect_fresh_result(&k, system, "another order");
+    static const fc_excluded_pair PAIRS[] = {{0, 1, 0}, {1, 2, 0.5}, {1, 17, 0}, {1, 257, 0}};
+    assert_ok(fc_system_exclude(system, PAIRS, 4, &err));
+    expect_fresh_result(&k, system, "new exclusions");
+    k.setup.params = test_params(k.setup.params, "cutoff=2.8");
+    expect_fresh_result(&k, system, "a longer cutoff");
+    kept_destroy(&k);
+}
+
+/* A small crowd gives its clusters several segments each, and a large one outgrows the list. After
+ * that the solver does without a list for 32 calls. */
+Test(gpu_twin, skin_when_particles_crowd_together)
+{
+    fc_system *system = liquid(fc_box_orthorhombic(10, 10, 10));
+    kept k = kept_create(system);
+    for (size_t crowd = 800; crowd < system->count; crowd *= 5) {
+        fc_system *crowded = test_copy(system);
+        for (size_t n = 0; n < crowd; n++)
+            for (int a = 0; a < 3; a++)
+                crowded->positions[n * 1237 % system->count][a] /= 9;
+        expect_fresh_result(&k, crowded, test_text("a crowd of %zu", crowd));
+        drift(crowded, SKIN / 5);
+        expect_fresh_result(&k, crowded, test_text("a step of a crowd of %zu", crowd));
+    }
+    for (int call = 0; call < 32; call++)
+        test_compute(k.solver[FC_SINGLE], system, &FORCES_ONLY);
+    expect_fresh_result(&k, system, "the crowd has gone");
+    kept_destroy(&k);
+}
+
+Test(gpu_twin, skin_when_clusters_span_a_vacuum)
+{
+    fc_system *system = liquid(fc_box_orthorhombic(10, 10, 10));
+    system->box.cell[2][2] = 40;
+    kept k = kept_create(system);
+    for (int step = 0; step < 3; step++, drift(system, SKIN / 5))
+        expect_fresh_result(&k, system, test_text("%d steps", step));
+    kept_destroy(&k);
+}

@@ -175,11 +175,25 @@ Test(gpu_twin, the_tile_follows_the_shared_memory)
     expect_twin(system, "part=reciprocal alpha=0.8 mesh=96 order=3 diff=ad", DEFAULT);
 }
 
-Test(gpu_twin, more_bins_than_shared_memory_can_count)
+Test(gpu_twin, far_more_bins_than_particles)
 {
     const fc_system *system = test_random_charges(fc_box_orthorhombic(64, 64, 64), 3000, 5);
     expect_twin(system, "part=reciprocal alpha=0.8 mesh=128 order=4 diff=ik",
                 (const char *const[]){"tile=1", NULL});
+}
+
+/* The sort's groups range from empty to many pieces, and some outgrow shared memory. */
+Test(gpu_twin, sorting_a_crowd_beside_a_gas)
+{
+    fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), 30011, 15);
+    for (size_t i = 0; i < system->count; i++) {
+        for (int a = 0; a < 3 && i % 4 != 0; a++)
+            system->positions[i][a] /= i % 4 == 1 ? 3 : 12;
+        system->charges[i] *= i % 7 != 0;
+    }
+    static const char *const TUNINGS[] = {"unsort=never", "unsort=always", "deterministic=1", NULL};
+    expect_twin(system, "part=reciprocal alpha=0.8 mesh=64 order=4 diff=ad", TUNINGS);
+    expect_twin(system, "part=real alpha=2 cutoff=1.4", TUNINGS + 1);
 }
 
 /* Like charges of the largest size on one node are the most that the fixed point must hold. */

@@ -1,0 +1,360 @@
+/* How a cluster of targets meets single sources, whether a search or the kept list provides them:
+ * begin_cluster, then `meet` for each source, and finish_cluster. */
+#pragma once
+
+#include "gpu/coulomb/real_space.cuh"
+#include "gpu/coulomb/search.cuh"
+
+namespace FC_PRECISION
+{
+
+struct PairWork {
+    CellList cells;
+    KeptList list;
+    Particles particles;
+    Exclusions exclusions;
+    Field *d_fields;
+    const Partners *d_partners;
+    Tally *d_by_block; /* NULL: no totals */
+    FittedLaw fitted;
+    real fitted_alpha;
+    bool once; /* a pair is met from one end, which adds to the fields of both */
+};
+
+/* Squared distances. The sites' rounded coordinates serve pairs from `near` to `inner`. Closer
+ * pairs have forces large enough to magnify the rounding, and up to `outer` it could move a pair
+ * across the cutoff. Below `watched`, which is at least `near`, a pair may be excluded. */
+struct alignas(16) Radii {
+    real watched, inner, outer, near;
+};
+
+/* One cluster's share of shared memory. */
+struct ClusterMemory {
+    Neighbours near;
+    Radii radii;
+    int partner_site[Partners::FEW][CLUSTER];
+    bool lists_partners; /* all of them */
+};
+
+/* A lane's sums for the cluster's targets. The virial is in the columns' frame, and is divided by
+ * the largest target charge, since a product of two charges may be too small for a float. */
+struct Sums {
+    Field field[CLUSTER];
+    real virial[6];
+    real per_charge;     /* 1 / that charge */
+    unsigned has_redone; /* a bit for each target that has a field in Redone */
+};
+
+/* By target, the fields of the pairs that were redone in double. It lies in local memory. */
+using Redone = Field[CLUSTER];
+
+__device__ __forceinline__ Radii radii_of(real rounding, real partner_reach)
+{
+    const real edge = (real)(0.5 + 0.5 * FC_CUTOFF_SHRINK);
+    const real inner = edge - rounding, outer = edge + rounding;
+    /* In a sparse or very long box a float cannot place a site well enough for any pair. */
+    const real near = rounding > (real)4e-6 ? outer : fmax((real)1 / 16, 0x1p16F * rounding);
+    const real watched = fmin(fmax(near, partner_reach + rounding), outer);
+    return {watched * watched, inner * inner, outer * outer, near * near};
+}
+
+/* Non-negative numbers order as their bits do. */
+__device__ __forceinline__ Word bits_of(real value)
+{
+#if FC_SINGLE_BUILD
+    return __float_as_uint(value);
+#else
+    return __double_as_longlong(value);
+#endif
+}
+
+/* Whether any r^2 is below `close`, or from `inner` to `outer`. As unsigned integers, a
+ * difference below `inner` wraps to a large one, so each test is a minimum. */
+__device__ __forceinline__ bool any_in_doubt(const Offset d[CLUSTER], real close,
+                                             const Radii &radii)
+{
+    Word least = bits_of(d[0].r2), least_past_inner = least - bits_of(radii.inner);
+    for (int k = 1; k < CLUSTER; k++) {
+        least = min(least, bits_of(d[k].r2));
+        least_past_inner = min(least_past_inner, bits_of(d[k].r2) - bits_of(radii.inner));
+    }
+    return (least < bits_of(close)) |
+           (least_past_inner < bits_of(radii.outer) - bits_of(radii.inner));
+}
+
+/* A bit for each of the sites from `first` on that the particle at `site` excludes. */
+__device__ __forceinline__ unsigned look_up_partners(const PairWork &work, int site, int first)
+{
+    const int j = work.cells.d_index[site], end = work.exclusions.d_start[j + 1];
+    unsigned partners = 0;
+#pragma unroll 4
+    for (int e = work.exclusions.d_start[j]; e < end; e++) {
+        const int i = work.exclusions.d_partner[e];
+        const unsigned member =
+            (unsigned)i < (unsigned)work.particles.count ? work.cells.d_rank[i] - first : CLUSTER;
+        partners |= member < CLUSTER ? 1U << member : 0;
+    }
+    return partners;
+}
+
+/* Leaves out the pairs of a source with itself and with its excluded partners, and within a cluster
+ * the second end of each pair. */
+__device__ __forceinline__ void leave_out(const PairWork &work, const Columns &columns,
+                                          const ClusterMemory &own, const Charge &source, int site,
+                                          Offset d[CLUSTER])
+{
+    const int first = own.near.cluster.first;
+    const unsigned member = site - first;
+    unsigned left_out = 0;
+    if (member < CLUSTER && offset_of(own.near, (int)member, source).r2 < columns.home2)
+        left_out = (work.once ? ~0U : 1U) << member;
+    if (!own.lists_partners)
+        left_out |= look_up_partners(work, site, first);
+    for (int k = 0; k < CLUSTER; k++) {
+        bool out = left_out >> k & 1;
+        for (int n = 0; n < Partners::FEW; n++)
+            out |= own.partner_site[n][k] == site;
+        d[k].r2 = out ? NOWHERE : d[k].r2;
+    }
+}
+
+/* Redoes a pair in double from the caller's positions, at the image that `rough` points to. */
+__device__ __forceinline__ Offset exact_offset(const PairWork &work, int target, int source,
+                                               Offset rough)
+{
+    const Columns &columns = *work.cells.d_columns;
+    const int i = work.cells.d_index[target], j = work.cells.d_index[source];
+    double d[3], miss[3], cells[3];
+    separation(fetch_particle(work.particles, i), fetch_particle(work.particles, j), d);
+    for (int axis = 0; axis < 3; axis++) {
+        miss[axis] = -d[axis];
+        for (int a = 0; a < 3; a++)
+            miss[axis] += columns.cutoff * rough.v[a] * columns.axes[a][axis];
+    }
+    for (int a = 0; a < 3; a++)
+        cells[a] = rint(dot(columns.lattice.dual[a], miss));
+    shift_by_cells(columns.lattice, cells, d);
+    for (double &component : d)
+        component *= columns.per_cutoff;
+    const double r2 = dot(d, d);
+    if (r2 == 0 && i != j)
+        raise_fault(work.particles, FAULT_COINCIDENT, max(i, j));
+    return {{(real)dot(columns.axes[0], d), (real)dot(columns.axes[1], d),
+             (real)dot(columns.axes[2], d)},
+            r2 > 0 && r2 < FC_CUTOFF_SHRINK ? (real)r2 : NOWHERE};
+}
+
+__device__ __forceinline__ bool is_rough(const Radii &radii, real r2)
+{
+    return (r2 < radii.near) | ((r2 >= radii.inner) & (r2 < radii.outer));
+}
+
+template <bool ENERGY>
+__device__ __forceinline__ void add_to_field(Field *d_field, const Field &field)
+{
+#if FC_SINGLE_BUILD && __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010 /* has atomics on float4 */
+    atomicAdd((float4 *)d_field, {field.v[0], field.v[1], field.v[2], field.potential});
+#else
+    for (int a = 0; a < 3; a++)
+        atomicAdd(&d_field->v[a], field.v[a]);
+    if (ENERGY)
+        atomicAdd(&d_field->potential, field.potential);
+#endif
+}
+
+/* Makes the compiler load again what it would otherwise keep in registers. */
+__device__ __forceinline__ void forget_loads()
+{
+    asm volatile("" ::: "memory");
+}
+
+/* virial += charge r field, for its upper triangle. */
+__device__ __forceinline__ void add_moment(real charge, const real r[3], const real field[3],
+                                           Sums *sums)
+{
+    for (int a = 0; a < 3; a++)
+        for (int b = a; b < 3; b++)
+            sums->virial[virial_index(a, b)] += charge * sums->per_charge * r[a] * field[b];
+}
+
+/* Computes the rough pairs one by one from exact offsets, and takes them out of `d`. Their fields
+ * are summed apart, because the virial of a close pair must come from its own offset. */
+template <bool ENERGY, typename Law>
+__device__ __forceinline__ void
+redo_rough_pairs(const PairWork &work, const Law &law, const ClusterMemory &own,
+                 const Charge &source, int site, Offset d[CLUSTER], Redone &redone, Sums *sums)
+{
+    unsigned rough = 0, kept = 0;
+    for (int k = 0; k < CLUSTER; k++) {
+        rough |= (unsigned)is_rough(own.radii, d[k].r2) << k;
+        kept |= (unsigned)(d[k].r2 < own.radii.inner) << k;
+    }
+    kept &= ~rough;
+    for (; rough; rough &= rough - 1) {
+        const int k = __ffs((int)rough) - 1;
+        const Offset exact =
+            exact_offset(work, own.near.cluster.first + k, site, offset_of(own.near, k, source));
+        if (exact.r2 == NOWHERE)
+            continue;
+        const Pair<real> pair = pair_of(law, exact.r2);
+        const real target_q = own.near.target_q[k];
+        Field at_target = sums->has_redone >> k & 1 ? redone[k] : Field{}, at_source = {};
+        for (int a = 0; a < 3; a++) {
+            at_target.v[a] += source.q * pair.push * exact.v[a];
+            at_source.v[a] = -target_q * pair.push * exact.v[a];
+        }
+        if (ENERGY) {
+            at_target.potential += source.q * pair.energy;
+            at_source.potential = target_q * pair.energy;
+            add_moment(-source.q, exact.v, at_source.v, sums);
+        }
+        redone[k] = at_target;
+        sums->has_redone |= 1U << k;
+        if (work.once)
+            add_to_field<ENERGY>(work.d_fields + site, at_source);
+    }
+    /* Forming the offsets anew frees their registers for the loop above. */
+    forget_loads();
+    for (int k = 0; k < CLUSTER; k++) {
+        d[k] = offset_of(own.near, k, source);
+        d[k].r2 = kept >> k & 1 ? d[k].r2 : NOWHERE;
+    }
+}
+
+/* What the hot loop keeps in registers, besides the sums. */
+struct Targets {
+    Radii radii;
+    real q[CLUSTER];
+};
+
+__device__ __forceinline__ Targets targets_of(const ClusterMemory &own)
+{
+    Targets targets = {own.radii, {}};
+    for (int k = 0; k < CLUSTER; k++)
+        targets.q[k] = own.near.target_q[k];
+    return targets;
+}
+
+/* The body of the hot loop: one source against every target. Excluded and rough pairs are taken out
+ * first, and then a pair counts if r^2 < outer. Neither end's own charge enters its field.
+ * The virial, the sum of (r_target - r_source) F over pairs, is summed as r F over both ends. */
+template <bool ENERGY, typename Law>
+__device__ __forceinline__ void meet(const PairWork &work, const Columns &columns, const Law &law,
+                                     const ClusterMemory &own, const Targets &targets,
+                                     const Charge &source, int site, bool adds_to_source,
+                                     Redone &redone, Sums *sums)
+{
+    Offset d[CLUSTER];
+    if (ENERGY) /* no registers are left for the targets' positions */
+        forget_loads();
+    for (int k = 0; k < CLUSTER; k++)
+        d[k] = offset_of(own.near, k, source);
+    if (__builtin_expect(any_in_doubt(d, targets.radii.watched, targets.radii), 0)) {
+        leave_out(work, columns, own, source, site, d);
+        if (__builtin_expect(any_in_doubt(d, own.radii.near, targets.radii), 0))
+            redo_rough_pairs<ENERGY>(work, law, own, source, site, d, redone, sums);
+    }
+    Field at_source = {};
+#pragma unroll
+    for (int k = 0; k < CLUSTER; k++) {
+        const bool counts = d[k].r2 < targets.radii.outer;
+        /* With energies, skipping a pair would take a branch, and so it counts as zero. */
+        Pair<real> pair = pair_of(law, d[k].r2);
+        pair = ENERGY && !counts ? Pair<real>{} : pair;
+        const real on_target = source.q * pair.push, on_source = targets.q[k] * pair.push;
+        if (!ENERGY && !counts)
+            continue;
+        for (int a = 0; a < 3; a++) {
+            sums->field[k].v[a] += on_target * d[k].v[a];
+            at_source.v[a] -= on_source * d[k].v[a];
+        }
+        if (ENERGY) {
+            sums->field[k].potential += source.q * pair.energy;
+            at_source.potential += targets.q[k] * pair.energy;
+        }
+    }
+    if (ENERGY)
+        add_moment(source.q, source.v, at_source.v, sums);
+    if (adds_to_source)
+        add_to_field<ENERGY>(work.d_fields + site, at_source);
+}
+
+/* Calls `use` with the fitted law if that serves, and else with the closed form. Uncharged
+ * particles have no sites, and do not make the charges any denser. */
+template <bool ENERGY, typename Use>
+__device__ __forceinline__ void with_law(const PairWork &work, const LawChoice &laws, Use use)
+{
+#if FC_SINGLE_BUILD
+    if (!ENERGY && site_count(work.cells) >= laws.fitted_from &&
+        work.fitted_alpha == laws.screened.alpha)
+        return use(work.fitted);
+#endif
+    use(ScreenedLaw(laws.screened));
+}
+
+/* Notes the partners of the targets, which are in shared memory, and starts their sums. This lane's
+ * target has its sums at `place`, or is missing if that is -1. */
+__device__ __forceinline__ Sums begin_cluster(const PairWork &work, int place, real rounding,
+                                              ClusterMemory *s_own)
+{
+    Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
+    if (place >= 0 && work.exclusions.d_start)
+        partners = work.d_partners[place];
+    for (int n = 0; n < Partners::FEW; n++)
+        s_own->partner_site[n][cluster_lane()] = partners.site[n];
+    const bool many = cluster_ballot(partners.site[0] == Partners::MANY);
+    const Radii radii = radii_of(rounding, cluster_max(partners.reach));
+    if (cluster_lane() == 0) {
+        s_own->lists_partners = !many;
+        s_own->radii = radii;
+    }
+    __syncwarp();
+    const real largest = cluster_max(fabs(s_own->near.target_q[cluster_lane()]));
+    return {{}, {}, 1 / fmax(largest, std::numeric_limits<real>::min()), 0};
+}
+
+/* Adds the lanes' sums to the targets' fields, this lane's to the one at `place` unless that is -1,
+ * and to the folded tally. Lane k gets the sum of field k: in each round a lane keeps one half of
+ * its fields, and trades the other. */
+template <bool ENERGY>
+__device__ __forceinline__ void finish_cluster(const PairWork &work, const Neighbours &near,
+                                               int place, Redone &redone, Sums *sums,
+                                               double *s_tally)
+{
+    Field *field = sums->field;
+#pragma unroll
+    for (int k = 0; k < CLUSTER && ENERGY; k++) {
+        const real r[3] = {near.target_v[0][k], near.target_v[1][k], near.target_v[2][k]};
+        add_moment(near.target_q[k], r, field[k].v, sums);
+    }
+    if (sums->has_redone) {
+#pragma unroll
+        for (int k = 0; k < CLUSTER; k++) {
+            const Field apart = sums->has_redone >> k & 1 ? redone[k] : Field{};
+            for (int a = 0; a < 3; a++)
+                field[k].v[a] += apart.v[a];
+            field[k].potential += ENERGY ? apart.potential : 0;
+        }
+    }
+#pragma unroll
+    for (int half = CLUSTER / 2; half > 0; half /= 2)
+#pragma unroll
+        for (int k = 0; k < half; k++) {
+            for (int a = 0; a < 3; a++)
+                field[k].v[a] = traded_sum(field[k].v[a], field[k + half].v[a], half);
+            if (ENERGY)
+                field[k].potential =
+                    traded_sum(field[k].potential, field[k + half].potential, half);
+        }
+    if (place >= 0)
+        add_to_field<ENERGY>(work.d_fields + place, field[0]);
+    if (ENERGY) {
+        const double charge = 1 / (double)sums->per_charge;
+        Tally own = {(double)near.target_q[cluster_lane()] * field[0].potential, {}};
+        for (int n = 0; n < 6; n++)
+            own.virial[n] = sums->virial[n] * charge;
+        *s_tally += fold_tally(own);
+    }
+}
+
+} // namespace FC_PRECISION

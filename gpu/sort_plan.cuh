@@ -59,7 +59,7 @@ inline Sort sort_alloc(Context *context, int key_count, bool splits_groups,
     const int key_bytes = sort.group_keys * (int)sizeof(int);
     const int site_bytes = 4 * sizeof(real) + sizeof(int), roomy = sort.piece + sort.piece / 4;
     sort.shared_sites =
-        !splits_groups && key_bytes + (double)roomy * site_bytes <= sorting_room / 2 ? roomy : 0;
+        !splits_groups && roomy <= (sorting_room / 2 - key_bytes) / site_bytes ? roomy : 0;
     sort.sorting = {SORT_BLOCK, sort.shared_sites * site_bytes + key_bytes};
 
     sort.d_runs =

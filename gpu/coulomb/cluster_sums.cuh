@@ -313,9 +313,25 @@ __device__ __forceinline__ Sums begin_cluster(const PairWork &work, int place, r
     return {{}, {}, 1 / fmax(largest, std::numeric_limits<real>::min()), 0};
 }
 
-/* Adds the lanes' sums to the targets' fields, this lane's to the one at `place` unless that is -1,
- * and to the folded tally. Lane k gets the sum of field k: in each round a lane keeps one half of
- * its fields, and trades the other. */
+/* Leaves in field[0] of lane k the sum over the cluster's lanes of field k. In each round a lane
+ * keeps one half of its fields, and trades the other. */
+template <bool ENERGY>
+__device__ __forceinline__ void sum_over_lanes(Field field[CLUSTER])
+{
+#pragma unroll
+    for (int half = CLUSTER / 2; half > 0; half /= 2)
+#pragma unroll
+        for (int k = 0; k < half; k++) {
+            for (int a = 0; a < 3; a++)
+                field[k].v[a] = traded_sum(field[k].v[a], field[k + half].v[a], half);
+            if (ENERGY)
+                field[k].potential =
+                    traded_sum(field[k].potential, field[k + half].potential, half);
+        }
+}
+
+/* Adds the lanes' sums to the targets' fields and to the folded tally. This lane adds to the field
+ * at `place`, unless that is -1. */
 template <bool ENERGY>
 __device__ __forceinline__ void finish_cluster(const PairWork &work, const Neighbours &near,
                                                int place, Redone &redone, Sums *sums,
@@ -336,16 +352,7 @@ __device__ __forceinline__ void finish_cluster(const PairWork &work, const Neigh
             field[k].potential += ENERGY ? apart.potential : 0;
         }
     }
-#pragma unroll
-    for (int half = CLUSTER / 2; half > 0; half /= 2)
-#pragma unroll
-        for (int k = 0; k < half; k++) {
-            for (int a = 0; a < 3; a++)
-                field[k].v[a] = traded_sum(field[k].v[a], field[k + half].v[a], half);
-            if (ENERGY)
-                field[k].potential =
-                    traded_sum(field[k].potential, field[k + half].potential, half);
-        }
+    sum_over_lanes<ENERGY>(field);
     if (place >= 0)
         add_to_field<ENERGY>(work.d_fields + place, field[0]);
     if (ENERGY) {

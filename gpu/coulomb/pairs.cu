@@ -55,6 +55,7 @@ static __device__ __forceinline__ void sum_by_search(const PairWork &work, const
             const Targets targets = targets_of(*s_own);
 #pragma unroll 1
             for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER)
+                /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative. */
                 meet<ENERGY>(work, columns, law, *s_own, targets, Charge(s_own->near.source[entry]),
                              s_own->near.site[entry], work.once, redone, &sums);
         });

@@ -252,9 +252,9 @@ static __global__ void FC_BUNDLE_BOUNDS convolve_lines_kernel(FusedPlan plan, Sp
             k_per_index = spectra.d_frame->wave[0][c];
         }
         for (int x = bundle.first_x; x < plan.size[0]; x += bundle.x_step) {
-            const complex potential =
-                times(s_multiplier[x * BUNDLE + bundle.line],
-                      s_density[bundle.s_table[x].place * BUNDLE + bundle.line]);
+            /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no thread index is negative. */
+            const complex density = s_density[bundle.s_table[x].place * BUNDLE + bundle.line];
+            const complex potential = times(s_multiplier[x * BUNDLE + bundle.line], density);
             const real k = k_in_plane + (real)signed_index(x, plan.size[0]) * k_per_index;
             s_product[x * BUNDLE + bundle.line] =
                 c == POTENTIAL ? potential : times(k, times_minus_i(potential));

@@ -36,11 +36,13 @@ inline Sort sort_alloc(Context *context, int key_count, bool splits_groups,
     const int sorting_room = context_load_kernel(context, sorting_kernel).dynamic_bytes;
 
     Sort sort = {};
-    /* A block for each group fills the device. Groups that are not split should fit in shared
+    /* A block for each group fills the device, unless its threads would have no sites: they would
+     * keep the other stream's kernels waiting. Groups that are not split should also fit in shared
      * memory, as long as their runs stay as long as a cache line. */
     constexpr int SMALL_GROUP = 2048, SHORTEST_RUN = 8;
-    const int groups = std::max(
-        filling, splits_groups ? 0 : std::min(capacity / SMALL_GROUP, MOST_BATCH / SHORTEST_RUN));
+    int groups = std::min(filling, divide_up(capacity, SORT_BLOCK));
+    if (!splits_groups)
+        groups = std::max(groups, std::min(capacity / SMALL_GROUP, MOST_BATCH / SHORTEST_RUN));
     sort.group_keys = std::clamp(divide_up(key_count, groups), 1, 1 << KEY_BITS);
     sort.groups = std::max(divide_up(key_count, sort.group_keys), 1);
     /* A uniform system is split only if it has too few keys to fill the device. */

@@ -132,7 +132,9 @@ void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &resu
                          sort.staging.shared_bytes, stream>>>(mesh.grid, mesh.d_frame, mesh.tiling,
                                                               mesh.bins, particles, results);
     const size_t words = (density_bytes(mesh) + sizeof(int4) - 1) / sizeof(int4);
-    const int blocks = std::max(sort.groups, divide_up(particles.count, sort.piece));
+    const int clearing =
+        std::min(blocks_for((int64_t)words, 4 * SORT_BLOCK), mesh.context->multiprocessors);
+    const int blocks = std::max({sort.groups, divide_up(particles.count, sort.piece), clearing});
     launch_early(mesh.starts_early, sort_sites_kernel, blocks, sort.sorting, stream, mesh.tiling,
                  mesh.bins, particles.count, park, (int4 *)density_memory(mesh), words);
 }

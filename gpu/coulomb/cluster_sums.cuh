@@ -282,7 +282,8 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
 /* Calls `use` with the fitted law if that serves, and else with the closed form. Uncharged
  * particles have no sites, and do not make the charges any denser. */
 template <bool ENERGY, typename Use>
-__device__ __forceinline__ void with_law(const PairWork &work, const LawChoice &laws, Use use)
+__device__ __forceinline__ void with_law([[maybe_unused]] const PairWork &work,
+                                         const LawChoice &laws, Use use)
 {
 #if FC_SINGLE_BUILD
     if (!ENERGY && site_count(work.cells) >= laws.fitted_from &&

@@ -126,8 +126,8 @@ static void expect_butterflies()
             const complex error =
                 minus(value[k], times({3, 4}, root_of_unity(n * k % RADIX, RADIX)));
             /* Each side has at most two products, of size 5, and each is good to 1.5 eps. */
-            cr_expect(hypot(error.x, error.y) <= 30 * EPSILON, "radix %d, from %d to %d", RADIX, n,
-                      k);
+            cr_expect(std::hypot(error.x, error.y) <= 30 * EPSILON, "radix %d, from %d to %d",
+                      RADIX, n, k);
         }
     }
     if constexpr (CHOICE + 1 < RADIX_COUNT)

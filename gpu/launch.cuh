@@ -9,7 +9,7 @@ namespace FC_PRECISION
 {
 
 /* 0 leaves the choice to the kernel. */
-struct LaunchWish {
+struct LaunchRequest {
     int block;
     int waves; /* the grid, in multiples of the blocks that are resident together */
 };
@@ -24,8 +24,8 @@ struct Launch {
 
 /* The block is clamped to what the kernel's registers and shared memory allow. If not even one warp
  * fits, that is a failure in the context, so that the solver is never made. */
-inline Launch plan_launch(Context *context, const void *kernel, LaunchWish wish, int usual_block,
-                          SharedNeed shared = {})
+inline Launch plan_launch(Context *context, const void *kernel, LaunchRequest request,
+                          int usual_block, SharedNeed shared = {})
 {
     const BlockLimits limits = context_load_kernel(context, kernel);
     const int least_bytes = shared.per_block + shared.per_warp;
@@ -37,7 +37,7 @@ inline Launch plan_launch(Context *context, const void *kernel, LaunchWish wish,
     if (context->status)
         return {WARP, 0, 0};
 
-    int warps = std::min(wish.block ? wish.block : usual_block, limits.threads) / WARP;
+    int warps = std::min(request.block ? request.block : usual_block, limits.threads) / WARP;
     if (shared.per_warp)
         warps = std::min(warps, (limits.dynamic_bytes - shared.per_block) / shared.per_warp);
     Launch launch = {warps * WARP, 0, shared.per_block + warps * shared.per_warp};
@@ -47,7 +47,7 @@ inline Launch plan_launch(Context *context, const void *kernel, LaunchWish wish,
                  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, launch.block,
                                                                launch.shared_bytes),
                  "to find a kernel's occupancy");
-    launch.most_blocks = std::max(wish.waves, 1) * resident * context->multiprocessors;
+    launch.most_blocks = std::max(request.waves, 1) * resident * context->multiprocessors;
     return launch;
 }
 

@@ -58,7 +58,7 @@ __device__ __forceinline__ void raise_fault(const Particles &particles, Fault fa
     atomicMax(&particles.d_faults[fault], index + 1);
 }
 
-/* Only loads, so that several can be in flight; pass the result to `vetted`. */
+/* Only loads, so that several can be in flight; pass the result to `validated`. */
 __device__ __forceinline__ Particle fetch_particle(const Particles &particles, int i)
 {
     const caller_real *position = particles.d_positions + (size_t)i * particles.position_stride;
@@ -76,7 +76,7 @@ __device__ __forceinline__ bool is_finite(const Particle &p)
 }
 
 /* A bad particle raises a fault and becomes an uncharged one at 0, so no index is made from it. */
-__device__ __forceinline__ Particle vetted(const Particles &particles, int i, const Particle &p)
+__device__ __forceinline__ Particle validated(const Particles &particles, int i, const Particle &p)
 {
     const bool finite = is_finite(p);
     if (finite && (unsigned)p.type < (unsigned)particles.type_count)
@@ -87,7 +87,7 @@ __device__ __forceinline__ Particle vetted(const Particles &particles, int i, co
 
 __device__ __forceinline__ Particle load_particle(const Particles &particles, int i)
 {
-    return vetted(particles, i, fetch_particle(particles, i));
+    return validated(particles, i, fetch_particle(particles, i));
 }
 
 /* The particle behind a row of the results; -1 past the last row, and for a bad target. */

@@ -77,7 +77,7 @@ __device__ __forceinline__ void stage_batch(const Sort &sort, const Particles &p
             if (n >= count)
                 break;
             Site site = {};
-            const int key = key_of(first + n, vetted(particles, first + n, fetched[k]), &site);
+            const int key = key_of(first + n, validated(particles, first + n, fetched[k]), &site);
             s_sites[n] = site;
             const unsigned group = (unsigned)key / sort.group_keys;
             s_keys[n] = key < 0 ? -1 : (int)(group << KEY_BITS | (key - group * sort.group_keys));

@@ -102,7 +102,7 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
         const Level then[3] = {list.d_then[i][0], list.d_then[i][1], list.d_then[i][2]};
         const bool has_site = cells.d_rank[i] >= 0;
         const Particle own = fetch_particle(particles, i), moved = fetch_particle(particles, owner);
-        if (has_site != (vetted(particles, i, own).charge != 0))
+        if (has_site != (validated(particles, i, own).charge != 0))
             farthest2 = INFINITY;
         if (i < sites) {
             const Fractions now = list.d_now[i] = fractions_of(s_columns.lattice, moved);

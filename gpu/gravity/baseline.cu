@@ -54,20 +54,20 @@ static __global__ void simple_field_kernel(Basis basis, Terms terms, Rows rows, 
     }
 }
 
-void plan_simple_moments(Expansion *expansion, Context *context, LaunchWish wish)
+void plan_simple_moments(Expansion *expansion, Context *context, LaunchRequest request)
 {
-    expansion->moments_sweep = {
+    expansion->moments_kernel = {
         simple_moments_kernel, 1,
-        plan_launch(context, (const void *)simple_moments_kernel, wish, PLAIN_BLOCK)};
+        plan_launch(context, (const void *)simple_moments_kernel, request, PLAIN_BLOCK)};
 }
 
-void plan_simple_field(Expansion *expansion, Context *context, LaunchWish wish)
+void plan_simple_field(Expansion *expansion, Context *context, LaunchRequest request)
 {
     expansion->terms.pieces = 1;
     expansion->terms.piece_length = expansion->basis.nmax + 1;
-    expansion->field_sweep = {
+    expansion->field_kernel = {
         simple_field_kernel, 1,
-        plan_launch(context, (const void *)simple_field_kernel, wish, PLAIN_BLOCK)};
+        plan_launch(context, (const void *)simple_field_kernel, request, PLAIN_BLOCK)};
 }
 
 } // namespace FC_PRECISION

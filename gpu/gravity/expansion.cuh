@@ -33,7 +33,7 @@ using FieldKernel = void (*)(Basis, Terms, Rows, bool table_fits);
 
 /* A kernel that strides over the particles, so that any number of blocks will do. */
 template <typename Kernel>
-struct Sweep {
+struct PlannedKernel {
     Kernel kernel;
     int per_thread; /* particles in one stride */
     Launch launch;
@@ -45,16 +45,16 @@ struct Expansion {
     double *d_coefficients; /* as fc_scf_index says */
     Terms terms;
     bool table_fits; /* in shared memory */
-    Sweep<MomentsKernel> moments_sweep;
-    Sweep<FieldKernel> field_sweep;
+    PlannedKernel<MomentsKernel> moments_kernel;
+    PlannedKernel<FieldKernel> field_kernel;
 };
 
 /* Each of these chooses a kernel and its launch, and leaves failures in the context. Those for the
  * field also choose the pieces of the table. */
-void plan_tiled_moments(Expansion *expansion, Context *context, LaunchWish wish);
-void plan_tiled_field(Expansion *expansion, Context *context, LaunchWish wish);
-void plan_simple_moments(Expansion *expansion, Context *context, LaunchWish wish);
-void plan_simple_field(Expansion *expansion, Context *context, LaunchWish wish);
+void plan_tiled_moments(Expansion *expansion, Context *context, LaunchRequest request);
+void plan_tiled_field(Expansion *expansion, Context *context, LaunchRequest request);
+void plan_simple_moments(Expansion *expansion, Context *context, LaunchRequest request);
+void plan_simple_field(Expansion *expansion, Context *context, LaunchRequest request);
 
 /* Moves the moments into the coefficients, filters those, and tabulates the terms. */
 void settle_coefficients(const Expansion &expansion, bool accumulate, cudaStream_t stream);

@@ -126,7 +126,7 @@ static FieldKernel field_kernel_for(int length)
     return field_kernel<LENGTH>;
 }
 
-void plan_tiled_field(Expansion *expansion, Context *context, LaunchWish wish)
+void plan_tiled_field(Expansion *expansion, Context *context, LaunchRequest request)
 {
     const Basis &basis = expansion->basis;
     Terms *terms = &expansion->terms;
@@ -138,10 +138,10 @@ void plan_tiled_field(Expansion *expansion, Context *context, LaunchWish wish)
     /* Two blocks should fit, and CUDA keeps up to 1 KB for itself in each. */
     expansion->table_fits = 2 * (whole + 1024) <= context->shared_bytes;
     const FieldKernel kernel = field_kernel_for(terms->piece_length);
-    wish.waves = wish.waves ? wish.waves : USUAL_WAVES;
-    expansion->field_sweep = {kernel, PER_THREAD,
-                              plan_launch(context, (const void *)kernel, wish, 128,
-                                          {expansion->table_fits ? whole : largest_piece, 0})};
+    request.waves = request.waves ? request.waves : USUAL_WAVES;
+    expansion->field_kernel = {kernel, PER_THREAD,
+                               plan_launch(context, (const void *)kernel, request, 128,
+                                           {expansion->table_fits ? whole : largest_piece, 0})};
 }
 
 } // namespace FC_PRECISION

@@ -147,17 +147,17 @@ static MomentsKernel kernel_for(int pairs, int across)
     return across == 2 ? moments_kernel<PAIRS, 2> : moments_kernel<PAIRS, 4>;
 }
 
-void plan_tiled_moments(Expansion *expansion, Context *context, LaunchWish wish)
+void plan_tiled_moments(Expansion *expansion, Context *context, LaunchRequest request)
 {
     const Basis &basis = expansion->basis;
     const int all_pairs = basis.nmax / 2 + 1;
     const int pairs = round_up(divide_up(all_pairs, divide_up(all_pairs, MOST_PAIRS)), 2);
     const int across = basis.lmax < 2 * TILE_ORDERS ? 2 : 4;
     const MomentsKernel kernel = kernel_for(pairs, across);
-    wish.waves = wish.waves ? wish.waves : 4;
-    expansion->moments_sweep = {kernel, ROUNDS,
-                                plan_launch(context, (const void *)kernel, wish, 128,
-                                            {0, table_bytes(basis, pairs, across)})};
+    request.waves = request.waves ? request.waves : 4;
+    expansion->moments_kernel = {kernel, ROUNDS,
+                                 plan_launch(context, (const void *)kernel, request, 128,
+                                             {0, table_bytes(basis, pairs, across)})};
 }
 
 } // namespace FC_PRECISION

@@ -10,7 +10,7 @@ constexpr int LOAD_GROUP = 4; /* rounds whose loads are in flight together */
 static_assert(LOAD_GROUP % PACK == 0);
 constexpr int LONGEST_PIECE = 15;
 
-/* One block fills a multiprocessor: the sums take its registers, the Stash its shared memory. */
+/* One block fills a multiprocessor: the sums take its registers, and staging its shared memory. */
 constexpr int BLOCK = 256, MOST_SUMS = 176, MOST_ROUNDS = 32;
 
 /* A panel is LENGTH values of n by this many of m. */
@@ -25,21 +25,21 @@ struct Round {
 
 /* A warp's shared memory. It ends after Moments.most_rounds rounds. */
 template <int LENGTH>
-struct Stash {
+struct StagingBuffer {
     float4 sums[2 * LENGTH][WARP / 4 + 1]; /* one harmonic's, by lane; padded against conflicts */
     Round rounds[MOST_ROUNDS];
 };
 
 template <int LENGTH>
-FC_INLINE static int stash_bytes(int rounds)
+FC_INLINE static int staging_bytes(int rounds)
 {
-    return (int)sizeof(Stash<LENGTH>) - (MOST_ROUNDS - rounds) * (int)sizeof(Round);
+    return (int)sizeof(StagingBuffer<LENGTH>) - (MOST_ROUNDS - rounds) * (int)sizeof(Round);
 }
 
 template <int LENGTH>
-static __device__ __forceinline__ void stash_sources(const Basis &basis, const Particles &bodies,
-                                                     int first, int rounds, Stash<LENGTH> *s_stash,
-                                                     int *faulty)
+static __device__ __forceinline__ void stage_sources(const Basis &basis, const Particles &bodies,
+                                                     int first, int rounds,
+                                                     StagingBuffer<LENGTH> *s_staged, int *faulty)
 {
     const int lane = (int)(threadIdx.x % WARP);
 #pragma unroll 1
@@ -48,8 +48,8 @@ static __device__ __forceinline__ void stash_sources(const Basis &basis, const P
         load_sources(basis, bodies, first + round * WARP, sources, faulty);
         for (int n = 0; n < LOAD_GROUP; n++) {
             const Source &s = sources[n];
-            s_stash->rounds[round + n].places[lane] = {s.solid[0], s.solid[1], s.solid[2], s.xi};
-            s_stash->rounds[round + n].weights[lane] = s.weight;
+            s_staged->rounds[round + n].places[lane] = {s.solid[0], s.solid[1], s.solid[2], s.xi};
+            s_staged->rounds[round + n].weights[lane] = s.weight;
         }
     }
 }
@@ -79,7 +79,7 @@ static __device__ __forceinline__ void add_pack(const Source (&pack)[PACK], cons
 }
 
 template <int ORDERS, int LENGTH>
-static __device__ __forceinline__ void add_packs(const Stash<LENGTH> *s_stash, int rounds,
+static __device__ __forceinline__ void add_packs(const StagingBuffer<LENGTH> *s_staged, int rounds,
                                                  const Panel &panel, complex (*sums)[LENGTH])
 {
     const int lane = (int)(threadIdx.x % WARP);
@@ -87,8 +87,8 @@ static __device__ __forceinline__ void add_packs(const Stash<LENGTH> *s_stash, i
     for (int round = 0; round < rounds; round += PACK) {
         Source pack[PACK];
         for (int i = 0; i < PACK; i++) {
-            const float4 at = s_stash->rounds[round + i].places[lane];
-            pack[i] = {{at.x, at.y, at.z}, at.w, s_stash->rounds[round + i].weights[lane]};
+            const float4 at = s_staged->rounds[round + i].places[lane];
+            pack[i] = {{at.x, at.y, at.z}, at.w, s_staged->rounds[round + i].weights[lane]};
         }
         add_pack<ORDERS>(pack, panel, sums);
     }
@@ -97,18 +97,18 @@ static __device__ __forceinline__ void add_packs(const Stash<LENGTH> *s_stash, i
 /* Recurses to the instance with as many orders as the panel. A panel of low l mostly holds every m.
  * It gets its own call, where the compiler drops the lead-in steps and folds the factors. */
 template <int ORDERS, int LENGTH>
-static __device__ __forceinline__ void sum_panel(const Stash<LENGTH> *s_stash, int rounds,
+static __device__ __forceinline__ void sum_panel(const StagingBuffer<LENGTH> *s_staged, int rounds,
                                                  const Panel &panel, complex (*sums)[LENGTH])
 {
     if constexpr (ORDERS > 1)
         if (panel.orders < ORDERS) {
-            sum_panel<ORDERS - 1>(s_stash, rounds, panel, sums);
+            sum_panel<ORDERS - 1>(s_staged, rounds, panel, sums);
             return;
         }
     if (panel.first_n == 0 && panel.first_m == 0 && panel.l == ORDERS - 1)
-        add_packs<ORDERS>(s_stash, rounds, {ORDERS - 1, 0, 0, ORDERS}, sums);
+        add_packs<ORDERS>(s_staged, rounds, {ORDERS - 1, 0, 0, ORDERS}, sums);
     else
-        add_packs<ORDERS>(s_stash, rounds, panel, sums);
+        add_packs<ORDERS>(s_staged, rounds, panel, sums);
 }
 
 static __device__ __noinline__ void add_row(const float4 *s_row, double *d_moment)
@@ -122,35 +122,35 @@ static __device__ __noinline__ void add_row(const float4 *s_row, double *d_momen
 
 /* Sums one harmonic over the lanes by a transposition: lane 2n + part adds up one moment. */
 template <int LENGTH>
-static __device__ __forceinline__ void flush_harmonic(const complex (&sums)[LENGTH],
-                                                      Stash<LENGTH> *s_stash, double *d_moment)
+static __device__ __forceinline__ void
+flush_harmonic(const complex (&sums)[LENGTH], StagingBuffer<LENGTH> *s_staged, double *d_moment)
 {
     const int lane = (int)(threadIdx.x % WARP);
     for (int n = 0; n < LENGTH; n++) {
-        ((float *)s_stash->sums[2 * n])[lane] = sums[n].x;
-        ((float *)s_stash->sums[2 * n + 1])[lane] = sums[n].y;
+        ((float *)s_staged->sums[2 * n])[lane] = sums[n].x;
+        ((float *)s_staged->sums[2 * n + 1])[lane] = sums[n].y;
     }
     __syncwarp();
     if (d_moment)
-        add_row(s_stash->sums[lane], d_moment);
+        add_row(s_staged->sums[lane], d_moment);
     __syncwarp();
 }
 
 template <int ORDERS, int LENGTH>
-static __device__ __forceinline__ void add_panel(Stash<LENGTH> *s_stash, int rounds,
+static __device__ __forceinline__ void add_panel(StagingBuffer<LENGTH> *s_staged, int rounds,
                                                  const Panel &panel, const Moments &moments,
                                                  double *d_slot)
 {
     const int lane = (int)(threadIdx.x % WARP);
     complex sums[ORDERS][LENGTH] = {};
     __syncthreads(); /* warps in step share the instruction cache */
-    sum_panel<ORDERS>(s_stash, rounds, panel, sums);
+    sum_panel<ORDERS>(s_staged, rounds, panel, sums);
     const int n = panel.first_n + lane / 2;
     const bool has_moment = lane < 2 * LENGTH && n < 2 * moments.pairs;
 #pragma unroll
     for (int order = 0; order < ORDERS; order++) {
         const int index = moment_index(moments, panel.l, panel.first_m + order, n, lane % 2);
-        flush_harmonic(sums[order], s_stash, has_moment ? d_slot + index : nullptr);
+        flush_harmonic(sums[order], s_staged, has_moment ? d_slot + index : nullptr);
         if (order + 1 == panel.orders)
             break;
     }
@@ -175,20 +175,20 @@ static __global__ void __launch_bounds__(BLOCK)
 {
     extern __shared__ int4 s_memory[];
     constexpr int ORDERS = ORDERS_OF<LENGTH>;
-    auto *s_stash =
-        (Stash<LENGTH> *)((char *)s_memory +
-                          threadIdx.x / WARP * stash_bytes<LENGTH>(moments.most_rounds));
+    auto *s_staged =
+        (StagingBuffer<LENGTH> *)((char *)s_memory +
+                                  threadIdx.x / WARP * staging_bytes<LENGTH>(moments.most_rounds));
     double *d_slot = warp_slot(moments);
     const int rounds = even_rounds(bodies.count, moments.most_rounds);
     int faulty = -1;
     const int64_t per_block = blockDim.x * rounds;
     for (int64_t first = blockIdx.x * per_block; first < bodies.count;
          first += gridDim.x * per_block) {
-        stash_sources(basis, bodies, lane_start(first, rounds), rounds, s_stash, &faulty);
+        stage_sources(basis, bodies, lane_start(first, rounds), rounds, s_staged, &faulty);
         for (int l = 0; basis.kept_l >> l; l++)
             for (int n = 0; n <= basis.nmax && keeps(basis.kept_l, l); n += LENGTH)
                 for (int m = 0; m <= l; m += ORDERS)
-                    add_panel<ORDERS>(s_stash, rounds, {l, n, m, min(l + 1 - m, ORDERS)}, moments,
+                    add_panel<ORDERS>(s_staged, rounds, {l, n, m, min(l + 1 - m, ORDERS)}, moments,
                                       d_slot);
     }
     if (faulty >= 0)
@@ -199,17 +199,17 @@ static __global__ void __launch_bounds__(BLOCK)
 template <int LENGTH>
 static int rounds_that_fit(const Context &context, int block)
 {
-    const int room = context.shared_bytes / (block / WARP) - stash_bytes<LENGTH>(0);
+    const int room = context.shared_bytes / (block / WARP) - staging_bytes<LENGTH>(0);
     return std::clamp(room / (int)sizeof(Round) / LOAD_GROUP * LOAD_GROUP, LOAD_GROUP, MOST_ROUNDS);
 }
 
 /* Only odd lengths have an instance, which halves the time to compile. */
 template <int LENGTH = LONGEST_PIECE>
-static void plan_length(int length, Expansion *expansion, Context *context, LaunchWish wish)
+static void plan_length(int length, Expansion *expansion, Context *context, LaunchRequest request)
 {
     if constexpr (LENGTH > 3)
         if (length <= LENGTH - 2) {
-            plan_length<LENGTH - 2>(length, expansion, context, wish);
+            plan_length<LENGTH - 2>(length, expansion, context, request);
             return;
         }
     /* With short batches the sum over the lanes dominates, so halve the block to lengthen them.
@@ -219,15 +219,15 @@ static void plan_length(int length, Expansion *expansion, Context *context, Laun
     const int rounds = rounds_that_fit<LENGTH>(*context, block);
     expansion->moments.most_rounds = rounds;
     const MomentsKernel kernel = moments_kernel<LENGTH>;
-    expansion->moments_sweep = {
-        kernel, 2 * PACK,
-        plan_launch(context, (const void *)kernel, wish, block, {0, stash_bytes<LENGTH>(rounds)})};
+    expansion->moments_kernel = {kernel, 2 * PACK,
+                                 plan_launch(context, (const void *)kernel, request, block,
+                                             {0, staging_bytes<LENGTH>(rounds)})};
 }
 
-void plan_tiled_moments(Expansion *expansion, Context *context, LaunchWish wish)
+void plan_tiled_moments(Expansion *expansion, Context *context, LaunchRequest request)
 {
     const int terms = expansion->basis.nmax + 1;
-    plan_length(divide_up(terms, divide_up(terms, LONGEST_PIECE)), expansion, context, wish);
+    plan_length(divide_up(terms, divide_up(terms, LONGEST_PIECE)), expansion, context, request);
 }
 
 } // namespace FC_PRECISION

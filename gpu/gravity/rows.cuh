@@ -62,7 +62,7 @@ __device__ __forceinline__ void row_bodies(const Rows &rows, int64_t first, int 
     for (int n = 0; n < COUNT; n++)
         bodies[n] = index[n] >= 0 ? fetch_body(rows.bodies, index[n]) : Particle{};
     for (int n = 0; n < COUNT; n++)
-        bodies[n] = vetted(rows.bodies, index[n], bodies[n]);
+        bodies[n] = validated(rows.bodies, index[n], bodies[n]);
 }
 
 /* One lane makes all of a warp's additions, so their order is fixed. */

@@ -13,7 +13,7 @@ constexpr size_t MOST_SLOT_BYTES = 48 << 20;
 
 struct Tuning {
     bool tiled, deterministic;
-    LaunchWish wish;
+    LaunchRequest request;
 };
 
 struct Scf {
@@ -30,8 +30,9 @@ static fc_status read_setup(const fc_setup *setup, Basis *basis, Tuning *tuning,
         fc_params_choice(given, &fc_param_scf_kernel) == 0,
         fc_params_number(given, "deterministic", 0) != 0,
         {(int)fc_params_number(given, "block", 0), (int)fc_params_number(given, "waves", 0)}};
-    if (tuning->wish.block % WARP != 0)
-        return fc_fail(err, FC_ERR_INPUT, "block %d is not a multiple of 32", tuning->wish.block);
+    if (tuning->request.block % WARP != 0)
+        return fc_fail(err, FC_ERR_INPUT, "block %d is not a multiple of 32",
+                       tuning->request.block);
     fc_scf_params params;
     const fc_status status = fc_scf_params_read(setup, &params, err);
     if (status)
@@ -58,7 +59,7 @@ static void alloc_moments(Expansion *expansion, Context *context, bool determini
     moments->slot_size = moment_index(*moments, expansion->basis.lmax + 1, 0, 0, 0);
     moments->slots = SHARED_SLOTS;
     if (deterministic) {
-        Launch *launch = &expansion->moments_sweep.launch;
+        Launch *launch = &expansion->moments_kernel.launch;
         const size_t block_bytes = sizeof(double) * moments->slot_size * (launch->block / WARP);
         launch->most_blocks = std::min(launch->most_blocks, (int)(MOST_SLOT_BYTES / block_bytes));
         moments->slots = most_warps(*launch);
@@ -75,16 +76,16 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     if (status)
         return status;
     const Tuning &tuning = scf->tuning;
-    LaunchWish moments_wish = tuning.wish;
+    LaunchRequest moments_request = tuning.request;
     if (tuning.deterministic) /* every further warp would need a slot */
-        moments_wish.waves = 1;
-    (tuning.tiled ? plan_tiled_moments : plan_simple_moments)(expansion, context, moments_wish);
-    (tuning.tiled ? plan_tiled_field : plan_simple_field)(expansion, context, tuning.wish);
+        moments_request.waves = 1;
+    (tuning.tiled ? plan_tiled_moments : plan_simple_moments)(expansion, context, moments_request);
+    (tuning.tiled ? plan_tiled_field : plan_simple_field)(expansion, context, tuning.request);
     alloc_moments(expansion, context, tuning.deterministic);
     expansion->d_coefficients = FC_ALLOC(context, double, coefficient_count(scf));
     expansion->terms.d_table =
         FC_ALLOC(context, Term, piece_start(expansion->terms, expansion->basis.lmax + 1, 0));
-    scf->d_totals = FC_ALLOC(context, WarpTotals, most_warps(expansion->field_sweep.launch));
+    scf->d_totals = FC_ALLOC(context, WarpTotals, most_warps(expansion->field_kernel.launch));
     return FC_OK;
 }
 
@@ -105,7 +106,7 @@ static fc_status update(void *state, const fc_setup *setup, fc_error *err)
     const Tuning &old = scf->tuning;
     if (basis.nmax != scf->expansion.basis.nmax || basis.lmax != scf->expansion.basis.lmax ||
         tuning.tiled != old.tiled || tuning.deterministic != old.deterministic ||
-        tuning.wish.block != old.wish.block || tuning.wish.waves != old.wish.waves)
+        tuning.request.block != old.request.block || tuning.request.waves != old.request.waves)
         return FC_ERR_UNSUPPORTED;
     scf->expansion.basis = basis;
     settle_coefficients(scf->expansion, false, scf->context.stream);
@@ -113,17 +114,17 @@ static fc_status update(void *state, const fc_setup *setup, fc_error *err)
 }
 
 template <typename Kernel>
-static int sweep_blocks(const Sweep<Kernel> &sweep, int count)
+static int planned_blocks(const PlannedKernel<Kernel> &planned, int count)
 {
-    return blocks_of(sweep.launch, divide_up(count, sweep.per_thread));
+    return blocks_of(planned.launch, divide_up(count, planned.per_thread));
 }
 
 template <typename Kernel, typename... Arguments>
-static void run_sweep(const Sweep<Kernel> &sweep, int count, cudaStream_t stream,
-                      const Arguments &...arguments)
+static void launch_planned(const PlannedKernel<Kernel> &planned, int count, cudaStream_t stream,
+                           const Arguments &...arguments)
 {
-    const Launch &launch = sweep.launch;
-    sweep.kernel<<<sweep_blocks(sweep, count), launch.block, launch.shared_bytes, stream>>>(
+    const Launch &launch = planned.launch;
+    planned.kernel<<<planned_blocks(planned, count), launch.block, launch.shared_bytes, stream>>>(
         arguments...);
 }
 
@@ -132,8 +133,8 @@ static fc_status expand(void *state, const fc_input *in, int accumulate, fc_erro
     const Scf &scf = *(const Scf *)state;
     const Expansion &expansion = scf.expansion;
     const Particles bodies = bodies_of(in, scf.context);
-    run_sweep(expansion.moments_sweep, bodies.count, scf.context.stream, expansion.basis, bodies,
-              expansion.moments);
+    launch_planned(expansion.moments_kernel, bodies.count, scf.context.stream, expansion.basis,
+                   bodies, expansion.moments);
     settle_coefficients(expansion, accumulate != 0, scf.context.stream);
     fc_stage_issued(in, FC_STAGE_COEFFICIENTS);
     return launched(err);
@@ -143,12 +144,12 @@ static fc_status evaluate(void *state, const fc_input *in, const fc_output *out,
 {
     const Scf &scf = *(const Scf *)state;
     const Expansion &expansion = scf.expansion;
-    const Sweep<FieldKernel> &sweep = expansion.field_sweep;
+    const PlannedKernel<FieldKernel> &planned = expansion.field_kernel;
     const Rows rows = rows_of(in, out, scf.context, scf.d_totals);
-    const int threads = sweep_blocks(sweep, rows.bodies.target_count) * sweep.launch.block;
+    const int threads = planned_blocks(planned, rows.bodies.target_count) * planned.launch.block;
     clear_totals(rows, threads, scf.context.stream);
-    run_sweep(sweep, rows.bodies.target_count, scf.context.stream, expansion.basis, expansion.terms,
-              rows, expansion.table_fits);
+    launch_planned(planned, rows.bodies.target_count, scf.context.stream, expansion.basis,
+                   expansion.terms, rows, expansion.table_fits);
     sum_totals(rows, threads, out, scf.context.stream);
     fc_stage_issued(in, FC_STAGE_FIELD);
     return launched(err);

@@ -1,4 +1,4 @@
-#include "gpu/pairs/mixer.cuh"
+#include "gpu/pairs/multiplier.cuh"
 
 namespace FC_PRECISION
 {
@@ -7,11 +7,11 @@ namespace FC_PRECISION
  * CPU twin: add_mode_totals, in reference/pairs/pair_mesh.c.
  * Mapping: one row of blocks for each pair of types, whose threads stride over the modes.
  * Traffic: two complex reads and one evaluation of u(k) for each pair and mode. */
-static __global__ void tally_pairs_kernel(Mixer mixer, Spectra spectra, Tally *d_by_block)
+static __global__ void tally_pairs_kernel(Multiplier multiplier, Spectra spectra, Tally *d_by_block)
 {
     const Grid &grid = spectra.grid;
     const Frame &frame = *spectra.d_frame;
-    const fc_type_pair pair = mixer.d_pairs[blockIdx.y];
+    const fc_type_pair pair = multiplier.d_pairs[blockIdx.y];
     const double half_if_like = pair.types[0] == pair.types[1] ? 0.5 : 1;
     Tally tally = {};
     for (int offset = thread_index(); offset < grid.modes;
@@ -20,8 +20,9 @@ static __global__ void tally_pairs_kernel(Mixer mixer, Spectra spectra, Tally *d
                       b = spectra.d_modes[(size_t)pair.types[1] * grid.modes + offset];
         const Mode mode = mode_of(grid, offset);
         const Wave wave = wave_of(grid, frame, mode);
-        const Shape<real> u = pair_kernel(mixer.d_terms, pair, wave.square);
-        const double overlap = half_if_like * multiplicity(mode) * sharpening(mixer, grid, mode) *
+        const Shape<real> u = pair_kernel(multiplier.d_terms, pair, wave.square);
+        const double overlap = half_if_like * multiplicity(mode) *
+                               sharpening(multiplier, grid, mode) *
                                ((double)a.x * b.x + (double)a.y * b.y);
         tally.energy += overlap * u.value;
         for (int part = 0; part < 4 && wave.square > 0; part++)
@@ -48,7 +49,7 @@ static __device__ Tally pair_tally(const PairTotals &totals, int pair)
 /* Sums the blocks' tallies and subtracts the self energy N_I u_II(0) / 2. Mapping: one block, with
  * a warp for each pair in turn. CPU twin: write_totals, in reference/pairs/solver.c. */
 static __global__ void __launch_bounds__(512)
-    write_totals_kernel(PairTotals totals, Mixer mixer, Spectra spectra, fc_output out)
+    write_totals_kernel(PairTotals totals, Multiplier multiplier, Spectra spectra, fc_output out)
 {
     const int types = spectra.grid.channels;
     for (int n = (int)threadIdx.x; n < types * types * 9; n += (int)blockDim.x) {
@@ -61,13 +62,14 @@ static __global__ void __launch_bounds__(512)
 
     Tally all = {};
     double all_self = 0;
-    for (int p = (int)(threadIdx.x / WARP); p < mixer.pair_count; p += (int)(blockDim.x / WARP)) {
+    for (int p = (int)(threadIdx.x / WARP); p < multiplier.pair_count;
+         p += (int)(blockDim.x / WARP)) {
         const Tally tally = pair_tally(totals, p);
         if (threadIdx.x % WARP != 0)
             continue;
-        const fc_type_pair pair = mixer.d_pairs[p];
+        const fc_type_pair pair = multiplier.d_pairs[p];
         const double population = spectra.d_modes[(size_t)pair.types[0] * spectra.grid.modes].x;
-        const double self = -population * self_potential(mixer, pair) / 2;
+        const double self = -population * self_potential(multiplier, pair) / 2;
         add_tally(&all, tally);
         all_self += self;
         for (const int entry :
@@ -90,21 +92,22 @@ static __global__ void __launch_bounds__(512)
     }
 }
 
-PairTotals pair_totals_alloc(const Mesh &mesh, const Mixer &mixer)
+PairTotals pair_totals_alloc(const Mesh &mesh, const Multiplier &multiplier)
 {
     /* A block's final reduction costs as much as a few modes, so each thread gets four or more. */
-    const int filling = divide_up(filling_blocks(*mesh.context), std::max(mixer.pair_count, 1));
+    const int filling =
+        divide_up(filling_blocks(*mesh.context), std::max(multiplier.pair_count, 1));
     const int blocks = std::min(filling, blocks_for(mesh.grid.modes, 4 * PLAIN_BLOCK));
-    return {FC_ALLOC(mesh.context, Tally, (size_t)mixer.pair_count * blocks), blocks};
+    return {FC_ALLOC(mesh.context, Tally, (size_t)multiplier.pair_count * blocks), blocks};
 }
 
-void write_pair_totals(const PairTotals &totals, const Mixer &mixer, const Spectra &spectra,
-                       const fc_output &out, cudaStream_t stream)
+void write_pair_totals(const PairTotals &totals, const Multiplier &multiplier,
+                       const Spectra &spectra, const fc_output &out, cudaStream_t stream)
 {
-    if (mixer.pair_count > 0)
-        tally_pairs_kernel<<<dim3(totals.blocks, mixer.pair_count), PLAIN_BLOCK, 0, stream>>>(
-            mixer, spectra, totals.d_by_block);
-    write_totals_kernel<<<1, 512, 0, stream>>>(totals, mixer, spectra, out);
+    if (multiplier.pair_count > 0)
+        tally_pairs_kernel<<<dim3(totals.blocks, multiplier.pair_count), PLAIN_BLOCK, 0, stream>>>(
+            multiplier, spectra, totals.d_by_block);
+    write_totals_kernel<<<1, 512, 0, stream>>>(totals, multiplier, spectra, out);
 }
 
 } // namespace FC_PRECISION

@@ -1,11 +1,11 @@
-/* pair-mesh: the mesh engine with a channel for each type, and the mixer as its multiplier. */
+/* pair-mesh: the mesh engine with a channel for each type, multiplied by the pair potentials. */
 #include "gpu/pairs/solver.h"
 
 #include <utility>
 
 #include "core/params.h"
 #include "core/solver.h"
-#include "gpu/pairs/mixer.cuh"
+#include "gpu/pairs/multiplier.cuh"
 #include "gpu/solver.cuh"
 
 namespace FC_PRECISION
@@ -19,7 +19,7 @@ struct PairSolver {
     fc_pair_params params;
     fc_tuning tuning;
     Mesh mesh;
-    Mixer mixer;
+    Multiplier multiplier;
     PairTotals totals;
 };
 
@@ -48,7 +48,7 @@ static fc_status read_setup(const fc_setup *setup, fc_pair_params *params, fc_tu
 static fc_status apply(const PairSolver &solver, fc_error *err)
 {
     mesh_set_box(solver.mesh, solver.params.box);
-    mixer_set(solver.mixer, solver.params, solver.context.stream);
+    multiplier_set(solver.multiplier, solver.params, solver.context.stream);
     return launched(err);
 }
 
@@ -61,8 +61,8 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
         return status;
     solver->params = params;
     mesh_init(&solver->mesh, &solver->context, params.shape, solver->tuning);
-    mixer_init(&solver->mixer, solver->mesh, params);
-    solver->totals = pair_totals_alloc(solver->mesh, solver->mixer);
+    multiplier_init(&solver->multiplier, solver->mesh, params);
+    solver->totals = pair_totals_alloc(solver->mesh, solver->multiplier);
     return solver->context.status ? FC_OK : apply(*solver, err);
 }
 
@@ -109,9 +109,9 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
         return status;
     const Spectra spectra = mesh_spectra(mesh, results);
     if (fc_wants_totals(out))
-        write_pair_totals(solver.totals, solver.mixer, spectra, *out, solver.context.stream);
+        write_pair_totals(solver.totals, solver.multiplier, spectra, *out, solver.context.stream);
     if (results.d_forces || results.d_energies)
-        mix_potentials(solver.mixer, spectra, true, solver.context.stream);
+        mix_potentials(solver.multiplier, spectra, true, solver.context.stream);
     status = mesh_read_out(mesh, in, particles, results, err);
     fc_stage_issued(in, STAGE_GATHER);
     return status ? status : launched(err);
@@ -163,7 +163,7 @@ static fc_status inspect(void *state, const fc_input *in, int intermediate, doub
     fc_status status = FC_OK;
     if (intermediate == FC_PAIR_PAIR_POTENTIAL || intermediate == FC_PAIR_PAIR_FORCE) {
         for (int pair = 0; pair < solver.params.pair_count && !status; pair++) {
-            load_pair_kernel(solver.mixer, spectra, pair, stream);
+            load_pair_kernel(solver.multiplier, spectra, pair, stream);
             status = download_meshes(solver, quantity, 1,
                                      values + *count / solver.params.pair_count * pair, err);
         }
@@ -178,7 +178,7 @@ static fc_status inspect(void *state, const fc_input *in, int intermediate, doub
             values[n] *= per_volume;
         return status;
     }
-    mix_potentials(solver.mixer, spectra, false, stream);
+    mix_potentials(solver.multiplier, spectra, false, stream);
     return status ? status : download_meshes(solver, quantity, mesh.grid.channels, values, err);
 }
 

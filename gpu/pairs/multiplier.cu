@@ -1,4 +1,4 @@
-#include "gpu/pairs/mixer.cuh"
+#include "gpu/pairs/multiplier.cuh"
 
 namespace FC_PRECISION
 {
@@ -9,7 +9,7 @@ namespace FC_PRECISION
  * that each pair's u(k) is evaluated once.
  * Traffic: per type and mode, one complex read, and one written for each component of the field and
  * for the potential if energies are wanted. Judge it against memory bandwidth. */
-static __global__ void mix_kernel(Mixer mixer, Spectra spectra, bool less_self)
+static __global__ void mix_kernel(Multiplier multiplier, Spectra spectra, bool less_self)
 {
     extern __shared__ int4 s_memory[];
     const Grid &grid = spectra.grid;
@@ -18,49 +18,51 @@ static __global__ void mix_kernel(Mixer mixer, Spectra spectra, bool less_self)
     complex *s_potential = s_density + grid.channels * pitch;
     for (int offset = thread_index(); offset < grid.modes; offset += (int)gridDim.x * pitch) {
         const Mode mode = mode_of(grid, offset);
-        const real w = sharpening(mixer, grid, mode);
+        const real w = sharpening(multiplier, grid, mode);
         for (int type = 0; type < grid.channels; type++) {
             s_density[type * pitch] = spectra.d_modes[(size_t)type * grid.modes + offset];
             s_potential[type * pitch] = {};
         }
         const double k2 = wave_of(grid, *spectra.d_frame, mode).square;
-        for (int p = 0; p < mixer.pair_count; p++) {
-            const fc_type_pair pair = mixer.d_pairs[p];
-            const real u = w * pair_kernel(mixer.d_terms, pair, k2).value;
+        for (int p = 0; p < multiplier.pair_count; p++) {
+            const fc_type_pair pair = multiplier.d_pairs[p];
+            const real u = w * pair_kernel(multiplier.d_terms, pair, k2).value;
             for (int end = 0; end <= (pair.types[0] != pair.types[1]); end++) {
                 const complex density = s_density[(end ? pair.types[0] : pair.types[1]) * pitch];
                 complex *s_sum = s_potential + (end ? pair.types[1] : pair.types[0]) * pitch;
                 *s_sum = {s_sum->x + u * density.x, s_sum->y + u * density.y};
             }
             if (offset == 0 && less_self)
-                s_potential[pair.types[0] * pitch].x -= (real)self_potential(mixer, pair);
+                s_potential[pair.types[0] * pitch].x -= (real)self_potential(multiplier, pair);
         }
         for (int type = 0; type < grid.channels; type++)
             store_potential(spectra, type, offset, s_potential[type * pitch]);
     }
 }
 
-void mix_potentials(const Mixer &mixer, const Spectra &spectra, bool less_self, cudaStream_t stream)
+void mix_potentials(const Multiplier &multiplier, const Spectra &spectra, bool less_self,
+                    cudaStream_t stream)
 {
-    const Launch &launch = mixer.launch;
+    const Launch &launch = multiplier.launch;
     mix_kernel<<<blocks_of(launch, spectra.grid.modes), launch.block, launch.shared_bytes,
-                 stream>>>(mixer, spectra, less_self);
+                 stream>>>(multiplier, spectra, less_self);
 }
 
-static __global__ void load_pair_kernel_kernel(Mixer mixer, Spectra spectra, int pair)
+static __global__ void load_pair_kernel_kernel(Multiplier multiplier, Spectra spectra, int pair)
 {
     const int offset = thread_index();
     if (offset >= spectra.grid.modes)
         return;
     const double k2 = wave_of(spectra.grid, *spectra.d_frame, mode_of(spectra.grid, offset)).square;
     store_potential(spectra, 0, offset,
-                    {pair_kernel(mixer.d_terms, mixer.d_pairs[pair], k2).value, 0});
+                    {pair_kernel(multiplier.d_terms, multiplier.d_pairs[pair], k2).value, 0});
 }
 
-void load_pair_kernel(const Mixer &mixer, const Spectra &spectra, int pair, cudaStream_t stream)
+void load_pair_kernel(const Multiplier &multiplier, const Spectra &spectra, int pair,
+                      cudaStream_t stream)
 {
     load_pair_kernel_kernel<<<blocks_for(spectra.grid.modes), PLAIN_BLOCK, 0, stream>>>(
-        mixer, spectra, pair);
+        multiplier, spectra, pair);
 }
 
 /* Passed as a kernel's argument, which is copied at launch: unlike a memcpy, that never waits. */
@@ -78,7 +80,7 @@ static __global__ void set_amplitudes_kernel(StyleTerm *d_terms,
     d_term->origin = amplitudes.of[threadIdx.x] * d_term->unit_origin;
 }
 
-void mixer_set(const Mixer &mixer, const fc_pair_params &params, cudaStream_t stream)
+void multiplier_set(const Multiplier &multiplier, const fc_pair_params &params, cudaStream_t stream)
 {
     const double volume = fc_lattice_of(&params.box).volume;
     for (int first = 0; first < params.term_count; first += Amplitudes::MOST) {
@@ -86,7 +88,8 @@ void mixer_set(const Mixer &mixer, const fc_pair_params &params, cudaStream_t st
         Amplitudes amplitudes = {};
         for (int n = 0; n < count; n++)
             amplitudes.of[n] = params.terms[first + n].amplitude;
-        set_amplitudes_kernel<<<1, count, 0, stream>>>(mixer.d_terms + first, amplitudes, volume);
+        set_amplitudes_kernel<<<1, count, 0, stream>>>(multiplier.d_terms + first, amplitudes,
+                                                       volume);
     }
 }
 
@@ -97,7 +100,8 @@ static __global__ void sharpening_kernel(int size, int order, real *d_sharpening
         d_sharpening[index] = (real)(1 / window_power(order, (double)index / size));
 }
 
-static void upload_terms(const Mixer &mixer, Context *context, const fc_pair_params &params)
+static void upload_terms(const Multiplier &multiplier, Context *context,
+                         const fc_pair_params &params)
 {
     size_t knot_count = 0;
     for (int n = 0; n < params.term_count; n++)
@@ -113,30 +117,31 @@ static void upload_terms(const Mixer &mixer, Context *context, const fc_pair_par
         first += params.terms[n].point_count;
     }
     context_fill(context, d_knots, knots, knot_count * sizeof *knots);
-    context_fill(context, mixer.d_terms, terms, params.term_count * sizeof *terms);
+    context_fill(context, multiplier.d_terms, terms, params.term_count * sizeof *terms);
     free(knots);
     free(terms);
 }
 
-void mixer_init(Mixer *mixer, const Mesh &mesh, const fc_pair_params &params)
+void multiplier_init(Multiplier *multiplier, const Mesh &mesh, const fc_pair_params &params)
 {
     Context *context = mesh.context;
-    mixer->pair_count = params.pair_count;
-    mixer->d_pairs = FC_ALLOC(context, fc_type_pair, params.pair_count);
-    mixer->d_terms = FC_ALLOC(context, StyleTerm, params.term_count);
-    context_fill(context, mixer->d_pairs, params.pairs, params.pair_count * sizeof *params.pairs);
-    upload_terms(*mixer, context, params);
+    multiplier->pair_count = params.pair_count;
+    multiplier->d_pairs = FC_ALLOC(context, fc_type_pair, params.pair_count);
+    multiplier->d_terms = FC_ALLOC(context, StyleTerm, params.term_count);
+    context_fill(context, multiplier->d_pairs, params.pairs,
+                 params.pair_count * sizeof *params.pairs);
+    upload_terms(*multiplier, context, params);
     for (int axis = 0; axis < 3; axis++) {
         const int size = mesh.grid.size[axis];
-        mixer->d_sharpening[axis] = FC_ALLOC(context, real, size / 2 + 1);
+        multiplier->d_sharpening[axis] = FC_ALLOC(context, real, size / 2 + 1);
         if (!context->status)
             sharpening_kernel<<<blocks_for(size / 2 + 1), PLAIN_BLOCK, 0, context->stream>>>(
-                size, params.deconvolve ? mesh.grid.order : 0, mixer->d_sharpening[axis]);
+                size, params.deconvolve ? mesh.grid.order : 0, multiplier->d_sharpening[axis]);
         context_note(context, cudaGetLastError(), "to launch");
     }
     static_assert(WARP * 2 * FC_MAX_PAIR_TYPES * sizeof(complex) <= 64 << 10, "a T4 holds a warp");
     const int column_bytes = 2 * mesh.grid.channels * (int)sizeof(complex);
-    mixer->launch =
+    multiplier->launch =
         plan_launch(context, (const void *)mix_kernel, {0, 4}, 128, {0, WARP * column_bytes});
 }
 

@@ -4,8 +4,8 @@
 #include "core/status.h"
 
 const fc_param_spec fc_param_kernel =
-    FC_SPEC("kernel", "shared-memory tiles, or plain global atomics as a baseline",
-            FC_ONE_OF("tiled", "atomic"));
+    FC_SPEC("kernel", "whichever suits the sizes, shared-memory tiles, or plain global atomics",
+            FC_ONE_OF("auto", "tiled", "atomic"));
 const fc_param_spec fc_param_deterministic =
     FC_SPEC("deterministic", "the same bits on every run and for every order of the particles",
             FC_BOOLEAN(false));
@@ -26,7 +26,7 @@ const fc_param_spec fc_param_tile =
 fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *err)
 {
     *tuning = (fc_tuning){
-        .tiled = fc_params_choice(params, &fc_param_kernel) != 1,
+        .kernel = (fc_kernel)fc_params_choice(params, &fc_param_kernel),
         .deterministic = fc_params_number(params, "deterministic", 0) != 0,
         .unsort = (fc_unsort)fc_params_choice(params, &fc_param_unsort),
         .transform = (fc_transform)fc_params_choice(params, &fc_param_transform),
@@ -41,7 +41,7 @@ fc_status fc_tuning_read(const fc_params *params, fc_tuning *tuning, fc_error *e
 
 bool fc_tuning_equal(const fc_tuning *a, const fc_tuning *b)
 {
-    return a->tiled == b->tiled && a->deterministic == b->deterministic && a->unsort == b->unsort &&
-           a->transform == b->transform && a->block == b->block && a->chunk == b->chunk &&
-           a->tile == b->tile;
+    return a->kernel == b->kernel && a->deterministic == b->deterministic &&
+           a->unsort == b->unsort && a->transform == b->transform && a->block == b->block &&
+           a->chunk == b->chunk && a->tile == b->tile;
 }

@@ -19,8 +19,7 @@ static const fc_method p3m = {
     .inputs = FC_IN_CHARGES | FC_IN_EXCLUSIONS,
     .required_inputs = FC_IN_CHARGES,
     .outputs = FC_COULOMB_OUTPUTS,
-    .params =
-        (const fc_param_spec *const[]){FC_P3M_PARAMS, &fc_param_kernel, FC_TUNING_PARAMS, NULL},
+    .params = (const fc_param_spec *const[]){FC_P3M_PARAMS, FC_TUNING_PARAMS, NULL},
     .terms = fc_coulomb_terms,
     .stages = (const char *const[]){"bin", "spread", "fft", "gather", "cells", "real", NULL},
     .intermediates = fc_p3m_intermediates,

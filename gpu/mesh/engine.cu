@@ -34,6 +34,18 @@ static void init_tiles(Mesh *mesh, int patches)
     bins_init(mesh);
 }
 
+/* A parameter of the tiles asks for them. Only they and the baseline can sum in fixed point. */
+static Path path_of(const Mesh &mesh)
+{
+    const fc_tuning &tuning = mesh.tuning;
+    if (tuning.kernel == FC_KERNEL_ATOMIC)
+        return Path::BASELINE;
+    const bool needs_tiles = tuning.kernel == FC_KERNEL_TILED || tuning.deterministic ||
+                             tuning.unsort != FC_UNSORT_AUTO || tuning.block || tuning.chunk ||
+                             tuning.tile;
+    return !needs_tiles && strips_suit(mesh) ? Path::STRIPS : Path::TILES;
+}
+
 void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)
 {
     *mesh = {};
@@ -49,13 +61,17 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
     mesh->starts_early = can_start_early(context, (const void *)leave_fixed_point_kernel);
 
     const bool ik = shape.diff == FC_DIFF_IK;
+    fft_init(&mesh->fft, context, mesh->grid, ik, tuning.transform);
+    mesh->path = path_of(*mesh);
+
     const int fields = ik ? shape.dimensions : 1;
     const size_t nodes = (size_t)shape.channels * mesh->grid.nodes;
     const size_t modes = (size_t)shape.channels * mesh->grid.modes;
     constexpr size_t SLACK = 4; /* densities are cleared 16 bytes at a time */
     mesh->d_frame = FC_ALLOC(context, Frame, 1);
     mesh->d_nodes = FC_ALLOC(context, real, fields * nodes + SLACK);
-    const size_t staged = tuning.tiled ? context->capacity * (sizeof(Site) / sizeof(complex)) : 0;
+    const size_t staged =
+        mesh->path == Path::TILES ? context->capacity * (sizeof(Site) / sizeof(complex)) : 0;
     mesh->d_modes = FC_ALLOC(context, complex, std::max(modes, staged));
     if (ik)
         mesh->d_gradient = FC_ALLOC(context, complex, fields * modes + SLACK);
@@ -67,9 +83,10 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
                            : FC_ALLOC(context, unsigned long long, nodes + SLACK);
         mesh->d_extent = FC_ALLOC(context, Extent, 1);
     }
-    if (tuning.tiled)
+    if (mesh->path == Path::TILES)
         init_tiles(mesh, fields);
-    fft_init(&mesh->fft, context, mesh->grid, ik, tuning.transform);
+    else if (mesh->path == Path::STRIPS)
+        strips_init(mesh, fields);
 }
 
 void mesh_release(Mesh *mesh)
@@ -87,8 +104,10 @@ static void spread(const Mesh &mesh, const Particles &particles)
     const Context &context = *mesh.context;
     if (mesh.d_fixed)
         cudaMemsetAsync(mesh.d_extent, 0, sizeof(Extent), context.stream);
-    if (mesh.tuning.tiled)
+    if (mesh.path == Path::TILES)
         spread_tiled(mesh, particles.count);
+    else if (mesh.path == Path::STRIPS)
+        spread_strips(mesh, particles);
     else
         spread_atomic(mesh, particles);
     if (mesh.d_fixed)
@@ -100,7 +119,7 @@ static void spread(const Mesh &mesh, const Particles &particles)
 static void make_densities(const Mesh &mesh, const fc_input *in, const Particles &particles,
                            const Results &results)
 {
-    if (mesh.tuning.tiled)
+    if (mesh.path == Path::TILES)
         bin_tiled(mesh, particles, results);
     fc_stage_issued(in, STAGE_BIN);
     spread(mesh, particles);
@@ -111,7 +130,7 @@ fc_status mesh_transform_particles(const Mesh &mesh, const fc_input *in, const P
                                    const Results &results, fc_error *err)
 {
     make_densities(mesh, in, particles, results);
-    return fft_forward(mesh.fft, mesh.d_nodes, mesh.d_modes, err);
+    return fft_forward(mesh.fft, mesh.d_nodes, mesh.d_modes, err, mesh.density_strips);
 }
 
 Spectra mesh_spectra(const Mesh &mesh, const Results &results)
@@ -123,27 +142,30 @@ Spectra mesh_spectra(const Mesh &mesh, const Results &results)
 /* Along which a spectrum has yet to be transformed back. */
 enum class Axes { ALL, OF_PLANES };
 
-static fc_status backward(const Mesh &mesh, Quantity quantity, Axes axes, fc_error *err)
+static fc_status backward(const Mesh &mesh, Quantity quantity, Axes axes, Strip *d_strips,
+                          fc_error *err)
 {
     const bool fields = mesh.diff == FC_DIFF_IK && quantity == Quantity::FORCES;
     const FftPlan plan = fields ? FFT_FIELDS : FFT_POTENTIALS;
     complex *d_modes = fields ? mesh.d_gradient : mesh.d_modes;
     if (axes == Axes::ALL)
-        return fft_backward(mesh.fft, plan, d_modes, mesh.d_nodes, err);
-    fused_planes_backward(mesh.fft.fused, mesh.fft.meshes[plan], d_modes, mesh.d_nodes);
+        return fft_backward(mesh.fft, plan, d_modes, mesh.d_nodes, err, d_strips);
+    fused_planes_backward(mesh.fft.fused, mesh.fft.meshes[plan], d_modes, mesh.d_nodes, d_strips);
     return FC_OK;
 }
 
 fc_status mesh_backward(const Mesh &mesh, Quantity quantity, fc_error *err)
 {
-    return backward(mesh, quantity, Axes::ALL, err);
+    return backward(mesh, quantity, Axes::ALL, nullptr, err);
 }
 
 static void gather(const Mesh &mesh, Reading reading, const Particles &particles,
                    const Results &results)
 {
-    if (mesh.tuning.tiled)
+    if (mesh.path == Path::TILES)
         gather_tiled(mesh, reading, particles.count, results);
+    else if (mesh.path == Path::STRIPS)
+        gather_strips(mesh, reading, particles, results);
     else
         gather_direct(mesh, reading, particles, results);
 }
@@ -152,13 +174,14 @@ static fc_status read_out(const Mesh &mesh, Axes axes, const fc_input *in,
                           const Particles &particles, const Results &results, fc_error *err)
 {
     const bool ik = mesh.diff == FC_DIFF_IK;
-    fc_status status = results.d_forces ? backward(mesh, Quantity::FORCES, axes, err) : FC_OK;
+    fc_status status =
+        results.d_forces ? backward(mesh, Quantity::FORCES, axes, mesh.d_field_strips, err) : FC_OK;
     fc_stage_issued(in, STAGE_FFT);
     if (!status && results.d_forces)
         gather(mesh, ik ? Reading::FIELD : Reading::SLOPE, particles, results);
     const bool has_potential = !ik && results.d_forces;
     if (!status && results.d_energies && !has_potential)
-        status = backward(mesh, Quantity::ENERGIES, axes, err);
+        status = backward(mesh, Quantity::ENERGIES, axes, mesh.d_field_strips, err);
     if (!status && results.d_energies)
         gather(mesh, Reading::POTENTIAL, particles, results);
     return status;
@@ -174,7 +197,8 @@ fc_status mesh_convolve(const Mesh &mesh, const fc_input *in, const Particles &p
                         const Results &results, const real *d_multiplier, fc_error *err)
 {
     make_densities(mesh, in, particles, results);
-    fused_planes_forward(mesh.fft.fused, 1, mesh.d_nodes, mesh.d_modes);
+    fused_planes_forward(mesh.fft.fused, 1, mesh.path == Path::STRIPS ? nullptr : mesh.d_nodes,
+                         mesh.d_modes, mesh.density_strips);
     fused_lines_convolve(mesh.fft.fused, mesh_spectra(mesh, results), d_multiplier);
     return read_out(mesh, Axes::OF_PLANES, in, particles, results, err);
 }

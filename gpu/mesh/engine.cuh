@@ -17,11 +17,15 @@ enum { STAGE_BIN, STAGE_SPREAD, STAGE_FFT, STAGE_GATHER };
 
 enum class Quantity { FORCES, ENERGIES };
 
+/* How particles reach the nodes: sorted into tiles, unsorted through strips, or by the baseline. */
+enum class Path { TILES, STRIPS, BASELINE };
+
 struct Mesh {
     Context *context;
     Grid grid;
     fc_diff diff;
     fc_tuning tuning;
+    Path path;
     Frame *d_frame;
     Tiling tiling;
     Bins bins;
@@ -30,6 +34,8 @@ struct Mesh {
     real *d_nodes;       /* [channel] densities; later [channel][component] fields or potentials */
     complex *d_modes;    /* [channel] */
     complex *d_gradient; /* ik: [channel][component] */
+    DensityStrips density_strips;
+    Strip *d_field_strips;
     /* Deterministic only: densities in fixed point, in the memory of d_gradient. */
     unsigned long long *d_fixed;
     Extent *d_extent;

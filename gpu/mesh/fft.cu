@@ -92,23 +92,25 @@ void fft_release(Fft *fft)
     fft->plan_count = 0;
 }
 
-fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err)
+fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err,
+                      const DensityStrips &strips)
 {
     if (!fft.is_fused)
         return cufft_status(run_forward(fft.plans[FFT_DENSITIES], d_nodes, d_modes), "to transform",
                             err);
-    fused_planes_forward(fft.fused, fft.meshes[FFT_DENSITIES], d_nodes, d_modes);
+    fused_planes_forward(fft.fused, fft.meshes[FFT_DENSITIES], d_nodes, d_modes, strips);
     fused_lines_forward(fft.fused, fft.meshes[FFT_DENSITIES], d_modes);
     return FC_OK;
 }
 
-fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes, fc_error *err)
+fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes, fc_error *err,
+                       Strip *d_strips)
 {
     if (!fft.is_fused)
         return cufft_status(run_backward(fft.plans[plan], d_modes, d_nodes), "to transform back",
                             err);
     fused_lines_backward(fft.fused, fft.meshes[plan], d_modes);
-    fused_planes_backward(fft.fused, fft.meshes[plan], d_modes, d_nodes);
+    fused_planes_backward(fft.fused, fft.meshes[plan], d_modes, d_nodes, d_strips);
     return FC_OK;
 }
 

@@ -25,8 +25,10 @@ void fft_init(Fft *fft, Context *context, const Grid &grid, bool with_fields,
               fc_transform transform);
 void fft_release(Fft *fft);
 
-fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err);
-fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes,
-                       fc_error *err);
+/* Only the fused kernels take strips, as fused_fft.cuh describes. */
+fc_status fft_forward(const Fft &fft, real *d_nodes, complex *d_modes, fc_error *err,
+                      const DensityStrips &strips = {});
+fc_status fft_backward(const Fft &fft, FftPlan plan, complex *d_modes, real *d_nodes, fc_error *err,
+                       Strip *d_strips = nullptr);
 
 } // namespace FC_PRECISION

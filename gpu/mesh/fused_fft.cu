@@ -97,22 +97,82 @@ static __device__ __forceinline__ int negated(int index, int length)
     return index ? length - index : 0;
 }
 
+/* Sums the block's plane of strips into its points, here and in d_points unless that is NULL, and
+ * clears the strips. It ends with the points complete for the whole block. */
+static __device__ __forceinline__ void collect_strips(const FusedPlan &plan, const Plane &plane,
+                                                      const DensityStrips &strips,
+                                                      complex *d_points)
+{
+    const int rows = plan.rows.value, columns = plan.columns.value, nodes = rows * plan.size[2];
+    Strip *d_sums = strips.d_sums + blockIdx.x * nodes,
+          *d_errors = strips.d_errors + blockIdx.x * nodes;
+    const bool has_errors = strips.d_has_errors[blockIdx.x];
+#pragma unroll 2
+    for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
+        const auto [z, y] = divide(n, plan.rows);
+        plane.s_points[y * plan.pitch + z] = sum_of_strips(d_sums + y, rows, 2 * z, plan.size[2]);
+    }
+#pragma unroll 1
+    for (int n = (int)threadIdx.x; n < rows * columns && has_errors; n += (int)blockDim.x) {
+        const auto [z, y] = divide(n, plan.rows);
+        complex &point = plane.s_points[y * plan.pitch + z];
+        point = plus(point, sum_of_strips(d_errors + y, rows, 2 * z, plan.size[2]));
+    }
+    await_fetches();
+
+    for (int n = (int)threadIdx.x; n < nodes; n += (int)blockDim.x) {
+        d_sums[n] = {};
+        if (has_errors)
+            d_errors[n] = {};
+    }
+    if (threadIdx.x == 0)
+        strips.d_has_errors[blockIdx.x] = 0;
+    if (!d_points)
+        return;
+    for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
+        const auto [y, z] = divide(n, plan.columns);
+        d_points[n] = plane.s_points[y * plan.pitch + z];
+    }
+    __syncthreads();
+}
+
+/* Stores a plane that has been transformed back as strips. A point starts two of them. */
+static __device__ __forceinline__ void store_strips(const FusedPlan &plan, const Plane &plane,
+                                                    Strip *d_strips)
+{
+    const int rows = plan.rows.value, columns = plan.columns.value;
+    Strip *d_plane = d_strips + blockIdx.x * rows * plan.size[2];
+    for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
+        const auto [z, y] = divide(n, plan.rows);
+        complex point[3];
+        for (int k = 0, at = z; k < 3; k++, at = at + 1 < columns ? at + 1 : 0)
+            point[k] = conjugate(transformed(plan, plane, y, at));
+        d_plane[2 * z * rows + y] = {{point[0].x, point[0].y, point[1].x, point[1].y}};
+        d_plane[(2 * z + 1) * rows + y] = {{point[0].y, point[1].x, point[1].y, point[2].x}};
+    }
+}
+
 /* mode(y, z) = sum over a plane of node(m, n) exp(-2 pi i (y m / N_y + z n / N_z)).
  * CPU twin: fc_fft_forward. Mapping: one block per plane. Traffic: each node is read and each mode
  * written once, coalesced; every pass reads and writes the plane in shared memory. */
 static __global__ void __launch_bounds__(MOST_THREADS)
-    planes_forward_kernel(FusedPlan plan, const real *d_nodes, complex *d_modes)
+    planes_forward_kernel(FusedPlan plan, real *d_nodes, complex *d_modes, DensityStrips strips)
 {
     const int rows = plan.rows.value, columns = plan.columns.value;
-    const complex *d_points = (const complex *)d_nodes + (size_t)blockIdx.x * rows * columns;
+    complex *d_points = (complex *)d_nodes + (size_t)blockIdx.x * rows * columns;
     complex *d_plane = d_modes + (size_t)blockIdx.x * plan.plane_modes;
     const Plane plane = begin_plane(plan);
     follow_previous_kernel();
-    for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
-        const auto [y, z] = divide(n, plan.columns);
-        __pipeline_memcpy_async(&plane.s_points[y * plan.pitch + z], &d_points[n], sizeof(complex));
+    if (strips.d_sums) {
+        collect_strips(plan, plane, strips, d_nodes ? d_points : nullptr);
+    } else {
+        for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
+            const auto [y, z] = divide(n, plan.columns);
+            __pipeline_memcpy_async(&plane.s_points[y * plan.pitch + z], &d_points[n],
+                                    sizeof(complex));
+        }
+        await_fetches();
     }
-    await_fetches();
 
     transform_plane(plan, plane);
 
@@ -131,7 +191,7 @@ static __global__ void __launch_bounds__(MOST_THREADS)
 /* The inverse, not normalised. CPU twin: fc_fft_backward. Mapping and traffic as above.
  * Requires: the modes are those of a real mesh. */
 static __global__ void __launch_bounds__(MOST_THREADS)
-    planes_backward_kernel(FusedPlan plan, const complex *d_modes, real *d_nodes)
+    planes_backward_kernel(FusedPlan plan, const complex *d_modes, real *d_nodes, Strip *d_strips)
 {
     const int rows = plan.rows.value, columns = plan.columns.value;
     const complex *d_plane = d_modes + (size_t)blockIdx.x * plan.plane_modes;
@@ -153,6 +213,8 @@ static __global__ void __launch_bounds__(MOST_THREADS)
 
     transform_plane(plan, plane);
 
+    if (d_strips)
+        return store_strips(plan, plane, d_strips);
     for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
         const auto [y, z] = divide(n, plan.columns);
         d_points[n] = conjugate(transformed(plan, plane, y, z));
@@ -288,10 +350,25 @@ static bool plan_axes(const Grid &grid, FusedPlan *plan)
     return true;
 }
 
-/* A thread for every four points: two are no faster, and eight are slower on a small mesh. */
-static int threads_for(int points, int most)
+/* A thread for every few points. */
+static int threads_for(int points, int per_thread, int most)
 {
-    return std::min(round_up(divide_up(points, 4), WARP), most);
+    return std::min(round_up(divide_up(points, per_thread), WARP), most);
+}
+
+/* Four points for a thread suit most planes. A small one is bound by latency, and takes more
+ * threads if it has a multiprocessor to itself. Where planes must queue, two blocks share one if
+ * they fit. */
+static BlockShape plane_shape(const FusedFft &fft, int planes)
+{
+    constexpr int HALF = MOST_THREADS / 2, MOST_FOR_SMALL = HALF + 2 * WARP;
+    const int points = fft.plan.rows.value * fft.plan.columns.value;
+    int threads = threads_for(points, 4, MOST_THREADS);
+    if (planes <= fft.multiprocessors && threads < HALF)
+        threads = threads_for(points, 2, MOST_FOR_SMALL);
+    else if (planes > fft.multiprocessors && fft.two_planes_fit)
+        threads = std::min(threads, HALF);
+    return {threads, fft.plane_bytes};
 }
 
 static int bundle_bytes(const FusedPlan &plan, size_t per_point)
@@ -305,12 +382,13 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
     FusedPlan &plan = fft->plan;
     if (!plan_axes(grid, &plan))
         return false;
-    fft->plane = {threads_for(plan.rows.value * plan.columns.value, MOST_THREADS),
-                  (plan.size[1] + plan.size[2]) * (int)sizeof(AxisEntry) +
-                      plan.size[1] * plan.pitch * (int)sizeof(complex)};
-    fft->bundle = {threads_for(plan.size[0] * BUNDLE, MOST_BUNDLE_THREADS),
+    fft->plane_bytes = (plan.size[1] + plan.size[2]) * (int)sizeof(AxisEntry) +
+                       plan.size[1] * plan.pitch * (int)sizeof(complex);
+    fft->two_planes_fit = 2 * (fft->plane_bytes + 1024) <= context->shared_bytes;
+    fft->multiprocessors = context->multiprocessors;
+    fft->bundle = {threads_for(plan.size[0] * BUNDLE, 4, MOST_BUNDLE_THREADS),
                    bundle_bytes(plan, 2 * sizeof(complex) + sizeof(real))};
-    if (std::max(fft->plane.shared_bytes, fft->bundle.shared_bytes) > context->shared_bytes)
+    if (std::max(fft->plane_bytes, fft->bundle.shared_bytes) > context->shared_bytes)
         return false;
 
     for (const void *kernel :
@@ -318,7 +396,7 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
           (const void *)lines_kernel, (const void *)convolve_lines_kernel})
         context_load_kernel(context, kernel);
     fft->stream = context->stream;
-    fft->starts_early = can_start_early(context, (const void *)lines_kernel);
+    fft->starts_early = can_start_early(context, (const void *)lines_kernel) && 1;
     const int entries = plan.size[0] + plan.size[1] + plan.size[2];
     AxisEntry *d_table = FC_ALLOC(context, AxisEntry, entries);
     plan.d_table = d_table;
@@ -327,16 +405,20 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
     return true;
 }
 
-void fused_planes_forward(const FusedFft &fft, int meshes, const real *d_nodes, complex *d_modes)
+void fused_planes_forward(const FusedFft &fft, int meshes, real *d_nodes, complex *d_modes,
+                          const DensityStrips &strips)
 {
-    launch_early(fft.starts_early, planes_forward_kernel, meshes * fft.plan.size[0], fft.plane,
-                 fft.stream, fft.plan, d_nodes, d_modes);
+    const int planes = meshes * fft.plan.size[0];
+    launch_early(fft.starts_early, planes_forward_kernel, planes, plane_shape(fft, planes),
+                 fft.stream, fft.plan, d_nodes, d_modes, strips);
 }
 
-void fused_planes_backward(const FusedFft &fft, int meshes, const complex *d_modes, real *d_nodes)
+void fused_planes_backward(const FusedFft &fft, int meshes, const complex *d_modes, real *d_nodes,
+                           Strip *d_strips)
 {
-    launch_early(fft.starts_early, planes_backward_kernel, meshes * fft.plan.size[0], fft.plane,
-                 fft.stream, fft.plan, d_modes, d_nodes);
+    const int planes = meshes * fft.plan.size[0];
+    launch_early(fft.starts_early, planes_backward_kernel, planes, plane_shape(fft, planes),
+                 fft.stream, fft.plan, d_modes, d_nodes, d_strips);
 }
 
 static dim3 bundles_of(const FusedFft &fft, int meshes)

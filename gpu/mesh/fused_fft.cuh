@@ -5,6 +5,7 @@
 #include "gpu/context.cuh"
 #include "gpu/mesh/grid.cuh"
 #include "gpu/mesh/passes.cuh"
+#include "gpu/mesh/strips.cuh"
 #include "gpu/overlap.cuh"
 
 namespace FC_PRECISION
@@ -22,7 +23,10 @@ struct FusedPlan {
 
 struct FusedFft {
     FusedPlan plan;
-    BlockShape plane, bundle;
+    int plane_bytes;     /* of shared memory */
+    bool two_planes_fit; /* on one of the multiprocessors */
+    int multiprocessors;
+    BlockShape bundle;
     cudaStream_t stream;
     bool starts_early; /* see gpu/overlap.cuh */
 };
@@ -30,9 +34,13 @@ struct FusedFft {
 /* False for a mesh that these kernels cannot take. Failures go to the context's status. */
 bool fused_init(FusedFft *fft, Context *context, const Grid &grid);
 
-/* Along axes 1 and 2 of `meshes` meshes. */
-void fused_planes_forward(const FusedFft &fft, int meshes, const real *d_nodes, complex *d_modes);
-void fused_planes_backward(const FusedFft &fft, int meshes, const complex *d_modes, real *d_nodes);
+/* Along axes 1 and 2 of `meshes` meshes. If there are strips, the forward transform first sums them
+ * into d_nodes, which may be NULL, and clears them, and the backward one writes them instead of
+ * d_nodes. */
+void fused_planes_forward(const FusedFft &fft, int meshes, real *d_nodes, complex *d_modes,
+                          const DensityStrips &strips);
+void fused_planes_backward(const FusedFft &fft, int meshes, const complex *d_modes, real *d_nodes,
+                           Strip *d_strips);
 
 /* Along axis 0, in place. */
 void fused_lines_forward(const FusedFft &fft, int meshes, complex *d_modes);

@@ -41,6 +41,13 @@ int gather_init(const Mesh &mesh);
 bool parks_forces(const Mesh &mesh, int count, const Results &results);
 void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &results);
 
+/* Requires: the transforms are planned. */
+bool strips_suit(const Mesh &mesh);
+void strips_init(Mesh *mesh, int fields);
+void spread_strips(const Mesh &mesh, const Particles &particles);
+void gather_strips(const Mesh &mesh, Reading reading, const Particles &particles,
+                   const Results &results);
+
 void spread_atomic(const Mesh &mesh, const Particles &particles);
 void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles,
                    const Results &results);

@@ -1,14 +1,9 @@
 #include "core/pair_params.h"
-#include "core/params.h"
 #include "gpu/descriptor.h"
 #include "gpu/pairs/solver.h"
 #include "gpu/tuning.h"
 
 FC_DEFINE_CREATE(create, fc_pair_mesh_functions_double(), fc_pair_mesh_functions_single())
-
-const fc_param_spec fc_param_pair_kernel =
-    FC_SPEC("kernel", "shared-memory tiles, plain global atomics, or whichever suits the window",
-            FC_ONE_OF("auto", "tiled", "atomic"));
 
 static const fc_method pair_mesh = {
     .size = sizeof(fc_method),
@@ -21,8 +16,7 @@ static const fc_method pair_mesh = {
     .inputs = FC_PAIR_INPUTS,
     .required_inputs = FC_PAIR_INPUTS,
     .outputs = FC_PAIR_OUTPUTS,
-    .params = (const fc_param_spec *const[]){FC_PAIR_MESH_PARAMS, &fc_param_pair_kernel,
-                                             FC_TUNING_PARAMS, NULL},
+    .params = (const fc_param_spec *const[]){FC_PAIR_MESH_PARAMS, FC_TUNING_PARAMS, NULL},
     .terms = fc_pair_energy_terms,
     .stages = fc_pair_mesh_stages,
     .intermediates = fc_pair_intermediates,

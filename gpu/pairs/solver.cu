@@ -39,8 +39,9 @@ static fc_status read_setup(const fc_setup *setup, fc_pair_params *params, fc_tu
     fc_status status = fc_tuning_read(setup->params, tuning, err);
     if (!status)
         status = fc_pair_mesh_params_require(setup, params, err);
-    if (!status && fc_params_choice(setup->params, &fc_param_pair_kernel) == 0)
-        tuning->tiled = pow(params->shape.order, params->dimensions) > MOST_NODES_UNSORTED;
+    if (!status && tuning->kernel == FC_KERNEL_AUTO &&
+        pow(params->shape.order, params->dimensions) <= MOST_NODES_UNSORTED)
+        tuning->kernel = FC_KERNEL_ATOMIC;
     return status;
 }
 

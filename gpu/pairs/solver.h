@@ -5,8 +5,6 @@
 
 __BEGIN_DECLS
 
-extern const fc_param_spec fc_param_pair_kernel;
-
 /* Only the functions are set. They expect the solver's device to be current. */
 const fc_method *fc_pair_mesh_functions_single(void);
 const fc_method *fc_pair_mesh_functions_double(void);

@@ -139,7 +139,7 @@ void expect_direct_sum(int dimensions)
     for (int variant = 0; variant < 8; variant++) {
         const fc_diff diff = variant & 1 ? FC_DIFF_AD : FC_DIFF_IK;
         fc_tuning tuning = {};
-        tuning.tiled = (variant & 2) == 0;
+        tuning.kernel = variant & 2 ? FC_KERNEL_ATOMIC : FC_KERNEL_TILED;
         tuning.deterministic = (variant & 4) != 0;
         const std::vector<real> sum = mesh_sum(mixture, diff, tuning);
         /* Aliases are (k h / 2 pi)^7, or one power less for ad: under 1e-6 at k = 3, h = 0.18. */

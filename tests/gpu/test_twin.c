@@ -41,8 +41,14 @@ static void expect_twin(const fc_system *system, const char *method, const char 
 }
 
 static const char *const DEFAULT[] = {"kernel=tiled", NULL};
-static const char *const KERNELS[] = {"kernel=tiled", "deterministic=1", "kernel=atomic",
-                                      "kernel=atomic deterministic=1", NULL};
+/* With few particles and an order up to 4, `auto` spreads without a sort. */
+static const char *const AUTO[] = {"kernel=auto", NULL};
+static const char *const KERNELS[] = {"kernel=auto",
+                                      "kernel=tiled",
+                                      "deterministic=1",
+                                      "kernel=atomic",
+                                      "kernel=atomic deterministic=1",
+                                      NULL};
 
 static void expect_every_order(const char *diff, int lowest)
 {
@@ -81,6 +87,31 @@ Test(gpu_twin, meshes_that_tiles_do_not_fit)
         expect_twin(few, test_text("%s order=7 diff=ik", method), KERNELS);
         expect_twin(system, test_text("%s order=3 diff=ad", method), DEFAULT);
     }
+}
+
+Test(gpu_twin, meshes_that_strips_wrap_around)
+{
+    const fc_system *system = test_random_charges(fc_box_orthorhombic(10, 11, 13), 500, 2);
+    static const char *const MESHES[] = {"9,10,2", "3,2,6", "1,9,18", "9,1,4", "35,8,30"};
+    for (size_t m = 0; m < sizeof MESHES / sizeof *MESHES; m++) {
+        const char *method = test_text("part=reciprocal alpha=0.4 mesh=%s", MESHES[m]);
+        expect_twin(system, test_text("%s order=4 diff=ik", method), AUTO);
+        expect_twin(system, test_text("%s order=3 diff=ad", method), AUTO);
+    }
+}
+
+/* Equal terms round in the same direction, so the errors of a plain sum would add up. */
+Test(gpu_twin, strips_keep_their_digits_under_two_crowds)
+{
+    enum { CROWD = 20000 };
+    fc_system *system = test_random_charges(fc_box_orthorhombic(8, 8, 8), CROWD + 64, 6);
+    for (size_t i = 0; i < CROWD; i++) {
+        system->charges[i] = i % 2 ? 0.7 : -0.7;
+        for (int a = 0; a < 3; a++)
+            system->positions[i][a] = (i % 2 ? 4.1 : 2.9) + 0.1 * a;
+    }
+    for (int order = 2; order <= 4; order++)
+        expect_twin(system, test_text("part=reciprocal alpha=0.8 mesh=16 order=%d", order), AUTO);
 }
 
 /* Every axis gets each radix alone, and lengths of two and three passes. The fused transform halves
@@ -182,18 +213,26 @@ Test(gpu_twin, far_more_bins_than_particles)
                 (const char *const[]){"tile=1", NULL});
 }
 
-/* The sort's groups range from empty to many pieces, and some outgrow shared memory. */
-Test(gpu_twin, sorting_a_crowd_beside_a_gas)
+/* Half of the particles lie in 1/1728 of the box, and a quarter in 1/27. */
+static fc_system *crowd_beside_a_gas(size_t count)
 {
-    fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), 30011, 15);
+    fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), count, 15);
     for (size_t i = 0; i < system->count; i++) {
         for (int a = 0; a < 3 && i % 4 != 0; a++)
             system->positions[i][a] /= i % 4 == 1 ? 3 : 12;
         system->charges[i] *= i % 7 != 0;
     }
+    return system;
+}
+
+/* The sort's groups range from empty to many pieces, and some outgrow shared memory. Every pair of
+ * the crowd is a candidate in the real part, which a sanitizer can afford only for a small one. */
+Test(gpu_twin, sorting_a_crowd_beside_a_gas)
+{
     static const char *const TUNINGS[] = {"unsort=never", "unsort=always", "deterministic=1", NULL};
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=64 order=4 diff=ad", TUNINGS);
-    expect_twin(system, "part=real alpha=2 cutoff=1.4", TUNINGS + 1);
+    expect_twin(crowd_beside_a_gas(10007), "part=reciprocal alpha=0.8 mesh=64 order=4 diff=ad",
+                TUNINGS);
+    expect_twin(crowd_beside_a_gas(3001), "part=real alpha=4 cutoff=0.7", TUNINGS + 1);
 }
 
 /* Like charges of the largest size on one node are the most that the fixed point must hold. */

@@ -1,7 +1,6 @@
-/* Excluded pairs, in double: they are few, and may be as close as they like. Only the series for a
- * close pair is summed in the working precision, unless the totals need it. */
+/* Excluded pairs, which may be as close as they like. They are summed in double, but for the usual
+ * ones in a single-precision call without totals. */
 #include <climits>
-#include <type_traits>
 
 #include "gpu/coulomb/real_space.cuh"
 
@@ -23,14 +22,19 @@ static __device__ void add_pair(Interaction *sum, Pair<double> pair, double char
     add_virial(&sum->tally, 0, charge * pair.push, d);
 }
 
+static __device__ __forceinline__ void wrap_into_cell(const fc_lattice &lattice, double d[3])
+{
+    double cells[3];
+    for (int a = 0; a < 3; a++)
+        cells[a] = -rint(dot(lattice.dual[a], d));
+    shift_by_cells(lattice, cells, d);
+}
+
 static __device__ void move_to_nearest_image(const Columns &columns, double d[3])
 {
     if (4 * dot(d, d) < (1 - 1e-9) * columns.shortest * columns.shortest)
         return;
-    double cells[3];
-    for (int a = 0; a < 3; a++)
-        cells[a] = -rint(dot(columns.lattice.dual[a], d));
-    shift_by_cells(columns.lattice, cells, d);
+    wrap_into_cell(columns.lattice, d);
     /* Within half the shortest lattice vector no other image can be nearer. A tie must stay a tie
      * despite rounding, so that both ends of a pair take the same image. */
     for (bool moved = 4 * dot(d, d) > columns.shortest * columns.shortest; moved;) {
@@ -74,16 +78,16 @@ struct PartnerSums {
 };
 
 /* A partner's nearest image gives scale / r - erf(alpha r) / r. */
-template <typename Number>
-static __device__ __forceinline__ void
-add_partner(const Columns &columns, const Particles &particles, int i, const Particle &own,
-            const Particle &partner, double scale, PartnerSums *sums)
+static __device__ __forceinline__ void add_partner(const Columns &columns,
+                                                   const Particles &particles, int i,
+                                                   const Particle &own, const Particle &partner,
+                                                   double scale, PartnerSums *sums)
 {
     double d[3];
     separation(own, partner, d);
     move_to_nearest_image(columns, d);
     const double r2 = dot(d, d);
-    Pair<double> pair = excluded_pair<Number>(columns.alpha, r2);
+    Pair<double> pair = excluded_pair(columns.alpha, r2);
     if (scale != 0 && r2 == 0)
         raise_fault(particles, FAULT_COINCIDENT, i);
     else if (scale != 0)
@@ -126,7 +130,6 @@ static __device__ int next_by_site(const CellList &cells, const Particles &parti
     return entry;
 }
 
-template <typename Number>
 static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &space,
                                                            const Particles &particles,
                                                            const Exclusions &exclusions, int i,
@@ -146,7 +149,7 @@ static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &spac
         const double scale = exclusions.d_scale ? exclusions.d_scale[e] : 0;
         const Particle partner = fetch_particle(particles, j);
         if (partner.charge != 0 && is_finite(partner))
-            add_partner<Number>(*space.cells.d_columns, particles, i, own, partner, scale, &sums);
+            add_partner(*space.cells.d_columns, particles, i, own, partner, scale, &sums);
         for (int k = 0; k < Partners::FEW; k++)
             sums.partners.site[k] = k == n ? site : sums.partners.site[k];
     }
@@ -155,12 +158,96 @@ static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &spac
     return sums;
 }
 
+/* Starts the field at `place` with these sums, in the caller's frame and in cutoffs. */
+static __device__ __forceinline__ void store_sums(const RealSpace &space, int place,
+                                                  const double force[3], double energy,
+                                                  const Partners &partners)
+{
+    const auto &axes = space.cells.d_columns->axes;
+    space.d_fields[place] = {
+        {(real)dot(axes[0], force), (real)dot(axes[1], force), (real)dot(axes[2], force)},
+        (real)energy};
+    space.d_partners[place] = partners;
+}
+
+/* From a partner to the particle, in cutoffs. It is the nearest image if it is shorter than the
+ * root of `limit2`. Only a molecule that the box's face cuts takes arithmetic in double. */
+static __device__ __forceinline__ void bond_of(const Columns &columns, const Particle &own,
+                                               const Particle &partner, float limit2, float d[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        d[axis] = (float)(own.position[axis] - partner.position[axis]) * (float)columns.per_cutoff;
+    if (d[0] * d[0] + d[1] * d[1] + d[2] * d[2] < limit2)
+        return;
+    double far[3];
+    separation(own, partner, far);
+    wrap_into_cell(columns.lattice, far);
+    for (int axis = 0; axis < 3; axis++)
+        d[axis] = (float)(far[axis] * columns.per_cutoff);
+}
+
+/* The same sums in floats, with a few partners' loads in flight together. Stores them and returns
+ * true if each partner is valid, apart from the particle, and has just one image in the cutoff. */
+static __device__ __forceinline__ bool
+sum_usual_partners(const RealSpace &space, const Particles &particles, const Exclusions &exclusions,
+                   int i, const Particle &own, int first, int end, int place)
+{
+    constexpr int FEW = Partners::FEW;
+    constexpr float MARGIN = 1 + 16 * FLT_EPSILON, LEAST_R2 = 1e-12F;
+    const Columns &columns = *space.cells.d_columns;
+    const float alone = (float)(columns.shortest * columns.per_cutoff - 1);
+    const float limit2 = __saturatef(alone) * __saturatef(alone) / MARGIN;
+    Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
+    float force[3] = {}, energy = 0, reach2 = 0;
+    bool usual = true;
+    for (int e = first; e < end; e += FEW) {
+        int j[FEW];
+        float scale[FEW];
+        Particle partner[FEW];
+        for (int n = 0; n < FEW; n++) {
+            j[n] = exclusions.d_partner[min(e + n, end - 1)];
+            scale[n] = exclusions.d_scale ? (float)exclusions.d_scale[min(e + n, end - 1)] : 0;
+            usual &= (unsigned)j[n] < (unsigned)particles.count && j[n] != i;
+        }
+        if (!usual)
+            return false;
+        for (int n = 0; n < FEW; n++) {
+            partner[n] = fetch_particle(particles, j[n]);
+            partners.site[n] = e + n < end ? space.cells.d_rank[j[n]] : Partners::NONE;
+        }
+#pragma unroll
+        for (int n = 0; n < FEW; n++) {
+            if (e + n >= end || partner[n].charge == 0)
+                continue;
+            float d[3];
+            bond_of(columns, own, partner[n], limit2, d);
+            const float r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2], inverse_r = fast_rsqrt(r2);
+            const Pair<float> pair = excluded_pair((float)columns.laws.screened.alpha, r2);
+            const float push = pair.push + scale[n] * inverse_r * inverse_r * inverse_r;
+            for (int axis = 0; axis < 3; axis++)
+                force[axis] += (float)partner[n].charge * push * d[axis];
+            energy += (float)partner[n].charge * (pair.energy + scale[n] * inverse_r);
+            reach2 = fmaxf(reach2, r2);
+            usual &= r2 > LEAST_R2 && r2 < limit2 && isfinite(partner[n].charge);
+        }
+    }
+    if (end - first > FEW)
+        partners.site[0] = Partners::MANY;
+    partners.reach = sqrtf(reach2) * MARGIN;
+    const double wide[3] = {force[0], force[1], force[2]};
+    if (usual)
+        store_sums(space, place, wide, energy, partners);
+    return usual;
+}
+
 /* field_i = sum over excluded partners j of q_j times the gradient of (erf(alpha r) - scale) / r.
  * Their farther images belong to the real term, and have their own tallies. CPU twin: fc_real_add.
  * Mapping: one thread per target, in the caller's order, or in the sorted one if deterministic.
  * Traffic: the particle and each partner are read, and eight words scattered. Latency bounds it. */
 template <bool TOTALS>
-static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS ? 4 : 6)
+static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
+                                                      : FC_SINGLE_BUILD ? 8
+                                                                        : 6)
     exclusions_kernel(RealSpace space, Particles particles, Exclusions exclusions)
 {
     const Columns &columns = *space.cells.d_columns;
@@ -178,21 +265,21 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS ? 4 : 6)
         place = by_place ? place : space.cells.d_rank[i];
     }
     const bool has_site = i >= 0 && place >= 0;
+    if (FC_SINGLE_BUILD && !TOTALS && has_site && !space.cells.deterministic &&
+        sum_usual_partners(space, particles, exclusions, i, own, first, end, place))
+        return;
     PartnerSums sums = {};
     if (has_site) {
-        sums = sum_partners<std::conditional_t<TOTALS, double, real>>(space, particles, exclusions,
-                                                                      i, own, first, end - first);
-        Field field = {};
-        for (int a = 0; a < 3; a++)
-            field.v[a] = (real)(columns.cutoff * columns.cutoff *
-                                (dot(columns.axes[a], sums.nearest.force) +
-                                 dot(columns.axes[a], sums.farther.force)));
-        field.potential =
-            (real)(columns.cutoff * (sums.nearest.tally.energy + sums.farther.tally.energy));
-        space.d_fields[place] = field;
+        sums = sum_partners(space, particles, exclusions, i, own, first, end - first);
+        double force[3];
+        for (int axis = 0; axis < 3; axis++)
+            force[axis] = columns.cutoff * columns.cutoff *
+                          (sums.nearest.force[axis] + sums.farther.force[axis]);
         sums.partners.reach =
             __fsqrt_ru(__double2float_ru(sums.reach2 * columns.per_cutoff * columns.per_cutoff));
-        space.d_partners[place] = sums.partners;
+        store_sums(space, place, force,
+                   columns.cutoff * (sums.nearest.tally.energy + sums.farther.tally.energy),
+                   sums.partners);
     }
     if (TOTALS) {
         const double share = has_site ? own.charge / 2 : 0;

@@ -59,9 +59,7 @@ __device__ __forceinline__ Pair<float> screened_pair(float alpha, float r2)
 }
 
 /* -erf(alpha r) / r, which cancels what the reciprocal part gives an excluded pair. Near r = 0 the
- * closed form cancels, so there it is the series in x = alpha r, converged at x = 1/2.
- * The series is summed as a Number. */
-template <typename Number = double>
+ * closed form cancels, so there it is the series in x = alpha r, converged at x = 1/2. */
 FC_INLINE Pair<double> excluded_pair(double alpha, double r2)
 {
     const double x2 = alpha * alpha * r2;
@@ -69,15 +67,38 @@ FC_INLINE Pair<double> excluded_pair(double alpha, double r2)
         const double r = sqrt(r2), energy = -erf(alpha * r) / r;
         return {energy, (energy + M_2_SQRTPI * alpha * exp(-x2)) / r2};
     }
-    constexpr int TERMS = sizeof(Number) == sizeof(float) ? 7 : 13;
-    Number energy = 0, push = 0, power = 1; /* (-x^2)^n / n! */
+    double energy = 0, push = 0, power = 1; /* (-x^2)^n / n! */
     FC_UNROLL
-    for (int n = 0; n < TERMS; n++) {
-        energy += power * (Number)(1.0 / (2 * n + 1));
-        push += power * (Number)(2.0 / (2 * n + 3));
-        power *= (Number)x2 * (Number)(-1.0 / (n + 1));
+    for (int n = 0; n < 13; n++) {
+        energy += power * (1.0 / (2 * n + 1));
+        push += power * (2.0 / (2 * n + 3));
+        power *= x2 * (-1.0 / (n + 1));
     }
     return {-M_2_SQRTPI * alpha * energy, -M_2_SQRTPI * alpha * alpha * alpha * push};
+}
+
+/* The same in single precision, where the series serves up to x = 1. From there on erf is most of
+ * 1, so that erfc - 1 loses little. */
+__device__ __forceinline__ Pair<float> excluded_pair(float alpha, float r2)
+{
+    const float x2 = alpha * alpha * r2;
+    if (x2 > 1) {
+        const Pair<float> screened = screened_pair(alpha, r2);
+        const float inverse_r = fast_rsqrt(r2);
+        return {screened.energy - inverse_r, screened.push - inverse_r * inverse_r * inverse_r};
+    }
+    constexpr int LAST = 10;
+    double coefficient = 1; /* (-1)^n / n! */
+#pragma unroll
+    for (int n = 1; n <= LAST; n++)
+        coefficient /= -n;
+    float energy = 0, push = 0;
+#pragma unroll
+    for (int n = LAST; n >= 0; coefficient *= -n, n--) {
+        energy = energy * x2 + (float)(-M_2_SQRTPI * coefficient / (2 * n + 1));
+        push = push * x2 + (float)(-M_2_SQRTPI * coefficient * 2 / (2 * n + 3));
+    }
+    return {alpha * energy, alpha * alpha * alpha * push};
 }
 
 /* The pair kernel knows a law only through pair_of, with lengths in cutoffs. */

@@ -112,6 +112,19 @@ Test(gpu_twin, real_part_when_large_molecules_reach_past_the_cutoff)
 }
 
 /* In each column one cluster has members on both sides of the gap. */
+/* Without totals, single precision sums these in floats: by a series up to alpha r = 1, and then in
+ * closed form. Wrapping cuts the molecules at the faces. */
+Test(gpu_twin, real_part_of_wrapped_molecules_of_every_width)
+{
+    for (size_t size = 3; size <= 8; size += 5) {
+        fc_system *system =
+            molecules(jittered_lattice(fc_box_orthorhombic(12, 12, 12), 6), size, 1);
+        for (size_t i = 0; i < 3 * system->count; i++)
+            system->positions[i / 3][i % 3] = fmod(system->positions[i / 3][i % 3] + 12, 12);
+        expect_twin(system, "alpha=0.8 cutoff=4");
+    }
+}
+
 Test(gpu_twin, real_part_when_clusters_span_a_vacuum)
 {
     fc_system *system = jittered_lattice(fc_box_orthorhombic(12, 12, 12), 12);

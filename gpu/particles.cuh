@@ -103,34 +103,23 @@ __device__ __forceinline__ int target_particle(const Particles &particles, int r
 }
 
 /* Additions are atomic because an atomic without a result does not wait for the old value. */
+__device__ __forceinline__ void set_or_add(caller_real *d_number, caller_real value, bool add)
+{
+    if (add)
+        atomicAdd(d_number, value);
+    else
+        *d_number = value;
+}
+
 __device__ __forceinline__ void put_force(const Results &results, int row, int axis, real force)
 {
-    caller_real *d_force = results.d_forces + (size_t)row * results.force_stride + axis;
-    if (results.accumulate)
-        atomicAdd(d_force, results.prefactor * force);
-    else
-        *d_force = results.prefactor * force;
+    set_or_add(results.d_forces + (size_t)row * results.force_stride + axis,
+               results.prefactor * force, results.accumulate);
 }
 
 __device__ __forceinline__ void set_energy(const Results &results, int row, real energy)
 {
     results.d_energies[(size_t)row * results.energy_stride] = results.prefactor * energy;
-}
-
-/* The prefactor is applied in double, since the force may be too small for a float without it. */
-__device__ __forceinline__ void set_row(const Results &results, int row, const double force[3],
-                                        double energy)
-{
-    const double prefactor = results.prefactor;
-    for (int axis = 0; axis < 3 && results.d_forces; axis++) {
-        caller_real *d_force = results.d_forces + (size_t)row * results.force_stride + axis;
-        if (results.accumulate)
-            atomicAdd(d_force, (caller_real)(prefactor * force[axis]));
-        else
-            *d_force = (caller_real)(prefactor * force[axis]);
-    }
-    if (results.d_energies)
-        results.d_energies[(size_t)row * results.energy_stride] = (caller_real)(prefactor * energy);
 }
 
 /* Makes a row ready to be added to. */

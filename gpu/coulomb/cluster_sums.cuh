@@ -8,6 +8,14 @@
 namespace FC_PRECISION
 {
 
+/* How the work is dealt out. The last pieces are small, so that all multiprocessors end together.
+ */
+struct Schedule {
+    int whole_blocks;        /* each searches all the columns around its clusters */
+    int split_blocks, parts; /* then come so many blocks, once for each part of the columns */
+    int short_runs; /* the last warps take one segment of a kept list, the others several */
+};
+
 struct PairWork {
     CellList cells;
     KeptList list;
@@ -18,6 +26,7 @@ struct PairWork {
     Tally *d_by_block; /* NULL: no totals */
     FittedLaw fitted;
     real fitted_alpha;
+    Schedule schedule;
     bool once; /* a pair is met from one end, which adds to the fields of both */
 };
 
@@ -31,6 +40,7 @@ struct alignas(16) Radii {
 /* One cluster's share of shared memory. */
 struct ClusterMemory {
     Neighbours near;
+    SourceList found;
     Radii radii;
     int partner_site[Partners::FEW][CLUSTER];
     bool lists_partners; /* all of them */
@@ -108,21 +118,24 @@ __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &c
     unsigned left_out = 0;
     if (member < CLUSTER && offset_of(own.near, (int)member, source).r2 < columns.home2)
         left_out = (work.once ? ~0U : 1U) << member;
-    if (!own.lists_partners)
+    if (!own.lists_partners) {
         left_out |= look_up_partners(work, site, first);
-    for (int k = 0; k < CLUSTER; k++) {
-        bool out = left_out >> k & 1;
-        for (int n = 0; n < Partners::FEW; n++)
-            out |= own.partner_site[n][k] == site;
-        d[k].r2 = out ? NOWHERE : d[k].r2;
+    } else if (work.exclusions.d_start) {
+        for (int k = 0; k < CLUSTER; k++) {
+            bool out = false;
+            for (int n = 0; n < Partners::FEW; n++)
+                out |= own.partner_site[n][k] == site;
+            d[k].r2 = out ? NOWHERE : d[k].r2;
+        }
     }
+    for (int k = 0; k < CLUSTER; k++)
+        d[k].r2 = left_out >> k & 1 ? NOWHERE : d[k].r2;
 }
 
 /* Redoes a pair in double from the caller's positions, at the image that `rough` points to. */
-__device__ __forceinline__ Offset exact_offset(const PairWork &work, int target, int source,
-                                               Offset rough)
+__device__ __forceinline__ Offset exact_offset(const PairWork &work, const Columns &columns,
+                                               int target, int source, Offset rough)
 {
-    const Columns &columns = *work.cells.d_columns;
     const int i = work.cells.d_index[target], j = work.cells.d_index[source];
     double d[3], miss[3], cells[3];
     separation(fetch_particle(work.particles, i), fetch_particle(work.particles, j), d);
@@ -149,15 +162,19 @@ __device__ __forceinline__ bool is_rough(const Radii &radii, real r2)
     return (r2 < radii.near) | ((r2 >= radii.inner) & (r2 < radii.outer));
 }
 
+/* Only if `wanted`. Unlike a branch, a predicate lets the hot loop form the address early. */
 template <bool ENERGY>
-__device__ __forceinline__ void add_to_field(Field *d_field, const Field &field)
+__device__ __forceinline__ void add_to_field(bool wanted, Field *d_field, const Field &field)
 {
 #if FC_SINGLE_BUILD && __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010 /* has atomics on float4 */
-    atomicAdd((float4 *)d_field, {field.v[0], field.v[1], field.v[2], field.potential});
+    asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %0, 0;"
+                 "@wanted red.global.add.v4.f32 [%1], {%2, %3, %4, %5}; }" ::"r"((int)wanted),
+                 "l"(d_field), "f"(field.v[0]), "f"(field.v[1]), "f"(field.v[2]),
+                 "f"(field.potential));
 #else
-    for (int a = 0; a < 3; a++)
+    for (int a = 0; a < 3 && wanted; a++)
         atomicAdd(&d_field->v[a], field.v[a]);
-    if (ENERGY)
+    if (ENERGY && wanted)
         atomicAdd(&d_field->potential, field.potential);
 #endif
 }
@@ -180,9 +197,10 @@ __device__ __forceinline__ void add_moment(real charge, const real r[3], const r
 /* Computes the rough pairs one by one from exact offsets, and takes them out of `d`. Their fields
  * are summed apart, because the virial of a close pair must come from its own offset. */
 template <bool ENERGY, typename Law>
-__device__ __forceinline__ void
-redo_rough_pairs(const PairWork &work, const Law &law, const ClusterMemory &own,
-                 const Charge &source, int site, Offset d[CLUSTER], Redone &redone, Sums *sums)
+__device__ __forceinline__ void redo_rough_pairs(const PairWork &work, const Columns &columns,
+                                                 const Law &law, const ClusterMemory &own,
+                                                 const Charge &source, int site, Offset d[CLUSTER],
+                                                 Redone &redone, Sums *sums)
 {
     unsigned rough = 0, kept = 0;
     for (int k = 0; k < CLUSTER; k++) {
@@ -192,8 +210,8 @@ redo_rough_pairs(const PairWork &work, const Law &law, const ClusterMemory &own,
     kept &= ~rough;
     for (; rough; rough &= rough - 1) {
         const int k = __ffs((int)rough) - 1;
-        const Offset exact =
-            exact_offset(work, own.near.cluster.first + k, site, offset_of(own.near, k, source));
+        const Offset exact = exact_offset(work, columns, own.near.cluster.first + k, site,
+                                          offset_of(own.near, k, source));
         if (exact.r2 == NOWHERE)
             continue;
         const Pair<real> pair = pair_of(law, exact.r2);
@@ -210,8 +228,7 @@ redo_rough_pairs(const PairWork &work, const Law &law, const ClusterMemory &own,
         }
         redone[k] = at_target;
         sums->has_redone |= 1U << k;
-        if (work.once)
-            add_to_field<ENERGY>(work.d_fields + site, at_source);
+        add_to_field<ENERGY>(work.once, work.d_fields + site, at_source);
     }
     /* Forming the offsets anew frees their registers for the loop above. */
     forget_loads();
@@ -238,7 +255,7 @@ __device__ __forceinline__ Targets targets_of(const ClusterMemory &own)
 /* The body of the hot loop: one source against every target. Excluded and rough pairs are taken out
  * first, and then a pair counts if r^2 < outer. Neither end's own charge enters its field.
  * The virial, the sum of (r_target - r_source) F over pairs, is summed as r F over both ends. */
-template <bool ENERGY, typename Law>
+template <bool ENERGY, bool WHOLE_WARP, typename Law>
 __device__ __forceinline__ void meet(const PairWork &work, const Columns &columns, const Law &law,
                                      const ClusterMemory &own, const Targets &targets,
                                      const Charge &source, int site, bool adds_to_source,
@@ -252,8 +269,10 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
     if (__builtin_expect(any_in_doubt(d, targets.radii.watched, targets.radii), 0)) {
         leave_out(work, columns, own, source, site, d);
         if (__builtin_expect(any_in_doubt(d, own.radii.near, targets.radii), 0))
-            redo_rough_pairs<ENERGY>(work, law, own, source, site, d, redone, sums);
+            redo_rough_pairs<ENERGY>(work, columns, law, own, source, site, d, redone, sums);
     }
+    if (WHOLE_WARP) /* a lane that redid a pair would otherwise go on alone */
+        __syncwarp();
     Field at_source = {};
 #pragma unroll
     for (int k = 0; k < CLUSTER; k++) {
@@ -275,8 +294,7 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
     }
     if (ENERGY)
         add_moment(source.q, source.v, at_source.v, sums);
-    if (adds_to_source)
-        add_to_field<ENERGY>(work.d_fields + site, at_source);
+    add_to_field<ENERGY>(adds_to_source, work.d_fields + site, at_source);
 }
 
 /* Calls `use` with the fitted law if that serves, and else with the closed form. Uncharged
@@ -293,14 +311,18 @@ __device__ __forceinline__ void with_law([[maybe_unused]] const PairWork &work,
     use(ScreenedLaw(laws.screened));
 }
 
-/* Notes the partners of the targets, which are in shared memory, and starts their sums. This lane's
- * target has its sums at `place`, or is missing if that is -1. */
-__device__ __forceinline__ Sums begin_cluster(const PairWork &work, int place, real rounding,
+/* Of the target that has its sums at `place`, or is missing if that is -1. */
+__device__ __forceinline__ Partners partners_at(const PairWork &work, int place)
+{
+    if (place >= 0 && work.exclusions.d_start)
+        return work.d_partners[place];
+    return {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
+}
+
+/* Notes the partners of the targets, which are in shared memory, and starts their sums. */
+__device__ __forceinline__ Sums begin_cluster(const Partners &partners, real rounding,
                                               ClusterMemory *s_own)
 {
-    Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
-    if (place >= 0 && work.exclusions.d_start)
-        partners = work.d_partners[place];
     for (int n = 0; n < Partners::FEW; n++)
         s_own->partner_site[n][cluster_lane()] = partners.site[n];
     const bool many = cluster_ballot(partners.site[0] == Partners::MANY);
@@ -354,8 +376,7 @@ __device__ __forceinline__ void finish_cluster(const PairWork &work, const Neigh
         }
     }
     sum_over_lanes<ENERGY>(field);
-    if (place >= 0)
-        add_to_field<ENERGY>(work.d_fields + place, field[0]);
+    add_to_field<ENERGY>(place >= 0, work.d_fields + max(place, 0), field[0]);
     if (ENERGY) {
         const double charge = 1 / (double)sums->per_charge;
         Tally own = {(double)near.target_q[cluster_lane()] * field[0].potential, {}};

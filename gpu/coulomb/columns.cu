@@ -24,14 +24,15 @@ static fc_lattice upright_lattice(const fc_box &box)
 }
 
 /* A column two spacings wide makes clusters about as tall as wide. A little wider is better, if
- * a whole number of columns then spans the cutoff. A cell holds about one particle. */
+ * a whole number of columns then spans the cutoff and every call searches. A cell holds about one
+ * particle. */
 static void divide_space(Columns *columns, const CellList &cells)
 {
     const fc_lattice &lattice = columns->lattice;
     const double compact = 2 * cbrt(lattice.volume / cells.most_cells);
     const double range = columns->list_radius * columns->cutoff;
     const double spanning = fmax(rint(range / compact - 0.1), 1);
-    const double width = fmax(range / spanning, compact);
+    const double width = columns->list_radius > 1 ? compact : fmax(range / spanning, compact);
     int room = cells.most_columns;
     for (int a = 0; a < 2; a++) {
         columns->count[a] = (int)std::clamp(lattice.width[a] / width, 1.0, (double)room);

@@ -10,11 +10,14 @@ namespace FC_PRECISION
 
 constexpr int WARP_CLUSTERS = WARP / CLUSTER;
 
+/* Blocks of the listing kernel that leave each other enough registers on a multiprocessor. */
+constexpr int LIST_BLOCKS = FC_SINGLE_BUILD ? 16 : 8;
+
 /* Sources in a segment. Water at 1.1 nm has about 430 for each cluster. */
 constexpr int SEGMENT = 640;
 
 /* While a segment is gathered, an entry holds its shell above its site. */
-constexpr int SITE_BITS = 29;
+constexpr int SITE_BITS = 28;
 static_assert(SHELLS <= 1 << (32 - SITE_BITS));
 
 /* After a list could not be built, this many calls do without one. */
@@ -65,7 +68,8 @@ static __device__ void decide(const Columns &columns, int count, double moved, L
     state->stale = !serves;
     state->builds = !serves && state->pause == 0 && radius > 1;
     if (serves) {
-        const double outer_shells = (SHELLS - INNER_SHELLS) * (reach - 1) / (radius - 1);
+        const double outer_shells =
+            (SHELLS - INNER_SHELLS) * (reach * reach - 1) / (radius * radius - 1);
         state->shells = min(INNER_SHELLS + (int)ceil(outer_shells), SHELLS);
         return;
     }
@@ -73,6 +77,7 @@ static __device__ void decide(const Columns &columns, int count, double moved, L
     state->shells = INNER_SHELLS;
     state->pause = max(state->pause - 1, 0);
     state->used = 0;
+    state->clusters_taken = 0;
     state->count = count;
     state->cutoff = columns.cutoff;
     memcpy(state->dual, columns.lattice.dual, sizeof state->dual);
@@ -178,23 +183,44 @@ static __device__ __forceinline__ void record_targets(const KeptList &list, cons
         give_up(list.d_state);
 }
 
-/* At most the square root, and short of it by less than 1e-6. */
-static __device__ __forceinline__ real rough_root(real square)
+/* A cluster's targets t, such that |s - t|^2 = |s|^2 + square + minus_twice . s, which takes half
+ * the instructions that differences do. `square` is lowered by the most that rounding can add. */
+struct ExpandedTargets {
+    real minus_twice[CLUSTER][3], square[CLUSTER];
+};
+
+static __device__ __forceinline__ ExpandedTargets expand_targets(const Neighbours &near,
+                                                                 real radius)
 {
-    return (float)square * (1 - 5e-7F) * fast_rsqrt(fmaxf((float)square, 1e-20F));
+    const real *half = near.bounds.half, extent = radius + 2 * (half[0] + half[1] + half[2]);
+    const real rounding = near.bounds.rounding;
+    const real margin = 4 * std::numeric_limits<real>::epsilon() * extent * extent +
+                        (2 * radius + rounding) * rounding;
+    ExpandedTargets targets = {};
+    for (int k = 0; k < CLUSTER; k++) {
+        targets.square[k] = -margin;
+        for (int a = 0; a < 3; a++) {
+            targets.minus_twice[k][a] = -2 * near.target_v[a][k];
+            targets.square[k] += near.target_v[a][k] * near.target_v[a][k];
+        }
+    }
+    return targets;
 }
 
 /* By its distance from the nearest target, rounded down. From SHELLS on it is out of reach. */
-static __device__ __forceinline__ int shell_of(const Neighbours &near, const Charge &source,
-                                               real shells_per_length)
+static __device__ __forceinline__ int shell_of(const ExpandedTargets &targets, const Charge &source,
+                                               real shells_per_area)
 {
-    real least2 = NOWHERE;
-    for (int k = 0; k < CLUSTER; k++)
-        least2 = fmin(least2, offset_of(near, k, source).r2);
-    const real r = rough_root(least2) - near.bounds.rounding;
+    const real *s = source.v;
+    real r2 = NOWHERE;
+    for (int k = 0; k < CLUSTER; k++) {
+        const real *t = targets.minus_twice[k];
+        r2 = fmin(r2, targets.square[k] + t[0] * s[0] + t[1] * s[1] + t[2] * s[2]);
+    }
+    r2 = r2 + s[0] * s[0] + s[1] * s[1] + s[2] * s[2];
     static_assert(INNER_SHELLS == 3);
-    const int outer = INNER_SHELLS + (int)fmin((r - 1) * shells_per_length, (real)SHELLS);
-    return r < 1 ? (r > (real)0.2) + (r > (real)0.45) : outer;
+    const int outer = (int)(INNER_SHELLS + (r2 - 1) * shells_per_area);
+    return r2 < 1 ? (r2 > (real)0.04) + (r2 > (real)0.2) : outer;
 }
 
 /* Takes room for a segment whose shells end at `ends`. Returns its first entry, or -1. */
@@ -264,45 +290,39 @@ static __device__ __forceinline__ void list_cluster(const KeptList &list, const 
                                                     const Columns &columns, ListMemory *s_clusters)
 {
     ListMemory *s_own = &s_clusters[threadIdx.x / CLUSTER];
-    constexpr int AT_ONCE = 4; /* sources of a lane, whose latencies overlap */
-    static_assert(LIST % (AT_ONCE * CLUSTER) == 0);
-    const real shells_per_length = (SHELLS - INNER_SHELLS) / (columns.list_radius - 1);
-    Search search = search_of(columns, columns.list_radius, true, 0, 1);
-    int count = 0;
-    for (bool paused = true; paused; search.listed = 0) {
-        paused = find_sources(cells, columns, &s_own->near, &search);
-        const bool full = count + search.listed > SEGMENT;
-        if (__any_sync(ALL_LANES, full))
-            write_segments(list, full ? count : 0, s_clusters);
-        count = full ? 0 : count;
-        __syncwarp();
-        for (int first = cluster_lane(); __any_sync(ALL_LANES, first < search.listed);
-             first += AT_ONCE * CLUSTER) {
-            int shell[AT_ONCE], site[AT_ONCE];
+    const real radius = columns.list_radius, level_height = columns.level_height;
+    const real shells_per_area = (SHELLS - INNER_SHELLS) / ((radius - 1) * (radius + 1));
+    const ExpandedTargets targets = expand_targets(s_own->near, radius);
+    Search search = search_of(columns, radius, true, 0, 1);
+    for (bool more = true; more;) {
+        if (!__any_sync(ALL_LANES, search.pending != 0))
+            plan_ranges(cells, columns, &s_own->near, &search);
+        const Candidates candidates =
+            load_candidates(cells.d_sites, level_height, s_own->near, &search);
 #pragma unroll
-            for (int k = 0, n = first; k < AT_ONCE; k++, n += CLUSTER) {
-                shell[k] = shell_of(s_own->near, Charge(s_own->near.source[n]), shells_per_length);
-                shell[k] = n < search.listed ? shell[k] : SHELLS;
-                site[k] = s_own->near.site[n];
-            }
-#pragma unroll
-            for (int k = 0; k < AT_ONCE; k++) {
-                const unsigned votes = cluster_ballot(shell[k] < SHELLS);
-                if (shell[k] < SHELLS)
-                    s_own->entry[count + __popc(votes & ((1U << cluster_lane()) - 1))] =
-                        (unsigned)shell[k] << SITE_BITS | site[k];
-                count += __popc(votes);
-            }
+        for (int n = 0; n < Candidates::COUNT; n++) {
+            const int shell = shell_of(targets, candidates.source[n], shells_per_area);
+            const bool in_reach = (shell < SHELLS) & (n * CLUSTER < candidates.left);
+            const int place = claim_place(in_reach, &search);
+            if (in_reach)
+                s_own->entry[place] =
+                    (unsigned)shell << SITE_BITS | (candidates.first + n * CLUSTER);
         }
-        __syncwarp();
+        more =
+            __any_sync(ALL_LANES, search.pending != 0 || search.column < columns_in_reach(columns));
+        const bool ends = !more || search.listed > SEGMENT - PASS;
+        if (__any_sync(ALL_LANES, ends)) {
+            __syncwarp();
+            write_segments(list, ends ? search.listed : 0, s_clusters);
+            search.listed = ends ? 0 : search.listed;
+        }
     }
-    write_segments(list, count, s_clusters);
 }
 
 /* Lists each pair within the list radius once, by the search that the pair kernel uses.
- * Mapping: CLUSTER lanes for each cluster; blocks of one warp stride over the clusters.
+ * Mapping: CLUSTER lanes for each cluster; blocks of one warp take the next clusters in turn.
  * Traffic: one cached load for each candidate, and 4 B written for each source. Issue bounds it. */
-static __global__ void __launch_bounds__(WARP)
+static __global__ void __launch_bounds__(WARP, LIST_BLOCKS)
     list_kernel(KeptList list, CellList cells, Particles particles)
 {
     __shared__ Columns s_columns;
@@ -312,14 +332,16 @@ static __global__ void __launch_bounds__(WARP)
     ListMemory *s_own = &s_clusters[threadIdx.x / CLUSTER];
     copy_to_shared(&s_columns, cells.d_columns);
     const int clusters = *cells.d_cluster_count;
-    for (int base = (int)blockIdx.x * WARP_CLUSTERS; base < clusters;
-         base += (int)gridDim.x * WARP_CLUSTERS) {
+    for (int base = (int)blockIdx.x * WARP_CLUSTERS; base < clusters;) {
+        const int taken =
+            threadIdx.x == 0 ? atomicAdd(&list.d_state->clusters_taken, WARP_CLUSTERS) : 0;
         const int n = base + (int)(threadIdx.x / CLUSTER);
         __syncwarp();
         place_cluster(cells, s_columns, n < clusters ? cells.d_clusters[n] : Cluster{},
                       &s_own->near);
         record_targets(list, cells, s_columns, particles, s_own);
         list_cluster(list, cells, s_columns, s_clusters);
+        base = (int)gridDim.x * WARP_CLUSTERS + __shfl_sync(ALL_LANES, taken, 0);
     }
 }
 
@@ -343,16 +365,16 @@ KeptList kept_list_alloc(Context *context, const fc_coulomb_params &params, Cell
         return {};
     KeptList list = {};
     list.most_entries = entries_for(params, capacity);
-    /* A cluster's segments but the last are within one pause of the search from being full. */
-    list.most_segments = most_clusters(*cells, capacity) + list.most_entries / (SEGMENT - LIST);
-    /* Four waves even out the clusters, and take little time on a call that lists nothing. */
+    /* A cluster's segments but the last are within one pass of the search from being full. */
+    list.most_segments = most_clusters(*cells, capacity) + list.most_entries / (SEGMENT - PASS);
     const int resident = context->shared_bytes / (WARP_CLUSTERS * (int)sizeof(ListMemory));
-    list.list_blocks = 4 * resident * context->multiprocessors;
+    list.list_blocks = std::min(resident, LIST_BLOCKS) * context->multiprocessors;
     list.follow_blocks = filling_blocks(*context) / 2;
     list.d_state = FC_ALLOC(context, ListState, 1);
     list.d_now = FC_ALLOC(context, Fractions, std::max(capacity, 1));
     list.d_then = (Level(*)[3])context_alloc(context, capacity, sizeof *list.d_then);
-    list.d_segments = FC_ALLOC(context, Segment, list.most_segments);
+    list.d_segments =
+        FC_ALLOC(context, Segment, list.most_segments + 1); /* the last is only prefetched */
     list.d_entries = FC_ALLOC(context, int, list.most_entries + ENTRY_SLACK);
     cells->d_stale = list.d_state ? &list.d_state->stale : nullptr;
     return list;

@@ -13,8 +13,8 @@ namespace FC_PRECISION
 {
 
 /* The first shells divide the cutoff, so that the sources that may be excluded come together. The
- * others divide the skin evenly. */
-constexpr int SHELLS = 8, INNER_SHELLS = 3;
+ * others divide the skin evenly in r^2. */
+constexpr int SHELLS = 16, INNER_SHELLS = 3;
 
 /* A site's coordinates along the lattice vectors, in fixed point as a Level is. The difference of
  * two wraps to the nearest image by itself, and neither changes when the box is scaled. */
@@ -47,6 +47,7 @@ struct ListState {
 
     int pause;               /* calls until the next try, after a list could not be built */
     unsigned long long used; /* segments in the high half, and entries in the low */
+    int clusters_taken;      /* by the listing kernel, after each block's first */
     /* As they were when the list was built. */
     int count;
     double cutoff, dual[3][3];

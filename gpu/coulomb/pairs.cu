@@ -21,8 +21,11 @@ static_assert(HELPING >= PASS && HELPING % CLUSTER == 0);
 static __device__ __forceinline__ Cluster cluster_of(const PairWork &work, int n)
 {
     const CellList &cells = work.cells;
-    if (!work.particles.d_targets)
-        return n < *cells.d_cluster_count ? cells.d_clusters[n] : Cluster{};
+    if (!work.particles.d_targets) { /* neither load waits for the other */
+        const Cluster cluster =
+            cells.d_clusters[min(n, most_clusters(cells, work.particles.count) - 1)];
+        return n < *cells.d_cluster_count ? cluster : Cluster{};
+    }
     const int i = summed_particle(cells, work.particles, n);
     if (i < 0)
         return {};
@@ -30,24 +33,44 @@ static __device__ __forceinline__ Cluster cluster_of(const PairWork &work, int n
     return {cells.d_rank[i], 1, {place.column[0], place.column[1]}};
 }
 
+/* The cluster that a lane serves, and its part of that cluster's columns. */
+struct Task {
+    int number, part, parts;
+    Cluster cluster;
+};
+
+static __device__ __forceinline__ Task task_of(const PairWork &work)
+{
+    const Schedule &schedule = work.schedule;
+    int block = (int)blockIdx.x, part = 0, parts = 1;
+    if (const int past = block - schedule.whole_blocks; past >= 0) {
+        block = schedule.whole_blocks + past % schedule.split_blocks;
+        part = past / schedule.split_blocks;
+        parts = schedule.parts;
+    }
+    const int n = block * BLOCK_CLUSTERS + (int)(threadIdx.x / CLUSTER);
+    return {n, part, parts, cluster_of(work, n)};
+}
+
 /* CLUSTER lanes search for the sources of one cluster, and meet them whenever the search pauses. */
 template <bool ENERGY>
 static __device__ __forceinline__ void sum_by_search(const PairWork &work, const Columns &columns,
-                                                     ClusterMemory *s_own, double *s_tally)
+                                                     const Task &task, ClusterMemory *s_own,
+                                                     double *s_tally)
 {
-    const int n = (int)(blockIdx.x * BLOCK_CLUSTERS + threadIdx.x / CLUSTER);
-    const Cluster cluster = cluster_of(work, n);
+    const Cluster &cluster = task.cluster;
     if (!__any_sync(ALL_LANES, cluster.count > 0))
         return;
-    int place = work.particles.d_targets ? n : cluster.first + cluster_lane();
+    int place = work.particles.d_targets ? task.number : cluster.first + cluster_lane();
     place = cluster_lane() < cluster.count ? place : -1;
+    const Partners partners = partners_at(work, place);
     place_cluster(work.cells, columns, cluster, &s_own->near);
     Redone redone;
-    Sums sums = begin_cluster(work, place, s_own->near.bounds.rounding, s_own);
+    Sums sums = begin_cluster(partners, s_own->near.bounds.rounding, s_own);
 
-    Search search = search_of(columns, 1, work.once, (int)blockIdx.y, (int)gridDim.y);
+    Search search = search_of(columns, 1, work.once, task.part, task.parts);
     for (bool paused = true; paused;) {
-        paused = find_sources(work.cells, columns, &s_own->near, &search);
+        paused = find_sources(work.cells, columns, &s_own->near, &s_own->found, &search);
         const int end = search.listed, first = paused ? max(end - HELPING, 0) : 0;
         search.listed = first;
         __syncwarp();
@@ -56,8 +79,9 @@ static __device__ __forceinline__ void sum_by_search(const PairWork &work, const
 #pragma unroll 1
             for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER)
                 /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative. */
-                meet<ENERGY>(work, columns, law, *s_own, targets, Charge(s_own->near.source[entry]),
-                             s_own->near.site[entry], work.once, redone, &sums);
+                meet<ENERGY, false>(work, columns, law, *s_own, targets,
+                                    Charge(s_own->found.source[entry]), s_own->found.site[entry],
+                                    work.once, redone, &sums);
         });
         __syncwarp();
     }
@@ -73,6 +97,11 @@ static __device__ __forceinline__ void fetch_source(Fractions *s_source, const F
     __pipeline_commit();
 }
 
+static __device__ __forceinline__ void prefetch(const void *d_address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(d_address));
+}
+
 /* A whole warp meets the sources in one segment of the kept list. While a lane computes one source,
  * the next is on its way, and so is the list's entry for the one after that. */
 template <bool ENERGY>
@@ -85,13 +114,18 @@ static __device__ __forceinline__ void sum_segment(const PairWork &work, const C
     const Fractions *d_now = work.list.d_now;
     const int *d_entry = work.list.d_entries + head.first_entry + lane;
     int site = __ldcs(d_entry), next_site = __ldcs(d_entry += WARP);
+    /* The next segment follows this one, and so do its entries. */
+    prefetch(d_segment + 1);
+    prefetch(work.list.d_entries +
+             min(head.first_entry + (lane + 2) * WARP, work.list.most_entries));
 
     const int place = cluster_lane() < head.count ? head.first + cluster_lane() : -1;
+    const Partners partners = partners_at(work, place);
     const Charge target = charge_of(columns.edges, head.anchor, d_now[max(place, head.first)]);
     __syncwarp();
     static_assert(sizeof(Fractions) == sizeof(Charge));
     /* A lane has two slots, CLUSTER apart, in the memory that a search would use. */
-    Fractions *s_fetched = (Fractions *)s_own->near.source + cluster_lane();
+    Fractions *s_fetched = (Fractions *)s_own->found.source + cluster_lane();
     fetch_source(s_fetched, d_now + site);
     for (int a = 0; a < 3; a++)
         s_own->near.target_v[a][cluster_lane()] = a == 0 && place < 0 ? NOWHERE : target.v[a];
@@ -100,11 +134,13 @@ static __device__ __forceinline__ void sum_segment(const PairWork &work, const C
         s_own->near.cluster.first = head.first;
     const real extent = fmax(fmax(fabs(target.v[0]), fabs(target.v[1])), fabs(target.v[2]));
     Redone redone;
-    Sums sums = begin_cluster(work, place, rounding_within(columns, cluster_max(extent)), s_own);
+    Sums sums = begin_cluster(partners, rounding_within(columns, cluster_max(extent)), s_own);
 
     with_law<ENERGY>(work, columns.laws, [&](const auto &law) {
         const Targets targets = targets_of(*s_own);
         const Edges edges = columns.edges;
+        /* With energies, no register is left for an address in shared memory. */
+        const Columns &for_rough_pairs = ENERGY ? *work.cells.d_columns : columns;
         /* All lanes make every trip, or the warp would still be split for the shuffles below. */
 #pragma unroll 1
         for (int left = count, slot = 0; left > 0; left -= WARP) {
@@ -116,13 +152,23 @@ static __device__ __forceinline__ void sum_segment(const PairWork &work, const C
             slot ^= CLUSTER;
             fetch_source(s_fetched + slot, d_now + site);
             next_site = __ldcs(d_entry += WARP);
-            meet<ENERGY>(work, columns, law, *s_own, targets, source, source_site, lane < left,
-                         redone, &sums);
+            meet<ENERGY, true>(work, for_rough_pairs, law, *s_own, targets, source, source_site,
+                               lane < left, redone, &sums);
         }
     });
     __pipeline_wait_prior(0);
     __syncwarp();
     finish_cluster<ENERGY>(work, s_own->near, place, redone, &sums, s_tally);
+}
+
+/* Where a warp's run of segments starts. */
+static __device__ __forceinline__ int run_start(const Schedule &schedule, int segments, int warp)
+{
+    const int long_runs = (int)gridDim.x * (PAIR_BLOCK / WARP) - schedule.short_runs;
+    const int in_long_runs = max(segments - schedule.short_runs, 0);
+    if (warp >= long_runs)
+        return min(in_long_runs + warp - long_runs, segments);
+    return warp * (in_long_runs / long_runs) + min(warp, in_long_runs % long_runs);
 }
 
 static __device__ Tally in_callers_frame(const Columns &columns, const Tally &tally)
@@ -139,7 +185,7 @@ static __device__ Tally in_callers_frame(const Columns &columns, const Tally &ta
 
 /* field_i += q_j push(r) (r_i - r_j) and potential_i += q_j energy(r), over all images within the
  * cutoff. CPU twin: fc_real_add.
- * Mapping: CLUSTER lanes for each cluster, and blockIdx.y for a share of its columns; or with a
+ * Mapping: CLUSTER lanes for each cluster, or for a part of its columns; or with a
  * kept list, a warp for each of a few segments in turn. Each lane holds sums for all the targets,
  * and takes one source at a time.
  * Traffic: one cached load for each candidate, and one atomic for each listed source. A pair takes
@@ -153,23 +199,23 @@ static __global__ void __launch_bounds__(PAIR_BLOCK, RESIDENT_BLOCKS)
     __shared__ Columns s_columns;
     __shared__ ClusterMemory s_clusters[BLOCK_CLUSTERS];
     ClusterMemory *s_own = &s_clusters[threadIdx.x / CLUSTER];
+    const Task task = HAS_LIST ? Task{} : task_of(work); /* its loads overlap the copy's */
     copy_to_shared(&s_columns, work.cells.d_columns);
     __syncthreads();
 
-    const int block = (int)(blockIdx.y * gridDim.x + blockIdx.x);
+    const int block = (int)blockIdx.x;
     double *s_tally = &s_folded[threadIdx.x];
     if (ENERGY)
         *s_tally = 0;
     if (HAS_LIST && work.list.d_state->usable) {
         const int segments = segment_count(*work.list.d_state), shells = work.list.d_state->shells;
-        const int warps = (int)(gridDim.x * gridDim.y) * WARPS,
-                  each = (segments + warps - 1) / warps;
-        const int first =
-            each * (block * WARPS + __shfl_sync(ALL_LANES, (int)(threadIdx.x / WARP), 0));
-        for (int n = first; n < min(first + each, segments); n++)
+        const int warp = block * WARPS + __shfl_sync(ALL_LANES, (int)(threadIdx.x / WARP), 0);
+        const int end = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp + 1), 0);
+        for (int n = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp), 0); n < end;
+             n++)
             sum_segment<ENERGY>(work, s_columns, work.list.d_segments + n, shells, s_own, s_tally);
     } else {
-        sum_by_search<ENERGY>(work, s_columns, s_own, s_tally);
+        sum_by_search<ENERGY>(work, s_columns, HAS_LIST ? task_of(work) : task, s_own, s_tally);
     }
     if (ENERGY && work.d_by_block) {
         const Tally sum = block_tally<WARPS>(*s_tally);
@@ -191,15 +237,32 @@ int pairs_full_blocks(const Context &context)
     return 2 * resident * context.multiprocessors;
 }
 
+/* Too few clusters to fill the device are all split, unless the order of their sums matters. */
+static Schedule schedule_of(const RealSpace &space, int blocks)
+{
+    constexpr int MOST_PARTS = 16;
+    if (space.cells.deterministic)
+        return {blocks, 0, 1, 0};
+    const int parts = std::min(space.full_blocks / blocks, MOST_PARTS);
+    const int short_runs = std::min(2 * space.full_blocks, blocks);
+    if (parts > 1)
+        return {0, blocks, parts, short_runs};
+    const int split = space.full_blocks / 4;
+    return {blocks - split, split, 2, short_runs};
+}
+
 int pairs_most_blocks(const RealSpace &space, int capacity, bool takes_targets)
 {
-    return std::max({space.full_blocks, cluster_blocks(space.cells, capacity, false),
-                     cluster_blocks(space.cells, capacity, takes_targets)});
+    return space.full_blocks + std::max(cluster_blocks(space.cells, capacity, false),
+                                        cluster_blocks(space.cells, capacity, takes_targets));
 }
 
 void pairs_add(const RealSpace &space, const Evaluation &evaluation)
 {
     const Particles &particles = evaluation.particles;
+    const Schedule schedule = schedule_of(
+        space, cluster_blocks(space.cells, particles.target_count, particles.d_targets));
+    const int blocks = schedule.whole_blocks + schedule.split_blocks * schedule.parts;
     const PairWork work = {space.cells,
                            space.list,
                            particles,
@@ -209,20 +272,16 @@ void pairs_add(const RealSpace &space, const Evaluation &evaluation)
                            evaluation.wants_totals ? space.d_by_block : nullptr,
                            space.fitted,
                            space.fitted_alpha,
+                           schedule,
                            !space.cells.deterministic && !particles.d_targets};
-    /* Too few clusters to fill the device are split, unless the order of their sums matters. */
-    constexpr int MOST_PARTS = 16;
-    const int blocks = cluster_blocks(space.cells, particles.target_count, particles.d_targets);
-    const int parts =
-        space.cells.deterministic ? 1 : std::clamp(space.full_blocks / blocks, 1, MOST_PARTS);
     const bool energy = evaluation.wants_totals || evaluation.results.d_energies;
     auto kernel = energy ? pairs_kernel<true, false> : pairs_kernel<false, false>;
     if (space.list.d_state)
         kernel = energy ? pairs_kernel<true, true> : pairs_kernel<false, true>;
-    kernel<<<dim3(blocks, parts), PAIR_BLOCK, 0, evaluation.stream>>>(work);
+    kernel<<<blocks, PAIR_BLOCK, 0, evaluation.stream>>>(work);
     if (evaluation.wants_totals)
-        totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL,
-                       blocks * parts, evaluation.stream);
+        totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL, blocks,
+                       evaluation.stream);
 }
 
 } // namespace FC_PRECISION

@@ -33,11 +33,14 @@ struct Bounds {
 /* In shared memory. */
 struct Neighbours {
     real target_v[3][CLUSTER], target_q[CLUSTER];
-    Charge source[LIST];
-    int site[LIST];
     Range range[CLUSTER];
     Cluster cluster;
     Bounds bounds;
+};
+
+struct SourceList {
+    Charge source[LIST];
+    int site[LIST];
 };
 
 /* From a source to a target. */
@@ -215,8 +218,7 @@ __device__ __forceinline__ void plan_ranges(const CellList &cells, const Columns
         search->column += CLUSTER * search->stride;
 }
 
-/* The hardware clamps a float to 0..1 for free. That changes no test against a radius of 1, and
- * lets a few sources too many pass a larger one. */
+/* The hardware clamps a float to 0..1 for free. That changes no test against a radius of 1. */
 __device__ __forceinline__ real gap_of(real excess)
 {
 #if FC_SINGLE_BUILD
@@ -226,13 +228,20 @@ __device__ __forceinline__ real gap_of(real excess)
 #endif
 }
 
+/* A lane's share of one pass: the sites from `first` on, CLUSTER apart, in the cluster's frame. */
+struct Candidates {
+    static constexpr int COUNT = PASS / CLUSTER;
+    Charge source[COUNT];
+    int first, left; /* sites from first + left on are past the range's end */
+};
+
 /* One pass over the first pending range. It loads past the range's end, so that no branch keeps
  * its loads from being in flight together. */
-__device__ __forceinline__ void list_sources(const ColumnSite *__restrict__ d_sites,
-                                             real level_height, const real half[3],
-                                             Neighbours *s_near, Search *search)
+__device__ __forceinline__ Candidates load_candidates(const ColumnSite *__restrict__ d_sites,
+                                                      real level_height, const Neighbours &near,
+                                                      Search *search)
 {
-    const Range range = s_near->range[max(__ffs((int)search->pending) - 1, 0)];
+    const Range range = near.range[max(__ffs((int)search->pending) - 1, 0)];
     const int first = range.first + search->taken + cluster_lane();
     const int left = search->pending ? range.end - first : 0;
     search->taken += PASS;
@@ -241,36 +250,51 @@ __device__ __forceinline__ void list_sources(const ColumnSite *__restrict__ d_si
         search->taken = 0;
     }
 
+    Candidates candidates = {{}, first, left};
+#pragma unroll
+    for (int n = 0; n < Candidates::COUNT; n++) {
+        const ColumnSite at = (d_sites + first)[n * CLUSTER];
+        candidates.source[n] = {{range.shift[0] + at.x, range.shift[1] + at.y,
+                                 range.shift[2] + level_height * (real)(at.level - range.floor)},
+                                at.charge};
+    }
+    return candidates;
+}
+
+/* Counts the lanes of the cluster that `add` to its list, and returns this lane's place there. */
+__device__ __forceinline__ int claim_place(bool adds, Search *search)
+{
     const unsigned lane_bit = 1U << threadIdx.x % WARP;
     const unsigned own_lanes = (lane_bit >> cluster_lane()) * ((1U << CLUSTER) - 1);
-    ColumnSite site[PASS / CLUSTER];
-    for (int n = 0; n < PASS; n += CLUSTER)
-        site[n / CLUSTER] = (d_sites + first)[n];
+    const unsigned votes = __ballot_sync(ALL_LANES, adds) & own_lanes;
+    const int place = search->listed + __popc(votes & (lane_bit - 1));
+    search->listed += __popc(votes);
+    return place;
+}
+
+/* Lists those within the cutoff of a box with these half widths. */
+__device__ __forceinline__ void list_sources(const Candidates &candidates, const real half[3],
+                                             SourceList *s_list, Search *search)
+{
 #pragma unroll
-    for (int n = 0; n < PASS; n += CLUSTER) {
-        const ColumnSite &at = site[n / CLUSTER];
-        const Charge source = {{range.shift[0] + at.x, range.shift[1] + at.y,
-                                range.shift[2] + level_height * (real)(at.level - range.floor)},
-                               at.charge};
+    for (int n = 0; n < Candidates::COUNT; n++) {
+        const Charge &source = candidates.source[n];
         real gap[3];
         for (int i = 0; i < 3; i++)
             gap[i] = gap_of(fabs(source.v[i]) - half[i]);
-        const bool in_reach = (gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2] <
-                               search->radius * search->radius) &
-                              (n < left);
-        const unsigned votes = __ballot_sync(ALL_LANES, in_reach) & own_lanes;
-        const int place = search->listed + __popc(votes & (lane_bit - 1));
+        const bool in_reach = (gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2] < 1) &
+                              (n * CLUSTER < candidates.left);
+        const int place = claim_place(in_reach, search);
         if (in_reach) {
-            s_near->source[place] = source;
-            s_near->site[place] = first + n;
+            s_list->source[place] = source;
+            s_list->site[place] = candidates.first + n * CLUSTER;
         }
-        search->listed += __popc(votes);
     }
 }
 
 /* Returns true if it paused because one of the warp's lists might not hold another pass. */
 __device__ __forceinline__ bool find_sources(const CellList &cells, const Columns &columns,
-                                             Neighbours *s_near, Search *search)
+                                             Neighbours *s_near, SourceList *s_list, Search *search)
 {
     while (true) {
         real half[3];
@@ -280,7 +304,8 @@ __device__ __forceinline__ bool find_sources(const CellList &cells, const Column
         while (__any_sync(ALL_LANES, search->pending != 0)) {
             if (__any_sync(ALL_LANES, search->listed > LIST - PASS))
                 return true;
-            list_sources(cells.d_sites, level_height, half, s_near, search);
+            list_sources(load_candidates(cells.d_sites, level_height, *s_near, search), half,
+                         s_list, search);
         }
         if (search->column >= columns_in_reach(columns))
             return false;

@@ -59,70 +59,46 @@ void real_space_sum(const RealSpace &space, const Evaluation &evaluation)
     pairs_add(space, evaluation);
 }
 
-/* Rows of a thread, whose loads are in flight together. */
-constexpr int HANDED_ROWS = 4;
-
-/* The whole warp calls this for consecutive rows. The forces pass through shared memory, so that it
- * writes whole sectors. */
-static __device__ __forceinline__ void write_rows(const Results &results, int row, int rows,
-                                                  const double force[3], double energy,
-                                                  bool written)
-{
-    __shared__ caller_real s_forces[PLAIN_BLOCK / WARP][3 * WARP];
-    caller_real *s_own = s_forces[threadIdx.x / WARP];
-    const int lane = (int)(threadIdx.x % WARP);
-    if (results.d_energies && row < rows)
-        set_or_add(results.d_energies + (size_t)row * results.energy_stride, (caller_real)energy,
-                   written);
-    __syncwarp();
-    for (int axis = 0; axis < 3; axis++)
-        s_own[3 * lane + axis] = (caller_real)force[axis];
-    __syncwarp();
-    for (int k = 0, n = lane; k < 3; k++, n += WARP)
-        if (const int its_row = row - lane + n / 3; results.d_forces && its_row < rows)
-            set_or_add(results.d_forces + (size_t)its_row * results.force_stride + n % 3, s_own[n],
-                       written || results.accumulate);
-}
-
 /* F = q field and E = q potential / 2, back in the caller's frame, units and order. CPU twin:
- * fc_sums_add_row. Mapping: one thread for a few rows. Traffic: four reals scattered, and the row.
- */
+ * fc_sums_add_row. Mapping: one thread per row. A warp's forces pass through shared memory, so that
+ * it writes whole sectors. Traffic: four reals scattered, and the row. */
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
     hand_out_kernel(CellList cells, const Field *__restrict__ d_fields, Particles particles,
                     Results results, bool written)
 {
-    const int first = (int)(blockIdx.x * HANDED_ROWS * PLAIN_BLOCK + threadIdx.x);
-    int site[HANDED_ROWS];
-    real charge[HANDED_ROWS];
-    Field field[HANDED_ROWS];
-    for (int n = 0; n < HANDED_ROWS; n++) {
-        const int i = target_particle(particles, first + n * PLAIN_BLOCK);
-        site[n] = i < 0 ? -1 : cells.d_rank[i];
-        charge[n] = i < 0 ? 0 : fetch_particle(particles, i).charge;
-    }
-    for (int n = 0; n < HANDED_ROWS; n++)
-        field[n] = site[n] < 0 ? Field{}
-                               : d_fields[particles.d_targets ? first + n * PLAIN_BLOCK : site[n]];
-
+    __shared__ caller_real s_forces[PLAIN_BLOCK / WARP][3 * WARP];
+    caller_real *s_own = s_forces[threadIdx.x / WARP];
+    const int row = thread_index(), lane = (int)(threadIdx.x % WARP);
+    const int i = target_particle(particles, row), site = i < 0 ? -1 : cells.d_rank[i];
     const Columns &columns = *cells.d_columns;
-#pragma unroll
-    for (int n = 0; n < HANDED_ROWS; n++) {
-        /* In double, since the force may be too small for a float without the prefactor. */
-        const double factor = site[n] < 0 ? 0 : charge[n] * columns.per_cutoff * results.prefactor;
-        double force[3] = {};
+    /* In double, since the force may be too small for a float without the prefactor. */
+    const double charge =
+        i < 0 ? 0 : fetch_particle(particles, i).charge * columns.per_cutoff * results.prefactor;
+    double force[3] = {}, energy = 0;
+    if (site >= 0) {
+        const Field field = d_fields[particles.d_targets ? row : site];
         for (int a = 0; a < 3; a++)
             for (int axis = 0; axis < 3; axis++)
-                force[axis] += factor * columns.per_cutoff * field[n].v[a] * columns.axes[a][axis];
-        write_rows(results, first + n * PLAIN_BLOCK, particles.target_count, force,
-                   factor * field[n].potential / 2, written);
+                force[axis] += charge * columns.per_cutoff * field.v[a] * columns.axes[a][axis];
+        energy = charge * field.potential / 2;
     }
+    if (results.d_energies && row < particles.target_count)
+        set_or_add(results.d_energies + (size_t)row * results.energy_stride, (caller_real)energy,
+                   written);
+    for (int axis = 0; axis < 3; axis++)
+        s_own[3 * lane + axis] = (caller_real)force[axis];
+    __syncwarp();
+    for (int n = lane; n < 3 * WARP && results.d_forces; n += WARP)
+        if (const int its_row = row - lane + n / 3; its_row < particles.target_count)
+            set_or_add(results.d_forces + (size_t)its_row * results.force_stride + n % 3, s_own[n],
+                       written || results.accumulate);
 }
 
 void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written)
 {
-    hand_out_kernel<<<blocks_for(evaluation.particles.target_count, HANDED_ROWS * PLAIN_BLOCK),
-                      PLAIN_BLOCK, 0, evaluation.stream>>>(
-        space.cells, space.d_fields, evaluation.particles, evaluation.results, written);
+    hand_out_kernel<<<blocks_for(evaluation.particles.target_count), PLAIN_BLOCK, 0,
+                      evaluation.stream>>>(space.cells, space.d_fields, evaluation.particles,
+                                           evaluation.results, written);
 }
 
 } // namespace FC_PRECISION

@@ -186,8 +186,22 @@ static __device__ __forceinline__ void bond_of(const Columns &columns, const Par
         d[axis] = (float)(far[axis] * columns.per_cutoff);
 }
 
-/* The same sums in floats, with a few partners' loads in flight together. Stores them and returns
- * true if each partner is valid, apart from the particle, and has just one image in the cutoff. */
+/* Adds the partner's scale / r - erf(alpha r) / r, and returns r^2. */
+static __device__ __forceinline__ float add_bond(float alpha, float charge, float scale,
+                                                 const float d[3], float force[3], float *energy)
+{
+    const float r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2], inverse_r = fast_rsqrt(r2);
+    const Pair<float> pair = excluded_pair(alpha, r2);
+    const float push = pair.push + scale * inverse_r * inverse_r * inverse_r;
+    for (int axis = 0; axis < 3; axis++)
+        force[axis] += charge * push * d[axis];
+    *energy += charge * (pair.energy + scale * inverse_r);
+    return r2;
+}
+
+/* What sum_partners does, in floats, with a few partners' loads in flight together. Stores them and
+ * returns true if each partner is valid, apart from the particle, and has just one image in the
+ * cutoff. */
 static __device__ __forceinline__ bool
 sum_usual_partners(const RealSpace &space, const Particles &particles, const Exclusions &exclusions,
                    int i, const Particle &own, int first, int end, int place)
@@ -221,12 +235,8 @@ sum_usual_partners(const RealSpace &space, const Particles &particles, const Exc
                 continue;
             float d[3];
             bond_of(columns, own, partner[n], limit2, d);
-            const float r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2], inverse_r = fast_rsqrt(r2);
-            const Pair<float> pair = excluded_pair((float)columns.laws.screened.alpha, r2);
-            const float push = pair.push + scale[n] * inverse_r * inverse_r * inverse_r;
-            for (int axis = 0; axis < 3; axis++)
-                force[axis] += (float)partner[n].charge * push * d[axis];
-            energy += (float)partner[n].charge * (pair.energy + scale[n] * inverse_r);
+            const float r2 = add_bond((float)columns.laws.screened.alpha, (float)partner[n].charge,
+                                      scale[n], d, force, &energy);
             reach2 = fmaxf(reach2, r2);
             usual &= r2 > LEAST_R2 && r2 < limit2 && isfinite(partner[n].charge);
         }

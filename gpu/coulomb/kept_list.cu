@@ -124,7 +124,8 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
     __syncwarp();
     if (threadIdx.x == 0 && atomicInc(&state->blocks_done, gridDim.x - 1) == gridDim.x - 1) {
         __threadfence();
-        decide(s_columns, particles.count, sqrt((double)__ldcg(&state->farthest2)), state);
+        const double moved2 = __ldcg(&state->farthest2);
+        decide(s_columns, particles.count, sqrt(moved2), state);
         state->farthest2 = 0;
     }
 }

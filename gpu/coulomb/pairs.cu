@@ -77,11 +77,12 @@ static __device__ __forceinline__ void sum_by_search(const PairWork &work, const
         with_law<ENERGY>(work, columns.laws, [&](const auto &law) {
             const Targets targets = targets_of(*s_own);
 #pragma unroll 1
-            for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER)
+            for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER) {
                 /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative. */
-                meet<ENERGY, false>(work, columns, law, *s_own, targets,
-                                    Charge(s_own->found.source[entry]), s_own->found.site[entry],
-                                    work.once, redone, &sums);
+                const Charge source = s_own->found.source[entry];
+                meet<ENERGY, false>(work, columns, law, *s_own, targets, source,
+                                    s_own->found.site[entry], work.once, redone, &sums);
+            }
         });
         __syncwarp();
     }

@@ -213,8 +213,10 @@ static __global__ void __launch_bounds__(MOST_THREADS)
 
     transform_plane(plan, plane);
 
-    if (d_strips)
-        return store_strips(plan, plane, d_strips);
+    if (d_strips) {
+        store_strips(plan, plane, d_strips);
+        return;
+    }
     for (int n = (int)threadIdx.x; n < rows * columns; n += (int)blockDim.x) {
         const auto [y, z] = divide(n, plan.columns);
         d_points[n] = conjugate(transformed(plan, plane, y, z));

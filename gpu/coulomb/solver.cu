@@ -67,6 +67,19 @@ static fc_status read_setup(const fc_setup *setup, bool is_p3m, fc_coulomb_param
     return status ? status : fc_tuning_read(setup->params, tuning, err);
 }
 
+/* Beside a pair kernel that fills the device, a fused transform's blocks run slowly. With too few
+ * planes to use all multiprocessors, they then end after cuFFT's many small blocks would. */
+static fc_tuning mesh_tuning(const Solver &solver, const fc_coulomb_params &params)
+{
+    constexpr int FILLING_PARTICLES = 50000;
+    const Context &context = solver.context;
+    fc_tuning tuning = solver.tuning;
+    if (FC_SINGLE_BUILD && params.has_real && context.capacity > FILLING_PARTICLES &&
+        4 * params.shape.size[0] < 3 * context.multiprocessors)
+        tuning.transform = FC_TRANSFORM_CUFFT;
+    return tuning;
+}
+
 static fc_status init(void *state, const fc_setup *setup, fc_error *err)
 {
     Solver *solver = (Solver *)state;
@@ -84,7 +97,7 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     if (params.has_real && params.has_reciprocal && is_p3m)
         side_stream_init(&solver->side, context);
     if (params.has_reciprocal && is_p3m)
-        p3m_init(&solver->p3m, context, params.shape, solver->tuning);
+        p3m_init(&solver->p3m, context, params.shape, mesh_tuning(*solver, params));
     else if (params.has_reciprocal)
         waves_init(&solver->waves, context, params);
     return context->status ? FC_OK : apply(solver, params, err);

@@ -140,6 +140,12 @@ Test(gpu_twin, cufft_serves_when_asked_for)
     expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ad", TUNINGS);
 }
 
+Test(gpu_twin, cufft_serves_a_small_mesh_beside_many_pairs)
+{
+    const fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), 50021, 16);
+    expect_twin(system, "alpha=0.8 cutoff=1.5 mesh=48 order=3 diff=ad", AUTO);
+}
+
 Test(gpu_twin, alias_counts_on_a_coarse_sheared_mesh)
 {
     const fc_system *system = test_random_charges(test_triclinic_box(), 200, 3);

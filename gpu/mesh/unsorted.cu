@@ -10,6 +10,14 @@ namespace FC_PRECISION
 
 constexpr int UNSORTED_BLOCK = 128, TEAM = STRIP;
 
+/* Gathering blocks on a multiprocessor: enough that most can wait beside the last transform's.
+ * An sm_75 has threads for only eight. */
+#if __CUDA_ARCH__ >= 800
+constexpr int GATHERING_BLOCKS = 10;
+#else
+constexpr int GATHERING_BLOCKS = 8;
+#endif
+
 /* A lane's part of a window: every node along x and z, at one node along y. */
 template <int ORDER>
 struct WindowSlice {
@@ -170,7 +178,7 @@ static __device__ __forceinline__ Sample interpolate(const Grid &grid, const Win
  * CPU twin: fc_mesh_gather. Traffic: as many cached loads for each field as the spreading has
  * atomics. The weights are found while the transform ends. */
 template <int ORDER>
-static __global__ void __launch_bounds__(UNSORTED_BLOCK, 10)
+static __global__ void __launch_bounds__(UNSORTED_BLOCK, GATHERING_BLOCKS)
     strips_value_kernel(const __grid_constant__ Grid grid, Fields fields, const Strip *d_strips,
                         Particles particles, Results results)
 {
@@ -194,7 +202,7 @@ static __global__ void __launch_bounds__(UNSORTED_BLOCK, 10)
 
 /* F = -q sum grad(W) potential, less the self-force. CPU twin and traffic as above. */
 template <int ORDER>
-static __global__ void __launch_bounds__(UNSORTED_BLOCK, 10)
+static __global__ void __launch_bounds__(UNSORTED_BLOCK, GATHERING_BLOCKS)
     strips_slope_kernel(const __grid_constant__ Grid grid, Fields fields, const Strip *d_strips,
                         Particles particles, Results results)
 {

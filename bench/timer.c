@@ -1,6 +1,7 @@
 #include "bench/timer.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <unistd.h>
 
 #include "core/status.h"
@@ -8,9 +9,9 @@
 #include "gpu/device.h"
 
 enum {
-    MOST_MARKS = 64,
+    MOST_MARKS = 2 * FC_ROUND_CALLS,
     MOST_REPEATS = 1000,
-    MOST_STAGE_REPEATS = 25,
+    MOST_STAGE_REPEATS = FC_ROUND_CALLS,
     COLD_REPEATS = 7,
     PATIENCE_S = 5,
     /* Device launches are queued back to back, as in a simulation, so that the device does not
@@ -21,6 +22,7 @@ enum {
 /* Marks moments in the solver's stream of work. */
 typedef struct stopwatch {
     fc_driver *driver;
+    fc_mover *mover; /* NULL if the particles stand still */
     unsigned outputs;
     bool on_device;
     int least_repeats;
@@ -58,9 +60,24 @@ static double lap(stopwatch *watch, int end)
     return seconds;
 }
 
-/* Replays `graph`, or calls the solver if that is NULL. */
+static void move(stopwatch *watch, int steps)
+{
+    if (watch->mover && !watch->status)
+        watch->status = fc_mover_place(watch->mover, steps, watch->err);
+}
+
+/* A graph holds the box that it was captured in. */
+static bool can_replay(const stopwatch *watch)
+{
+    return watch->on_device && watch->driver->method->capturable &&
+           (!watch->mover || watch->mover->motion.strain == 0);
+}
+
+/* Replays `graph`, or calls the solver if that is NULL. A new box is part of the call. */
 static void launch(stopwatch *watch, void *graph)
 {
+    if (watch->mover && !watch->status)
+        watch->status = fc_mover_update(watch->mover, watch->err);
     if (watch->status)
         return;
     const fc_status status = graph ? fc_graph_launch(graph, watch->driver->stream, watch->err)
@@ -114,10 +131,40 @@ fc_spread fc_spread_of(double *samples, int count)
     };
 }
 
-/* Runs at least one batch, and leaves the outputs of the last in the driver. */
-static fc_spread repeat(stopwatch *watch, void *graph, double budget_s)
+/* Each call is a sample. Returns their number. */
+static int time_batch(stopwatch *watch, void *graph, double *samples)
 {
     const int batch = watch->on_device ? DEVICE_BATCH : 1;
+    mark(watch, 0);
+    for (int i = 0; i < batch; i++) {
+        launch(watch, graph);
+        mark(watch, 0);
+    }
+    for (int i = 0; i < batch; i++)
+        samples[i] = lap(watch, i + 1);
+    return batch;
+}
+
+/* The mean of a round is one sample, since a median would hide the calls that rebuild a list. The
+ * first call is at the start itself. If it were a step later, a list built halfway through one
+ * round could serve all the later rounds. */
+static int time_round(stopwatch *watch, void *graph, double *sample)
+{
+    for (int call = 0; call < FC_ROUND_CALLS; call++) {
+        move(watch, call);
+        mark(watch, 0);
+        launch(watch, graph);
+        mark(watch, 0);
+    }
+    *sample = 0;
+    for (int call = 0; call < FC_ROUND_CALLS; call++)
+        *sample += lap(watch, 2 * call + 1) / FC_ROUND_CALLS;
+    return 1;
+}
+
+/* Runs at least one batch or round, and leaves the outputs of the last in the driver. */
+static fc_spread repeat(stopwatch *watch, void *graph, double budget_s)
+{
     const double start = fc_clock();
     double samples[MOST_REPEATS] = {0};
     int count = 0;
@@ -125,14 +172,8 @@ static fc_spread repeat(stopwatch *watch, void *graph, double budget_s)
         if (!watch->status)
             watch->status = fc_driver_poison(watch->driver, watch->err);
         watch->marks = 0;
-        mark(watch, 0);
-        for (int i = 0; i < batch; i++) {
-            launch(watch, graph);
-            mark(watch, 0);
-        }
-        for (int i = 1; i <= batch; i++)
-            samples[count++] = lap(watch, i);
-    } while (!watch->status && count + batch <= MOST_REPEATS &&
+        count += (watch->mover ? time_round : time_batch)(watch, graph, samples + count);
+    } while (!watch->status && count + DEVICE_BATCH <= MOST_REPEATS &&
              fc_clock() - start < (count < watch->least_repeats ? PATIENCE_S : budget_s));
     return fc_spread_of(samples, count);
 }
@@ -144,7 +185,7 @@ static void time_both_launches(stopwatch *watch, double budget_s, fc_timing *tim
     timing->launch = "plain";
     timing->seconds = plain;
     timing->plain_s = plain.median;
-    if (!watch->driver->method->capturable)
+    if (!can_replay(watch))
         return;
     void *graph = capture(watch, launch_plainly);
     repeat(watch, graph, 0); /* the first replay uploads the graph */
@@ -199,14 +240,13 @@ static double time_cold(stopwatch *watch, bool as_graph)
 static void time_stages(stopwatch *watch, double budget_s, fc_timing *timing)
 {
     double samples[FC_MAX_STAGES][MOST_STAGE_REPEATS] = {{0}};
-    void *graph = watch->on_device && watch->driver->method->capturable
-                      ? capture(watch, launch_marking_stages)
-                      : NULL;
+    void *graph = can_replay(watch) ? capture(watch, launch_marking_stages) : NULL;
     if (graph)
         launch(watch, graph);
     const double deadline = fc_clock() + budget_s;
     int count = 0;
     do {
+        move(watch, count);
         if (graph)
             launch(watch, graph);
         else
@@ -215,37 +255,54 @@ static void time_stages(stopwatch *watch, double budget_s, fc_timing *timing)
             watch->status = fc_stream_wait(watch->driver->stream, watch->err);
         for (int m = 1; m < watch->marks; m++)
             samples[watch->stage[m]][count] += lap(watch, m);
-    } while (++count < MOST_STAGE_REPEATS && !watch->status && fc_clock() < deadline);
+    } while (++count < MOST_STAGE_REPEATS && !watch->status &&
+             (watch->mover || fc_clock() < deadline));
     fc_graph_destroy(graph);
     for (int stage = 0; stage < FC_MAX_STAGES; stage++)
-        timing->stage_s[stage] = fc_spread_of(samples[stage], count).median;
+        timing->stage_s[stage] = watch->mover ? gsl_stats_mean(samples[stage], 1, (size_t)count)
+                                              : fc_spread_of(samples[stage], count).median;
+}
+
+static fc_status measure(stopwatch *watch, fc_effort effort, fc_timing *timing, fc_values *timed,
+                         fc_system *moved)
+{
+    *timing = (fc_timing){.launch = "call"};
+    *timed = (fc_values){0};
+    watch->on_device = watch->driver->method->memory == FC_DEVICE;
+    watch->least_repeats = effort.repeats;
+    for (int m = 0; watch->on_device && m < MOST_MARKS && !watch->status; m++)
+        watch->status = fc_event_create(&watch->event[m], watch->err);
+
+    if (watch->on_device)
+        time_both_launches(watch, effort.seconds, timing);
+    else
+        timing->seconds = repeat(watch, NULL, effort.seconds);
+    if (watch->mover && !watch->status)
+        watch->status = fc_mover_snapshot(watch->mover, moved, watch->err);
+    if (!watch->status)
+        watch->status = fc_driver_read(watch->driver, watch->outputs, timed, watch->err);
+    if (watch->driver->method->stages)
+        time_stages(watch, effort.seconds / 2, timing);
+    /* Single calls cannot show what a rebuild costs on average, so motion has no cold time. */
+    if (effort.cold && !watch->mover)
+        timing->cold_s = time_cold(watch, strcmp(timing->launch, "graph") == 0);
+
+    for (int m = 0; m < MOST_MARKS; m++)
+        fc_event_destroy(watch->event[m]);
+    return watch->status;
 }
 
 fc_status fc_time(fc_driver *driver, unsigned outputs, fc_effort effort, fc_timing *timing,
                   fc_values *timed, fc_error *err)
 {
-    *timing = (fc_timing){.launch = "call"};
-    *timed = (fc_values){0};
-    stopwatch watch = {.driver = driver,
-                       .outputs = outputs,
-                       .on_device = driver->method->memory == FC_DEVICE,
-                       .least_repeats = effort.repeats,
-                       .err = err};
-    for (int m = 0; watch.on_device && m < MOST_MARKS && !watch.status; m++)
-        watch.status = fc_event_create(&watch.event[m], err);
+    stopwatch watch = {.driver = driver, .outputs = outputs, .err = err};
+    return measure(&watch, effort, timing, timed, NULL);
+}
 
-    if (watch.on_device)
-        time_both_launches(&watch, effort.seconds, timing);
-    else
-        timing->seconds = repeat(&watch, NULL, effort.seconds);
-    if (!watch.status)
-        watch.status = fc_driver_read(driver, outputs, timed, err);
-    if (driver->method->stages)
-        time_stages(&watch, effort.seconds / 2, timing);
-    if (effort.cold)
-        timing->cold_s = time_cold(&watch, strcmp(timing->launch, "graph") == 0);
-
-    for (int m = 0; m < MOST_MARKS; m++)
-        fc_event_destroy(watch.event[m]);
-    return watch.status;
+fc_status fc_time_in_motion(fc_mover *mover, unsigned outputs, fc_effort effort, fc_timing *timing,
+                            fc_values *timed, fc_system *moved, fc_error *err)
+{
+    stopwatch watch = {.driver = mover->driver, .mover = mover, .outputs = outputs, .err = err};
+    const fc_status status = measure(&watch, effort, timing, timed, moved);
+    return status ? status : fc_mover_rewind(mover, err);
 }

@@ -2,6 +2,7 @@
 #include "core/status.h"
 #include "gpu/ceilings.h"
 #include "gpu/device.h"
+#include "gpu/move.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
@@ -52,5 +53,7 @@ REFUSE(fc_device_ceilings_single(const fc_mesh_shape *shape, const fc_setup *set
                                  fc_ceilings *ceilings, fc_error *err))
 REFUSE(fc_device_ceilings_double(const fc_mesh_shape *shape, const fc_setup *setup,
                                  fc_ceilings *ceilings, fc_error *err))
+REFUSE(fc_device_move_single(const fc_move *move, void *stream, fc_error *err))
+REFUSE(fc_device_move_double(const fc_move *move, void *stream, fc_error *err))
 
 /* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */

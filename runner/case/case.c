@@ -122,6 +122,7 @@ fc_case fc_case_of(json_t *json, const fc_algorithm *algorithm, const fc_observe
 {
     const json_t *limits = json_object_get(json, "limits"),
                  *outputs = json_object_get(json, "outputs");
+    const json_t *motion = json_object_get(json, "motion");
     fc_case point = {
         .json = json,
         .observer = observer,
@@ -136,6 +137,7 @@ fc_case fc_case_of(json_t *json, const fc_algorithm *algorithm, const fc_observe
         .method = {algorithm, json_object_get(json, "method")},
         .step_count = json_array_size(json_object_get(json, "steps")),
         .requirement_count = json_array_size(json_object_get(json, "require")),
+        .motion = {fc_number_or(motion, "drift", 0), fc_number_or(motion, "strain", 0)},
         .limits = {fc_find_text(limits, "reason"), fc_number_or(limits, "force_error", 0),
                    fc_number_or(limits, "relative_force_error", 0)},
         .expect = expect_of(json_object_get(json, "expect")),

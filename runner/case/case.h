@@ -1,6 +1,7 @@
 /* One point of a case's sweep, checked and typed. See docs/cases.md. */
 #pragma once
 
+#include "bench/motion.h"
 #include "runner/methods/registry.h"
 #include "runner/methods/settings.h"
 #include "runner/systems/build.h"
@@ -72,6 +73,7 @@ typedef struct fc_case {
     fc_system_spec system;
     fc_settings method;
     size_t step_count, requirement_count;
+    fc_motion motion; /* between the calls that `bench` times */
     fc_limits limits;
     fc_expect expect;
     unsigned properties, outputs;  /* a bit for each fc_property; fc_output_bits to time */

@@ -55,11 +55,15 @@ static fc_status apply_settings(json_t *settings, json_t *point, fc_error *err)
     json_auto_t *params = json_object();
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach (settings, key, value)
-        if (!starts_with(key, FC_SYSTEM_PREFIX) && !is_about_judging(key))
+    json_object_foreach (settings, key, value) {
+        const bool is_motion = starts_with(key, FC_MOTION_PREFIX);
+        if (is_motion && !json_object_get(point, "motion"))
+            fc_new_member(point, "motion");
+        if (!is_motion && !starts_with(key, FC_SYSTEM_PREFIX) && !is_about_judging(key))
             json_object_set(params, key, value);
         else if (!fc_set_path(point, key, value))
             return fc_fail(err, FC_ERR_INPUT, "the case has no '%.200s' to set", key);
+    }
     return fc_apply_params(params, json_object_get(point, "method"), err);
 }
 

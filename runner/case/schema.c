@@ -11,6 +11,26 @@ static fc_status read_later(fc_node node, json_t **value, fc_error *err)
     return FC_OK;
 }
 
+/* ---- motion ---- */
+
+/* A tenth a call already makes the box 41 times as long by the end of a round. */
+#define MOTION_KEYS(prefix)                                                                        \
+    {                                                                                              \
+        {.spec = {.name = prefix "drift", .max = 1e30}},                                           \
+            {.spec = {.name = prefix "strain", .min = -0.1, .max = 0.1}},                          \
+        {                                                                                          \
+            .spec = {0}                                                                            \
+        }                                                                                          \
+    }
+
+static const fc_key motion_settings[] = MOTION_KEYS(FC_MOTION_PREFIX);
+
+static fc_status read_motion(fc_node node, json_t **value, fc_error *err)
+{
+    static const fc_key keys[] = MOTION_KEYS("");
+    return fc_read_map(keys, node, value, err);
+}
+
 /* ---- method ---- */
 
 static void add_key(fc_key *keys, fc_key added)
@@ -49,6 +69,8 @@ static fc_status read_method(const fc_registry *registry, fc_node node, fc_schem
     add_params(registry, name, schema->params);
     add_params(registry, name, schema->settings);
     for (const fc_key *setting = fc_system_settings; setting->spec.name; setting++)
+        add_key(schema->settings, *setting);
+    for (const fc_key *setting = motion_settings; setting->spec.name; setting++)
         add_key(schema->settings, *setting);
     add_key(schema->settings, fc_requirement_setting);
     add_key(schema->settings, (fc_key){.spec = {.name = "backends", .choices = fc_backend_names},
@@ -159,6 +181,7 @@ fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *sch
         {.spec = {.name = "method"}, .read = read_later, .required = true},
         {.spec = {.name = "sweep"}, .read = read_later},
         {.spec = {.name = "steps"}, .read = read_step, .is_list = true},
+        {.spec = {.name = "motion"}, .read = read_motion},
         {.spec = {.name = "limits"}, .read = fc_read_limits},
         {.spec = {.name = "expect"}, .read = fc_read_expect},
         {.spec = {.name = "require"}, .read = fc_read_requirement, .is_list = true},

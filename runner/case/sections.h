@@ -5,6 +5,7 @@
 #include "runner/case/keys.h"
 
 #define FC_SYSTEM_PREFIX "system."
+#define FC_MOTION_PREFIX "motion."
 
 /* The keys of `system` as a sweep names them, with FC_SYSTEM_PREFIX. */
 extern const fc_key fc_system_settings[];

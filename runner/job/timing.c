@@ -1,6 +1,7 @@
 #include "runner/job/timing.h"
 
 #include "core/names.h"
+#include "runner/methods/params.h"
 
 static const fc_effort RUN_EFFORT = {.seconds = 0.002},
                        BENCH_EFFORT = {.seconds = 0.1, .repeats = 5, .cold = true};
@@ -58,6 +59,36 @@ static fc_status add_ceiling(const fc_driver *driver, const fc_work *work, fc_re
     return FC_OK;
 }
 
+static fc_status time_at_rest(const fc_trial *trial, unsigned outputs, fc_effort effort,
+                              fc_timing *timing, fc_error *err)
+{
+    fc_auto_values timed = {0};
+    const fc_status status = fc_time(trial->driver, outputs, effort, timing, &timed, err);
+    if (!status)
+        fc_judge_timed(trial, &timed);
+    return status;
+}
+
+static fc_status time_in_motion(const fc_trial *trial, unsigned outputs, fc_motion motion,
+                                fc_timing *timing, fc_error *err)
+{
+    fc_auto_params params = {0};
+    fc_auto_values timed = {0};
+    fc_auto_system moved = {0};
+    fc_mover mover = {motion, trial->driver, &params, .start = trial->system};
+    fc_status status = fc_params_for(trial->driver->method, trial->question.method, &params, err);
+    if (!status)
+        status = fc_mover_open(&mover, err);
+    if (!status)
+        status = fc_time_in_motion(&mover, outputs, BENCH_EFFORT, timing, &timed, &moved, err);
+    if (!status)
+        status = fc_judge_timed_in_motion(trial, &moved, &timed, err);
+    fc_mover_close(&mover);
+    return status ? fc_fail_in(err, status, "in motion, with drift %g and strain %g", motion.drift,
+                               motion.strain)
+                  : FC_OK;
+}
+
 fc_status fc_job_time(const fc_job *job, const fc_trial *trial, double setup_s, fc_result *result,
                       fc_error *err)
 {
@@ -67,15 +98,19 @@ fc_status fc_job_time(const fc_job *job, const fc_trial *trial, double setup_s, 
     work.bytes = (double)fc_driver_traffic(
         driver, fc_inputs_read(trial->question.method, job->method), outputs);
     fc_timing timing;
-    fc_auto_values timed = {0};
+    const bool in_motion = job->bench && fc_is_moving(job->point->motion);
     const fc_status status =
-        fc_time(driver, outputs, job->bench ? BENCH_EFFORT : RUN_EFFORT, &timing, &timed, err);
+        in_motion
+            ? time_in_motion(trial, outputs, job->point->motion, &timing, err)
+            : time_at_rest(trial, outputs, job->bench ? BENCH_EFFORT : RUN_EFFORT, &timing, err);
     if (!status) {
-        fc_judge_timed(trial, &timed);
         result->time = fc_times_of(job->method, &timing);
         add_overheads(driver, setup_s, work.bytes, &result->time);
         fc_set_count(fc_result_details(result), "device_bytes",
                      fc_solver_device_bytes(driver->solver));
+        if (in_motion)
+            json_object_set(fc_result_details(result), "motion",
+                            json_object_get(job->point->json, "motion"));
     }
     return !status && job->bench ? add_ceiling(driver, &work, result, err) : status;
 }

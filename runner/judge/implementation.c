@@ -190,3 +190,28 @@ void fc_judge_timed(const fc_trial *trial, const fc_values *timed)
         against.twin = &against.values; /* it can only agree with itself */
     compare(&against, timed, "timed ", NULL);
 }
+
+fc_status fc_judge_timed_in_motion(const fc_trial *trial, const fc_system *moved,
+                                   const fc_values *timed, fc_error *err)
+{
+    fc_auto_cache cache = {0};
+    fc_trial after = {.driver = trial->driver,
+                      .question = trial->question,
+                      .checks = trial->checks,
+                      .system = moved};
+    after.question.given = moved;
+    fc_status status = fc_oracle_evaluate(&cache, &after.question, &after.twin, err);
+    if (!status)
+        status = fc_trial_find_scales(&after, err);
+    /* Another scheme than the twin's is held to a fresh solver of its own. */
+    if (!status && trial->driver->method->conventions) {
+        fc_auto_driver fresh = fc_driver_like(trial->driver);
+        status = fc_oracle_compute(&cache, &after.question, &fresh, &after.values, err);
+        after.twin = &after.values;
+    }
+    after.values.rows = timed->rows; /* so that a check can name its worst particle */
+    if (!status)
+        compare(&after, timed, "timed ", NULL);
+    fc_trial_free(&after);
+    return status;
+}

@@ -100,6 +100,10 @@ void fc_compare_with_twin(const fc_trial *trial);
 /* Checks what the timed launches computed against the twin. */
 void fc_judge_timed(const fc_trial *trial, const fc_values *timed);
 
+/* The same after the particles have moved: `moved` is the system that `timed` belongs to. */
+fc_status fc_judge_timed_in_motion(const fc_trial *trial, const fc_system *moved,
+                                   const fc_values *timed, fc_error *err);
+
 /* Judges the method error, and records it, the estimate and a warning in `result` unless NULL. */
 fc_status fc_judge_method(fc_trial *trial, fc_result *result, fc_error *err);
 

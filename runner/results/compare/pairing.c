@@ -46,6 +46,14 @@ static bool shared_keys_agree(json_t *a, const json_t *b)
     return true;
 }
 
+static bool same_motion(const fc_result *a, const fc_result *b)
+{
+    const json_t *first = json_object_get(a->details, "motion"),
+                 *second = json_object_get(b->details, "motion");
+    return fc_number_or(first, "drift", 0) == fc_number_or(second, "drift", 0) &&
+           fc_number_or(first, "strain", 0) == fc_number_or(second, "strain", 0);
+}
+
 /* A job that did not run has only the parameters that its case gave. A later release may have more
  * parameters, and may choose other values for the same `accuracy`. */
 static bool is_same_job(const fc_result *a, const fc_result *b)
@@ -53,6 +61,7 @@ static bool is_same_job(const fc_result *a, const fc_result *b)
     const bool chosen =
         fc_get_number(a->method, "accuracy") == fc_get_number(b->method, "accuracy");
     return (!a->has_count || !b->has_count || a->count == b->count) &&
+           (!fc_is_finished(a->status) || !fc_is_finished(b->status) || same_motion(a, b)) &&
            shared_keys_agree(a->point, b->point) &&
            (chosen || shared_keys_agree(a->method, b->method));
 }

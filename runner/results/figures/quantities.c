@@ -9,7 +9,7 @@
 /* What a result has only under some commands, back ends, systems or sweeps. */
 // clang-format off
 static const char *const OCCASIONAL[] = {
-    "system.*", "layout", "outputs", "threads", "rank", "frame", "wall_s", "device_bytes",
+    "system.*", "motion.*", "layout", "outputs", "threads", "rank", "frame", "wall_s", "device_bytes",
     "repeat_spread", "float_floor", "implementation_error.relative",
     "estimate.force_error", "estimate.kind", "profile.position", "profile.rms",
     "force_error.rms", "force_error.relative", "force_error.max", "force_error.sample",

@@ -48,6 +48,7 @@ Test(compare, only_what_got_worse_is_a_regression)
         {"'/results': []", "", NULL, 0, "new"},
         {"", "'/results': []", NULL, 1, "FAIL: disappeared"},
         {"", "'method.order': 4", NULL, 1, "FAIL: disappeared"},
+        {"", "'motion': {'drift': 0.1}", NULL, 1, "FAIL: disappeared"},
         {"", "'method.mesh': [8.0, 8.0, 8.0]", NULL, 0, "1 results compared"},
         {"'method.pairs': [{'sigma': 1.0}]", "'method.pairs': [{'sigma': 1}]", NULL, 0,
          "1 results compared"},

@@ -13,11 +13,12 @@ static fc_status read_later(fc_node node, json_t **value, fc_error *err)
 
 /* ---- motion ---- */
 
-/* A tenth a call already makes the box 41 times as long by the end of a round. */
+/* At the limits of `strain`, a round ends with three times as many pairs, or in a box that is 41
+ * times as long. */
 #define MOTION_KEYS(prefix)                                                                        \
     {                                                                                              \
         {.spec = {.name = prefix "drift", .max = 1e30}},                                           \
-            {.spec = {.name = prefix "strain", .min = -0.1, .max = 0.1}},                          \
+            {.spec = {.name = prefix "strain", .min = -0.01, .max = 0.1}},                         \
         {                                                                                          \
             .spec = {0}                                                                            \
         }                                                                                          \

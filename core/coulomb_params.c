@@ -46,6 +46,10 @@ const fc_param_spec fc_param_skin =
     FC_SPEC("skin", "a GPU keeps its neighbour list until a particle has moved half of this",
             FC_REAL_IN(0, 1e30), .dimension = FC_LENGTH);
 
+const fc_param_spec fc_param_for_gpu =
+    FC_SPEC("for_gpu", "what is left out is chosen to be fastest on a GPU, not on a CPU",
+            .type = FC_PARAM_BOOLEAN);
+
 /* Smooth PME has the knots of its spline on the nodes. A centred window of odd order has them in
  * between, so its nodes move by half a cell. */
 static void put_knots_on_nodes(fc_coulomb_params *params)
@@ -76,6 +80,7 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
         .kcut = fc_params_number(given, "kcut", 0),
         .aliases = (int)fc_params_number(given, "aliases", 0),
         .skin = fc_params_number(given, "skin", 0),
+        .for_gpu = fc_params_number(given, "for_gpu", 0) != 0,
         .spme = fc_params_choice(given, &fc_param_influence) == 1,
     };
     if (!periodic[0] || !periodic[1])

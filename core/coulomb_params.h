@@ -38,7 +38,7 @@ extern const char *const fc_p3m_intermediates[];
 
 extern const fc_param_spec fc_param_accuracy, fc_param_alpha, fc_param_cutoff, fc_param_part,
     fc_param_slab, fc_param_prefactor, fc_param_kcut, fc_param_kmax, fc_param_aliases,
-    fc_param_influence, fc_param_skin;
+    fc_param_influence, fc_param_skin, fc_param_for_gpu;
 
 #define FC_COULOMB_PARAMS                                                                          \
     &fc_param_alpha, &fc_param_cutoff, &fc_param_accuracy, &fc_param_part, &fc_param_slab,         \
@@ -46,7 +46,7 @@ extern const fc_param_spec fc_param_accuracy, fc_param_alpha, fc_param_cutoff, f
 #define FC_EWALD_PARAMS &fc_param_kcut, &fc_param_kmax, FC_COULOMB_PARAMS
 #define FC_P3M_PARAMS                                                                              \
     &fc_param_mesh, &fc_param_order, &fc_param_diff, &fc_param_influence, &fc_param_aliases,       \
-        &fc_param_skin, FC_COULOMB_PARAMS
+        &fc_param_skin, &fc_param_for_gpu, FC_COULOMB_PARAMS
 
 #define FC_COULOMB_OUTPUTS                                                                         \
     (FC_OUT_FORCES | FC_OUT_ENERGIES | FC_OUT_ENERGY | FC_OUT_VIRIAL | FC_OUT_TERMS)
@@ -63,8 +63,9 @@ typedef struct fc_coulomb_params {
     /* p3m */
     fc_mesh_shape shape;
     int aliases;
-    double skin; /* changes only the speed, and only on a GPU */
-    bool spme;   /* the influence function of smooth PME, which also keeps each self-force */
+    double skin;  /* changes only the speed, and only on a GPU */
+    bool for_gpu; /* whose costs decide the parameters that are left out */
+    bool spme;    /* the influence function of smooth PME, which also keeps each self-force */
 } fc_coulomb_params;
 
 fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *params, fc_error *err);

@@ -314,7 +314,8 @@ const fc_method *fc_pair_mesh_gpu(void);
 const fc_method *fc_external_gpu(void);
 
 /* Completes setup->params, for instance from `accuracy`. Ask the CPU method, with host doubles:
- * its answer serves every back end. `chosen` may be setup->params itself. */
+ * its answer serves every back end, and with `for_gpu` suits a GPU's costs. `chosen` may be
+ * setup->params itself. */
 fc_status fc_method_choose(const fc_method *method, const fc_setup *setup, const fc_input *in,
                            fc_params *chosen, fc_error *err);
 

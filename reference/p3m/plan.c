@@ -11,8 +11,16 @@
 #include "reference/p3m/mesh_error.h"
 #include "reference/search.h"
 
-/* Rough nanoseconds on one core. Only their ratios matter. */
-static const double PAIR_COST = 8, IMAGE_COST = 20, STENCIL_COST = 0.7, FFT_COST = 0.6;
+/* Only the ratios within one machine's costs matter. */
+typedef struct costs {
+    double neighbour, image; /* of a charge within the cutoff, and of the cell that is searched */
+    double window_node[2];   /* by fc_diff, for spreading and gathering together */
+    double transform;        /* for each node and each factor of 2 in their number */
+} costs;
+
+/* Rough nanoseconds on one core, and picoseconds on an H100 in single precision. */
+static const costs CPU_COSTS = {8, 20, {[FC_DIFF_IK] = 2.8, [FC_DIFF_AD] = 2.8}, 0.6};
+static const costs GPU_COSTS = {1.6, 20, {[FC_DIFF_IK] = 1.1, [FC_DIFF_AD] = 0.65}, 0.55};
 
 /* The estimates hold for alpha cutoff above the first and alpha h below the second of these. */
 static const double LEAST_SCREENING = 1.6, COARSEST_MESH = 1.5;
@@ -27,6 +35,7 @@ enum { SMALLEST_SIDE = 4 };
 
 typedef struct search {
     const fc_p3m_problem *problem;
+    const costs *cost;
     fc_lattice reduced;
     double longest_edge;
     double goal;
@@ -107,8 +116,8 @@ static double mesh_cost(const search *s, const fc_mesh_shape *shape)
 {
     const double nodes = (double)fc_mesh_nodes(shape);
     const double transforms = shape->diff == FC_DIFF_IK ? 4 : 2;
-    return STENCIL_COST * 4 * pow(shape->order, 3) * s->problem->charges.charged +
-           FFT_COST * transforms * nodes * log2(nodes);
+    return s->cost->window_node[shape->diff] * pow(shape->order, 3) * s->problem->charges.charged +
+           s->cost->transform * transforms * nodes * log2(nodes);
 }
 
 static double real_cost(const search *s, double cutoff)
@@ -120,7 +129,8 @@ static double real_cost(const search *s, double cutoff)
     double images = 1;
     for (int a = 0; a < 3; a++)
         images *= 2 * cutoff / s->reduced.width[a] + 1;
-    return charges->charged * (PAIR_COST * share * charges->charged + IMAGE_COST * images);
+    return charges->charged *
+           (s->cost->neighbour * share * charges->charged + s->cost->image * images);
 }
 
 /* Completes parameters that have their mesh and order. A free alpha balances both parts, even if
@@ -149,9 +159,10 @@ static void keep_better(const search *s, fc_p3m_plan candidate, fc_p3m_plan *bes
         *best = candidate;
 }
 
+/* The GPU's fastest transforms need an even side. */
 static int allowed_side(const fc_p3m_problem *problem, double least)
 {
-    const double factor = problem->even_sides ? 2 : 1;
+    const double factor = problem->even_sides || problem->given.for_gpu ? 2 : 1;
     const double side = fmax(least, fmax(SMALLEST_SIDE, problem->least_side));
     return (int)factor * fc_fft_friendly_size((int)ceil(side / factor));
 }
@@ -177,7 +188,8 @@ static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
 fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal)
 {
     const fc_coulomb_params *given = &problem->given;
-    search s = {problem, fc_lattice_reduced(&given->box), .goal = goal, .alpha_h = 0.5};
+    search s = {problem, given->for_gpu ? &GPU_COSTS : &CPU_COSTS, fc_lattice_reduced(&given->box),
+                .goal = goal, .alpha_h = 0.5};
     for (int a = 0; a < 3; a++)
         s.longest_edge = fmax(s.longest_edge, fc_norm(given->box.cell[a]));
     if (given->has_real && given->alpha > 0 && given->cutoff > 0)

@@ -90,12 +90,12 @@ static fc_status save_exports(json_t *exports, fc_driver *driver, const fc_syste
 
 /* A padding that was given is kept even if it misses the accuracy. The other parameters are then
  * chosen for the padded cell, as if it were the system. */
-static fc_status choose(fc_cache *cache, const fc_question *question, const fc_system *system,
-                        fc_settings *chosen, fc_error *err)
+static fc_status choose(const fc_job *job, fc_cache *cache, const fc_question *question,
+                        const fc_system *system, fc_settings *chosen, fc_error *err)
 {
     const fc_param_spec *padding = question->method.algorithm->family->padding;
     const double factor = fc_setting(question->method, padding);
-    const fc_status status = fc_oracle_choose(cache, question, chosen, err);
+    const fc_status status = fc_job_choose(job, cache, question, chosen, err);
     if (status != FC_ERR_INPUT || factor == 0)
         return status;
     fc_system padded = *system;
@@ -126,7 +126,7 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request 
     if (!status)
         status = fc_admits(system, question.method, err);
     if (!status)
-        status = choose(cache, &question, system, &chosen, err);
+        status = choose(job, cache, &question, system, &chosen, err);
     if (!status)
         status = fc_job_check_memory(job, false, system, chosen, err);
     question.method = chosen;

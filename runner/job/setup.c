@@ -42,6 +42,21 @@ static fc_status check_padding(const fc_method *backend, fc_settings chosen, fc_
     return fc_plugin_accepts(backend, implied, err);
 }
 
+fc_status fc_job_choose(const fc_job *job, fc_cache *cache, const fc_question *question,
+                        fc_settings *chosen, fc_error *err)
+{
+    const fc_param_spec *for_gpu = question->method.algorithm->family->for_gpu;
+    if (!for_gpu || job->method->memory != FC_DEVICE || fc_has_setting(question->method, for_gpu))
+        return fc_oracle_choose(cache, question, chosen, err);
+    fc_auto_settings open = fc_settings_copy(question->method);
+    fc_set(open, for_gpu, true);
+    fc_question on_gpu = *question;
+    on_gpu.method = open;
+    const fc_status status = fc_oracle_choose(cache, &on_gpu, chosen, err);
+    fc_unset(*chosen, for_gpu); /* the back end need not know this key */
+    return status;
+}
+
 /* The choice is made for the unrounded particles, so that every precision gets the same one. */
 static fc_status complete(const fc_job_setup *setup, fc_settings *chosen, fc_error *err)
 {
@@ -57,7 +72,7 @@ static fc_status complete(const fc_job_setup *setup, fc_settings *chosen, fc_err
     if (!status && fc_is_plugin(job->method))
         status = fc_oracle_choose_by(setup->cache, &question, job->method, err);
     if (!status)
-        status = fc_oracle_choose(setup->cache, &question, chosen, err);
+        status = fc_job_choose(job, setup->cache, &question, chosen, err);
     if (!status)
         status = fc_job_check_memory(job, true, system, *chosen, err);
     return status ? status : check_padding(job->method, *chosen, err);

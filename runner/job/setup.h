@@ -27,6 +27,10 @@ fc_status fc_job_setup_load(fc_job_setup *setup, fc_error *err);
 /* The job's driver, ready for fc_driver_configure. */
 fc_driver fc_job_driver(const fc_job *job);
 
+/* Fills in the open parameters with the twin's choice, by the costs of the job's back end. */
+fc_status fc_job_choose(const fc_job *job, fc_cache *cache, const fc_question *question,
+                        fc_settings *chosen, fc_error *err);
+
 /* Refuses a generated or replicated system before seconds are spent on making it. `with_twin` is
  * false if only the job's own back end will run. */
 fc_status fc_job_foresee_memory(const fc_job *job, bool with_twin, fc_error *err);

@@ -48,4 +48,6 @@ typedef struct fc_family {
     const fc_param_spec *coulomb_constant;
     /* The factor that stretches a slab's cell along c. With it, no particle wraps along c. */
     const fc_param_spec *padding;
+    /* The flag that has open parameters chosen by a GPU's costs. */
+    const fc_param_spec *for_gpu;
 } fc_family;

@@ -46,6 +46,20 @@ Test(p3m_choose, meets_the_accuracy_around_what_is_given)
         expect_accuracy(system, 1e-4, given[g]);
 }
 
+/* Against a transform, a pair costs a GPU a fifth of what it costs a CPU. */
+Test(p3m_choose, gives_a_gpu_more_of_the_real_part)
+{
+    const fc_system *system = test_uniform(4000, 1);
+    double cutoff[2];
+    for (int for_gpu = 0; for_gpu < 2; for_gpu++) {
+        const char *given = test_text("order=5 for_gpu=%d", for_gpu);
+        const fc_params *chosen = test_choose(fc_p3m_cpu(), system, test_params(NULL, given));
+        cutoff[for_gpu] = fc_params_number(chosen, "cutoff", 0);
+    }
+    cr_expect_gt(cutoff[1], 1.2 * cutoff[0]);
+    expect_accuracy(test_blob(300), 1e-5, "for_gpu=1");
+}
+
 Test(p3m_choose, meets_the_accuracy_from_a_sample)
 {
     expect_accuracy(test_uniform(6000, 1), 1e-4, "");

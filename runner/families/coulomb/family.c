@@ -16,6 +16,7 @@ const fc_family fc_coulomb_family = {
     .quantities = FC_WORDS("slab_error"),
     .coulomb_constant = &fc_param_prefactor,
     .padding = &fc_param_slab,
+    .for_gpu = &fc_param_for_gpu,
 };
 
 const fc_algorithm fc_ewald_algorithm = {&fc_coulomb_family,

@@ -121,6 +121,8 @@ static fc_status frame_problem(fc_tuner *tuner, bool chooses_slab, line *base, f
     if (!status && chooses_slab)
         status = fc_tune_padding(tuner, &setup, goal_of(tuner, base, 1), &problem->given, err);
     fc_params_release(&given);
+    if (!fc_has_setting(tuner->fixed, &fc_param_for_gpu))
+        problem->given.for_gpu = tuner->exact.on_gpu;
     problem->crowding = fmax(crowding.factor, 1);
     problem->most_nodes = fmin(fmax(FEWEST_MOST_NODES, NODES_PER_PARTICLE * (double)system->count),
                                FC_MAX_MESH_NODES);

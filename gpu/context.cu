@@ -18,6 +18,18 @@ static int attribute(Context *context, cudaDeviceAttr which, int device)
     return value;
 }
 
+static __global__ void empty_kernel()
+{
+}
+
+/* False for code that was compiled for an older device, and so would not wait. */
+static bool can_start_early(Context *context)
+{
+    cudaFuncAttributes attributes = {};
+    context_note(context, cudaFuncGetAttributes(&attributes, empty_kernel), "to load a kernel");
+    return attributes.ptxVersion >= 90;
+}
+
 void context_init(Context *context, const fc_setup *setup)
 {
     *context = {};
@@ -31,6 +43,7 @@ void context_init(Context *context, const fc_setup *setup)
     if (!context->status)
         context->status =
             fc_card_shared_bytes(setup->device, &context->shared_bytes, &context->error);
+    context->starts_early = can_start_early(context);
     context->d_faults = FC_ALLOC(context, int, FAULTS);
 }
 

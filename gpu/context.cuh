@@ -23,6 +23,7 @@ struct Context {
     /* The static and dynamic shared memory that one block may have. It is all of a multiprocessor's
      * but for 1 KB, so blocks that run together divide it. */
     int shared_bytes;
+    bool starts_early; /* see gpu/overlap.cuh */
     int *d_faults;
 
     void *allocations[MOST_ALLOCATIONS];
@@ -61,19 +62,6 @@ struct BlockLimits {
 /* Lets the kernel use all of shared_bytes and no more: CUDA refuses a launch above the limits. The
  * setting holds for the whole process, so every solver asks for the same. */
 BlockLimits context_load_kernel(Context *context, const void *kernel);
-
-/* A kernel's argument is copied at launch, so unlike a memcpy this never waits for the stream. */
-template <typename Constants>
-__global__ void upload_kernel(Constants *d_constants, Constants constants)
-{
-    *d_constants = constants;
-}
-
-template <typename Constants>
-void upload(Constants *d_constants, const Constants &constants, cudaStream_t stream)
-{
-    upload_kernel<<<1, 1, 0, stream>>>(d_constants, constants);
-}
 
 /* The whole block calls this, and a barrier must follow. */
 template <typename Constants>

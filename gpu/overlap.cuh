@@ -30,14 +30,6 @@ __device__ __forceinline__ void follow_previous_kernel()
     let_next_kernel_start();
 }
 
-/* False for code that was compiled for an older device, and so would not wait. */
-inline bool can_start_early(Context *context, const void *kernel)
-{
-    cudaFuncAttributes attributes = {};
-    context_note(context, cudaFuncGetAttributes(&attributes, kernel), "to load a kernel");
-    return attributes.ptxVersion >= 90;
-}
-
 struct BlockShape {
     int threads, shared_bytes;
 };

@@ -2,8 +2,7 @@
  * begin_cluster, then `meet` for each source, and finish_cluster. */
 #pragma once
 
-#include "gpu/coulomb/real_space.cuh"
-#include "gpu/coulomb/search.cuh"
+#include "gpu/coulomb/cluster_partners.cuh"
 
 namespace FC_PRECISION
 {
@@ -42,8 +41,7 @@ struct ClusterMemory {
     Neighbours near;
     SourceList found;
     Radii radii;
-    int partner_site[Partners::FEW][CLUSTER];
-    bool lists_partners; /* all of them */
+    ClusterPartners partners;
 };
 
 /* A lane's sums for the cluster's targets. The virial is in the columns' frame, and is divided by
@@ -51,12 +49,14 @@ struct ClusterMemory {
 struct Sums {
     Field field[CLUSTER];
     real virial[6];
-    real per_charge;     /* 1 / that charge */
-    unsigned has_redone; /* a bit for each target that has a field in Redone */
+    real per_charge; /* 1 / that charge */
 };
 
 /* By target, the fields of the pairs that were redone in double. It lies in local memory. */
-using Redone = Field[CLUSTER];
+struct Redone {
+    Field field[CLUSTER];
+    unsigned targets = 0; /* a bit for each that has a field */
+};
 
 __device__ __forceinline__ Radii radii_of(real rounding, real partner_reach)
 {
@@ -78,37 +78,38 @@ __device__ __forceinline__ Word bits_of(real value)
 #endif
 }
 
-/* Whether any r^2 is below `close`, or from `inner` to `outer`. As unsigned integers, a
- * difference below `inner` wraps to a large one, so each test is a minimum. */
-__device__ __forceinline__ bool any_in_doubt(const Offset d[CLUSTER], real close,
-                                             const Radii &radii)
+/* Over a source's pairs, the least r^2 and the least r^2 - inner, as bits. As an unsigned integer,
+ * a difference below `inner` wraps to a large one. */
+struct Extremes {
+    Word least, least_past_inner;
+};
+
+__device__ __forceinline__ Extremes extremes_of(const Offset d[CLUSTER], const Radii &radii)
 {
     Word least = bits_of(d[0].r2), least_past_inner = least - bits_of(radii.inner);
     for (int k = 1; k < CLUSTER; k++) {
         least = min(least, bits_of(d[k].r2));
         least_past_inner = min(least_past_inner, bits_of(d[k].r2) - bits_of(radii.inner));
     }
-    return (least < bits_of(close)) |
-           (least_past_inner < bits_of(radii.outer) - bits_of(radii.inner));
+    return {least, least_past_inner};
 }
 
-/* A bit for each of the sites from `first` on that the particle at `site` excludes. */
-__device__ __forceinline__ unsigned look_up_partners(const PairWork &work, int site, int first)
+/* Whether any r^2 is below `close`, or from `inner` to `outer`. */
+__device__ __forceinline__ bool any_in_doubt(const Extremes &extremes, real close,
+                                             const Radii &radii)
 {
-    const int j = work.cells.d_index[site], end = work.exclusions.d_start[j + 1];
-    unsigned partners = 0;
-#pragma unroll 4
-    for (int e = work.exclusions.d_start[j]; e < end; e++) {
-        const int i = work.exclusions.d_partner[e];
-        const unsigned member =
-            (unsigned)i < (unsigned)work.particles.count ? work.cells.d_rank[i] - first : CLUSTER;
-        partners |= member < CLUSTER ? 1U << member : 0;
-    }
-    return partners;
+    return (extremes.least < bits_of(close)) |
+           (extremes.least_past_inner < bits_of(radii.outer) - bits_of(radii.inner));
+}
+
+__device__ __forceinline__ PartnerLists partner_lists(const PairWork &work)
+{
+    return {work.exclusions, work.cells.d_index, work.cells.d_rank, work.particles.count};
 }
 
 /* Leaves out the pairs of a source with itself and with its excluded partners, and within a cluster
  * the second end of each pair. */
+template <bool WHOLE_WARP>
 __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &columns,
                                           const ClusterMemory &own, const Charge &source, int site,
                                           Offset d[CLUSTER])
@@ -116,17 +117,19 @@ __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &c
     const int first = own.near.cluster.first;
     const unsigned member = site - first;
     unsigned left_out = 0;
-    if (member < CLUSTER && offset_of(own.near, (int)member, source).r2 < columns.home2)
+    if (member < CLUSTER && offset_of(own.near.target_v, (int)member, source).r2 < columns.home2)
         left_out = (work.once ? ~0U : 1U) << member;
-    if (!own.lists_partners) {
-        left_out |= look_up_partners(work, site, first);
-    } else if (work.exclusions.d_start) {
+    const ClusterPartners &partners = own.partners;
+    if (WHOLE_WARP && partners.are_few) {
         for (int k = 0; k < CLUSTER; k++) {
             bool out = false;
             for (int n = 0; n < Partners::FEW; n++)
-                out |= own.partner_site[n][k] == site;
+                out |= partners.few[n][k] == site;
             d[k].r2 = out ? NOWHERE : d[k].r2;
         }
+    } else {
+        left_out |= partners.fit ? targets_excluding(partners.table, site)
+                                 : look_up_partners(partner_lists(work), site, first);
     }
     for (int k = 0; k < CLUSTER; k++)
         d[k].r2 = left_out >> k & 1 ? NOWHERE : d[k].r2;
@@ -194,13 +197,43 @@ __device__ __forceinline__ void add_moment(real charge, const real r[3], const r
             sums->virial[virial_index(a, b)] += charge * sums->per_charge * r[a] * field[b];
 }
 
+/* What the hot loop needs besides the sums. Its registers hold either the positions or the charges,
+ * and it loads the others on each trip. */
+struct Targets {
+    Radii radii;
+    real v[3][CLUSTER], q[CLUSTER];
+};
+
+__device__ __forceinline__ void load_positions(const ClusterMemory &own, Targets *targets)
+{
+    forget_loads();
+    for (int a = 0; a < 3; a++)
+        for (int k = 0; k < CLUSTER; k++)
+            targets->v[a][k] = own.near.target_v[a][k];
+}
+
+__device__ __forceinline__ void load_charges(const ClusterMemory &own, Targets *targets)
+{
+    forget_loads();
+    for (int k = 0; k < CLUSTER; k++)
+        targets->q[k] = own.near.target_q[k];
+}
+
+__device__ __forceinline__ Targets targets_of(const ClusterMemory &own)
+{
+    Targets targets = {own.radii, {}, {}};
+    load_positions(own, &targets);
+    load_charges(own, &targets);
+    return targets;
+}
+
 /* Computes the rough pairs one by one from exact offsets, and takes them out of `d`. Their fields
  * are summed apart, because the virial of a close pair must come from its own offset. */
 template <bool ENERGY, typename Law>
 __device__ __forceinline__ void redo_rough_pairs(const PairWork &work, const Columns &columns,
                                                  const Law &law, const ClusterMemory &own,
-                                                 const Charge &source, int site, Offset d[CLUSTER],
-                                                 Redone &redone, Sums *sums)
+                                                 Targets *targets, const Charge &source, int site,
+                                                 Offset d[CLUSTER], Redone &redone, Sums *sums)
 {
     unsigned rough = 0, kept = 0;
     for (int k = 0; k < CLUSTER; k++) {
@@ -211,12 +244,12 @@ __device__ __forceinline__ void redo_rough_pairs(const PairWork &work, const Col
     for (; rough; rough &= rough - 1) {
         const int k = __ffs((int)rough) - 1;
         const Offset exact = exact_offset(work, columns, own.near.cluster.first + k, site,
-                                          offset_of(own.near, k, source));
+                                          offset_of(own.near.target_v, k, source));
         if (exact.r2 == NOWHERE)
             continue;
         const Pair<real> pair = pair_of(law, exact.r2);
         const real target_q = own.near.target_q[k];
-        Field at_target = sums->has_redone >> k & 1 ? redone[k] : Field{}, at_source = {};
+        Field at_target = redone.targets >> k & 1 ? redone.field[k] : Field{}, at_source = {};
         for (int a = 0; a < 3; a++) {
             at_target.v[a] += source.q * pair.push * exact.v[a];
             at_source.v[a] = -target_q * pair.push * exact.v[a];
@@ -226,30 +259,16 @@ __device__ __forceinline__ void redo_rough_pairs(const PairWork &work, const Col
             at_source.potential = target_q * pair.energy;
             add_moment(-source.q, exact.v, at_source.v, sums);
         }
-        redone[k] = at_target;
-        sums->has_redone |= 1U << k;
+        redone.field[k] = at_target;
+        redone.targets |= 1U << k;
         add_to_field<ENERGY>(work.once, work.d_fields + site, at_source);
     }
     /* Forming the offsets anew frees their registers for the loop above. */
-    forget_loads();
+    load_positions(own, targets);
     for (int k = 0; k < CLUSTER; k++) {
-        d[k] = offset_of(own.near, k, source);
+        d[k] = offset_of(targets->v, k, source);
         d[k].r2 = kept >> k & 1 ? d[k].r2 : NOWHERE;
     }
-}
-
-/* What the hot loop keeps in registers, besides the sums. */
-struct Targets {
-    Radii radii;
-    real q[CLUSTER];
-};
-
-__device__ __forceinline__ Targets targets_of(const ClusterMemory &own)
-{
-    Targets targets = {own.radii, {}};
-    for (int k = 0; k < CLUSTER; k++)
-        targets.q[k] = own.near.target_q[k];
-    return targets;
 }
 
 /* The body of the hot loop: one source against every target. Excluded and rough pairs are taken out
@@ -257,30 +276,38 @@ __device__ __forceinline__ Targets targets_of(const ClusterMemory &own)
  * The virial, the sum of (r_target - r_source) F over pairs, is summed as r F over both ends. */
 template <bool ENERGY, bool WHOLE_WARP, typename Law>
 __device__ __forceinline__ void meet(const PairWork &work, const Columns &columns, const Law &law,
-                                     const ClusterMemory &own, const Targets &targets,
+                                     const ClusterMemory &own, Targets *targets,
                                      const Charge &source, int site, bool adds_to_source,
                                      Redone &redone, Sums *sums)
 {
+    constexpr bool KEEPS_POSITIONS = !ENERGY && !WHOLE_WARP;
     Offset d[CLUSTER];
-    if (ENERGY) /* no registers are left for the targets' positions */
-        forget_loads();
+    if (!KEEPS_POSITIONS)
+        load_positions(own, targets);
     for (int k = 0; k < CLUSTER; k++)
-        d[k] = offset_of(own.near, k, source);
-    if (__builtin_expect(any_in_doubt(d, targets.radii.watched, targets.radii), 0)) {
-        leave_out(work, columns, own, source, site, d);
-        if (__builtin_expect(any_in_doubt(d, own.radii.near, targets.radii), 0))
-            redo_rough_pairs<ENERGY>(work, columns, law, own, source, site, d, redone, sums);
+        d[k] = offset_of(targets->v, k, source);
+    const Radii &radii = targets->radii;
+    if (const Extremes extremes = extremes_of(d, radii);
+        __builtin_expect(any_in_doubt(extremes, radii.watched, radii), 0)) {
+        const bool may_be_rough = any_in_doubt(extremes, own.radii.near, radii);
+        leave_out<WHOLE_WARP>(work, columns, own, source, site, d);
+        if (__builtin_expect(
+                may_be_rough && any_in_doubt(extremes_of(d, radii), own.radii.near, radii), 0))
+            redo_rough_pairs<ENERGY>(work, columns, law, own, targets, source, site, d, redone,
+                                     sums);
     }
     if (WHOLE_WARP) /* a lane that redid a pair would otherwise go on alone */
         __syncwarp();
+    if (KEEPS_POSITIONS)
+        load_charges(own, targets);
     Field at_source = {};
 #pragma unroll
     for (int k = 0; k < CLUSTER; k++) {
-        const bool counts = d[k].r2 < targets.radii.outer;
+        const bool counts = d[k].r2 < targets->radii.outer;
         /* With energies, skipping a pair would take a branch, and so it counts as zero. */
         Pair<real> pair = pair_of(law, d[k].r2);
         pair = ENERGY && !counts ? Pair<real>{} : pair;
-        const real on_target = source.q * pair.push, on_source = targets.q[k] * pair.push;
+        const real on_target = source.q * pair.push, on_source = targets->q[k] * pair.push;
         if (!ENERGY && !counts)
             continue;
         for (int a = 0; a < 3; a++) {
@@ -289,7 +316,7 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
         }
         if (ENERGY) {
             sums->field[k].potential += source.q * pair.energy;
-            at_source.potential += targets.q[k] * pair.energy;
+            at_source.potential += targets->q[k] * pair.energy;
         }
     }
     if (ENERGY)
@@ -297,15 +324,15 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
     add_to_field<ENERGY>(adds_to_source, work.d_fields + site, at_source);
 }
 
-/* Calls `use` with the fitted law if that serves, and else with the closed form. Uncharged
- * particles have no sites, and do not make the charges any denser. */
+/* Calls `use`, from the whole warp, with the fitted law if that serves, and else with the closed
+ * form. Uncharged particles have no sites, and do not make the charges any denser. */
 template <bool ENERGY, typename Use>
 __device__ __forceinline__ void with_law([[maybe_unused]] const PairWork &work,
                                          const LawChoice &laws, Use use)
 {
 #if FC_SINGLE_BUILD
-    if (!ENERGY && site_count(work.cells) >= laws.fitted_from &&
-        work.fitted_alpha == laws.screened.alpha)
+    if (!ENERGY && __all_sync(ALL_LANES, site_count(work.cells) >= laws.fitted_from &&
+                                             work.fitted_alpha == laws.screened.alpha))
         return use(work.fitted);
 #endif
     use(ScreenedLaw(laws.screened));
@@ -320,20 +347,17 @@ __device__ __forceinline__ Partners partners_at(const PairWork &work, int place)
 }
 
 /* Notes the partners of the targets, which are in shared memory, and starts their sums. */
-__device__ __forceinline__ Sums begin_cluster(const Partners &partners, real rounding,
-                                              ClusterMemory *s_own)
+template <int LANES>
+__device__ __forceinline__ Sums begin_cluster(const PairWork &work, const Partners &partners,
+                                              real rounding, ClusterMemory *s_own)
 {
-    for (int n = 0; n < Partners::FEW; n++)
-        s_own->partner_site[n][cluster_lane()] = partners.site[n];
-    const bool many = cluster_ballot(partners.site[0] == Partners::MANY);
+    note_partners<LANES>(partner_lists(work), partners, &s_own->partners);
     const Radii radii = radii_of(rounding, cluster_max(partners.reach));
-    if (cluster_lane() == 0) {
-        s_own->lists_partners = !many;
+    if (threadIdx.x % LANES == 0)
         s_own->radii = radii;
-    }
     __syncwarp();
     const real largest = cluster_max(fabs(s_own->near.target_q[cluster_lane()]));
-    return {{}, {}, 1 / fmax(largest, std::numeric_limits<real>::min()), 0};
+    return {{}, {}, 1 / fmax(largest, std::numeric_limits<real>::min())};
 }
 
 /* Leaves in field[0] of lane k the sum over the cluster's lanes of field k. In each round a lane
@@ -366,10 +390,10 @@ __device__ __forceinline__ void finish_cluster(const PairWork &work, const Neigh
         const real r[3] = {near.target_v[0][k], near.target_v[1][k], near.target_v[2][k]};
         add_moment(near.target_q[k], r, field[k].v, sums);
     }
-    if (sums->has_redone) {
+    if (redone.targets) {
 #pragma unroll
         for (int k = 0; k < CLUSTER; k++) {
-            const Field apart = sums->has_redone >> k & 1 ? redone[k] : Field{};
+            const Field apart = redone.targets >> k & 1 ? redone.field[k] : Field{};
             for (int a = 0; a < 3; a++)
                 field[k].v[a] += apart.v[a];
             field[k].potential += ENERGY ? apart.potential : 0;

@@ -5,6 +5,7 @@
 
 #include "core/vec3.h"
 #include "gpu/sort.cuh"
+#include "gpu/upload.cuh"
 
 namespace FC_PRECISION
 {
@@ -227,7 +228,7 @@ CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_roo
     const int capacity = context->capacity;
     CellList cells = {};
     cells.deterministic = deterministic;
-    cells.starts_early = can_start_early(context, (const void *)clusters_kernel);
+    cells.starts_early = context->starts_early;
     cells.most_cells = std::clamp(capacity, 1, MOST_KEYS);
     /* A cube has the most columns: a quarter of its particles to the power 2/3. */
     cells.most_columns = (int)ceil(pow(cells.most_cells, 2.0 / 3) / 3);
@@ -249,11 +250,11 @@ CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_roo
 }
 
 void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
-                   const LawChoice &laws, cudaStream_t stream)
+                   const LawChoice &laws, const Context &context)
 {
     Columns columns = columns_of(params, skin, cells);
     columns.laws = laws;
-    upload(cells.d_columns, columns, stream);
+    upload(context, cells.d_columns, columns);
 }
 
 void cell_list_build(const CellList &cells, const Evaluation &evaluation)

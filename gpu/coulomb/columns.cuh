@@ -17,7 +17,7 @@ namespace FC_PRECISION
 constexpr int CLUSTER = FC_SINGLE_BUILD ? 8 : 4;
 
 /* A cluster's lanes load this many sites at a time, and so may read that far past the last. */
-constexpr int PASS = FC_SINGLE_BUILD ? 48 : 16;
+constexpr int PASS = FC_SINGLE_BUILD ? 24 : 16;
 
 /* Height as a fraction of |c|, in fixed point: unlike a float it is as fine at the far end of a
  * long box as at the near end, and it wraps by itself. */
@@ -88,7 +88,7 @@ struct CellList {
 CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_room,
                          void *d_words_room);
 void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
-                   const LawChoice &laws, cudaStream_t stream);
+                   const LawChoice &laws, const Context &context);
 void cell_list_build(const CellList &cells, const Evaluation &evaluation);
 
 FC_INLINE int most_clusters(const CellList &cells, int particles)

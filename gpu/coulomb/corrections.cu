@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/box.h"
+#include "gpu/upload.cuh"
 
 namespace FC_PRECISION
 {
@@ -134,7 +135,8 @@ Corrections corrections_alloc(Context *context)
     return {FC_ALLOC(context, CorrectionConstants, 1), FC_ALLOC(context, ChargeMoments, 1), false};
 }
 
-void corrections_set(Corrections *corrections, const fc_coulomb_params &params, cudaStream_t stream)
+void corrections_set(Corrections *corrections, const fc_coulomb_params &params,
+                     const Context &context)
 {
     const fc_lattice lattice = fc_lattice_of(&params.box);
     corrections->slab = params.slab > 0;
@@ -148,7 +150,7 @@ void corrections_set(Corrections *corrections, const fc_coulomb_params &params, 
         constants.origin[i] = lattice.origin[i];
         constants.normal[i] = lattice.dual[2][i] * lattice.width[2];
     }
-    upload(corrections->d_constants, constants, stream);
+    upload(context, corrections->d_constants, constants);
 }
 
 void corrections_add(const Corrections &corrections, const Evaluation &evaluation)

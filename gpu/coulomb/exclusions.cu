@@ -71,6 +71,12 @@ static __device__ void add_farther_images(const Columns &columns, const double n
             }
 }
 
+/* A particle, and its entries in the caller's list of partners. */
+struct Bonded {
+    int i, first, end;
+    Particle own;
+};
+
 struct PartnerSums {
     Interaction nearest, farther;
     double reach2;
@@ -132,10 +138,11 @@ static __device__ int next_by_site(const CellList &cells, const Particles &parti
 
 static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &space,
                                                            const Particles &particles,
-                                                           const Exclusions &exclusions, int i,
-                                                           const Particle &own, int first,
-                                                           int count)
+                                                           const Exclusions &exclusions,
+                                                           const Bonded &bonded)
 {
+    const auto &[i, first, end, own] = bonded;
+    const int count = end - first;
     PartnerSums sums = {};
     for (int &site : sums.partners.site)
         site = Partners::NONE;
@@ -154,7 +161,7 @@ static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &spac
             sums.partners.site[k] = k == n ? site : sums.partners.site[k];
     }
     if (count > Partners::FEW)
-        sums.partners.site[0] = Partners::MANY;
+        sums.partners = {{Partners::MANY, first, end}, 0};
     return sums;
 }
 
@@ -186,68 +193,129 @@ static __device__ __forceinline__ void bond_of(const Columns &columns, const Par
         d[axis] = (float)(far[axis] * columns.per_cutoff);
 }
 
+/* What a particle's partners give it, in floats. */
+struct BondSums {
+    float force[3], energy;
+    float reach2; /* infinite if some partner is not a usual one */
+};
+
 /* Adds the partner's scale / r - erf(alpha r) / r, and returns r^2. */
 static __device__ __forceinline__ float add_bond(float alpha, float charge, float scale,
-                                                 const float d[3], float force[3], float *energy)
+                                                 const float d[3], BondSums *sums)
 {
     const float r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2], inverse_r = fast_rsqrt(r2);
     const Pair<float> pair = excluded_pair(alpha, r2);
     const float push = pair.push + scale * inverse_r * inverse_r * inverse_r;
     for (int axis = 0; axis < 3; axis++)
-        force[axis] += charge * push * d[axis];
-    *energy += charge * (pair.energy + scale * inverse_r);
+        sums->force[axis] += charge * push * d[axis];
+    sums->energy += charge * (pair.energy + scale * inverse_r);
     return r2;
 }
 
-/* What sum_partners does, in floats, with a few partners' loads in flight together. Stores them and
- * returns true if each partner is valid, apart from the particle, and has just one image in the
- * cutoff. */
-static __device__ __forceinline__ bool
-sum_usual_partners(const RealSpace &space, const Particles &particles, const Exclusions &exclusions,
-                   int i, const Particle &own, int first, int end, int place)
+/* Covers the rounding of a squared distance in floats. */
+constexpr float MARGIN = 1 + 16 * FLT_EPSILON;
+
+/* What sum_partners does, in floats, for every STRIDE-th entry and with a few loads in flight
+ * together. A usual partner is valid, apart from the particle, and has just one image in the
+ * cutoff. With a stride of 1 it also looks up the sites of the last few. */
+template <int STRIDE>
+static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
+                                                     const Particles &particles,
+                                                     const Exclusions &exclusions,
+                                                     const Bonded &bonded, Partners *partners)
 {
     constexpr int FEW = Partners::FEW;
-    constexpr float MARGIN = 1 + 16 * FLT_EPSILON, LEAST_R2 = 1e-12F;
+    constexpr float LEAST_R2 = 1e-12F;
     const Columns &columns = *space.cells.d_columns;
     const float alone = (float)(columns.shortest * columns.per_cutoff - 1);
     const float limit2 = __saturatef(alone) * __saturatef(alone) / MARGIN;
-    Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
-    float force[3] = {}, energy = 0, reach2 = 0;
-    bool usual = true;
-    for (int e = first; e < end; e += FEW) {
+    const int end = bonded.end;
+    BondSums sums = {};
+    for (int e = bonded.first; e < end; e += FEW * STRIDE) {
         int j[FEW];
         float scale[FEW];
         Particle partner[FEW];
+        bool valid = true;
         for (int n = 0; n < FEW; n++) {
-            j[n] = exclusions.d_partner[min(e + n, end - 1)];
-            scale[n] = exclusions.d_scale ? (float)exclusions.d_scale[min(e + n, end - 1)] : 0;
-            usual &= (unsigned)j[n] < (unsigned)particles.count && j[n] != i;
+            const int entry = min(e + n * STRIDE, end - 1);
+            j[n] = exclusions.d_partner[entry];
+            scale[n] = exclusions.d_scale ? (float)exclusions.d_scale[entry] : 0;
+            valid &= (unsigned)j[n] < (unsigned)particles.count && j[n] != bonded.i;
         }
-        if (!usual)
-            return false;
+        if (!valid)
+            return {{}, 0, INFINITY};
         for (int n = 0; n < FEW; n++) {
             partner[n] = fetch_particle(particles, j[n]);
-            partners.site[n] = e + n < end ? space.cells.d_rank[j[n]] : Partners::NONE;
+            if (STRIDE == 1)
+                partners->site[n] = e + n < end ? space.cells.d_rank[j[n]] : Partners::NONE;
         }
 #pragma unroll
         for (int n = 0; n < FEW; n++) {
-            if (e + n >= end || partner[n].charge == 0)
+            if (e + n * STRIDE >= end || partner[n].charge == 0)
                 continue;
             float d[3];
-            bond_of(columns, own, partner[n], limit2, d);
+            bond_of(columns, bonded.own, partner[n], limit2, d);
             const float r2 = add_bond((float)columns.laws.screened.alpha, (float)partner[n].charge,
-                                      scale[n], d, force, &energy);
-            reach2 = fmaxf(reach2, r2);
-            usual &= r2 > LEAST_R2 && r2 < limit2 && isfinite(partner[n].charge);
+                                      scale[n], d, &sums);
+            const bool usual = r2 > LEAST_R2 && r2 < limit2 && isfinite(partner[n].charge);
+            sums.reach2 = fmaxf(sums.reach2, usual ? r2 : INFINITY);
         }
     }
-    if (end - first > FEW)
-        partners.site[0] = Partners::MANY;
-    partners.reach = sqrtf(reach2) * MARGIN;
-    const double wide[3] = {force[0], force[1], force[2]};
-    if (usual)
-        store_sums(space, place, wide, energy, partners);
-    return usual;
+    return sums;
+}
+
+/* The same for a warp with long lists, where a few lanes share each particle in turn. Their loads
+ * then fall in the same cache lines. */
+static __device__ __forceinline__ BondSums share_bonds(const RealSpace &space,
+                                                       const Particles &particles,
+                                                       const Exclusions &exclusions,
+                                                       const Bonded &bonded)
+{
+    constexpr int LANES = 4;
+    const int share = (int)(threadIdx.x % LANES);
+    BondSums own_sums = {};
+#pragma unroll 1
+    for (int turn = 0; turn < LANES; turn++) {
+        Bonded shared = {__shfl_sync(ALL_LANES, bonded.i, turn, LANES),
+                         __shfl_sync(ALL_LANES, bonded.first, turn, LANES) + share,
+                         __shfl_sync(ALL_LANES, bonded.end, turn, LANES),
+                         {}};
+        for (int axis = 0; axis < 3; axis++)
+            shared.own.position[axis] =
+                __shfl_sync(ALL_LANES, bonded.own.position[axis], turn, LANES);
+        BondSums sums = sum_bonds<LANES>(space, particles, exclusions, shared, nullptr);
+        for (int distance = LANES / 2; distance > 0; distance /= 2) {
+            for (float &component : sums.force)
+                component += __shfl_xor_sync(ALL_LANES, component, distance);
+            sums.energy += __shfl_xor_sync(ALL_LANES, sums.energy, distance);
+            sums.reach2 = fmaxf(sums.reach2, __shfl_xor_sync(ALL_LANES, sums.reach2, distance));
+        }
+        own_sums = share == turn ? sums : own_sums;
+    }
+    return own_sums;
+}
+
+/* Stores the sums at `place` and returns true, if all the partners are usual ones. The whole warp
+ * calls it. */
+static __device__ __forceinline__ bool sum_usual_partners(const RealSpace &space,
+                                                          const Particles &particles,
+                                                          const Exclusions &exclusions,
+                                                          const Bonded &bonded, int place)
+{
+    Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
+    BondSums sums;
+    if (__any_sync(ALL_LANES, bonded.end - bonded.first > Partners::FEW)) {
+        sums = share_bonds(space, particles, exclusions, bonded);
+        partners = {{Partners::MANY, bonded.first, bonded.end}, 0};
+    } else {
+        sums = sum_bonds<1>(space, particles, exclusions, bonded, &partners);
+    }
+    if (place < 0 || sums.reach2 == INFINITY)
+        return false;
+    partners.reach = sqrtf(sums.reach2) * MARGIN;
+    const double force[3] = {sums.force[0], sums.force[1], sums.force[2]};
+    store_sums(space, place, force, sums.energy, partners);
+    return true;
 }
 
 /* field_i = sum over excluded partners j of q_j times the gradient of (erf(alpha r) - scale) / r.
@@ -266,21 +334,19 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
     if (by_place)
         i = summed_particle(space.cells, particles, place);
     /* These loads do not wait for each other. */
-    Particle own = {};
-    int first = 0, end = 0;
+    Bonded bonded = {i, 0, 0, {}};
     if (i >= 0) {
-        own = fetch_particle(particles, i);
-        first = exclusions.d_start[i];
-        end = exclusions.d_start[i + 1];
+        bonded = {i, exclusions.d_start[i], exclusions.d_start[i + 1],
+                  fetch_particle(particles, i)};
         place = by_place ? place : space.cells.d_rank[i];
     }
     const bool has_site = i >= 0 && place >= 0;
-    if (FC_SINGLE_BUILD && !TOTALS && has_site && !space.cells.deterministic &&
-        sum_usual_partners(space, particles, exclusions, i, own, first, end, place))
+    if (FC_SINGLE_BUILD && !TOTALS && !space.cells.deterministic &&
+        sum_usual_partners(space, particles, exclusions, bonded, has_site ? place : -1))
         return;
     PartnerSums sums = {};
     if (has_site) {
-        sums = sum_partners(space, particles, exclusions, i, own, first, end - first);
+        sums = sum_partners(space, particles, exclusions, bonded);
         double force[3];
         for (int axis = 0; axis < 3; axis++)
             force[axis] = columns.cutoff * columns.cutoff *
@@ -292,7 +358,7 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
                    sums.partners);
     }
     if (TOTALS) {
-        const double share = has_site ? own.charge / 2 : 0;
+        const double share = has_site ? bonded.own.charge / 2 : 0;
         static_assert(FC_TERM_EXCLUDED == FC_TERM_REAL + 1);
         store_block_tally(scaled(sums.farther.tally, share), space.d_by_block);
         store_block_tally(scaled(sums.nearest.tally, share), space.d_by_block + gridDim.x);

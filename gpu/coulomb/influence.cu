@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/vec3.h"
+#include "gpu/coulomb/pair_laws.cuh"
 #include "gpu/overlap.cuh"
 
 namespace FC_PRECISION
@@ -15,7 +16,7 @@ enum class Scheme { IK, AD, SPME };
 constexpr int MOST_ALIASES = 2 * FC_MAX_ALIASES + 2;
 
 /* Modes that one thread computes. */
-constexpr int RUN = 4;
+constexpr int RUN = FC_SINGLE_BUILD ? 8 : 4;
 
 struct alignas(2 * sizeof(real)) Alias {
     real index;
@@ -138,7 +139,7 @@ struct Run {
 static __device__ __forceinline__ real gaussian(real k2)
 {
 #if FC_SINGLE_BUILD
-    return __expf(-k2);
+    return fast_exp2(-(float)M_LOG2E * k2);
 #else
     return exp(-k2);
 #endif
@@ -253,13 +254,13 @@ Influence influence_alloc(Context *context, const Grid &grid)
     const int indices = grid.size[0] + grid.size[1] + grid.size[2];
     const AxisTables tables = {FC_ALLOC(context, Moments, indices),
                                FC_ALLOC(context, Alias, (size_t)MOST_ALIASES * indices), indices};
-    return {FC_ALLOC(context, real, grid.modes), tables, -1, false,
-            can_start_early(context, (const void *)axis_tables_kernel)};
+    return {FC_ALLOC(context, real, grid.modes), tables, -1, false};
 }
 
 void influence_set(Influence *influence, const Grid &grid, const fc_coulomb_params &params,
-                   cudaStream_t stream)
+                   const Context &context)
 {
+    cudaStream_t stream = context.stream;
     Scheme scheme = Scheme::SPME;
     auto kernel = influence_kernel<Scheme::SPME>;
     if (!params.spme) {
@@ -273,7 +274,7 @@ void influence_set(Influence *influence, const Grid &grid, const fc_coulomb_para
     influence->aliases = params.aliases;
     influence->spme = params.spme;
     const int runs = divide_up(grid.size[0], RUN) * (grid.modes / grid.size[0]);
-    launch_early(influence->starts_early, kernel, blocks_for(runs), {PLAIN_BLOCK, 0}, stream, grid,
+    launch_early(context.starts_early, kernel, blocks_for(runs), {PLAIN_BLOCK, 0}, stream, grid,
                  reciprocal_of(grid, params), influence->tables, influence->d_values);
 }
 

@@ -26,12 +26,11 @@ struct Influence {
     AxisTables tables;
     int aliases; /* of the tables; -1 until they are filled */
     bool spme;
-    bool starts_early; /* see gpu/overlap.cuh */
 };
 
 Influence influence_alloc(Context *context, const Grid &grid);
 
 void influence_set(Influence *influence, const Grid &grid, const fc_coulomb_params &params,
-                   cudaStream_t stream);
+                   const Context &context);
 
 } // namespace FC_PRECISION

@@ -291,28 +291,22 @@ static __device__ __forceinline__ void list_cluster(const KeptList &list, const 
                                                     const Columns &columns, ListMemory *s_clusters)
 {
     ListMemory *s_own = &s_clusters[threadIdx.x / CLUSTER];
-    const real radius = columns.list_radius, level_height = columns.level_height;
+    const real radius = columns.list_radius;
     const real shells_per_area = (SHELLS - INNER_SHELLS) / ((radius - 1) * (radius + 1));
     const ExpandedTargets targets = expand_targets(s_own->near, radius);
-    Search search = search_of(columns, radius, true, 0, 1);
+    Search search = begin_search(columns, radius, true, 0, 1, &s_own->near);
+    const auto gather = [&](const Charge &source, int site, bool exists) {
+        const int shell = shell_of(targets, source, shells_per_area);
+        const bool in_reach = (shell < SHELLS) & exists;
+        const int place = claim_place(in_reach, &search);
+        if (in_reach)
+            s_own->entry[place] = (unsigned)shell << SITE_BITS | site;
+    };
     for (bool more = true; more;) {
-        if (!__any_sync(ALL_LANES, search.pending != 0))
-            plan_ranges(cells, columns, &s_own->near, &search);
-        const Candidates candidates =
-            load_candidates(cells.d_sites, level_height, s_own->near, &search);
-#pragma unroll
-        for (int n = 0; n < Candidates::COUNT; n++) {
-            const int shell = shell_of(targets, candidates.source[n], shells_per_area);
-            const bool in_reach = (shell < SHELLS) & (n * CLUSTER < candidates.left);
-            const int place = claim_place(in_reach, &search);
-            if (in_reach)
-                s_own->entry[place] =
-                    (unsigned)shell << SITE_BITS | (candidates.first + n * CLUSTER);
-        }
-        more =
-            __any_sync(ALL_LANES, search.pending != 0 || search.column < columns_in_reach(columns));
-        const bool ends = !more || search.listed > SEGMENT - PASS;
-        if (__any_sync(ALL_LANES, ends)) {
+        const bool full = walk_ranges(cells, columns, s_own->near, SEGMENT, &search, gather);
+        more = full || plan_ranges(cells, columns, &s_own->near, &search);
+        if (full || !more) {
+            const bool ends = !more || search.listed > SEGMENT - PASS;
             __syncwarp();
             write_segments(list, ends ? search.listed : 0, s_clusters);
             search.listed = ends ? 0 : search.listed;

@@ -57,7 +57,7 @@ void p3m_set(P3m *p3m, const fc_coulomb_params &params)
     const Mesh &mesh = p3m->mesh;
     p3m->alpha = params.alpha;
     mesh_set_box(mesh, params.box);
-    influence_set(&p3m->influence, mesh.grid, params, mesh.context->stream);
+    influence_set(&p3m->influence, mesh.grid, params, *mesh.context);
     if (mesh.diff == FC_DIFF_AD && params.spme)
         mesh_keep_self_force(mesh);
     else if (mesh.diff == FC_DIFF_AD)

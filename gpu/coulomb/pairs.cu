@@ -14,8 +14,8 @@ constexpr int PAIR_BLOCK = 64, BLOCK_CLUSTERS = PAIR_BLOCK / CLUSTER;
 constexpr int RESIDENT_BLOCKS = FC_SINGLE_BUILD ? 8 : 6;
 
 /* Sources computed while a search pauses. The rest stay listed, to even out a warp's clusters. */
-constexpr int HELPING = FC_SINGLE_BUILD ? 48 : 24;
-static_assert(HELPING >= PASS && HELPING % CLUSTER == 0);
+constexpr int HELPING = FC_SINGLE_BUILD ? 32 : 24;
+static_assert(HELPING % CLUSTER == 0 && LIST >= PASS);
 
 /* With a list of targets, each is a cluster of its own. */
 static __device__ __forceinline__ Cluster cluster_of(const PairWork &work, int n)
@@ -53,10 +53,10 @@ static __device__ __forceinline__ Task task_of(const PairWork &work)
 }
 
 /* CLUSTER lanes search for the sources of one cluster, and meet them whenever the search pauses. */
-template <bool ENERGY>
+template <bool ENERGY, typename Law>
 static __device__ __forceinline__ void sum_by_search(const PairWork &work, const Columns &columns,
-                                                     const Task &task, ClusterMemory *s_own,
-                                                     double *s_tally)
+                                                     const Law &law, const Task &task,
+                                                     ClusterMemory *s_own, double *s_tally)
 {
     const Cluster &cluster = task.cluster;
     if (!__any_sync(ALL_LANES, cluster.count > 0))
@@ -66,24 +66,23 @@ static __device__ __forceinline__ void sum_by_search(const PairWork &work, const
     const Partners partners = partners_at(work, place);
     place_cluster(work.cells, columns, cluster, &s_own->near);
     Redone redone;
-    Sums sums = begin_cluster(partners, s_own->near.bounds.rounding, s_own);
+    Sums sums = begin_cluster<CLUSTER>(work, partners, s_own->near.bounds.rounding, s_own);
 
-    Search search = search_of(columns, 1, work.once, task.part, task.parts);
+    prepare_test(s_own->near, &s_own->found);
+    Search search = begin_search(columns, 1, work.once, task.part, task.parts, &s_own->near);
     for (bool paused = true; paused;) {
         paused = find_sources(work.cells, columns, &s_own->near, &s_own->found, &search);
         const int end = search.listed, first = paused ? max(end - HELPING, 0) : 0;
         search.listed = first;
         __syncwarp();
-        with_law<ENERGY>(work, columns.laws, [&](const auto &law) {
-            const Targets targets = targets_of(*s_own);
+        Targets targets = targets_of(*s_own);
 #pragma unroll 1
-            for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER) {
-                /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative. */
-                const Charge source = s_own->found.source[entry];
-                meet<ENERGY, false>(work, columns, law, *s_own, targets, source,
-                                    s_own->found.site[entry], work.once, redone, &sums);
-            }
-        });
+        for (int entry = first + cluster_lane(); entry < end; entry += CLUSTER) {
+            /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative. */
+            const Charge source = s_own->found.source[entry];
+            meet<ENERGY, false>(work, columns, law, *s_own, &targets, source,
+                                s_own->found.site[entry], work.once, redone, &sums);
+        }
         __syncwarp();
     }
     finish_cluster<ENERGY>(work, s_own->near, place, redone, &sums, s_tally);
@@ -103,15 +102,18 @@ static __device__ __forceinline__ void prefetch(const void *d_address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(d_address));
 }
 
-/* A whole warp meets the sources in one segment of the kept list. While a lane computes one source,
+/* A whole warp meets the sources in one segment of the kept list. It holds the cluster in the first
+ * of its shares of memory, `s_own`. While a lane computes one source,
  * the next is on its way, and so is the list's entry for the one after that. */
-template <bool ENERGY>
-static __device__ __forceinline__ void sum_segment(const PairWork &work, const Columns &columns,
-                                                   const Segment *d_segment, int shells,
-                                                   ClusterMemory *s_own, double *s_tally)
+template <bool ENERGY, typename Law>
+static __device__ __forceinline__ void
+sum_segment(const PairWork &work, const Columns &columns, const Law &law, const Segment *d_segment,
+            int shells, ClusterMemory *s_own, double *s_tally)
 {
     const SegmentHead head = d_segment->head;
-    const int lane = (int)(threadIdx.x % WARP), count = d_segment->shell_end[shells - 1];
+    const int lane = (int)(threadIdx.x % WARP);
+    /* A vote or a shuffle, here and below, shows the compiler that the lanes agree. */
+    const int count = __shfl_sync(ALL_LANES, (int)d_segment->shell_end[shells - 1], 0);
     const Fractions *d_now = work.list.d_now;
     const int *d_entry = work.list.d_entries + head.first_entry + lane;
     int site = __ldcs(d_entry), next_site = __ldcs(d_entry += WARP);
@@ -126,37 +128,38 @@ static __device__ __forceinline__ void sum_segment(const PairWork &work, const C
     __syncwarp();
     static_assert(sizeof(Fractions) == sizeof(Charge));
     /* A lane has two slots, CLUSTER apart, in the memory that a search would use. */
-    Fractions *s_fetched = (Fractions *)s_own->found.source + cluster_lane();
+    Fractions *s_fetched = (Fractions *)s_own[lane / CLUSTER].found.source + cluster_lane();
     fetch_source(s_fetched, d_now + site);
-    for (int a = 0; a < 3; a++)
-        s_own->near.target_v[a][cluster_lane()] = a == 0 && place < 0 ? NOWHERE : target.v[a];
-    s_own->near.target_q[cluster_lane()] = target.q;
-    if (cluster_lane() == 0)
+    if (lane < CLUSTER) {
+        for (int a = 0; a < 3; a++)
+            s_own->near.target_v[a][lane] = a == 0 && place < 0 ? NOWHERE : target.v[a];
+        s_own->near.target_q[lane] = target.q;
+    }
+    if (lane == 0)
         s_own->near.cluster.first = head.first;
     const real extent = fmax(fmax(fabs(target.v[0]), fabs(target.v[1])), fabs(target.v[2]));
     Redone redone;
-    Sums sums = begin_cluster(partners, rounding_within(columns, cluster_max(extent)), s_own);
+    Sums sums =
+        begin_cluster<WARP>(work, partners, rounding_within(columns, cluster_max(extent)), s_own);
 
-    with_law<ENERGY>(work, columns.laws, [&](const auto &law) {
-        const Targets targets = targets_of(*s_own);
-        const Edges edges = columns.edges;
-        /* With energies, no register is left for an address in shared memory. */
-        const Columns &for_rough_pairs = ENERGY ? *work.cells.d_columns : columns;
-        /* All lanes make every trip, or the warp would still be split for the shuffles below. */
+    Targets targets = targets_of(*s_own);
+    const Edges edges = columns.edges;
+    /* With energies, no register is left for an address in shared memory. */
+    const Columns &for_rough_pairs = ENERGY ? *work.cells.d_columns : columns;
+    /* All lanes make every trip, or the warp would still be split for the shuffles below. */
 #pragma unroll 1
-        for (int left = count, slot = 0; left > 0; left -= WARP) {
-            __pipeline_wait_prior(0);
-            Charge source = charge_of(edges, head.anchor, Fractions(s_fetched[slot]));
-            source.v[1] = lane < left ? source.v[1] : NOWHERE;
-            const int source_site = site;
-            site = next_site;
-            slot ^= CLUSTER;
-            fetch_source(s_fetched + slot, d_now + site);
-            next_site = __ldcs(d_entry += WARP);
-            meet<ENERGY, true>(work, for_rough_pairs, law, *s_own, targets, source, source_site,
-                               lane < left, redone, &sums);
-        }
-    });
+    for (int left = count, slot = 0; left > 0; left -= WARP) {
+        __pipeline_wait_prior(0);
+        Charge source = charge_of(edges, head.anchor, Fractions(s_fetched[slot]));
+        source.v[1] = lane < left ? source.v[1] : NOWHERE;
+        const int source_site = site;
+        site = next_site;
+        slot ^= CLUSTER;
+        fetch_source(s_fetched + slot, d_now + site);
+        next_site = __ldcs(d_entry += WARP);
+        meet<ENERGY, true>(work, for_rough_pairs, law, *s_own, &targets, source, source_site,
+                           lane < left, redone, &sums);
+    }
     __pipeline_wait_prior(0);
     __syncwarp();
     finish_cluster<ENERGY>(work, s_own->near, place, redone, &sums, s_tally);
@@ -170,6 +173,20 @@ static __device__ __forceinline__ int run_start(const Schedule &schedule, int se
     if (warp >= long_runs)
         return min(in_long_runs + warp - long_runs, segments);
     return warp * (in_long_runs / long_runs) + min(warp, in_long_runs % long_runs);
+}
+
+template <bool ENERGY, typename Law>
+static __device__ __forceinline__ void sum_by_list(const PairWork &work, const Columns &columns,
+                                                   const Law &law, ClusterMemory *s_clusters,
+                                                   double *s_tally)
+{
+    const int segments = segment_count(*work.list.d_state), shells = work.list.d_state->shells;
+    const int own_warp = __shfl_sync(ALL_LANES, (int)(threadIdx.x / WARP), 0);
+    const int warp = (int)blockIdx.x * (PAIR_BLOCK / WARP) + own_warp;
+    const int end = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp + 1), 0);
+    for (int n = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp), 0); n < end; n++)
+        sum_segment<ENERGY>(work, columns, law, work.list.d_segments + n, shells,
+                            &s_clusters[own_warp * (WARP / CLUSTER)], s_tally);
 }
 
 static __device__ Tally in_callers_frame(const Columns &columns, const Tally &tally)
@@ -199,29 +216,26 @@ static __global__ void __launch_bounds__(PAIR_BLOCK, RESIDENT_BLOCKS)
     __shared__ double s_folded[PAIR_BLOCK];
     __shared__ Columns s_columns;
     __shared__ ClusterMemory s_clusters[BLOCK_CLUSTERS];
-    ClusterMemory *s_own = &s_clusters[threadIdx.x / CLUSTER];
     const Task task = HAS_LIST ? Task{} : task_of(work); /* its loads overlap the copy's */
     copy_to_shared(&s_columns, work.cells.d_columns);
     __syncthreads();
 
-    const int block = (int)blockIdx.x;
     double *s_tally = &s_folded[threadIdx.x];
     if (ENERGY)
         *s_tally = 0;
-    if (HAS_LIST && work.list.d_state->usable) {
-        const int segments = segment_count(*work.list.d_state), shells = work.list.d_state->shells;
-        const int warp = block * WARPS + __shfl_sync(ALL_LANES, (int)(threadIdx.x / WARP), 0);
-        const int end = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp + 1), 0);
-        for (int n = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp), 0); n < end;
-             n++)
-            sum_segment<ENERGY>(work, s_columns, work.list.d_segments + n, shells, s_own, s_tally);
-    } else {
-        sum_by_search<ENERGY>(work, s_columns, HAS_LIST ? task_of(work) : task, s_own, s_tally);
-    }
+    with_law<ENERGY>(work, s_columns.laws, [&](const auto &law) {
+        if (HAS_LIST && __all_sync(ALL_LANES, work.list.d_state->usable)) {
+            sum_by_list<ENERGY>(work, s_columns, law, s_clusters, s_tally);
+        } else {
+            sum_by_search<ENERGY>(work, s_columns, law, HAS_LIST ? task_of(work) : task,
+                                  &s_clusters[threadIdx.x / CLUSTER], s_tally);
+        }
+    });
     if (ENERGY && work.d_by_block) {
         const Tally sum = block_tally<WARPS>(*s_tally);
         if (threadIdx.x == 0)
-            work.d_by_block[block] = scaled(in_callers_frame(s_columns, sum), work.once ? 1 : 0.5);
+            work.d_by_block[blockIdx.x] =
+                scaled(in_callers_frame(s_columns, sum), work.once ? 1 : 0.5);
     }
 }
 

@@ -27,7 +27,7 @@ RealSpace real_space_alloc(Context *context, const fc_coulomb_params &params, bo
 /* The widest spacing of charges, times alpha, at which the fit errs by no more than rounding. */
 constexpr double WIDEST_FITTED_SPACING = 2;
 
-void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStream_t stream)
+void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Context &context)
 {
     const real alpha = (real)(params.alpha * params.cutoff);
     if (FC_SINGLE_BUILD && alpha != space->fitted_alpha)
@@ -37,7 +37,7 @@ void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStrea
         fc_lattice_of(&params.box).volume * pow(params.alpha / WIDEST_FITTED_SPACING, 3);
     const int fitted_from = space->fit_holds ? (int)fmin(ceil(fewest), INT_MAX) : INT_MAX;
     cell_list_set(space->cells, params, space->list.d_state ? params.skin : 0,
-                  {{alpha}, fitted_from}, stream);
+                  {{alpha}, fitted_from}, context);
 }
 
 void real_space_prepare(const RealSpace &space, const Evaluation &evaluation)

@@ -14,7 +14,7 @@ struct alignas(16) Field {
 /* What the pair kernel needs to know of a particle's excluded partners. */
 struct alignas(16) Partners {
     static constexpr int FEW = 3, NONE = -1, MANY = -2;
-    int site[FEW]; /* the first is MANY if they do not fit */
+    int site[FEW]; /* if they do not fit: MANY, and the first and the end of their entries */
     float reach;   /* in cutoffs: no image of a partner lies between it and the cutoff */
 };
 
@@ -33,7 +33,7 @@ struct RealSpace {
 
 RealSpace real_space_alloc(Context *context, const fc_coulomb_params &params, bool deterministic,
                            bool takes_targets);
-void real_space_set(RealSpace *space, const fc_coulomb_params &params, cudaStream_t stream);
+void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Context &context);
 
 /* Sorts the particles, unless the kept list still serves. */
 void real_space_prepare(const RealSpace &space, const Evaluation &evaluation);

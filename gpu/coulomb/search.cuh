@@ -1,4 +1,4 @@
-/* Finds the sources within the cutoff of a cluster's bounding box.
+/* Finds the sources within the cutoff of a cluster's targets.
  *
  * A cluster's lanes first plan one range of sites each, in one image of one column. Then they go
  * through the ranges together, move each site into the cluster's frame, and list those in reach.
@@ -8,13 +8,13 @@
 
 #include <limits>
 
-#include "gpu/coulomb/columns.cuh"
+#include "gpu/coulomb/reach_test.cuh"
 
 namespace FC_PRECISION
 {
 
 /* Sources that a list holds. More would take shared memory from other blocks. */
-constexpr int LIST = FC_SINGLE_BUILD ? 128 : 48;
+constexpr int LIST = FC_SINGLE_BUILD ? 108 : 40;
 
 /* A site in first..end-1 lies at shift + (x, y, its height above the level `floor`). */
 struct alignas(8) Range {
@@ -30,15 +30,25 @@ struct Bounds {
     real rounding; /* as in Columns, which leaves out the cluster's own height */
 };
 
+/* Which ranges to plan next. The columns around a cluster's own are numbered row by row. */
+struct Sweep {
+    real radius;        /* in cutoffs, from 1 to Columns.list_radius */
+    int column, stride; /* the next to plan, and the distance between two that it takes */
+    int lap;            /* how often the next ranges have passed the top of their column */
+    bool once;          /* a pair is found from only one of its ends */
+};
+
 /* In shared memory. */
 struct Neighbours {
     real target_v[3][CLUSTER], target_q[CLUSTER];
-    Range range[CLUSTER];
+    Range range[CLUSTER + 1]; /* those that hold sites, and then one that ends at 0 */
+    Sweep sweep;
     Cluster cluster;
     Bounds bounds;
 };
 
 struct SourceList {
+    ReachTest test;
     Charge source[LIST];
     int site[LIST];
 };
@@ -48,23 +58,18 @@ struct Offset {
     real v[3], r2;
 };
 
-__device__ __forceinline__ Offset offset_of(const Neighbours &near, int target,
+__device__ __forceinline__ Offset offset_of(const real (&target_v)[3][CLUSTER], int target,
                                             const Charge &source)
 {
-    const real x = near.target_v[0][target] - source.v[0];
-    const real y = near.target_v[1][target] - source.v[1];
-    const real z = near.target_v[2][target] - source.v[2];
+    const real x = target_v[0][target] - source.v[0];
+    const real y = target_v[1][target] - source.v[1];
+    const real z = target_v[2][target] - source.v[2];
     return {{x, y, z}, x * x + y * y + z * z};
 }
 
-/* The columns around a cluster's own are numbered row by row. */
+/* How far a cluster's lanes have come through the planned ranges. */
 struct Search {
-    real radius;        /* in cutoffs, from 1 to Columns.list_radius */
-    int column, stride; /* the next to plan, and the distance between two that it takes */
-    bool once;          /* a pair is found from only one of its ends */
-    int lap;            /* how often the next ranges have passed the top of their column */
-    unsigned pending;   /* the ranges that are not finished */
-    int taken;          /* from the first of them */
+    int range, taken; /* the current one, and the sites taken from it */
     int listed;
 };
 
@@ -131,14 +136,6 @@ __device__ __forceinline__ int columns_in_reach(const Columns &columns)
     return (2 * columns.reach[0] + 1) * (2 * columns.reach[1] + 1);
 }
 
-/* To find each pair once, a cluster searches its own column upwards, and the columns after it.
- * `parts` searches share a cluster's columns. */
-__device__ __forceinline__ Search search_of(const Columns &columns, real radius, bool once,
-                                            int part, int parts)
-{
-    return {radius, (once ? columns_in_reach(columns) / 2 : 0) + part, parts, once, 0, 0, 0, 0};
-}
-
 /* index = image * count + the result, which is in 0..count-1 */
 __device__ __forceinline__ int unwrap(int index, int count, int *image)
 {
@@ -151,7 +148,7 @@ __device__ __forceinline__ int unwrap(int index, int count, int *image)
 
 /* The cells of a column that the cutoff may reach, after `lap` passes of its top. */
 __device__ __forceinline__ Range range_of(const CellList &cells, const Columns &columns,
-                                          const Neighbours &near, const Search &search, int number,
+                                          const Neighbours &near, const Sweep &sweep, int number,
                                           bool *goes_on)
 {
     const Cluster &cluster = near.cluster;
@@ -159,7 +156,7 @@ __device__ __forceinline__ Range range_of(const CellList &cells, const Columns &
     const int row = 2 * columns.reach[1] + 1;
     const int step[2] = {number / row - columns.reach[0], number % row - columns.reach[1]};
     Range range = {};
-    real half_chord2 = search.radius * search.radius;
+    real half_chord2 = sweep.radius * sweep.radius;
     for (int i = 0; i < 2; i++) {
         const real along_a = columns.step[0][i], along_b = columns.step[1][i];
         range.shift[i] = (real)step[0] * along_a + (real)step[1] * along_b - bounds.centre[i];
@@ -181,15 +178,15 @@ __device__ __forceinline__ Range range_of(const CellList &cells, const Columns &
     const int stack = columns.count[2], own_cell = cell_in_column(level, stack);
     const real within = (real)(Level)(level * stack) * (real)(1 / WORD_RANGE);
     const real below = sqrt(half_chord2) + bounds.rounding, above = below + 2 * bounds.half[2];
-    const bool upwards = search.once && (step[0] | step[1]) == 0;
+    const bool upwards = sweep.once && (step[0] | step[1]) == 0;
     int lap = 0;
     int low = own_cell + (upwards ? 0 : (int)floor(within - below * columns.cells_per_length));
     low = unwrap(low, stack, &lap);
-    lap += search.lap;
+    lap += sweep.lap;
     const int high = own_cell + (int)floor(within + above * columns.cells_per_length) - lap * stack;
     if (high < 0)
         return range;
-    if (search.lap > 0)
+    if (sweep.lap > 0)
         low = 0;
     *goes_on = high >= stack;
 
@@ -203,62 +200,94 @@ __device__ __forceinline__ Range range_of(const CellList &cells, const Columns &
     return range;
 }
 
-__device__ __forceinline__ void plan_ranges(const CellList &cells, const Columns &columns,
+/* Plans the next ranges, and returns false if no columns are left. */
+__device__ __forceinline__ bool plan_ranges(const CellList &cells, const Columns &columns,
                                             Neighbours *s_near, Search *search)
 {
+    const Sweep sweep = s_near->sweep;
+    if (__all_sync(ALL_LANES, sweep.column >= columns_in_reach(columns)))
+        return false;
+    const int lane = cluster_lane();
     bool goes_on = false;
-    const Range range = range_of(cells, columns, *s_near, *search,
-                                 search->column + cluster_lane() * search->stride, &goes_on);
+    const Range range =
+        range_of(cells, columns, *s_near, sweep, sweep.column + lane * sweep.stride, &goes_on);
+    const unsigned filled = cluster_ballot(range.first < range.end);
+    const bool laps = __any_sync(ALL_LANES, goes_on);
     __syncwarp();
-    s_near->range[cluster_lane()] = range;
+    if (range.first < range.end)
+        s_near->range[__popc(filled & ((1U << lane) - 1))] = range;
+    if (lane == 0) {
+        s_near->range[__popc(filled)] = {};
+        s_near->sweep.lap = laps ? sweep.lap + 1 : 0;
+        s_near->sweep.column = sweep.column + (laps ? 0 : CLUSTER * sweep.stride);
+    }
     __syncwarp();
-    search->pending = cluster_ballot(range.first < range.end);
-    search->lap = __any_sync(ALL_LANES, goes_on) ? search->lap + 1 : 0;
-    if (search->lap == 0)
-        search->column += CLUSTER * search->stride;
+    search->range = 0;
+    return true;
 }
 
-/* The hardware clamps a float to 0..1 for free. That changes no test against a radius of 1. */
-__device__ __forceinline__ real gap_of(real excess)
+/* To find each pair once, a cluster searches its own column upwards, and the columns after it.
+ * `parts` searches share a cluster's columns. */
+__device__ __forceinline__ Search begin_search(const Columns &columns, real radius, bool once,
+                                               int part, int parts, Neighbours *s_near)
 {
-#if FC_SINGLE_BUILD
-    return __saturatef(excess);
-#else
-    return fmax(excess, 0.0);
-#endif
+    if (cluster_lane() == 0) {
+        s_near->sweep = {radius, (once ? columns_in_reach(columns) / 2 : 0) + part, parts, 0, once};
+        s_near->range[0] = {};
+    }
+    __syncwarp();
+    return {};
 }
 
-/* A lane's share of one pass: the sites from `first` on, CLUSTER apart, in the cluster's frame. */
+/* A lane's share of a pass: the sites from `first` on, CLUSTER apart, in the cluster's frame. */
 struct Candidates {
     static constexpr int COUNT = PASS / CLUSTER;
     Charge source[COUNT];
-    int first, left; /* sites from first + left on are past the range's end */
+    int first, end; /* sites from `end` on are past the range's end */
 };
 
-/* One pass over the first pending range. It loads past the range's end, so that no branch keeps
- * its loads from being in flight together. */
+/* It loads past the range's end, so that no branch keeps its loads from being in flight together.
+ */
 __device__ __forceinline__ Candidates load_candidates(const ColumnSite *__restrict__ d_sites,
                                                       real level_height, const Neighbours &near,
-                                                      Search *search)
+                                                      const Search &search)
 {
-    const Range range = near.range[max(__ffs((int)search->pending) - 1, 0)];
-    const int first = range.first + search->taken + cluster_lane();
-    const int left = search->pending ? range.end - first : 0;
-    search->taken += PASS;
-    if (left + cluster_lane() <= PASS) {
-        search->pending &= search->pending - 1;
-        search->taken = 0;
-    }
-
-    Candidates candidates = {{}, first, left};
+    const Range range = near.range[search.range];
+    Candidates candidates = {{}, range.first + search.taken + cluster_lane(), range.end};
 #pragma unroll
     for (int n = 0; n < Candidates::COUNT; n++) {
-        const ColumnSite at = (d_sites + first)[n * CLUSTER];
+        const ColumnSite at = (d_sites + candidates.first)[n * CLUSTER];
         candidates.source[n] = {{range.shift[0] + at.x, range.shift[1] + at.y,
                                  range.shift[2] + level_height * (real)(at.level - range.floor)},
                                 at.charge};
     }
     return candidates;
+}
+
+/* Gives `visit` the sites of the planned ranges, each with its number and whether it is before its
+ * range's end. While it visits one pass, the next is on its way. Stops early and returns true if
+ * one of the warp's lists might outgrow `room`. */
+template <typename Visit>
+__device__ __forceinline__ bool walk_ranges(const CellList &cells, const Columns &columns,
+                                            const Neighbours &near, int room, Search *search,
+                                            Visit visit)
+{
+    const real level_height = columns.level_height;
+    Candidates now = load_candidates(cells.d_sites, level_height, near, *search);
+#pragma unroll 1
+    while (__any_sync(ALL_LANES, now.end > 0)) {
+        if (__any_sync(ALL_LANES, search->listed > room - PASS))
+            return true;
+        const bool goes_on = now.first - cluster_lane() + PASS < now.end;
+        search->taken = goes_on ? search->taken + PASS : 0;
+        search->range += !goes_on && now.end > 0;
+        const Candidates next = load_candidates(cells.d_sites, level_height, near, *search);
+#pragma unroll
+        for (int n = 0; n < Candidates::COUNT; n++)
+            visit(now.source[n], now.first + n * CLUSTER, now.first + n * CLUSTER < now.end);
+        now = next;
+    }
+    return false;
 }
 
 /* Counts the lanes of the cluster that `add` to its list, and returns this lane's place there. */
@@ -272,24 +301,12 @@ __device__ __forceinline__ int claim_place(bool adds, Search *search)
     return place;
 }
 
-/* Lists those within the cutoff of a box with these half widths. */
-__device__ __forceinline__ void list_sources(const Candidates &candidates, const real half[3],
-                                             SourceList *s_list, Search *search)
+/* Of the targets that place_cluster filled in. A __syncwarp must follow. */
+__device__ __forceinline__ void prepare_test(const Neighbours &near, SourceList *s_list)
 {
-#pragma unroll
-    for (int n = 0; n < Candidates::COUNT; n++) {
-        const Charge &source = candidates.source[n];
-        real gap[3];
-        for (int i = 0; i < 3; i++)
-            gap[i] = gap_of(fabs(source.v[i]) - half[i]);
-        const bool in_reach = (gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2] < 1) &
-                              (n * CLUSTER < candidates.left);
-        const int place = claim_place(in_reach, search);
-        if (in_reach) {
-            s_list->source[place] = source;
-            s_list->site[place] = candidates.first + n * CLUSTER;
-        }
-    }
+    const int lane = cluster_lane();
+    const real v[3] = {near.target_v[0][lane], near.target_v[1][lane], near.target_v[2][lane]};
+    set_reach(&s_list->test, lane, lane < near.cluster.count, v, near.bounds.rounding);
 }
 
 /* Returns true if it paused because one of the warp's lists might not hold another pass. */
@@ -297,19 +314,19 @@ __device__ __forceinline__ bool find_sources(const CellList &cells, const Column
                                              Neighbours *s_near, SourceList *s_list, Search *search)
 {
     while (true) {
-        real half[3];
-        for (int i = 0; i < 3; i++)
-            half[i] = s_near->bounds.half[i] + s_near->bounds.rounding;
-        const real level_height = columns.level_height;
-        while (__any_sync(ALL_LANES, search->pending != 0)) {
-            if (__any_sync(ALL_LANES, search->listed > LIST - PASS))
-                return true;
-            list_sources(load_candidates(cells.d_sites, level_height, *s_near, search), half,
-                         s_list, search);
-        }
-        if (search->column >= columns_in_reach(columns))
+        const ReachTest test = s_list->test;
+        const auto list = [&](const Charge &source, int site, bool exists) {
+            const bool in_reach = may_reach(test, source) & exists;
+            const int place = claim_place(in_reach, search);
+            if (in_reach) {
+                s_list->source[place] = source;
+                s_list->site[place] = site;
+            }
+        };
+        if (walk_ranges(cells, columns, *s_near, LIST, search, list))
+            return true;
+        if (!plan_ranges(cells, columns, s_near, search))
             return false;
-        plan_ranges(cells, columns, s_near, search);
     }
 }
 

@@ -46,12 +46,11 @@ static bool same_influence(const fc_coulomb_params &a, const fc_coulomb_params &
 /* Everything that changes without allocating. It is only enqueued. */
 static fc_status apply(Solver *solver, const fc_coulomb_params &params, fc_error *err)
 {
-    cudaStream_t stream = solver->context.stream;
     solver->params = params;
     if (params.has_real)
-        real_space_set(&solver->real_space, params, stream);
+        real_space_set(&solver->real_space, params, solver->context);
     if (params.has_reciprocal)
-        corrections_set(&solver->corrections, params, stream);
+        corrections_set(&solver->corrections, params, solver->context);
     if (params.has_reciprocal && solver->is_p3m && !same_influence(solver->mesh_params, params)) {
         p3m_set(&solver->p3m, params);
         solver->mesh_params = params;

@@ -4,6 +4,7 @@
 
 #include "core/solver.h"
 #include "gpu/mesh/kernels.cuh"
+#include "gpu/upload.cuh"
 
 namespace FC_PRECISION
 {
@@ -58,7 +59,6 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
                                   shape.order, FC_MAX_ORDER);
         return;
     }
-    mesh->starts_early = can_start_early(context, (const void *)leave_fixed_point_kernel);
 
     const bool ik = shape.diff == FC_DIFF_IK;
     fft_init(&mesh->fft, context, mesh->grid, ik, tuning.transform);
@@ -96,7 +96,7 @@ void mesh_release(Mesh *mesh)
 
 void mesh_set_box(const Mesh &mesh, const fc_box &box)
 {
-    upload(mesh.d_frame, frame_of(mesh.grid, box), mesh.context->stream);
+    upload(*mesh.context, mesh.d_frame, frame_of(mesh.grid, box));
 }
 
 static void spread(const Mesh &mesh, const Particles &particles)

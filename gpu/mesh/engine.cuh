@@ -29,7 +29,6 @@ struct Mesh {
     Frame *d_frame;
     Tiling tiling;
     Bins bins;
-    bool starts_early; /* see gpu/overlap.cuh */
     Fft fft;
     real *d_nodes;       /* [channel] densities; later [channel][component] fields or potentials */
     complex *d_modes;    /* [channel] */

@@ -398,7 +398,7 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
           (const void *)lines_kernel, (const void *)convolve_lines_kernel})
         context_load_kernel(context, kernel);
     fft->stream = context->stream;
-    fft->starts_early = can_start_early(context, (const void *)lines_kernel) && 1;
+    fft->starts_early = context->starts_early;
     const int entries = plan.size[0] + plan.size[1] + plan.size[2];
     AxisEntry *d_table = FC_ALLOC(context, AxisEntry, entries);
     plan.d_table = d_table;

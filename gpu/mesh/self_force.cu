@@ -40,7 +40,7 @@ static __global__ void __launch_bounds__(WARP *SLICES)
     const int place = (int)blockIdx.x * WARP + lane;
     double sum[FC_MAX_ORDER] = {};
     follow_previous_kernel();
-#pragma unroll 4
+#pragma unroll 8
     for (int x = slice; x < grid.size[0] && place < plane; x += SLICES) {
         const double g = d_multiplier[x * plane + place];
         for (int i = 0; i < FC_MAX_ORDER; i++)
@@ -67,16 +67,18 @@ static __global__ void __launch_bounds__(1024)
                        real *__restrict__ d_coefficients)
 {
     const int order = grid.order, plane = grid.modes / grid.size[0], row = grid.size[2] / 2 + 1;
+    const double *d_plane = d_planes + (size_t)blockIdx.x * plane;
     const double *d_along_y = d_spectra + grid.size[0] * order + blockIdx.y;
     const double *d_along_z = d_spectra + (grid.size[0] + grid.size[1]) * order + blockIdx.z;
     double sum = 0;
     await_previous_kernel();
+    for (int z = (int)threadIdx.x % WARP; z < row; z += WARP) {
+        double column = 0;
 #pragma unroll 4
-    for (int place = (int)threadIdx.x; place < plane; place += (int)blockDim.x) {
-        const int y = place / row, z = place % row;
+        for (int y = (int)threadIdx.x / WARP; y < grid.size[1]; y += (int)blockDim.x / WARP)
+            column += d_plane[y * row + z] * d_along_y[y * order];
         const int with_conjugate = z == 0 || 2 * z == grid.size[2] ? 1 : 2;
-        sum += with_conjugate * d_planes[(size_t)blockIdx.x * plane + place] *
-               d_along_y[y * order] * d_along_z[z * order];
+        sum += with_conjugate * column * d_along_z[z * order];
     }
     sum = block_sum(sum);
     if (threadIdx.x == 0)
@@ -99,12 +101,12 @@ void mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier)
 {
     const Grid &grid = mesh.grid;
     cudaStream_t stream = mesh.context->stream;
-    launch_early(mesh.starts_early, sum_planes_kernel, blocks_for(grid.modes / grid.size[0], WARP),
-                 {WARP * SLICES, 0}, stream, grid, d_multiplier, mesh.d_window_spectra,
-                 mesh.d_self_planes);
-    launch_early(mesh.starts_early, self_energy_kernel, dim3(grid.order, grid.order, grid.order),
-                 {1024, 0}, stream, grid, mesh.d_self_planes, mesh.d_window_spectra,
-                 mesh.d_self_energy);
+    launch_early(mesh.context->starts_early, sum_planes_kernel,
+                 blocks_for(grid.modes / grid.size[0], WARP), {WARP * SLICES, 0}, stream, grid,
+                 d_multiplier, mesh.d_window_spectra, mesh.d_self_planes);
+    launch_early(mesh.context->starts_early, self_energy_kernel,
+                 dim3(grid.order, grid.order, grid.order), {1024, 0}, stream, grid,
+                 mesh.d_self_planes, mesh.d_window_spectra, mesh.d_self_energy);
 }
 
 void mesh_keep_self_force(const Mesh &mesh)

@@ -238,7 +238,7 @@ void spread_tiled(const Mesh &mesh, int count)
     /* The margin covers the rounding of the weights and of the terms. */
     const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
-    launch_early(mesh.starts_early, kernel, most_chunks(mesh, count),
+    launch_early(mesh.context->starts_early, kernel, most_chunks(mesh, count),
                  {mesh.tiling.block, block_shared_bytes(mesh.tiling, 1)}, mesh.context->stream,
                  tiled_work(mesh), Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
 }

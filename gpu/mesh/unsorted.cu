@@ -230,8 +230,8 @@ bool strips_suit(const Mesh &mesh)
     constexpr int MOST_PARTICLES = 50000, MOST_NODES = 400000;
     constexpr bool HAS_WIDE_ATOMICS = FC_SINGLE_BUILD && CUDART_VERSION >= 12010;
     const Grid &grid = mesh.grid;
-    return HAS_WIDE_ATOMICS && mesh.starts_early && mesh.fft.is_fused && grid.order <= STRIP &&
-           mesh.context->capacity <= MOST_PARTICLES &&
+    return HAS_WIDE_ATOMICS && mesh.context->starts_early && mesh.fft.is_fused &&
+           grid.order <= STRIP && mesh.context->capacity <= MOST_PARTICLES &&
            (int64_t)grid.channels * grid.nodes <= MOST_NODES;
 }
 
@@ -273,8 +273,8 @@ void gather_strips(const Mesh &mesh, Reading reading, const Particles &particles
     const int order = mesh.grid.order;
     const auto kernel = reading == Reading::SLOPE ? FC_BY_LOW_ORDER(strips_slope_kernel, order)
                                                   : FC_BY_LOW_ORDER(strips_value_kernel, order);
-    launch_early(mesh.starts_early, kernel, unsorted_blocks(particles), {UNSORTED_BLOCK, 0},
-                 mesh.context->stream, mesh.grid, fields_of(mesh, reading),
+    launch_early(mesh.context->starts_early, kernel, unsorted_blocks(particles),
+                 {UNSORTED_BLOCK, 0}, mesh.context->stream, mesh.grid, fields_of(mesh, reading),
                  (const Strip *)mesh.d_field_strips, particles, results);
 }
 

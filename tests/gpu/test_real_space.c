@@ -2,6 +2,7 @@
  * fitted law, so each system is asked both ways. */
 #include "core/box.h"
 #include "core/solver.h"
+#include "core/vec3.h"
 #include "gpu/device.h"
 #include "tests/support/compare.h"
 #include "tests/support/expect.h"
@@ -111,7 +112,37 @@ Test(gpu_twin, real_part_when_large_molecules_reach_past_the_cutoff)
     expect_twin(molecules(jittered_lattice(test_triclinic_box(), 6), 6, 1.5), "cutoff=9 alpha=0.3");
 }
 
-/* In each column one cluster has members on both sides of the gap. */
+/* A cluster's table of partners is half full, too full for some clusters, and too small for all. */
+Test(gpu_twin, real_part_with_many_partners)
+{
+    static const size_t SIZES[] = {12, 60, 200};
+    for (size_t n = 0; n < sizeof SIZES / sizeof *SIZES; n++) {
+        const fc_system *system =
+            molecules(jittered_lattice(fc_box_orthorhombic(14, 15, 16), 12), SIZES[n], 1.5);
+        expect_twin(system, "cutoff=3 alpha=0.9");
+        expect_twin(system, "cutoff=3 alpha=0.9 skin=0.3");
+    }
+}
+
+/* The search tests distances in half precision, from the centre of a cluster. Here each charge has
+ * a neighbour just inside the cutoff, and a cluster is up to hundreds of cutoffs wide. */
+Test(gpu_twin, real_part_when_pairs_at_the_cutoff_lie_far_apart)
+{
+    for (int spacing = 1; spacing <= 256; spacing *= 4) {
+        const double side = 10 * spacing;
+        fc_system *system = jittered_lattice(fc_box_orthorhombic(side, side, side), 10);
+        uint64_t seed = 4;
+        for (size_t i = 1; i < system->count; i += 2) {
+            double step[3];
+            for (int a = 0; a < 3; a++)
+                step[a] = test_random(&seed) - 0.5;
+            fc_add_scaled(system->positions[i - 1], 0.9995 / fc_norm(step), step,
+                          system->positions[i]);
+        }
+        expect_twin(system, "cutoff=1 alpha=0.3");
+    }
+}
+
 /* Without totals, single precision sums these in floats: by a series up to alpha r = 1, and then in
  * closed form. Wrapping cuts the molecules at the faces. */
 Test(gpu_twin, real_part_of_wrapped_molecules_of_every_width)
@@ -125,6 +156,7 @@ Test(gpu_twin, real_part_of_wrapped_molecules_of_every_width)
     }
 }
 
+/* In each column one cluster has members on both sides of the gap. */
 Test(gpu_twin, real_part_when_clusters_span_a_vacuum)
 {
     fc_system *system = jittered_lattice(fc_box_orthorhombic(12, 12, 12), 12);

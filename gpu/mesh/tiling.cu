@@ -9,6 +9,7 @@ namespace FC_PRECISION
 constexpr double ENOUGH_PARTICLES = 400;
 constexpr int FEWEST_BINS_PER_MULTIPROCESSOR = 3;
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 3; /* that should fit in its shared memory */
+constexpr int SMALL_BLOCKS = 8;              /* of 128 threads, that fill it */
 
 static double mean_population(const Tiling &tiling, const TilingRequest &request)
 {
@@ -52,7 +53,9 @@ static Tiling tile_by(const TilingRequest &request, int planes, int rows)
     tiling.chunk = tuning.chunk ? tuning.chunk : round_up(roomy, WARP);
     while (!tuning.chunk && tiling.chunk > WARP && !fits(tiling, request))
         tiling.chunk -= WARP;
-    const int block = tiling.chunk > 256 ? 256 : 128;
+    /* Small blocks wait less at their barriers, but must be enough to fill a multiprocessor. */
+    const bool many_fit = SMALL_BLOCKS * block_shared_bytes(tiling, 1) <= request.shared_bytes;
+    const int block = tiling.chunk > 256 && !many_fit ? 256 : 128;
     tiling.block = tuning.block ? tuning.block : block;
     return tiling;
 }

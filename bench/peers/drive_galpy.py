@@ -1,14 +1,13 @@
 """galpy's SCF on one core: coefficients in NumPy, and forces in C."""
 
 import time
-from collections.abc import Iterator, Sequence
 
 import galpy
 import numpy as np
 from galpy.orbit import Orbit
 from galpy.potential import SCFPotential, scf_compute_coeffs_nbody
 
-from measurement import Array, Json, Measurement, Task
+from measurement import Array, Measurement, Task, Timed
 
 ROUNDS = 5
 
@@ -26,25 +25,26 @@ def accelerations(potential: SCFPotential, positions: Array) -> tuple[Array, flo
     return np.column_stack([orbits.vx(step), orbits.vy(step), orbits.vz(step)]) / step, seconds
 
 
-def measure(task: Task, choices: Sequence[Json]) -> Iterator[Measurement]:
+def measure(task: Task) -> Measurement:
     system = task.system
     counts = task.method["nmax"] + 1, task.method["lmax"] + 1
-    for settings in choices:
-        seconds = []
-        for _ in range(ROUNDS):
-            start = time.perf_counter()
-            cosines, sines = scf_compute_coeffs_nbody(system.positions.T, *counts, system.weights)
-            expanding = time.perf_counter() - start
-            pulls, evaluating = accelerations(
-                SCFPotential(Acos=cosines, Asin=sines), system.positions
-            )
-            seconds.append(expanding + evaluating)
-        yield Measurement(
-            f"galpy {galpy.__version__}",
-            "double",
-            settings,
-            seconds,
-            "coefficients and forces, without the potential",
-            system.positions,
-            system.weights[:, None] * pulls,
-        )
+    seconds = []
+    for _ in range(ROUNDS):
+        start = time.perf_counter()
+        cosines, sines = scf_compute_coeffs_nbody(system.positions.T, *counts, system.weights)
+        expanding = time.perf_counter() - start
+        pulls, evaluating = accelerations(SCFPotential(Acos=cosines, Asin=sines), system.positions)
+        seconds.append(expanding + evaluating)
+    return Measurement(
+        f"galpy {galpy.__version__}",
+        "double",
+        {key: task.method[key] for key in ("nmax", "lmax")},
+        seconds,
+        "coefficients and forces, without the potential",
+        system.positions,
+        system.weights[:, None] * pulls,
+    )
+
+
+def prepare(task: Task) -> Timed:
+    return lambda: measure(task)

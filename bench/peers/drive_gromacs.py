@@ -2,76 +2,99 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 import kernel_log
-from measurement import Array, Measurement, System, Task, call
+from measurement import COULOMB_CONSTANT, Array, Json, Measurement, System, Task, Timed, call
 
-COULOMB_CONSTANT = 138.93545764438198
-CUTOFF = 0.2
-STEPS = 60
+GPU_STEPS, CPU_STEPS = 200, 10
+MDRUN = ["gmx", "mdrun", "-ntmpi", "1", "-notunepme", "-noconfout"]
 
-# The masses are so large that nothing moves.
+# The masses are so large that nothing moves. Lennard-Jones's coefficients are zero, and combine by
+# the rule that costs its pair kernel least.
 TOPOLOGY = """[ defaults ]
-1 1
+1 1 no 1 {scale}
 [ atomtypes ]
 X 1e12 0 A 0 0
 [ moleculetype ]
-PAIR 0
+M 0
 [ atoms ]
-1 X 1 PAIR P 1 1
-2 X 1 PAIR N 2 -1
+{atoms}
+[ bonds ]
+[ exclusions ]
+{exclusions}
+[ pairs ]
+{pairs}
 [ system ]
 charges
 [ molecules ]
-PAIR {pairs}
+M {count}
 """
 
-RUN = """integrator = md
-dt = 1e-6
+# The list has no buffer, and is built once.
+RUN = """dt = 1e-6
 nsteps = {steps}
 nstxout = {steps}
 nstfout = {steps}
 nstcalcenergy = {steps}
+nstlist = {steps}
 nstenergy = 0
 nstlog = 0
 comm-mode = none
-nstlist = {steps}
 verlet-buffer-tolerance = -1
-rlist = {cutoff}
-rcoulomb = {cutoff}
-rvdw = {cutoff}
 coulombtype = PME
-ewald-rtol = {tolerance:.17g}
-pme-order = 4
-fourier-nx = {mesh}
-fourier-ny = {mesh}
-fourier-nz = {mesh}
 """
 
+HOW_MESH = "the sum of its PME kernels, by CUPTI"
+HOW_WHOLE = (
+    "the time in which any force kernel of a step runs, by CUPTI, without the gaps between them. "
+    "Its pair kernel also computes Lennard-Jones. Its list has no buffer, and the search for it, "
+    "on the CPU, is left out"
+)
 
-def write_system(system: System, folder: Path) -> None:
-    """The charges alternate, as those of `generate: uniform` do."""
-    (folder / "topol.top").write_text(TOPOLOGY.format(pairs=len(system.weights) // 2))
-    with (folder / "conf.g96").open("w") as file:
+
+def topology(system: System) -> str:
+    charges, scales = system.weights[: system.molecule.size], system.molecule.scales
+    return TOPOLOGY.format(
+        atoms="\n".join(f"{i} X 1 M X {i} {charge}" for i, charge in enumerate(charges, 1)),
+        exclusions="\n".join(f"{i + 1} {j + 1}" for i, j in scales),
+        pairs="\n".join(f"{i + 1} {j + 1} 1 0 0" for (i, j), scale in scales.items() if scale),
+        count=len(system.starts),
+        scale=system.molecule.one_four_scale,
+    )
+
+
+def write_positions(system: System, path: Path) -> None:
+    with path.open("w") as file:
         file.write("TITLE\ncharges\nEND\nPOSITIONRED\n")
         np.savetxt(file, system.positions, fmt="%15.9f", delimiter="")
-        file.write(f"END\nBOX\n{3 * f'{system.side:15.9f}'}\nEND\n")
+        file.write(f"END\nBOX\n{''.join(f'{side:15.9f}' for side in system.box)}\nEND\n")
 
 
-def prepare(task: Task, mesh: int) -> Path:
-    folder = task.scratch / f"mesh-{mesh}"
-    folder.mkdir()
-    tolerance = math.erfc(task.method["alpha"] * CUTOFF)
-    (folder / "grompp.mdp").write_text(
-        RUN.format(steps=STEPS, cutoff=CUTOFF, tolerance=tolerance, mesh=mesh)
-    )
-    call(["gmx", "grompp", "-c", "../conf.g96", "-p", "../topol.top", "-maxwarn", "3"], folder)
-    return folder
+def pme_options(settings: Json) -> str:
+    if not settings:
+        return ""
+    options = dict.fromkeys(("rlist", "rcoulomb", "rvdw"), settings["cutoff"])
+    options["ewald-rtol"] = math.erfc(settings["alpha"] * settings["cutoff"])
+    options |= zip(("fourier-nx", "fourier-ny", "fourier-nz"), settings["mesh"], strict=True)
+    return "".join(f"{key} = {value}\n" for key, value in options.items())
+
+
+def read_method(log: str) -> Json:
+    def value(key: str) -> str:
+        return str(re.findall(rf"^ +{key} += (\S+)", log, re.MULTILINE)[0])
+
+    width = float(re.findall(r"Gaussian width \(1/beta\) of (\S+) nm", log)[0])
+    return {
+        "cutoff": float(value("rcoulomb")),
+        "alpha": float(f"{1 / width:.5g}"),
+        "mesh": [int(value(f"fourier-n{axis}")) for axis in "xyz"],
+        "order": int(value("pme-order")),
+        "diff": "ad",
+        "influence": "spme",
+    }
 
 
 def read_first_frame(path: Path, count: int) -> tuple[Array, Array]:
@@ -81,37 +104,45 @@ def read_first_frame(path: Path, count: int) -> tuple[Array, Array]:
     return positions, forces / COULOMB_CONSTANT
 
 
-def run_on_gpu(task: Task, folder: Path) -> list[float]:
+def time_on_gpu(task: Task) -> tuple[list[float], str]:
     places = ["-nb", "gpu", "-pme", "gpu", "-pmefft", "gpu", "-update", "gpu"]
-    call(
-        ["gmx", "mdrun", "-ntmpi", "1", "-notunepme", "-noconfout", *places],
-        folder,
-        kernel_log.environment(task.kernel_clock, folder),
-    )
-    return kernel_log.evaluation_seconds(folder, "spline_and_spread", "gather")
+    places += ["-bonded", "gpu"] if task.system.molecule.one_four_scale else []
+    call(MDRUN + places, task.scratch, kernel_log.environment(task.kernel_clock, task.scratch))
+    steps = kernel_log.read_steps(task.scratch, integrator="leapFrog")
+    if task.is_mesh_part:
+        steps = [kernel_log.on_stream_of("spline_and_spread", step) for step in steps]
+    seconds = [kernel_log.busy_seconds(step) for step in steps]
+    return seconds, HOW_MESH if task.is_mesh_part else HOW_WHOLE
 
 
-def run_on_cpu(folder: Path) -> list[float]:
+def time_on_cpu(task: Task) -> tuple[list[float], str]:
+    timers = ["PME mesh"] if task.is_mesh_part else ["PME mesh", "Force"]
     seconds = []
     for _ in range(3):
-        call(["gmx", "mdrun", "-ntmpi", "1", "-notunepme", "-noconfout", "-nb", "cpu"], folder)
-        row = re.findall(r"^ PME mesh .*", (folder / "md.log").read_text(), re.MULTILINE)[0].split()
-        seconds.append(float(row[5]) / int(row[4]))
-    return seconds
+        call([*MDRUN, "-nb", "cpu"], task.scratch)
+        log = (task.scratch / "md.log").read_text()
+        rows = re.findall(rf"^ (?:{'|'.join(timers)}) +\d+ +\d+ +(\d+) +(\S+)", log, re.MULTILINE)
+        seconds.append(sum(float(total) / int(calls) for calls, total in rows))
+    return seconds, f"its own timers: {', '.join(timers)}"
 
 
-def measure(task: Task, meshes: Sequence[int]) -> Iterator[Measurement]:
-    version = re.findall(r"GROMACS version: +([\d.]+)", call(["gmx", "--version"]))[0]
-    write_system(task.system, task.scratch)
-    with ThreadPoolExecutor() as pool:
-        folders = list(pool.map(lambda mesh: prepare(task, mesh), meshes))
-    for mesh, folder in zip(meshes, folders, strict=True):
-        seconds = run_on_gpu(task, folder) if task.on_gpu else run_on_cpu(folder)
-        yield Measurement(
-            f"GROMACS {version}",
-            "single",
-            {"mesh": [mesh] * 3, "order": 4, "diff": "ad", "influence": "spme"},
-            seconds,
-            "the sum of its PME kernels, by CUPTI" if task.on_gpu else "its own PME mesh timer",
-            *read_first_frame(folder / "traj.trr", len(task.system.weights)),
-        )
+def measure(task: Task) -> Measurement:
+    seconds, how = time_on_gpu(task) if task.on_gpu else time_on_cpu(task)
+    log = (task.scratch / "md.log").read_text()
+    return Measurement(
+        "GROMACS " + re.findall(r"GROMACS version: +([\d.]+)", log)[0],
+        "single",
+        read_method(log),
+        seconds,
+        how,
+        *read_first_frame(task.scratch / "traj.trr", len(task.system.weights)),
+    )
+
+
+def prepare(task: Task) -> Timed:
+    run = RUN.format(steps=GPU_STEPS if task.on_gpu else CPU_STEPS) + pme_options(task.settings)
+    (task.scratch / "grompp.mdp").write_text(run)
+    (task.scratch / "topol.top").write_text(topology(task.system))
+    write_positions(task.system, task.scratch / "conf.g96")
+    call(["gmx", "grompp", "-c", "conf.g96", "-maxwarn", "3"], task.scratch)
+    return lambda: measure(task)

@@ -1,32 +1,39 @@
 """OpenMM's smooth PME, which has order 5."""
 
 import time
-from collections.abc import Iterator, Sequence
 
 import numpy as np
 import openmm
 
-from measurement import Measurement, Task
+from measurement import COULOMB_CONSTANT, Measurement, Task, Timed
 
-COULOMB_CONSTANT = 138.93545764438198
-CUTOFF = 0.2
-RECIPROCAL, NOTHING = 1, 2  # force groups
+TIMED, UNTIMED, NOTHING = 0, 1, 2  # force groups
 # Every 250 steps it sorts its atoms on the host. Short rounds let the median leave that out.
-STEPS, ROUNDS = 50, 7
+STEPS, ROUNDS = 20, 9
+
+HOW_MESH = "a step with the reciprocal part, less a step with no force"
+HOW_WHOLE = (
+    "a step with the Coulomb force, less a step with no force. No Lennard-Jones is computed. "
+    "Its list has a buffer and is checked, but never rebuilt, and its sort on the CPU is left out"
+)
 
 
-def build(task: Task) -> tuple[openmm.System, openmm.NonbondedForce]:
-    system, force = openmm.System(), openmm.NonbondedForce()
-    system.setDefaultPeriodicBoxVectors(*(task.system.side * np.eye(3)))
-    for charge in task.system.weights.tolist():
-        system.addParticle(1e12)  # so that nothing moves
+def coulomb_force(task: Task) -> openmm.NonbondedForce:
+    """If every epsilon is zero, its kernels leave out Lennard-Jones."""
+    force, charges = openmm.NonbondedForce(), task.system.weights.tolist()
+    for charge in charges:
         force.addParticle(charge, 0.1, 0)
+    for start in task.system.starts:
+        for (i, j), scale in task.system.molecule.scales.items():
+            force.addException(start + i, start + j, scale * charges[i] * charges[j], 0.1, 0)
     force.setNonbondedMethod(openmm.NonbondedForce.PME)
-    force.setCutoffDistance(CUTOFF)
     force.setUseDispersionCorrection(False)
-    force.setReciprocalSpaceForceGroup(RECIPROCAL)
-    system.addForce(force)
-    return system, force
+    force.setForceGroup(UNTIMED if task.is_mesh_part else TIMED)
+    force.setReciprocalSpaceForceGroup(TIMED)
+    if task.settings:
+        force.setCutoffDistance(task.settings["cutoff"])
+        force.setPMEParameters(task.settings["alpha"], *task.settings["mesh"])
+    return force
 
 
 def step_seconds(context: openmm.Context, group: int) -> float:
@@ -38,28 +45,31 @@ def step_seconds(context: openmm.Context, group: int) -> float:
     return (time.perf_counter() - start) / STEPS
 
 
-def measure(task: Task, meshes: Sequence[int]) -> Iterator[Measurement]:
-    system, force = build(task)
+def prepare(task: Task) -> Timed:
+    system, force = openmm.System(), coulomb_force(task)
+    system.setDefaultPeriodicBoxVectors(*np.diag(task.system.box))
+    for _ in task.system.weights:
+        system.addParticle(1e12)  # so that nothing moves
+    system.addForce(force)
     platform = openmm.Platform.getPlatformByName("CUDA" if task.on_gpu else "CPU")
-    options = {"Precision": "single", "DisablePmeStream": "true"} if task.on_gpu else {}
-    for mesh in meshes:
-        force.setPMEParameters(task.method["alpha"], mesh, mesh, mesh)
-        context = openmm.Context(system, openmm.VerletIntegrator(1e-6), platform, options)
-        context.setPositions(task.system.positions)
-        state = context.getState(positions=True, forces=True, groups={RECIPROCAL})
-        seconds = [
-            step_seconds(context, RECIPROCAL) - step_seconds(context, NOTHING)
-            for _ in range(1 + ROUNDS)
-        ]
-        unit = openmm.unit.md_unit_system
-        used = force.getPMEParametersInContext(context)[1:]
-        yield Measurement(
-            f"OpenMM {openmm.__version__}",
-            "single",
-            {"mesh": list(used), "order": 5, "diff": "ad", "influence": "spme"},
-            seconds[1:],
-            "a step with the reciprocal part, less a step with no force",
-            state.getPositions(asNumpy=True).value_in_unit_system(unit),
-            state.getForces(asNumpy=True).value_in_unit_system(unit) / COULOMB_CONSTANT,
-        )
-        del context
+    # A stream of its own lets the mesh run beside the pairs, and only delays it without them.
+    options = {"Precision": "single", "DisablePmeStream": str(task.is_mesh_part).lower()}
+    integrator = openmm.VerletIntegrator(1e-6)
+    context = openmm.Context(system, integrator, platform, options if task.on_gpu else {})
+    context.setPositions(task.system.positions)
+    state = context.getState(positions=True, forces=True, groups={TIMED})
+    for group in (TIMED, NOTHING):  # which compiles the kernels
+        step_seconds(context, group)
+
+    units = openmm.unit.md_unit_system
+    alpha, *mesh = force.getPMEParametersInContext(context)
+    method = {"cutoff": force.getCutoffDistance().value_in_unit_system(units), "alpha": alpha}
+    return lambda: Measurement(
+        f"OpenMM {openmm.__version__}",
+        "single",
+        method | {"mesh": mesh, "order": 5, "diff": "ad", "influence": "spme"},
+        [step_seconds(context, TIMED) - step_seconds(context, NOTHING) for _ in range(ROUNDS)],
+        HOW_MESH if task.is_mesh_part else HOW_WHOLE,
+        state.getPositions(asNumpy=True).value_in_unit_system(units),
+        state.getForces(asNumpy=True).value_in_unit_system(units) / COULOMB_CONSTANT,
+    )

@@ -1,82 +1,97 @@
 """Times fieldcheck and other programs on the same particles. See docs/benchmarks.md."""
 
 import argparse
-import importlib
 import json
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from measurement import Json, Measurement, PeerError, Task
+import molecules
+from measurement import Json, Measurement, Molecule, PeerError, System, Task, describe_time
 from referee import Referee
+from settings import SETTINGS
+from turns import take_turns
 
 CASES = Path(__file__).resolve().parent / "cases"
 
-# For each case and peer, the settings to time. They include the coarsest that meet the errors at
-# which codes are compared, and the next whose transforms may be faster.
-SETTINGS: dict[str, dict[str, Sequence[Any]]] = {
-    "p3m-front": {"openmm": (144, 160, 192, 200), "gromacs": (160, 168, 300)},
-    "p3m-launch": {"gromacs": (48,)},
-    "p3m-one-core": {
-        "lammps": (
-            {"mesh": 64, "diff": "ik", "alpha": 0.72, "cutoff": 4.85},
-            {"mesh": 72, "diff": "ik", "alpha": 0.807, "cutoff": 4.32},
-            {"mesh": 80, "diff": "ik", "alpha": 0.89, "cutoff": 3.93},
-            {"mesh": 100, "diff": "ik", "alpha": 1.1, "cutoff": 3.19},
-            {"mesh": 108, "diff": "ik", "alpha": 1.18, "cutoff": 2.98},
-            {"mesh": 80, "diff": "ad", "alpha": 0.76, "cutoff": 4.58},
-            {"mesh": 100, "diff": "ad", "alpha": 0.945, "cutoff": 3.7},
-            {"mesh": 120, "diff": "ad", "alpha": 1.125, "cutoff": 3.12},
-        ),
-    },
-    "ewald-one-core": {
-        "lammps": (
-            {"kmax": 10, "alpha": 0.29, "cutoff": 11.7},
-            {"kmax": 12, "alpha": 0.345, "cutoff": 9.85},
-            {"kmax": 14, "alpha": 0.4, "cutoff": 8.5},
-            {"kmax": 16, "alpha": 0.455, "cutoff": 7.5},
-        ),
-    },
-    "scf-one-core": {"galpy": ({},)},
-}
+HOW_FROM_SCRATCH = "a whole call, with its sorts, its search and the gaps between its kernels"
+HOW_LIST_KEPT = (
+    "the mean of whole calls on atoms in motion, with the checks and rebuilds of the list and the "
+    "gaps between kernels"
+)
 
 
-def measure_peer(peer: str, task: Task, settings: Sequence[Any]) -> list[Measurement]:
-    try:
-        driver = importlib.import_module(f"drive_{peer}")
-    except ImportError as error:
-        raise PeerError(f"{peer} is not installed ({error}); see bench/peers/install") from error
-    return list(driver.measure(task, settings))
+def plan(referee: Referee, ours: Json, system: System, kernel_clock: Path) -> list[Task]:
+    on_gpu = ours["backend"] == "gpu"
+    return [
+        Task(
+            peer,
+            settings,
+            system,
+            ours["method"],
+            referee.scratch / f"{peer}-{number}",
+            kernel_clock,
+            on_gpu,
+        )
+        for peer, choices in SETTINGS[referee.case.stem].items()
+        for number, settings in enumerate(choices)
+    ]
+
+
+def judge(referee: Referee, ours: Json, task: Task, outcome: Measurement | str) -> Json:
+    """A result in the format of our own, so that `plot` and `compare` take it."""
+    shared = ("case", "about", "n", "figures", "threads")
+    result: Json = {key: ours[key] for key in shared if key in ours}
+    result["point"] = task.settings
+    result["method"] = {key: task.method[key] for key in ("name", "part") if key in task.method}
+    if isinstance(outcome, str):
+        print(f"{ours['case']}: {task.peer}: {outcome}", file=sys.stderr)
+        return result | {"backend": task.peer, "status": "error", "message": outcome}
+    error = referee.peer_error(ours, task, outcome)
+    return result | {
+        "method": result["method"] | outcome.method,
+        "backend": outcome.code,
+        "precision": outcome.precision,
+        "status": "measured",
+        "force_error" if task.system.box else "implementation_error": error,
+        "checks": [],
+        "time": describe_time(outcome.seconds) | {"how": outcome.how},
+    }
+
+
+def judge_ours(referee: Referee, ours: Json, point: int, molecule: Molecule) -> Json:
+    """Of the whole force on molecules: says what was timed, and has `verify` measure the error."""
+    if not molecule.bonds or "time" not in ours:
+        return ours
+    how = HOW_LIST_KEPT if "motion" in ours else HOW_FROM_SCRATCH
+    error = referee.own_error(ours, point, molecule)
+    return ours | {"force_error": error, "time": ours["time"] | {"how": how}}
 
 
 def run_case(referee: Referee, kernel_clock: Path) -> Json:
+    case = referee.case.stem
+    print(f"{case}: fieldcheck", file=sys.stderr)
+    molecule = molecules.provide(case, referee.scratch)
     document = referee.bench()
     ours = document["results"][0]
-    if ours["status"] not in ("pass", "fail", "measured"):
-        print(f"{ours['case']}: {ours['status']}: {ours['message']}", file=sys.stderr)
+    if "time" not in ours:
+        print(f"{case}: {ours['status']}: {ours['message']}", file=sys.stderr)
         return document
-    if ours["case"] == "p3m-launch" and ours["backend"] == "gpu":
-        ours["time"]["kernels_s"] = referee.kernel_seconds(kernel_clock)
-    system = referee.system(ours["point"])
-    measurements = []
-    for peer, settings in SETTINGS[referee.case.stem].items():
-        print(f"{ours['case']}: {peer}", file=sys.stderr)
-        scratch = referee.scratch / peer
-        scratch.mkdir()
-        task = Task(system, ours["method"], scratch, kernel_clock, ours["backend"] == "gpu")
-        with ProcessPoolExecutor(1) as own_process:  # which lets go of the GPU when it ends
-            measurements += own_process.submit(measure_peer, peer, task, settings).result()
+    print(f"{case}: {', '.join(SETTINGS[case])}", file=sys.stderr)
+    tasks = plan(referee, ours, referee.system(ours, molecule), kernel_clock)
+    outcomes = take_turns(tasks)
+    print(f"{case}: verify", file=sys.stderr)
     with ProcessPoolExecutor() as pool:  # only now, when nothing is being timed
         judged = [
-            pool.submit(referee.result, system, ours, measurement, f"peer-{number}")
-            for number, measurement in enumerate(measurements)
+            pool.submit(judge_ours, referee, result, point, molecule)
+            for point, result in enumerate(document["results"])
+        ] + [
+            pool.submit(judge, referee, ours, task, outcome)
+            for task, outcome in zip(tasks, outcomes, strict=True)
         ]
-        document["results"] += [result.result() for result in judged]
-    return document
+        return document | {"results": [result.result() for result in judged]}
 
 
 def save(document: Json, path: Path) -> None:
@@ -91,16 +106,19 @@ def main() -> int:
     parser.add_argument("--program", type=Path, default=Path("build/fieldcheck"))
     parser.add_argument("--kernel-clock", type=Path, default=Path("build/kernel_clock.so"))
     parser.add_argument("--backend", choices=("cpu", "gpu"), help="in place of each case's own")
+    parser.add_argument("--require-gpu", action="store_true", help="fail without one, not skip")
     parser.add_argument("--out", type=Path, required=True, help="a folder, for a file per case")
     options = parser.parse_args()
     for case in set(options.cases) - set(SETTINGS):
         parser.error(f"unknown case '{case}'")
     options.out.mkdir(parents=True, exist_ok=True)
+    flags = [f"--backend={options.backend}"] if options.backend else []
+    flags += ["--require-gpu"] if options.require_gpu else []
     failed = False
     for case in options.cases or SETTINGS:
         with tempfile.TemporaryDirectory() as scratch:
             path = CASES / f"{case}.yaml"
-            referee = Referee(options.program.resolve(), path, Path(scratch), options.backend)
+            referee = Referee(options.program.resolve(), path, Path(scratch), flags)
             try:
                 document = run_case(referee, options.kernel_clock.resolve())
             except PeerError as error:

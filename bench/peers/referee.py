@@ -1,14 +1,11 @@
 """Calls fieldcheck: for its own times, for a case's particles, and for any code's error."""
 
 import json
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
-import kernel_log
-from measurement import Json, Measurement, System, call, describe_time
+from files import read_xyz, write_lammps_data, write_xyz
+from measurement import Json, Measurement, Molecule, System, Task, call
 
 CHECK_FAILED = 1
 
@@ -17,69 +14,54 @@ CHECK_FAILED = 1
 class Referee:
     program: Path
     case: Path
-    scratch: Path
-    backend: str | None
+    scratch: Path  # which is the case's $FIELDCHECK_DATA
+    flags: list[str]  # that choose the back end
 
-    def bench(self, environment: dict[str, str] | None = None) -> Json:
-        command: list[str | Path] = [self.program, "bench", self.case, "--json"]
-        command += ["--backend", self.backend] if self.backend else []
-        document: Json = json.loads(call(command, None, environment, CHECK_FAILED))
+    def run(self, *arguments: str | Path) -> str:
+        data = {"FIELDCHECK_DATA": str(self.scratch)}
+        return call([self.program, *arguments], None, data, worst_status=CHECK_FAILED)
+
+    def bench(self) -> Json:
+        document: Json = json.loads(self.run("bench", self.case, "--json", *self.flags))
         return document
 
-    def kernel_seconds(self, kernel_clock: Path) -> float:
-        """Our P3M as GROMACS is timed. CUPTI slows launches, so this is a run of its own."""
-        self.bench(kernel_log.environment(kernel_clock, self.scratch))
-        return float(np.median(kernel_log.evaluation_seconds(self.scratch, "count_k", "gather_")))
+    def evaluate(self, ours: Json, point: int) -> Path:
+        """Writes our forces at one point of the sweep, as they were timed."""
+        path = self.scratch / f"point-{point}.xyz"
+        where = [f"--{key}={ours[key]}" for key in ("backend", "precision")]
+        self.run("eval", self.case, f"--point={point}", *where, "-o", path)
+        return path
 
-    def system(self, point: Json) -> System:
-        path = self.scratch / "system.xyz"
-        settings = [f"--set={key}={value}" for key, value in point.items()]
-        call([self.program, "eval", self.case, *settings, "-o", path])
-        with path.open() as file:
-            file.readline()
-            side = re.search(r'Lattice="(\S+)', file.readline())
-            # The writer puts the positions first, and then the charges or masses.
-            columns = np.loadtxt(file, usecols=(1, 2, 3, 4))
-        return System(columns[:, :3], columns[:, 3], float(side[1]) if side else 0)
+    def system(self, ours: Json, molecule: Molecule) -> System:
+        """The case's particles. Their bonds are kept for `force_error`."""
+        system = read_xyz(self.evaluate(ours, 0), molecule)
+        if molecule.bonds:
+            write_lammps_data(system, self.scratch / "bonds.data")
+        return system
 
-    def force_error(self, system: System, method: Json, peer: Measurement, name: str) -> Json:
-        path = self.scratch / f"{name}.xyz"
-        side, weight = system.side, "charge" if system.side else "mass"
-        box = f'Lattice="{side} 0 0 0 {side} 0 0 0 {side}" ' if side else ""
-        np.savetxt(
-            path,
-            np.column_stack([peer.positions, system.weights, peer.forces]),
-            fmt="X" + 7 * " %.17g",
-            header=f"{len(system.weights)}\n{box}"
-            f"Properties=species:S:1:pos:R:3:{weight}:R:1:forces:R:3",
-            comments="",
-        )
-        keys = ("part", "alpha") if side else ("nmax", "lmax")
-        flags = [f"--set={key}={method[key]}" for key in keys]
-        flags += ["--units=reduced"] if side else ["--method=scf"]
-        # Only the figure is wanted, whatever the verdict.
-        verdict = call([self.program, "verify", path, *flags, "--json"], worst_status=1)
+    def force_error(self, path: Path, ours: Json, molecule: Molecule) -> Json:
+        """Only the figure is wanted, whatever the verdict."""
+        method = ours["method"]
+        if method["name"] == "scf":
+            flags, keys = ["--method=scf"], ["nmax", "lmax"]
+        else:
+            flags, keys = ["--units=reduced"], ["prefactor", "part", "alpha"]
+        flags += [f"--set={key}={method[key]}" for key in keys]
+        flags += ["--require-gpu"] if ours["backend"] == "gpu" else []
+        if molecule.bonds:
+            flags += [f"--topology={self.scratch / 'bonds.data'}"]
+            flags += [f"--special-bonds=0,0,{molecule.one_four_scale}"]
+        verdict = json.loads(self.run("verify", path, *flags, "--json"))
         path.unlink()
-        error: Json = json.loads(verdict)["results"][0]["force_error"]
+        error: Json = verdict["results"][0]["force_error"]
         return error
 
-    def result(self, system: System, ours: Json, peer: Measurement, name: str) -> Json:
-        """In the format of our own results, so that `plot` and `compare` take it."""
-        error = self.force_error(system, ours["method"], peer, name)
-        shared = ("name", "part", "alpha", "nmax", "lmax")
-        return {
-            **{
-                key: ours[key]
-                for key in ("case", "about", "n", "figures", "threads")
-                if key in ours
-            },
-            "point": peer.settings,
-            "method": {key: ours["method"][key] for key in shared if key in ours["method"]}
-            | peer.settings,
-            "backend": peer.code,
-            "precision": peer.precision,
-            "status": "measured",
-            "force_error" if system.side else "implementation_error": error,
-            "checks": [],
-            "time": describe_time(peer.seconds) | {"how": peer.how},
-        }
+    def own_error(self, ours: Json, point: int, molecule: Molecule) -> Json:
+        """By `verify`, like a peer's. Its interval is narrower than that of `bench`."""
+        return self.force_error(self.evaluate(ours, point), ours, molecule)
+
+    def peer_error(self, ours: Json, task: Task, peer: Measurement) -> Json:
+        path = task.scratch / "forces.xyz"
+        forces = task.method.get("prefactor", 1) * peer.forces
+        write_xyz(replace(task.system, positions=peer.positions), forces, path)
+        return self.force_error(path, ours, task.system.molecule)

@@ -11,6 +11,8 @@ from measurement import COULOMB_CONSTANT, Array, Json, Measurement, System, Task
 
 GPU_STEPS, CPU_STEPS = 200, 10
 MDRUN = ["gmx", "mdrun", "-ntmpi", "1", "-notunepme", "-noconfout"]
+# Beyond its defaults: on an H100, a table of the pair force and a graph of the step are faster.
+TUNING = {"GMX_GPU_NB_TAB_EWALD": "1", "GMX_CUDA_GRAPH": "1"}
 
 # The masses are so large that nothing moves. Lennard-Jones's coefficients are zero, and combine by
 # the rule that costs its pair kernel least.
@@ -107,12 +109,16 @@ def read_first_frame(path: Path, count: int) -> tuple[Array, Array]:
 def time_on_gpu(task: Task) -> tuple[list[float], str]:
     places = ["-nb", "gpu", "-pme", "gpu", "-pmefft", "gpu", "-update", "gpu"]
     places += ["-bonded", "gpu"] if task.system.molecule.one_four_scale else []
-    call(MDRUN + places, task.scratch, kernel_log.environment(task.kernel_clock, task.scratch))
+    environment = kernel_log.environment(task.kernel_clock, task.scratch)
+    how = HOW_MESH if task.is_mesh_part else HOW_WHOLE
+    if task.settings and not task.is_mesh_part:
+        environment |= TUNING
+        how += f". It ran with {' and '.join(TUNING)}"
+    call(MDRUN + places, task.scratch, environment)
     steps = kernel_log.read_steps(task.scratch, integrator="leapFrog")
     if task.is_mesh_part:
         steps = [kernel_log.on_stream_of("spline_and_spread", step) for step in steps]
-    seconds = [kernel_log.busy_seconds(step) for step in steps]
-    return seconds, HOW_MESH if task.is_mesh_part else HOW_WHOLE
+    return [kernel_log.busy_seconds(step) for step in steps], how
 
 
 def time_on_cpu(task: Task) -> tuple[list[float], str]:

@@ -11,9 +11,9 @@ WATER = Molecule(3, bonds=[(0, 1), (0, 2)], scales={(0, 1): 0, (0, 2): 0, (1, 2)
 
 def provide(case: str, data: Path) -> Molecule:
     """Also writes into `data` whatever the case reads from there."""
-    if case.startswith("water"):
+    if case.startswith("whole-water"):
         return WATER
-    if case != "protein":
+    if case != "whole-protein":
         return UNLIKE_CHARGES
     try:
         import villin

@@ -19,7 +19,7 @@ def mesh_part(*sides: int) -> list[Json]:
 SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
     # The whole force. Each mesh has the best alpha, and the shortest cutoff that then meets a
     # relative error of 4.3e-4.
-    "water": {
+    "whole-water": {
         "gromacs": [
             DEFAULTS,
             pme(1.065, 2.63, 108, 128, 128),
@@ -27,6 +27,8 @@ SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
             pme(0.9, 3.13, 128, 160, 160),
             pme(0.83, 3.42, 144, 180, 180),
             pme(0.775, 3.67, 160, 192, 192),
+            pme(0.745, 3.82, 168, 200, 200),
+            pme(0.7, 4.07, 180, 216, 216),
         ],
         "openmm": [
             DEFAULTS,
@@ -36,7 +38,7 @@ SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
             pme(0.65, 4.37, 160, 192, 192),
         ],
     },
-    "water-small": {
+    "whole-water-small": {
         "gromacs": [
             DEFAULTS,
             pme(1.135, 2.47, 40, 40, 40),
@@ -53,7 +55,7 @@ SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
             pme(0.645, 4.39, 64, 64, 64),
         ],
     },
-    "protein": {
+    "whole-protein": {
         "gromacs": [
             DEFAULTS,
             pme(1.145, 2.46, 96, 96, 108),
@@ -61,6 +63,8 @@ SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
             pme(0.945, 3.01, 128, 128, 128),
             pme(0.88, 3.24, 144, 128, 144),
             pme(0.805, 3.55, 160, 144, 160),
+            pme(0.79, 3.62, 160, 160, 160),
+            pme(0.725, 3.95, 180, 168, 180),
         ],
         "openmm": [
             DEFAULTS,

@@ -62,10 +62,31 @@ def equal_error:
            ($ours | ratio($r))]);
 
 def launches:
-    table(["code", "measured error", "kernels alone, µs", "graph, µs", "plain launches, µs"];
+    table(["code", "measured error", "µs", "without a graph"];
         .[] | select(.case == "p3m-launch")
-        | [code, (.force_error.rms | scientific),
-           (.time | .kernels_s // .median_s, .graph_s, .plain_s | if . then . * 1e6 | fixed(1) else "" end)]);
+        | [code, (.force_error.rms | scientific), us, (.time.plain_s | if . then . * 1e6 | three_digits else "" end)]);
+
+# The relative error at which the whole force is compared. bench/peers/settings.py is tuned to it.
+def meets_whole: .force_error.relative <= 4.3e-4;
+def from_scratch: is_ours and (.motion | not);
+def list_kept: is_ours and .motion;
+def best(condition): only(condition and meets_whole) | fastest;
+
+def whole_force($case):
+    only(.case == $case) | best(from_scratch) as $ours
+    | def cells($run):
+        [code, $run, "\(.method.cutoff) nm", (del(.method.diff) | settings), (.force_error.relative | scientific),
+         us, (.time.median_s / $ours.time.median_s | fixed(2))];
+    table(["code", "run", "cutoff", "mesh", "measured error", "µs", "times ours from scratch"];
+        (best(from_scratch) | cells("fastest, from scratch")),
+        (best(list_kept) | cells("fastest, list kept")),
+        (best(from_scratch and .method.cutoff == 1) | cells("from scratch")),
+        (best(list_kept and .method.cutoff == 1) | cells("list kept")),
+        (only(is_ours | not) | group_by(.backend)[] | (map(.method.cutoff) | min) as $shortest
+         | (best(true) | cells("fastest" + if .method.cutoff == $shortest then ", at the shortest cutoff tried" else "" end)),
+           (only(.point == {}) | fastest | cells("defaults"))));
+
+def quoted: table(["code", "what ran"]; only(.quoted) | map([.backend, .quoted]) | unique[]);
 
 def one_core:
     table(["case", "code", "settings", "error", "ms"];
@@ -100,18 +121,24 @@ def input_order:
            cell(.point["system.generate"] == "blob"; us)]);
 
 def headline:
+    def error_cell: (.force_error // .implementation_error).relative | if . then scientific else "" end;
+    def versus($what; $ours; $other):
+        [$what, ($ours | "\(us) µs", error_cell),
+         ($other | "\(.backend): \(us) µs" + if .quoted then ", quoted" else "" end, error_cell)];
+    def whole($what; $case; condition): only(.case == $case) | versus($what; best(condition); best(is_ours | not));
+    def mesh_part($what; $error): front($error) | versus($what; only(is_ours) | fastest; only(is_ours | not) | fastest);
     def beside_quoted($what; $case; $precision):
-        [$what, "\(ours($case; $precision) | us) µs",
-         (only(.quoted and .case == $case and .precision == $precision) | fastest | "\(.backend): \(us) µs, quoted")];
-    def beside_peer($what; $error):
-        front($error) | [$what, "\(only(is_ours) | fastest | us) µs",
-                         (only(is_ours | not) | fastest | "\(.backend): \(us) µs")];
-    table(["workload", "fieldcheck", "the fastest other code"];
-        beside_peer("P3M mesh part, 2^20 charges, single, error 1e-2"; 1e-2),
-        beside_peer("the same at error 1e-3"; 1e-3),
+        versus($what; ours($case; $precision); only(.quoted and .case == $case and .precision == $precision) | fastest);
+    table(["workload", "fieldcheck", "error", "the fastest other code", "error"];
+        whole("whole Coulomb force, 486,000 atoms of water"; "whole-water"; from_scratch),
+        whole("the same, keeping our neighbour list"; "whole-water"; list_kept),
+        whole("whole force, 319,212 atoms of protein in water"; "whole-protein"; from_scratch),
+        whole("whole force, 21,600 atoms of water"; "whole-water-small"; from_scratch),
+        mesh_part("mesh part alone, 2^20 random charges"; 1e-2),
+        mesh_part("the same, on a finer mesh"; 1e-3),
         beside_quoted("SCF at (10, 6), 2^23 particles, double"; "scf-large"; "double"),
-        beside_quoted("Gaussian pairs, 2^22 particles, order 2, single"; "pair-order-2"; "single"),
-        beside_quoted("periodic field with virials, 2^24 particles, single"; "external-virials"; "single"));
+        beside_quoted("Gaussian pairs, 2^22 particles, order 2"; "pair-order-2"; "single"),
+        beside_quoted("periodic field with virials, 2^24 particles"; "external-virials"; "single"));
 
 def machines:
     table(["results", "hardware", "commit"];
@@ -127,6 +154,8 @@ def machines:
   elif $table == "scf" then family("scf"; ["force_error", "relative"])
   elif $table == "pairs" then family("pair-mesh"; ["force_error", "relative"])
   elif $table == "external" then family("external"; ["implementation_error", "relative"])
+  elif $table | startswith("whole-") then whole_force($table)
+  elif $table == "quoted" then quoted
   elif $table == "equal-error" then equal_error
   elif $table == "launches" then launches
   elif $table == "one-core" then one_core

@@ -40,15 +40,27 @@ def settings:
 def row: "| " + join(" | ") + " |";
 def table($head; rows): ($head | row), "|" + ($head | map("---|") | add), (rows | row);
 
+def is_water: .case | startswith("water");
+
 def family($method; $error):
     . as $all
     | table(["case", "N", "settings", "precision", "error", "µs", "cold", "of limit", "MB", "quoted, µs"];
-        .[] | select(.file == "headline" and .method.name == $method and .backend == "gpu") | . as $r
+        .[] | select(.file == "headline" and .method.name == $method and .backend == "gpu" and (is_water | not)) | . as $r
         | ["`\(.case)`", (.n | power_of_two), settings, .precision, (getpath($error) | scientific), us,
-           (.time.cold_s * 1e6 | three_digits), "\(.ceiling.share * 100 | fixed(0))%",
+           (.time.cold_s | if . then . * 1e6 | three_digits else "" end), "\(.ceiling.share * 100 | fixed(0))%",
            (.device_bytes / 1e6 | if . < 10 then fixed(1) else fixed(0) end),
            ([$all[] | select(.quoted and .case == $r.case and .precision == $r.precision)
              | "\(.backend): \(us)"] | join("; "))]);
+
+def water:
+    def per_nm: if .case | contains("nist") then 10 else 1 end;
+    table(["case", "atoms", "run", "cutoff", "mesh", "error", "µs", "ps an atom", "bytes an atom"];
+        .[] | select(is_water and .backend == "gpu")
+        | ["`\(.case)`", (.n | tostring),
+           (if .motion.drift > 0 then "list kept" elif .motion.strain > 0 then "a new box"
+            elif .case | endswith("totals") then "energy and virial" else "from scratch" end),
+           "\(.method.cutoff / per_nm) nm", (del(.method.diff) | settings), (.force_error.relative | scientific), us,
+           (.time.median_s / .n * 1e12 | three_digits), (.device_bytes / .n | fixed(0))]);
 
 def front($error): only(.case == "p3m-front" and meets($error)) | group_by(.backend) | map(fastest)
     | sort_by(.time.median_s);
@@ -155,6 +167,7 @@ def machines:
   elif $table == "pairs" then family("pair-mesh"; ["force_error", "relative"])
   elif $table == "external" then family("external"; ["implementation_error", "relative"])
   elif $table | startswith("whole-") then whole_force($table)
+  elif $table == "water" then water
   elif $table == "quoted" then quoted
   elif $table == "equal-error" then equal_error
   elif $table == "launches" then launches

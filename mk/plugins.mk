@@ -6,6 +6,8 @@ COMPILE_PLUGIN = $(CC) -std=gnu17 -O2 $(WARNINGS) -shared -fPIC -Iinclude $(CFLA
 PLANTED_SOURCES := $(wildcard tests/faults/*.c)
 SCALED_SOURCE := tests/faults/scaled/main.c
 CONDITIONAL_SOURCES := $(wildcard tests/faults/conditional/*.c)
+VERLET_SOURCES := $(wildcard tests/faults/verlet/*.c)
+FAULTY_PLUGINS := $(PLUGINS)/planted.so $(PLUGINS)/conditional.so $(PLUGINS)/verlet.so
 TEST_PLUGINS := $(PLUGINS)/minimal.so $(PLUGINS)/planted.so $(if $(filter 1,$(CUDA)),$(PLUGINS)/cuda.so)
 TEST_PLUGINS += $(PLUGINS)/plugin-then.so
 CLIENTS := $(PLUGINS)/client-then $(PLUGINS)/client-now
@@ -17,9 +19,10 @@ LAMMPS_CFLAGS ?= $$(pkg-config --cflags liblammps | sed 's/-I/-isystem /g')
 plugins: $(TEST_PLUGINS) $(PLUGINS)/lammps.so
 
 # FAULTS=all also shows which other cases catch each.
-faults: $(PROGRAM) $(PLUGINS)/planted.so $(PLUGINS)/conditional.so $(BUILD)/scaled-forces
+faults: $(PROGRAM) $(FAULTY_PLUGINS) $(BUILD)/scaled-forces
 	@tests/faults/catch $(PROGRAM) $(PLUGINS)/planted.so tests/faults/planted.txt $(FAULTS)
 	@tests/faults/catch $(PROGRAM) $(PLUGINS)/conditional.so tests/faults/conditional/planted.txt $(FAULTS)
+	@tests/faults/catch $(PROGRAM) $(PLUGINS)/verlet.so tests/faults/verlet/planted.txt $(FAULTS)
 	@$(BUILD)/scaled-forces cases
 
 lammps-package:
@@ -64,7 +67,8 @@ test: $(WRAPPERS)
 $(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES))
 $(PLUGINS)/planted.so: WRAPPED := fc_bspline fc_alias_line_of fc_mesh_convolve
 $(PLUGINS)/conditional.so: $(call objects,$(CONDITIONAL_SOURCES))
-$(PLUGINS)/planted.so $(PLUGINS)/conditional.so: $(call objects,$(call sources,core reference,%.c))
+$(PLUGINS)/verlet.so: $(call objects,$(VERLET_SOURCES))
+$(FAULTY_PLUGINS): $(call objects,$(call sources,core reference,%.c))
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(LINK) -shared -Wl,-Bsymbolic $(WRAPPED:%=-Wl,--wrap=%) $^ \
 	    -lfftw3_threads -lfftw3 -lgsl -lgslcblas -lm -o $@
@@ -72,5 +76,5 @@ $(PLUGINS)/planted.so $(PLUGINS)/conditional.so: $(call objects,$(call sources,c
 $(BUILD)/scaled-forces: $(call objects,$(SCALED_SOURCE)) $(RUNNER_OBJECTS) $(LIBRARY)
 	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
 
-FAULT_SOURCES := $(PLANTED_SOURCES) $(CONDITIONAL_SOURCES) $(SCALED_SOURCE)
+FAULT_SOURCES := $(PLANTED_SOURCES) $(CONDITIONAL_SOURCES) $(VERLET_SOURCES) $(SCALED_SOURCE)
 -include $(patsubst %.o,%.d,$(call objects,$(FAULT_SOURCES)))

@@ -48,4 +48,7 @@ typedef struct fc_family {
     const fc_param_spec *coulomb_constant;
     /* The factor that stretches a slab's cell along c. With it, no particle wraps along c. */
     const fc_param_spec *padding;
+    /* A solver may keep a neighbour list that reaches `skin` past `cutoff`. The skin changes no
+     * result. */
+    const fc_param_spec *cutoff, *skin;
 } fc_family;

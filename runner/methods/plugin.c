@@ -169,14 +169,15 @@ static bool is_default(const fc_param_spec *spec, const json_t *value)
     return same;
 }
 
-/* `accuracy` reaches any method through the parameters that it chooses. */
+/* `accuracy` reaches any method through the parameters that it chooses, and a method that ignores
+ * the skin has the same results. */
 fc_status fc_plugin_accepts(const fc_method *method, fc_settings settings, fc_error *err)
 {
     for (const fc_param_spec *const *spec = fc_twin_of(settings)->params; *spec; spec++) {
         const char *name = (*spec)->name;
         const json_t *value = fc_setting_json(settings, *spec);
         if (value && !fc_method_param(method, name) && !is_default(*spec, value) &&
-            !fc_is_accuracy(*spec))
+            !fc_is_accuracy(*spec) && *spec != settings.algorithm->family->skin)
             return fc_fail(err, FC_ERR_UNSUPPORTED, "%s's %s does not read `%s`", method->backend,
                            method->name, name);
     }

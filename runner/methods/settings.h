@@ -64,6 +64,13 @@ static inline bool fc_is_padded(fc_settings settings)
     return fc_has_setting(settings, settings.algorithm->family->padding);
 }
 
+/* The skin of the neighbour list that a solver may keep; 0 if it has none. */
+static inline double fc_skin_of(fc_settings settings)
+{
+    const fc_family *family = settings.algorithm->family;
+    return fc_has_setting(settings, family->cutoff) ? fc_setting(settings, family->skin) : 0;
+}
+
 /* The twin's first parameter of that dimension; NULL if it has none. */
 const fc_param_spec *fc_param_measuring(fc_settings settings, fc_dimension dimension);
 

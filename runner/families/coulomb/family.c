@@ -16,6 +16,8 @@ const fc_family fc_coulomb_family = {
     .quantities = FC_WORDS("slab_error"),
     .coulomb_constant = &fc_param_prefactor,
     .padding = &fc_param_slab,
+    .cutoff = &fc_param_cutoff,
+    .skin = &fc_param_skin,
 };
 
 const fc_algorithm fc_ewald_algorithm = {&fc_coulomb_family,

@@ -58,8 +58,7 @@ static bool reshape(fc_variant *v, double f)
     return deform(v, (const double[3][3]){{f, 0, 0}, {0, 1 / f, 0}, {0, 0, 1}});
 }
 
-/* Sets any one of the six components off the diagonal. */
-static bool tilt(fc_variant *v, double slope)
+bool fc_tilt(fc_variant *v, double slope)
 {
     double map[3][3] = IDENTITY;
     const int axes = cell_axes(v), row = fc_roll_index(&v->dice, axes);
@@ -176,8 +175,8 @@ const fc_change fc_cell_changes[] = {
     {"a left-handed cell", fc_stretch_one_axis, -1},
     {"a and b swapped", swap_vectors, 0},
     {"a rotated cell", rotate, 0.7},
-    {"one tilt", tilt, 0.3},
-    {"a slight tilt", tilt, -1e-4},
+    {"one tilt", fc_tilt, 0.3},
+    {"a slight tilt", fc_tilt, -1e-4},
     {"three tilts", tilt_all, -0.3},
     {"a tilt of two whole cells", shear_basis, 2},
     {"a longer, leaning c", lean_c, 0.3},

@@ -57,7 +57,7 @@ static bool exclude(fc_variant *v, size_t hubs, size_t partners)
     return done;
 }
 
-static bool exclude_chains(fc_variant *v, double partners)
+bool fc_exclude_chains(fc_variant *v, double partners)
 {
     return exclude(v, v->system.count * 3 / 4, (size_t)partners);
 }
@@ -69,7 +69,7 @@ static bool exclude_around_few(fc_variant *v, double partners)
 
 static bool exclude_without_scales(fc_variant *v, double partners)
 {
-    const bool done = exclude_chains(v, partners);
+    const bool done = fc_exclude_chains(v, partners);
     free(v->system.exclusion_scale);
     v->system.exclusion_scale = NULL;
     return done;
@@ -98,10 +98,10 @@ static bool drop_exclusions(fc_variant *v, double unused)
 }
 
 const fc_change fc_exclusion_changes[] = {
-    {"excluded pairs", exclude_chains, 3},
+    {"excluded pairs", fc_exclude_chains, 3},
     {"excluded pairs without scales", exclude_without_scales, 2},
     {"long lists of excluded pairs", exclude_around_few, 300},
-    {"empty lists of excluded pairs", exclude_chains, 0},
+    {"empty lists of excluded pairs", fc_exclude_chains, 0},
     {"other scales of the excluded pairs", change_scales, 0.25},
     {"no excluded pairs", drop_exclusions, 0},
     {0},

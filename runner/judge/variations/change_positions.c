@@ -33,8 +33,7 @@ bool fc_move_all(fc_variant *v, double share)
     return v->system.count > 0;
 }
 
-/* Moves neither the first particle nor the last, which a solver might watch to detect a move. */
-static bool move_middle(fc_variant *v, double share)
+bool fc_move_middle(fc_variant *v, double share)
 {
     if (v->system.count < 4)
         return false;
@@ -51,7 +50,7 @@ static bool lift_off_plane(fc_variant *v, double share)
     return periodic_axes(v) == 2 && !fc_is_padded(v->method);
 }
 
-static bool unwrap(fc_variant *v, double cells)
+bool fc_unwrap(fc_variant *v, double cells)
 {
     cells = v->is_float ? fmin(cells, 8) : cells;
     for (size_t i = 0; i < v->system.count; i++)
@@ -107,7 +106,7 @@ static void draw_in(fc_system *system, size_t i, double share)
 }
 
 /* A distance is the difference of two coordinates, and loses digits as it shrinks. */
-static bool crowd(fc_variant *v, double share)
+bool fc_crowd(fc_variant *v, double share)
 {
     for (size_t i = 1; i < v->system.count; i++)
         draw_in(&v->system, i, share);
@@ -135,7 +134,7 @@ static bool keep_some(fc_variant *v, size_t count)
     return fc_system_select(&all, order, count, &v->system, NULL) == FC_OK;
 }
 
-static bool reorder(fc_variant *v, double unused)
+bool fc_reorder(fc_variant *v, double unused)
 {
     (void)unused;
     return v->system.count > 1 && keep_some(v, v->system.count);
@@ -160,14 +159,14 @@ static bool keep_blocks(fc_variant *v, double rest)
 const fc_change fc_position_changes[] = {
     {"the particles moved", fc_move_all, 0.3},
     {"the particles moved slightly", fc_move_all, 1e-6},
-    {"one particle moved", move_middle, 2},
-    {"the particles in another order", reorder, 0},
+    {"one particle moved", fc_move_middle, 2},
+    {"the particles in another order", fc_reorder, 0},
     {"particles off the plane", lift_off_plane, 2},
-    {"positions outside the cell", unwrap, 3},
-    {"positions far outside the cell", unwrap, 2000},
+    {"positions outside the cell", fc_unwrap, 3},
+    {"positions far outside the cell", fc_unwrap, 2000},
     {"particles on the cell's faces", put_on_faces, 0},
     {"particles on the axes", put_on_axes, 0},
-    {"the particles crowded together", crowd, 0.1},
+    {"the particles crowded together", fc_crowd, 0.1},
     {"two particles very close", place_last, 1e-5},
     {"two particles in one place", place_last, 0},
     {"one particle far away", place_last, 1e7},

@@ -14,8 +14,7 @@ static void reverse(void *rows, size_t count, size_t size)
     }
 }
 
-/* Every sum over the weights stays as it was, so no solver can tell by one that they changed. */
-static bool exchange_weights(fc_variant *v, double unused)
+bool fc_exchange_weights(fc_variant *v, double unused)
 {
     (void)unused;
     double *weights = fc_variant_weights(v);
@@ -41,8 +40,7 @@ static bool scale_one_weight(fc_variant *v, double factor)
     return weights;
 }
 
-/* Zeroes the weights at that interval, and always those of the first and the last particle. */
-static bool zero_weights(fc_variant *v, double every)
+bool fc_zero_weights(fc_variant *v, double every)
 {
     double *weights = fc_variant_weights(v);
     for (size_t i = 0; weights && i < v->system.count; i++)
@@ -162,13 +160,13 @@ static bool leave_out_arrays(fc_variant *v, double unused)
 }
 
 const fc_change fc_species_changes[] = {
-    {"charges or masses exchanged", exchange_weights, 0},
+    {"charges or masses exchanged", fc_exchange_weights, 0},
     {"unequal charges or masses", spread_weights, 0.5},
     {"charges or masses over nine decades", spread_weights, 1e-9},
     {"one charge or mass changed slightly", scale_one_weight, 1 + 1e-6},
     {"one large charge or mass", scale_one_weight, 1e4},
-    {"some charges or masses zero", zero_weights, 3},
-    {"all charges or masses zero", zero_weights, 1},
+    {"some charges or masses zero", fc_zero_weights, 3},
+    {"all charges or masses zero", fc_zero_weights, 1},
     {"only positive charges", give_one_sign, 1},
     {"only negative charges or masses", give_one_sign, -1},
     {"tiny charges or masses", change_unit, -70},

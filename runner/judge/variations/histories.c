@@ -11,9 +11,8 @@ fc_status fc_evaluate_again(const fc_trial *trial, fc_driver *driver, fc_values 
     return status ? status : fc_driver_evaluate(driver, fc_driver_outputs(driver), values, err);
 }
 
-/* Launches the first `count` particles of the variant, and ignores the outputs. */
-static fc_status compute_first(fc_driver *driver, const fc_variant *variant, size_t count,
-                               unsigned outputs, fc_error *err)
+fc_status fc_compute_first(fc_driver *driver, const fc_variant *variant, size_t count,
+                           unsigned outputs, fc_error *err)
 {
     fc_auto_system first = {0};
     fc_status status = fc_system_copy(&variant->system, count, &first, err);
@@ -33,7 +32,8 @@ static fc_status start_small(const fc_trial *trial, fc_variant *other, fc_values
     driver.default_stream = true;
     fc_status status = fc_oracle_configure(trial->cache, &trial->question, &driver, err);
     if (!status)
-        status = compute_first(&driver, other, (other->system.count + 3) / 4, FC_OUT_FORCES, err);
+        status =
+            fc_compute_first(&driver, other, (other->system.count + 3) / 4, FC_OUT_FORCES, err);
     return status ? status : fc_evaluate_again(trial, &driver, values, err);
 }
 
@@ -46,7 +46,7 @@ static fc_question alter(const fc_trial *trial, fc_variant *other)
     return fc_variant_question(trial, other);
 }
 
-static bool twin_takes(const fc_question *question)
+bool fc_twin_takes(const fc_question *question)
 {
     fc_auto_driver twin = {.method = fc_twin_of(question->method)};
     fc_auto_values values = {0};
@@ -57,12 +57,12 @@ static fc_status share_the_process(const fc_trial *trial, fc_variant *other, boo
                                    fc_values *values, fc_error *err)
 {
     const fc_question question = alter(trial, other);
-    if (!twin_takes(&question))
+    if (!fc_twin_takes(&question))
         return FC_OK;
     fc_auto_driver second = fc_driver_like(trial->driver);
     fc_status status = fc_oracle_configure(NULL, &question, &second, err);
     if (!status)
-        status = compute_first(&second, other, other->system.count, second.method->outputs, err);
+        status = fc_compute_first(&second, other, other->system.count, second.method->outputs, err);
     if (!outlives)
         fc_driver_close(&second);
     return status ? status : fc_evaluate_again(trial, trial->driver, values, err);
@@ -84,7 +84,7 @@ static fc_status update_unused(const fc_trial *trial, fc_variant *other, fc_valu
                                fc_error *err)
 {
     const fc_question question = alter(trial, other);
-    if (!twin_takes(&question))
+    if (!fc_twin_takes(&question))
         return FC_OK;
     fc_auto_driver driver = fc_driver_like(trial->driver);
     fc_status status = fc_oracle_configure(NULL, &question, &driver, err);
@@ -100,7 +100,7 @@ static fc_status refuse_update(const fc_trial *trial, fc_variant *other, fc_valu
     other->system.box.periodic[1] = 0; /* which every periodic method refuses */
     if (fc_varying_of(other->method)->spoil)
         fc_varying_of(other->method)->spoil(other->method);
-    if (trial->driver->coefficients_given || twin_takes(&question) ||
+    if (trial->driver->coefficients_given || fc_twin_takes(&question) ||
         fc_oracle_configure(NULL, &question, trial->driver, NULL) == FC_OK)
         return FC_OK;
     return fc_evaluate_again(trial, trial->driver, values, err);
@@ -123,7 +123,7 @@ static fc_status meet_nan(const fc_trial *trial, fc_variant *other, fc_values *v
         status = fc_driver_evaluate(driver, fc_driver_outputs(driver), &spoilt, err);
     const fc_question question = fc_variant_question(trial, other);
     const bool hidden =
-        !status && fc_values_count_nonfinite(&spoilt) == 0 && !twin_takes(&question);
+        !status && fc_values_count_nonfinite(&spoilt) == 0 && !fc_twin_takes(&question);
     if (hidden)
         return fc_fail(err, FC_ERR_INPUT, "it gave finite outputs for weights that are NaN");
     return status && status != FC_ERR_INPUT ? status

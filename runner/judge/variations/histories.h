@@ -17,3 +17,10 @@ extern const fc_history fc_solver_histories[];
 /* Loads the trial's particles, and evaluates them. */
 fc_status fc_evaluate_again(const fc_trial *trial, fc_driver *driver, fc_values *values,
                             fc_error *err);
+
+/* Launches the first `count` particles of the variant, and ignores the outputs. */
+fc_status fc_compute_first(fc_driver *driver, const fc_variant *variant, size_t count,
+                           unsigned outputs, fc_error *err);
+
+/* Whether a fresh twin answers the question, which must hold its own system. */
+bool fc_twin_takes(const fc_question *question);

@@ -57,8 +57,31 @@ extern const fc_change fc_cell_changes[], fc_position_changes[], fc_species_chan
 /* Stretches the cell and the positions along one of x, y and z. */
 bool fc_stretch_one_axis(fc_variant *variant, double factor);
 
+/* Shears them, by any one of the six components off the diagonal. */
+bool fc_tilt(fc_variant *variant, double slope);
+
 /* Moves each particle by up to this share of the mean spacing. */
 bool fc_move_all(fc_variant *variant, double share);
+
+/* Moves one, but neither the first nor the last, which a solver might watch to detect a move. */
+bool fc_move_middle(fc_variant *variant, double share);
+
+/* Takes each particle to another periodic image, up to so many cells away. */
+bool fc_unwrap(fc_variant *variant, double cells);
+
+/* Takes each particle to this share of its distance from the first. */
+bool fc_crowd(fc_variant *variant, double share);
+
+bool fc_reorder(fc_variant *variant, double unused);
+
+/* Every sum over the weights stays as it was, so no solver can tell by one that they changed. */
+bool fc_exchange_weights(fc_variant *variant, double unused);
+
+/* Zeroes the weights at that interval, and always those of the first and the last particle. */
+bool fc_zero_weights(fc_variant *variant, double every);
+
+/* Replaces the exclusions by random ones, with about twice so many for each particle. */
+bool fc_exclude_chains(fc_variant *variant, double partners);
 
 /* Multiplies every parameter that the forces are in proportion to. */
 bool fc_scale_strength(fc_variant *variant, double factor);

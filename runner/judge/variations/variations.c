@@ -3,6 +3,7 @@
 
 #include "core/box.h"
 #include "runner/judge/variations/calls.h"
+#include "runner/judge/variations/kept_list.h"
 #include "runner/judge/variations/twin.h"
 #include "runner/judge/variations/varying.h"
 
@@ -288,6 +289,30 @@ static fc_status judge_history(progress *p, const fc_history *history, fc_error 
     return status ? status : configure_job(p, err);
 }
 
+static fc_status judge_histories(progress *p, const fc_history *list, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (const fc_history *history = list; history && history->name && !status; history++)
+        status = takes_next(p) ? judge_history(p, history, err) : FC_OK;
+    return status;
+}
+
+static fc_status judge_changes(progress *p, const fc_change *list, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (const fc_change *change = list; change->name && !status; change++)
+        status = takes_next(p) ? judge_change(p, change, err) : FC_OK;
+    return status;
+}
+
+static fc_status judge_kept_list(progress *p, fc_error *err)
+{
+    fc_status status = configure_job(p, err);
+    if (!status)
+        status = judge_histories(p, fc_kept_list_histories, err);
+    return status ? status : judge_changes(p, fc_kept_list_changes, err);
+}
+
 static fc_status judge_other_problems(progress *p, fc_error *err)
 {
     static const fc_change *const CHANGES[] = {
@@ -296,17 +321,15 @@ static fc_status judge_other_problems(progress *p, fc_error *err)
     const fc_varying *varying = fc_varying_of(p->job->question.method);
     const fc_driver *driver = p->job->driver;
     const bool expands = driver->method->expand && !driver->coefficients_given;
-    const fc_history *const histories[] = {fc_solver_histories,
-                                           expands ? varying->expansion_histories : NULL, NULL};
     fc_status status = configure_job(p, err);
-    for (const fc_history *const *list = histories; *list; list++)
-        for (const fc_history *history = *list; history->name && !status; history++)
-            status = takes_next(p) ? judge_history(p, history, err) : FC_OK;
+    if (!status)
+        status = judge_histories(p, fc_solver_histories, err);
+    if (!status && expands)
+        status = judge_histories(p, varying->expansion_histories, err);
     if (!status && p->odds >= LEAST_ODDS)
         try_job_again(p, false); /* a change must meet a solver that has run */
-    for (const fc_change *const *list = CHANGES; *list; list++)
-        for (const fc_change *change = *list; change->name && !status; change++)
-            status = takes_next(p) ? judge_change(p, change, err) : FC_OK;
+    for (const fc_change *const *list = CHANGES; *list && !status; list++)
+        status = judge_changes(p, *list, err);
     for (int c = 0; c < FC_FAMILY_CHANGES && !status; c++)
         if (takes_next(p) && varying->changes[c].name)
             status = judge_change(p, &varying->changes[c], err);
@@ -333,6 +356,11 @@ fc_status fc_judge_variations(const fc_trial *trial, fc_error *err)
     fc_status status = configure_job(&p, err);
     if (!status)
         status = judge_calls(&p, err);
+    /* A stale list is the likeliest fault of a solver with a skin, so no budget applies. These come
+     * before the other problems, some of which make a solver give up its list for a while. */
+    p.odds = fmax(affordable, 1);
+    if (!status && fc_skin_of(trial->question.method) > 0)
+        status = judge_kept_list(&p, err);
     p.odds = affordable / COST_OF_CHANGES;
     if (!status)
         status = judge_other_problems(&p, err);

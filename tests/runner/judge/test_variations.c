@@ -2,7 +2,7 @@
 #include "core/box.h"
 #include "core/vec3.h"
 #include "runner/base/json.h"
-#include "runner/judge/variations/variant.h"
+#include "runner/judge/variations/kept_list.h"
 #include "tests/runner/jobs.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory.h"
@@ -93,4 +93,16 @@ Test(variations, particles_of_one_row_do_not_meet_on_a_face)
         }
     cr_expect(nearest > 1e-3, "%g", nearest);
     fc_system_free(&row.system);
+}
+
+Test(variations, a_job_with_a_skin_takes_all_those_of_a_kept_list_whatever_its_budget)
+{
+    const char *text = "system: {generate: uniform, n: 1000, box: 11, min_distance: 0.5}\n"
+                       "method: {name: p3m, part: real, alpha: 0.8, cutoff: 2.2, skin: ";
+    const json_t *result = run_twin(test_text("%s0.3}", text));
+    for (const fc_history *history = fc_kept_list_histories; history->name; history++)
+        expect_check(result, test_text("with %s", history->name), json_true());
+    for (const fc_change *change = fc_kept_list_changes; change->name; change++)
+        expect_check(result, test_text("with %s", change->name), json_true());
+    cr_expect_null(strstr(names_of_variations(run_twin(test_text("%s0}", text))), "kept list"));
 }

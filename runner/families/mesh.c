@@ -56,8 +56,11 @@ void fc_draw_mesh(fc_drawn *drawn, double spacing, fc_placement *placement)
 void fc_draw_mesh_engine(fc_drawn *drawn)
 {
     fc_dice *dice = &drawn->dice;
-    if (fc_roll_odds(dice, 0.15))
-        fc_set_json(drawn->method, &fc_param_kernel, json_string("atomic"));
+    const double kernel = fc_roll(dice, 0, 1);
+    if (kernel < 0.5) /* for so few particles, `auto` seldom takes the tiles */
+        fc_set(drawn->method, &fc_param_kernel, kernel < 0.15 ? FC_KERNEL_ATOMIC : FC_KERNEL_TILED);
+    if (fc_roll_odds(dice, 0.25))
+        fc_set(drawn->method, &fc_param_transform, FC_TRANSFORM_CUFFT);
     if (fc_roll_odds(dice, 0.2))
         fc_set(drawn->method, &fc_param_deterministic, true);
     if (fc_roll_odds(dice, 0.2))

@@ -4,7 +4,28 @@
 
 #include "core/random.h"
 #include "core/status.h"
+#include "core/vec3.h"
 #include "gpu/move.h"
+
+/* A box that has grown or shrunk by more than this share no longer holds the case's work. */
+static const double MOST_STRAIN = 0.2;
+
+/* A lifetime one step too long would add a rebuild to every round, and one too short only shortens
+ * the round by that step. So a list counts as stale within this share of its limit. */
+static const double EARLY = 1e-3;
+
+int fc_list_lifetime(fc_motion motion, double cutoff, double skin, int most)
+{
+    double scale = 1, travel = 0;
+    for (int step = 1; step <= most && skin > 0 && fabs(scale - 1) < MOST_STRAIN; step++) {
+        scale *= 1 + motion.strain;
+        travel = (travel + motion.drift) * (1 + motion.strain);
+        const double least_stretch = 1 - sqrt(3) * fabs(scale - 1);
+        if (cutoff + 2 * travel >= least_stretch * (cutoff + (1 - EARLY) * skin))
+            return step;
+    }
+    return 0;
+}
 
 /* Uniform on the sphere: by Archimedes' theorem, z is then uniform in [-1, 1]. */
 static void draw_direction(size_t particle, double direction[3])
@@ -20,7 +41,13 @@ fc_status fc_mover_open(fc_mover *mover, fc_error *err)
 {
     const fc_arena *inputs = &mover->driver->inputs;
     const size_t count = mover->start->count;
-    mover->box = mover->start->box;
+    const fc_box *box = &mover->start->box;
+    const double longest =
+        fmax(fc_norm(box->cell[0]), fmax(fc_norm(box->cell[1]), fc_norm(box->cell[2])));
+    if (box->periodic[0] && mover->motion.drift > longest)
+        return fc_fail(err, FC_ERR_INPUT, "a step of %g is longer than the cell, which is %g long",
+                       mover->motion.drift, longest);
+    mover->box = *box;
     mover->arena = (fc_arena){
         .on_device = inputs->on_device, .precision = inputs->precision, .stream = inputs->stream};
     fc_auto_free double (*directions)[3] = fc_scratch(count, sizeof *directions);

@@ -14,6 +14,10 @@ static inline bool fc_is_moving(fc_motion motion)
     return motion.drift != 0 || motion.strain != 0;
 }
 
+/* The steps after which a list that reaches `skin` past `cutoff` is built again, by the rule in
+ * docs/gpu.md. 0 if there is no skin, or if that takes more than `most` steps or a large strain. */
+int fc_list_lifetime(fc_motion motion, double cutoff, double skin, int most);
+
 /* Set the first four fields, zero the rest, and end with fc_mover_close whatever happened. */
 typedef struct fc_mover {
     fc_motion motion;

@@ -1,7 +1,6 @@
 #include "bench/timer.h"
 
 #include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 #include <unistd.h>
 
 #include "core/status.h"
@@ -9,9 +8,9 @@
 #include "gpu/device.h"
 
 enum {
-    MOST_MARKS = 2 * FC_ROUND_CALLS,
+    MOST_MARKS = 2 * FC_LEAST_ROUND_CALLS,
     MOST_REPEATS = 1000,
-    MOST_STAGE_REPEATS = FC_ROUND_CALLS,
+    MOST_STAGE_REPEATS = 40,
     COLD_REPEATS = 7,
     PATIENCE_S = 5,
     /* Device launches are queued back to back, as in a simulation, so that the device does not
@@ -22,7 +21,9 @@ enum {
 /* Marks moments in the solver's stream of work. */
 typedef struct stopwatch {
     fc_driver *driver;
-    fc_mover *mover; /* NULL if the particles stand still */
+    fc_mover *mover;   /* NULL if the particles stand still */
+    int list_lifetime; /* in calls; 0 if the rounds take no account of a list */
+    int round_calls;
     unsigned outputs;
     bool on_device;
     int least_repeats;
@@ -145,20 +146,57 @@ static int time_batch(stopwatch *watch, void *graph, double *samples)
     return batch;
 }
 
-/* The mean of a round is one sample, since a median would hide the calls that rebuild a list. The
- * first call is at the start itself. If it were a step later, a list built halfway through one
- * round could serve all the later rounds. */
+/* Waits for the calls, each of which lies between two marks. */
+static double collect_calls(stopwatch *watch)
+{
+    double seconds = 0;
+    for (int end = 1; end < watch->marks; end += 2)
+        seconds += lap(watch, end);
+    watch->marks = 0;
+    return seconds;
+}
+
+static void launch_between_marks(stopwatch *watch, void *graph)
+{
+    mark(watch, 0);
+    launch(watch, graph);
+    mark(watch, 0);
+}
+
+/* A round holds whole lifetimes of the list, so that it has their share of rebuilds. */
+static void plan_rounds(stopwatch *watch)
+{
+    if (watch->list_lifetime > FC_LEAST_ROUND_CALLS) {
+        launch_between_marks(watch, NULL);
+        if (collect_calls(watch) * watch->list_lifetime > PATIENCE_S)
+            watch->list_lifetime = 0;
+    }
+    const int period = watch->list_lifetime > 0 ? watch->list_lifetime : 1;
+    watch->round_calls = (FC_LEAST_ROUND_CALLS + period - 1) / period * period;
+}
+
+/* A list from the round before might serve this one's start, and then never be built again. An
+ * untimed call far from the start makes sure that every round begins with a rebuild. */
+static void spoil_list(stopwatch *watch, void *graph)
+{
+    if (watch->list_lifetime == 0)
+        return;
+    move(watch, 3 * watch->list_lifetime);
+    launch(watch, graph);
+}
+
+/* The mean of a round is one sample, since a median would hide the calls that rebuild a list. */
 static int time_round(stopwatch *watch, void *graph, double *sample)
 {
-    for (int call = 0; call < FC_ROUND_CALLS; call++) {
+    double seconds = 0;
+    spoil_list(watch, graph);
+    for (int call = 0; call < watch->round_calls; call++) {
+        if (watch->marks == MOST_MARKS)
+            seconds += collect_calls(watch);
         move(watch, call);
-        mark(watch, 0);
-        launch(watch, graph);
-        mark(watch, 0);
+        launch_between_marks(watch, graph);
     }
-    *sample = 0;
-    for (int call = 0; call < FC_ROUND_CALLS; call++)
-        *sample += lap(watch, 2 * call + 1) / FC_ROUND_CALLS;
+    *sample = (seconds + collect_calls(watch)) / watch->round_calls;
     return 1;
 }
 
@@ -226,41 +264,64 @@ static double time_cold(stopwatch *watch, bool as_graph)
         if (!watch->status)
             watch->status = fc_arena_fill(&flush, FC_NAN_BYTE, watch->err);
         watch->marks = 0;
-        mark(watch, 0);
-        launch(watch, graph);
-        mark(watch, 0);
-        samples[count] = lap(watch, 1);
+        launch_between_marks(watch, graph);
+        samples[count] = collect_calls(watch);
     } while (++count < COLD_REPEATS && !watch->status && fc_clock() < deadline);
     fc_graph_destroy(graph);
     fc_arena_release(&flush);
     return fc_spread_of(samples, count).median;
 }
 
+/* Adds each stage's time in one call to `stage_s`. */
+static void time_call_by_stage(stopwatch *watch, void *graph, double stage_s[FC_MAX_STAGES])
+{
+    if (graph)
+        launch(watch, graph);
+    else
+        launch_marking_stages(watch);
+    if (graph && !watch->status)
+        watch->status = fc_stream_wait(watch->driver->stream, watch->err);
+    for (int m = 1; m < watch->marks; m++)
+        stage_s[watch->stage[m]] += lap(watch, m);
+}
+
+static void time_stages_at_rest(stopwatch *watch, void *graph, double budget_s, fc_timing *timing)
+{
+    double calls[MOST_STAGE_REPEATS][FC_MAX_STAGES] = {{0}}, samples[MOST_STAGE_REPEATS];
+    const double deadline = fc_clock() + budget_s;
+    int count = 0;
+    do
+        time_call_by_stage(watch, graph, calls[count]);
+    while (++count < MOST_STAGE_REPEATS && !watch->status && fc_clock() < deadline);
+    for (int stage = 0; stage < FC_MAX_STAGES; stage++) {
+        for (int call = 0; call < count; call++)
+            samples[call] = calls[call][stage];
+        timing->stage_s[stage] = fc_spread_of(samples, count).median;
+    }
+}
+
+static void time_stages_in_motion(stopwatch *watch, void *graph, fc_timing *timing)
+{
+    spoil_list(watch, graph);
+    for (int call = 0; call < watch->round_calls && !watch->status; call++) {
+        move(watch, call);
+        time_call_by_stage(watch, graph, timing->stage_s);
+    }
+    for (int stage = 0; stage < FC_MAX_STAGES; stage++)
+        timing->stage_s[stage] /= watch->round_calls;
+}
+
 /* Marks cost time, so this is a pass of its own. In a graph they do not wait for the host. */
 static void time_stages(stopwatch *watch, double budget_s, fc_timing *timing)
 {
-    double samples[FC_MAX_STAGES][MOST_STAGE_REPEATS] = {{0}};
     void *graph = can_replay(watch) ? capture(watch, launch_marking_stages) : NULL;
     if (graph)
         launch(watch, graph);
-    const double deadline = fc_clock() + budget_s;
-    int count = 0;
-    do {
-        move(watch, count);
-        if (graph)
-            launch(watch, graph);
-        else
-            launch_marking_stages(watch);
-        if (graph && !watch->status)
-            watch->status = fc_stream_wait(watch->driver->stream, watch->err);
-        for (int m = 1; m < watch->marks; m++)
-            samples[watch->stage[m]][count] += lap(watch, m);
-    } while (++count < MOST_STAGE_REPEATS && !watch->status &&
-             (watch->mover || fc_clock() < deadline));
+    if (watch->mover)
+        time_stages_in_motion(watch, graph, timing);
+    else
+        time_stages_at_rest(watch, graph, budget_s, timing);
     fc_graph_destroy(graph);
-    for (int stage = 0; stage < FC_MAX_STAGES; stage++)
-        timing->stage_s[stage] = watch->mover ? gsl_stats_mean(samples[stage], 1, (size_t)count)
-                                              : fc_spread_of(samples[stage], count).median;
 }
 
 static fc_status measure(stopwatch *watch, fc_effort effort, fc_timing *timing, fc_values *timed,
@@ -272,6 +333,9 @@ static fc_status measure(stopwatch *watch, fc_effort effort, fc_timing *timing, 
     watch->least_repeats = effort.repeats;
     for (int m = 0; watch->on_device && m < MOST_MARKS && !watch->status; m++)
         watch->status = fc_event_create(&watch->event[m], watch->err);
+    if (watch->mover)
+        plan_rounds(watch);
+    timing->round_calls = watch->round_calls;
 
     if (watch->on_device)
         time_both_launches(watch, effort.seconds, timing);
@@ -299,10 +363,14 @@ fc_status fc_time(fc_driver *driver, unsigned outputs, fc_effort effort, fc_timi
     return measure(&watch, effort, timing, timed, NULL);
 }
 
-fc_status fc_time_in_motion(fc_mover *mover, unsigned outputs, fc_effort effort, fc_timing *timing,
-                            fc_values *timed, fc_system *moved, fc_error *err)
+fc_status fc_time_in_motion(fc_mover *mover, int list_lifetime, unsigned outputs, fc_effort effort,
+                            fc_timing *timing, fc_values *timed, fc_system *moved, fc_error *err)
 {
-    stopwatch watch = {.driver = mover->driver, .mover = mover, .outputs = outputs, .err = err};
+    stopwatch watch = {.driver = mover->driver,
+                       .mover = mover,
+                       .list_lifetime = list_lifetime,
+                       .outputs = outputs,
+                       .err = err};
     const fc_status status = measure(&watch, effort, timing, timed, moved);
     return status ? status : fc_mover_rewind(mover, err);
 }

@@ -69,6 +69,12 @@ static fc_status time_at_rest(const fc_trial *trial, unsigned outputs, fc_effort
     return status;
 }
 
+static int list_lifetime(fc_settings method, fc_motion motion)
+{
+    return fc_list_lifetime(motion, fc_setting(method, method.algorithm->family->cutoff),
+                            fc_skin_of(method), FC_LONGEST_LIFETIME);
+}
+
 static fc_status time_in_motion(const fc_trial *trial, unsigned outputs, fc_motion motion,
                                 fc_timing *timing, fc_error *err)
 {
@@ -80,7 +86,8 @@ static fc_status time_in_motion(const fc_trial *trial, unsigned outputs, fc_moti
     if (!status)
         status = fc_mover_open(&mover, err);
     if (!status)
-        status = fc_time_in_motion(&mover, outputs, BENCH_EFFORT, timing, &timed, &moved, err);
+        status = fc_time_in_motion(&mover, list_lifetime(trial->question.method, motion), outputs,
+                                   BENCH_EFFORT, timing, &timed, &moved, err);
     if (!status)
         status = fc_judge_timed_in_motion(trial, &moved, &timed, err);
     fc_mover_close(&mover);
@@ -108,9 +115,11 @@ fc_status fc_job_time(const fc_job *job, const fc_trial *trial, double setup_s, 
         add_overheads(driver, setup_s, work.bytes, &result->time);
         fc_set_count(fc_result_details(result), "device_bytes",
                      fc_solver_device_bytes(driver->solver));
-        if (in_motion)
+        if (in_motion) {
             json_object_set(fc_result_details(result), "motion",
                             json_object_get(job->point->json, "motion"));
+            fc_set_count(result->time.overheads, "round_calls", (size_t)timing.round_calls);
+        }
     }
     return !status && job->bench ? add_ceiling(driver, &work, result, err) : status;
 }

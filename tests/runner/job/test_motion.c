@@ -1,15 +1,16 @@
 /* `motion`: what a solver sees while `bench` times it, and what is checked afterwards. */
-#include "./runner/judge/difference.h"
 #include "bench/timer.h"
 #include "core/vec3.h"
 #include "runner/case/load.h"
+#include "runner/judge/difference.h"
 #include "tests/runner/jobs.h"
 #include "tests/runner/program.h"
 #include "tests/support/expect.h"
 #include "tests/support/gpu.h"
+#include "tests/support/memory.h"
 #include "tests/support/paths.h"
 
-enum { COUNT = 200, MOST_CALLS = 2 * FC_ROUND_CALLS + 1 };
+enum { COUNT = 200, MOST_CALLS = 2 * FC_LEAST_ROUND_CALLS + 1 };
 
 /* The first calls that the spy below was given. */
 static struct {
@@ -48,7 +49,7 @@ static json_t *run_spy(const char *text, bool bench)
     return run((fc_job){.point = point_of(text), .method = &spy, .bench = bench});
 }
 
-/* Call 0 is the job's own evaluation, so the first round is calls 1 to FC_ROUND_CALLS. */
+/* Call 0 is the job's own evaluation, so the first round is calls 1 to FC_LEAST_ROUND_CALLS. */
 Test(motion, each_particle_drifts_along_its_own_line_and_the_box_grows)
 {
     const double drift = 0.01, growth = 1.002;
@@ -57,7 +58,7 @@ Test(motion, each_particle_drifts_along_its_own_line_and_the_box_grows)
     cr_expect_eq(json_number_value(fc_get_path(result, "motion.drift")), drift);
 
     double steps[COUNT][3], mean[3] = {0};
-    for (int call = 2; call <= FC_ROUND_CALLS; call++) {
+    for (int call = 2; call <= FC_LEAST_ROUND_CALLS; call++) {
         cr_expect_float_eq(seen.edges[call], growth * seen.edges[call - 1], 1e-13);
         for (int i = 0; i < COUNT; i++) {
             double step[3];
@@ -74,10 +75,69 @@ Test(motion, each_particle_drifts_along_its_own_line_and_the_box_grows)
         fc_add_scaled(mean, 1 / (drift * COUNT), steps[i], mean);
     cr_expect_lt(fc_norm(mean), 0.2);
 
-    for (int call = 1; call < MOST_CALLS; call += FC_ROUND_CALLS) {
+    for (int call = 1; call < MOST_CALLS; call += FC_LEAST_ROUND_CALLS) {
         cr_expect_eq(seen.edges[call], 8);
         cr_expect_eq(fc_distance(*seen.positions[call], *seen.positions[0], 3 * (size_t)COUNT), 0);
     }
+}
+
+/* Follows the first particle, as a solver that keeps a list with a skin of 0.1 would. */
+static struct {
+    double start[3], listed_at[3];
+    int calls, rounds, rebuilds_at_start, later_rebuilds;
+    bool in_round;
+} keeper;
+
+static fc_status compute_keeper(void *state, const fc_input *in, const fc_output *out,
+                                fc_error *err)
+{
+    const double *position = in->positions;
+    const bool is_first = keeper.calls++ == 0;
+    if (is_first)
+        memcpy(keeper.start, position, sizeof keeper.start);
+    const double moved = fc_distance(position, keeper.listed_at, 3);
+    const bool rebuilds = is_first || moved > 0.05 - 1e-9;
+    const bool at_start = fc_distance(position, keeper.start, 3) == 0;
+    if (rebuilds)
+        memcpy(keeper.listed_at, position, sizeof keeper.listed_at);
+    /* The untimed call between two rounds is the only long jump away from the start. */
+    keeper.rounds += at_start && !keeper.in_round && !is_first;
+    keeper.rebuilds_at_start += at_start && rebuilds && !is_first;
+    keeper.in_round = at_start || (keeper.in_round && moved < 0.075);
+    keeper.later_rebuilds += keeper.in_round && !at_start && rebuilds;
+    return fc_p3m_cpu()->compute(state, in, out, err);
+}
+
+Test(motion, every_round_holds_its_share_of_rebuilds)
+{
+    static const struct {
+        double drift;
+        int calls, rebuilds;
+    } ROWS[] = {{0.0025, 40, 2}, {0.0017, 60, 2}, {0.0005, 100, 1}};
+    fc_method method = *fc_p3m_cpu();
+    method.compute = compute_keeper;
+    for (size_t r = 0; r < sizeof ROWS / sizeof *ROWS; r++) {
+        memset(&keeper, 0, sizeof keeper);
+        const char *text = test_text("system: {generate: uniform, n: 20, box: 8}\n"
+                                     "method: {name: p3m, part: real, alpha: 1, cutoff: 1, "
+                                     "skin: 0.1}\nmotion: {drift: %g}",
+                                     ROWS[r].drift);
+        const json_t *result = run((fc_job){point_of(text), &method, .bench = true});
+        cr_expect_eq(json_number_value(fc_get_path(result, "time.round_calls")), ROWS[r].calls);
+        cr_expect(keeper.rounds > 1 && keeper.rebuilds_at_start == keeper.rounds &&
+                      keeper.later_rebuilds == (ROWS[r].rebuilds - 1) * keeper.rounds,
+                  "drift %g: %d and %d rebuilds in %d rounds", ROWS[r].drift,
+                  keeper.rebuilds_at_start, keeper.later_rebuilds, keeper.rounds);
+    }
+}
+
+Test(motion, a_lists_lifetime_counts_the_strain_and_has_bounds)
+{
+    /* sqrt(3) ((1 + 1e-3)^n - 1) reaches 0.1 / 1.1 at n = 51.2. */
+    cr_expect_eq(fc_list_lifetime((fc_motion){.strain = 1e-3}, 1, 0.1, 2000), 52);
+    cr_expect_eq(fc_list_lifetime((fc_motion){.drift = 1e-9}, 1, 0.1, 2000), 0);
+    cr_expect_eq(fc_list_lifetime((fc_motion){.strain = -0.01}, 1, 5, 2000), 0);
+    cr_expect_eq(fc_list_lifetime((fc_motion){.drift = 0.1}, 1, 0, 2000), 0);
 }
 
 Test(motion, a_solver_that_misses_the_motion_fails)

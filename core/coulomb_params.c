@@ -8,6 +8,9 @@
 /* Past these limits a sum would run for hours, which usually means a mistake in the units. */
 static const double MOST_IMAGES = 1e7, MOST_WAVE_VECTORS = 1e9;
 
+/* A list this long would hold a thousand times the pairs that count. */
+static const double MOST_SKIN_IN_CUTOFFS = 10;
+
 const char *const fc_coulomb_terms[] = {"real",       "excluded", "fourier", "self",
                                         "background", "slab",     NULL};
 const char *const fc_p3m_intermediates[] = {"density", "influence function", "potential", NULL};
@@ -123,6 +126,10 @@ static fc_status require_splitting(const fc_setup *setup, fc_coulomb_params *par
         return FC_OK;
     if (params->cutoff == 0)
         return missing("cutoff", err);
+    if (params->skin > MOST_SKIN_IN_CUTOFFS * params->cutoff)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "skin %g is over %g times the cutoff %g; a tenth of the cutoff is usual",
+                       params->skin, MOST_SKIN_IN_CUTOFFS, params->cutoff);
     const fc_lattice lattice = fc_lattice_reduced(&params->box);
     double images = 1;
     for (int a = 0; a < 3; a++)

@@ -33,14 +33,26 @@ static bool same_value(const json_t *a, const json_t *b)
     return true;
 }
 
-/* A key that either map lacks, or has as null, is no disagreement. */
-static bool shared_keys_agree(json_t *a, const json_t *b)
+static bool is_absent(const json_t *value)
+{
+    return !value || json_is_null(value);
+}
+
+/* `auto` leaves the choice to the solver, and may replace an earlier release's fixed default. */
+static bool is_absent_or_auto(const json_t *value)
+{
+    return is_absent(value) ||
+           (json_is_string(value) && strcmp(json_string_value(value), "auto") == 0);
+}
+
+/* A key that either map leaves open is no disagreement. */
+static bool shared_keys_agree(json_t *a, const json_t *b, bool (*is_open)(const json_t *))
 {
     const char *key = NULL;
     const json_t *first = NULL;
     json_object_foreach (a, key, first) {
         const json_t *second = json_object_get(b, key);
-        if (second && !json_is_null(first) && !json_is_null(second) && !same_value(first, second))
+        if (!is_open(first) && !is_open(second) && !same_value(first, second))
             return false;
     }
     return true;
@@ -62,8 +74,8 @@ static bool is_same_job(const fc_result *a, const fc_result *b)
         fc_get_number(a->method, "accuracy") == fc_get_number(b->method, "accuracy");
     return (!a->has_count || !b->has_count || a->count == b->count) &&
            (!fc_is_finished(a->status) || !fc_is_finished(b->status) || same_motion(a, b)) &&
-           shared_keys_agree(a->point, b->point) &&
-           (chosen || shared_keys_agree(a->method, b->method));
+           shared_keys_agree(a->point, b->point, is_absent) &&
+           (chosen || shared_keys_agree(a->method, b->method, is_absent_or_auto));
 }
 
 static char *group_name(const fc_result *result)

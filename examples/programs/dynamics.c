@@ -1,28 +1,57 @@
 /* Molecular dynamics on P3M: like charges in a neutralising background, at constant energy.
  *
  *     cc -O2 dynamics.c $(pkg-config --cflags --libs fieldcheck) -lm -o dynamics
+ *     ./dynamics [SKIN]
+ *
+ * With -DON_GPU and the CUDA runtime it runs on a GPU, where a skin keeps the neighbour list.
  */
 #include <math.h>
 #include <stdlib.h>
 
 #include <fieldcheck.h>
 
-enum { SIDE = 6, COUNT = SIDE * SIDE * SIDE, STEPS = 400, REPORT_EVERY = 50 };
+#ifdef ON_GPU
+#include <cuda_runtime_api.h>
+#endif
+
+/* The box is wide enough for a kept list. */
+enum { SIDE = 12, COUNT = SIDE * SIDE * SIDE, CUTOFF = 3, STEPS = 400, REPORT_EVERY = 50 };
 
 /* Verlet's energy wobbles by about (omega dt)^2 / 4 of what the motion exchanges, and the plasma
  * frequency omega is sqrt(4 pi). That makes 3e-4, and the limit allows three times as much. */
 static const double TIME_STEP = 0.01, LIMIT = 1e-3;
 
-static double positions[COUNT][3], velocities[COUNT][3], forces[COUNT][3], charges[COUNT];
+/* The host and the solver both use these. */
+typedef struct State {
+    double positions[COUNT][3], velocities[COUNT][3], forces[COUNT][3], charges[COUNT], potential;
+} State;
+
+#ifdef ON_GPU
+#define METHOD fc_p3m_gpu()
+static State *new_state(void)
+{
+    void *state = NULL;
+    return cudaMallocManaged(&state, sizeof(State), cudaMemAttachGlobal) ? NULL : state;
+}
+#else
+#define METHOD fc_p3m_cpu()
+static State *new_state(void)
+{
+    static State state;
+    return &state;
+}
+#endif
 
 /* A shaken cubic lattice at density 1, at rest. */
-static void place_charges(void)
+static void place_charges(State *s)
 {
     for (int i = 0; i < COUNT; i++) {
         const int node[3] = {i / (SIDE * SIDE), i / SIDE % SIDE, i % SIDE};
-        for (int a = 0; a < 3; a++)
-            positions[i][a] = node[a] + 0.4 * (drand48() - 0.5);
-        charges[i] = 1;
+        for (int a = 0; a < 3; a++) {
+            s->positions[i][a] = node[a] + 0.4 * (drand48() - 0.5);
+            s->velocities[i][a] = 0;
+        }
+        s->charges[i] = 1;
     }
 }
 
@@ -34,12 +63,12 @@ static void advance(double values[COUNT][3], double time, double rates[COUNT][3]
             values[i][a] += time * rates[i][a];
 }
 
-static double kinetic_energy(void)
+static double kinetic_energy(const State *s)
 {
     double sum = 0;
     for (int i = 0; i < COUNT; i++)
         for (int a = 0; a < 3; a++)
-            sum += velocities[i][a] * velocities[i][a] / 2;
+            sum += s->velocities[i][a] * s->velocities[i][a] / 2;
     return sum;
 }
 
@@ -51,39 +80,60 @@ static void require(fc_status status, const fc_error *err)
     }
 }
 
-int main(void)
+/* A GPU only enqueues the work, and the check waits for it. */
+static void compute(fc_solver *solver, const fc_input *in, const fc_output *out)
 {
-    place_charges();
-    double potential = 0;
-    const fc_input in = {sizeof in, .count = COUNT, .positions = positions, .charges = charges};
-    const fc_output out = {sizeof out, .forces = forces, .energy = &potential};
+    fc_error err;
+    require(fc_solver_compute(solver, in, out, &err), &err);
+    require(fc_solver_check(solver, &err), &err);
+}
+
+int main(int argc, char **argv)
+{
+    char *rest = NULL;
+    const double skin = argc > 1 ? strtod(argv[1], &rest) : 0;
+    if (rest && *rest) {
+        fprintf(stderr, "dynamics: the skin '%s' is not a number\n", argv[1]);
+        return EXIT_FAILURE;
+    }
+    State *s = new_state();
+    if (!s) {
+        fputs("dynamics: no GPU, or no memory on it\n", stderr);
+        return EXIT_FAILURE;
+    }
+    place_charges(s);
+    const fc_input in = {sizeof in, .count = COUNT, .positions = s->positions,
+                         .charges = s->charges};
+    const fc_output out = {sizeof out, .forces = s->forces, .energy = &s->potential};
     fc_params params = {0};
     fc_params_set(&params, "accuracy", 1e-5);
+    fc_params_set(&params, "cutoff", CUTOFF);
+    fc_params_set(&params, "skin", skin);
     const fc_setup setup = {
         sizeof setup, .params = &params, .capacity = COUNT,
         .box = {.cell = {{SIDE, 0, 0}, {0, SIDE, 0}, {0, 0, SIDE}}, .periodic = {1, 1, 1}}};
     fc_error err;
     fc_solver *solver = NULL;
     require(fc_method_choose(fc_p3m_cpu(), &setup, &in, &params, &err), &err);
-    require(fc_solver_create(fc_p3m_cpu(), &setup, &solver, &err), &err);
-    require(fc_solver_compute(solver, &in, &out, &err), &err);
+    require(fc_solver_create(METHOD, &setup, &solver, &err), &err);
+    compute(solver, &in, &out);
 
-    const double start = potential;
+    const double start = s->potential;
     double most_kinetic = 0, most_change = 0;
     puts("step  kinetic  potential  change of the total");
     for (int step = 1; step <= STEPS; step++) {
-        advance(velocities, TIME_STEP / 2, forces);
-        advance(positions, TIME_STEP, velocities);
-        require(fc_solver_compute(solver, &in, &out, &err), &err);
-        advance(velocities, TIME_STEP / 2, forces);
-        const double kinetic = kinetic_energy(), change = kinetic + potential - start;
+        advance(s->velocities, TIME_STEP / 2, s->forces);
+        advance(s->positions, TIME_STEP, s->velocities);
+        compute(solver, &in, &out);
+        advance(s->velocities, TIME_STEP / 2, s->forces);
+        const double kinetic = kinetic_energy(s), change = kinetic + s->potential - start;
         most_kinetic = fmax(most_kinetic, kinetic);
         most_change = fmax(most_change, fabs(change));
         if (step % REPORT_EVERY == 0)
-            printf("%4d %8.3f %10.3f %10.1e\n", step, kinetic, potential, change);
+            printf("%4d %8.3f %10.3f %10.1e\n", step, kinetic, s->potential, change);
     }
     fc_solver_destroy(solver);
-    printf("The energy changed by %.1e of the kinetic energy; the limit is %.0e.\n",
+    printf("The energy changed by %.3e of the kinetic energy; the limit is %.0e.\n",
            most_change / most_kinetic, LIMIT);
     return most_change < LIMIT * most_kinetic ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -4,6 +4,7 @@
 
 #include "core/coulomb_params.h"
 #include "core/names.h"
+#include "core/params.h"
 #include "core/vec3.h"
 #include "tests/faults/verlet/list.h"
 
@@ -53,6 +54,7 @@ static fc_status set_up_twin(Solver *solver, const fc_setup *setup, double cutof
     fc_params params = *setup->params;
     fc_setup without_pairs = *setup;
     without_pairs.params = &params;
+    fc_params_remove(&params, "skin");
     if (cutoff > 0)
         fc_params_set(&params, "cutoff", 1e-12 * cutoff);
     return solver->twin ? fc_solver_update(solver->twin, &without_pairs, err)

@@ -48,6 +48,9 @@ typedef struct fc_family {
     const fc_param_spec *coulomb_constant;
     /* The factor that stretches a slab's cell along c. With it, no particle wraps along c. */
     const fc_param_spec *padding;
+    /* A solver may keep a neighbour list that reaches `skin` past `cutoff`. The skin changes no
+     * result. */
+    const fc_param_spec *cutoff, *skin;
     /* The flag that has open parameters chosen by a GPU's costs. */
     const fc_param_spec *for_gpu;
 } fc_family;

@@ -77,10 +77,8 @@ static Columns columns_of(const fc_coulomb_params &params, double skin, const Ce
     const fc_lattice &lattice = columns.lattice = upright_lattice(params.box);
     columns.alpha = params.alpha;
     columns.cutoff = params.cutoff;
-    /* A kept list holds only nearest images. */
-    const double thinnest = std::min({lattice.width[0], lattice.width[1], lattice.width[2]});
     columns.list_radius =
-        2 * (params.cutoff + skin) < thinnest ? (real)(1 + skin / params.cutoff) : 1;
+        holds_list(lattice, params.cutoff + skin) ? (real)(1 + skin / params.cutoff) : 1;
     columns.per_cutoff = 1 / params.cutoff;
     columns.per_height = 1 / fc_norm(lattice.cell[2]);
     columns.shortest = fmin(fc_norm(lattice.cell[0]), fc_norm(lattice.cell[1]));

@@ -91,6 +91,12 @@ void cell_list_set(const CellList &cells, const fc_coulomb_params &params, doubl
                    const LawChoice &laws, const Context &context);
 void cell_list_build(const CellList &cells, const Evaluation &evaluation);
 
+/* Whether a list of this range can be kept in a reduced lattice: it holds only nearest images. */
+inline bool holds_list(const fc_lattice &reduced, double range)
+{
+    return 2 * range < fmin(fmin(reduced.width[0], reduced.width[1]), reduced.width[2]);
+}
+
 FC_INLINE int most_clusters(const CellList &cells, int particles)
 {
     return particles / CLUSTER + cells.most_columns;

@@ -347,8 +347,8 @@ static int entries_for(const fc_coulomb_params &params, int capacity)
 {
     const fc_lattice lattice = fc_lattice_reduced(&params.box);
     const double density = capacity / lattice.volume * fmax(params.slab, 1);
-    const double range = fmin(params.cutoff + params.skin, cbrt(lattice.volume) / 2);
-    const double radius = range * cbrt(density) + 0.4 * cbrt(CLUSTER); /* in spacings */
+    const double radius =
+        (params.cutoff + params.skin) * cbrt(density) + 0.4 * cbrt(CLUSTER); /* in spacings */
     const double per_cluster = 1.2 * (2 * M_PI / 3) * pow(radius, 3) + CLUSTER;
     return (int)fmin(per_cluster * capacity / CLUSTER + 65536, INT_MAX - SEGMENT);
 }
@@ -356,7 +356,8 @@ static int entries_for(const fc_coulomb_params &params, int capacity)
 KeptList kept_list_alloc(Context *context, const fc_coulomb_params &params, CellList *cells)
 {
     const int capacity = context->capacity;
-    if (capacity >= 1 << SITE_BITS)
+    if (capacity >= 1 << SITE_BITS ||
+        !holds_list(fc_lattice_reduced(&params.box), params.cutoff + params.skin))
         return {};
     KeptList list = {};
     list.most_entries = entries_for(params, capacity);

@@ -67,7 +67,7 @@ struct KeptList {
     int follow_blocks, list_blocks; /* the most in a launch of either kernel */
 };
 
-/* Also makes the cell list wait until it is stale. */
+/* Also makes the cell list wait until it is stale. All zero if the box is too thin for a list. */
 KeptList kept_list_alloc(Context *context, const fc_coulomb_params &params, CellList *cells);
 
 /* Brings the sites up to date, and decides whether the two lists still serve. */

@@ -194,6 +194,24 @@ Test(gpu_embedding, memory_with_a_kept_list_is_within_400_bytes_a_particle)
     fc_solver_destroy(solver);
 }
 
+Test(gpu_embedding, a_skin_too_wide_for_the_box_takes_no_memory)
+{
+    test_need_gpu();
+    size_t bytes[2];
+    for (int has_skin = 0; has_skin < 2; has_skin++) {
+        const char *method = test_text("part=real alpha=2.88 cutoff=1 skin=%d", 9 * has_skin);
+        const fc_setup setup = {.size = sizeof setup,
+                                .params = test_params(NULL, method),
+                                .box = fc_box_orthorhombic(18, 18, 18),
+                                .capacity = 583200};
+        fc_solver *solver = NULL;
+        assert_ok(fc_solver_create(fc_p3m_gpu(), &setup, &solver, &err));
+        bytes[has_skin] = fc_solver_device_bytes(solver);
+        fc_solver_destroy(solver);
+    }
+    cr_expect_eq(bytes[1], bytes[0]);
+}
+
 Test(gpu_embedding, what_does_not_fit_is_refused_and_the_next_solver_works)
 {
     test_need_gpu();

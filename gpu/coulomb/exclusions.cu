@@ -212,12 +212,27 @@ static __device__ __forceinline__ float add_bond(float alpha, float charge, floa
     return r2;
 }
 
+/* A usual partner is apart from the particle, and nearer than the root of `limit2`. */
+static __device__ __forceinline__ void add_usual_partner(const Columns &columns,
+                                                         const Particle &own,
+                                                         const Particle &partner, float scale,
+                                                         float limit2, BondSums *sums)
+{
+    constexpr float LEAST_R2 = 1e-12F;
+    float d[3];
+    bond_of(columns, own, partner, limit2, d);
+    const float r2 =
+        add_bond((float)columns.laws.screened.alpha, (float)partner.charge, scale, d, sums);
+    const bool usual = r2 > LEAST_R2 && r2 < limit2 && isfinite(partner.charge);
+    sums->reach2 = fmaxf(sums->reach2, usual ? r2 : INFINITY);
+}
+
 /* Covers the rounding of a squared distance in floats. */
 constexpr float MARGIN = 1 + 16 * FLT_EPSILON;
 
 /* What sum_partners does, in floats, for every STRIDE-th entry and with a few loads in flight
- * together. A usual partner is valid, apart from the particle, and has just one image in the
- * cutoff. With a stride of 1 it also looks up the sites of the last few. */
+ * together. A usual partner is also valid, and has just one image in the cutoff. With a stride of 1
+ * it also looks up the sites of the last few. */
 template <int STRIDE>
 static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
                                                      const Particles &particles,
@@ -225,7 +240,6 @@ static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
                                                      const Bonded &bonded, Partners *partners)
 {
     constexpr int FEW = Partners::FEW;
-    constexpr float LEAST_R2 = 1e-12F;
     const Columns &columns = *space.cells.d_columns;
     const float alone = (float)(columns.shortest * columns.per_cutoff - 1);
     const float limit2 = __saturatef(alone) * __saturatef(alone) / MARGIN;
@@ -250,16 +264,9 @@ static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
                 partners->site[n] = e + n < end ? space.cells.d_rank[j[n]] : Partners::NONE;
         }
 #pragma unroll
-        for (int n = 0; n < FEW; n++) {
-            if (e + n * STRIDE >= end || partner[n].charge == 0)
-                continue;
-            float d[3];
-            bond_of(columns, bonded.own, partner[n], limit2, d);
-            const float r2 = add_bond((float)columns.laws.screened.alpha, (float)partner[n].charge,
-                                      scale[n], d, &sums);
-            const bool usual = r2 > LEAST_R2 && r2 < limit2 && isfinite(partner[n].charge);
-            sums.reach2 = fmaxf(sums.reach2, usual ? r2 : INFINITY);
-        }
+        for (int n = 0; n < FEW; n++)
+            if (e + n * STRIDE < end && partner[n].charge != 0)
+                add_usual_partner(columns, bonded.own, partner[n], scale[n], limit2, &sums);
     }
     return sums;
 }

@@ -14,7 +14,7 @@ constexpr int PAIR_BLOCK = 64, BLOCK_CLUSTERS = PAIR_BLOCK / CLUSTER;
 constexpr int RESIDENT_BLOCKS = FC_SINGLE_BUILD ? 8 : 6;
 
 /* Sources computed while a search pauses. The rest stay listed, to even out a warp's clusters. */
-constexpr int HELPING = FC_SINGLE_BUILD ? 32 : 24;
+constexpr int HELPING = FC_SINGLE_BUILD ? 48 : 24;
 static_assert(HELPING % CLUSTER == 0 && LIST >= PASS);
 
 /* With a list of targets, each is a cluster of its own. */

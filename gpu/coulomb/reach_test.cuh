@@ -34,7 +34,7 @@ __device__ __forceinline__ void set_reach(ReachTest *s_test, int target, bool ex
         __float2half_ru(tested ? radius2 - t2 + margin : untested);
 }
 
-__device__ __forceinline__ unsigned bits_of(__half2 halves)
+__device__ __forceinline__ unsigned bits_of(__half2_raw halves)
 {
     unsigned bits = 0;
     memcpy(&bits, &halves, sizeof bits);

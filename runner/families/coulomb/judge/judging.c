@@ -1,6 +1,7 @@
 /* How Coulomb methods are judged. See docs/verdicts.md. */
 
 #include "core/box.h"
+#include "core/vec3.h"
 #include "reference/coulomb/charges.h"
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/judge/padding.h"
@@ -26,6 +27,20 @@ static double potential_slope(const fc_system *system, fc_settings method, doubl
     return q2 * (M_2_SQRTPI * fc_setting(method, &fc_param_alpha) + wave) / spacing;
 }
 
+/* In a thin cell a charge's own images are its nearest neighbours. Their forces cancel, but their
+ * rounding does not. A slab has no images along c. */
+static double neighbour_distance(fc_box box, bool is_slab, double spacing)
+{
+    const double stretch = is_slab ? fmax(spacing / fc_lattice_of(&box).width[2], 1) : 1;
+    for (int i = 0; i < 3; i++)
+        box.cell[2][i] *= stretch;
+    const fc_lattice reduced = fc_lattice_reduced(&box);
+    double distance = spacing;
+    for (int a = 0; a < 3; a++)
+        distance = fmin(distance, fc_norm(reduced.cell[a]));
+    return distance;
+}
+
 static fc_natural_scales scales(const fc_system *system, fc_settings method, const fc_values *twin)
 {
     double sum_q2 = 0, max_q2 = 0;
@@ -46,7 +61,7 @@ static fc_natural_scales scales(const fc_system *system, fc_settings method, con
 
     double force = 0, energy = 0;
     if (!fc_is_part(method, FC_PART_RECIPROCAL)) {
-        force = q2 / (spacing * spacing);
+        force = q2 / pow(neighbour_distance(system->box, is_slab, spacing), 2);
         energy = q2 / spacing;
     }
     if (!fc_is_part(method, FC_PART_REAL)) {

@@ -6,7 +6,6 @@ precisions: single
 sweep:
   - {skin: 0}
   - {skin: 1, motion.drift: 0.025}
-  - {skin: 1, motion.drift: 0.025, alpha: 0.285, mesh: 120}
   - {cutoff: 7.5, alpha: 0.382, mesh: 144, order: 6}
   - {system.replicate: [5, 4, 3], cutoff: 9, alpha: 0.32, mesh: [120, 96, 72]}
   - {system.replicate: 2, mesh: 64, order: 4}

@@ -152,13 +152,13 @@ sum_segment(const PairWork &work, const Columns &columns, const Law &law, const 
         __pipeline_wait_prior(0);
         Charge source = charge_of(edges, head.anchor, Fractions(s_fetched[slot]));
         source.v[1] = lane < left ? source.v[1] : NOWHERE;
-        const int source_site = site;
+        const int source_site = lane < left ? site : -1;
         site = next_site;
         slot ^= CLUSTER;
         fetch_source(s_fetched + slot, d_now + site);
         next_site = __ldcs(d_entry += WARP);
         meet<ENERGY, true>(work, for_rough_pairs, law, *s_own, &targets, source, source_site,
-                           lane < left, redone, &sums);
+                           source_site >= 0, redone, &sums);
     }
     __pipeline_wait_prior(0);
     __syncwarp();

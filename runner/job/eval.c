@@ -104,8 +104,9 @@ static fc_status choose(const fc_job *job, fc_cache *cache, const fc_question *q
         padded.box.cell[2][i] *= factor;
     fc_auto_settings periodic = *chosen;
     fc_unset(periodic, padding);
-    const bool found =
-        fc_oracle_choose_for(question->point, &padded, periodic, chosen, &(fc_error){0}) == FC_OK;
+    fc_auto_cache of_padded = {0};
+    const fc_question for_padded = {.point = question->point, .given = &padded, .method = periodic};
+    const bool found = fc_job_choose(job, &of_padded, &for_padded, chosen, &(fc_error){0}) == FC_OK;
     fc_set(*chosen, padding, factor);
     return found ? FC_OK : status;
 }

@@ -169,15 +169,20 @@ static bool is_default(const fc_param_spec *spec, const json_t *value)
     return same;
 }
 
-/* `accuracy` reaches any method through the parameters that it chooses, and a method that ignores
- * the skin has the same results. */
+/* `accuracy` and `for_gpu` reach any method through the parameters that they choose, and a method
+ * that ignores the skin has the same results. */
+static bool may_go_unread(const fc_family *family, const fc_param_spec *spec)
+{
+    return fc_is_accuracy(spec) || spec == family->for_gpu || spec == family->skin;
+}
+
 fc_status fc_plugin_accepts(const fc_method *method, fc_settings settings, fc_error *err)
 {
     for (const fc_param_spec *const *spec = fc_twin_of(settings)->params; *spec; spec++) {
         const char *name = (*spec)->name;
         const json_t *value = fc_setting_json(settings, *spec);
         if (value && !fc_method_param(method, name) && !is_default(*spec, value) &&
-            !fc_is_accuracy(*spec) && *spec != settings.algorithm->family->skin)
+            !may_go_unread(settings.algorithm->family, *spec))
             return fc_fail(err, FC_ERR_UNSUPPORTED, "%s's %s does not read `%s`", method->backend,
                            method->name, name);
     }

@@ -1,6 +1,7 @@
 /* Settings are read, and rescaled, by what their parameters declare. */
 #include "core/coulomb_params.h"
 #include "runner/judge/judging.h"
+#include "runner/methods/plugin.h"
 #include "runner/random/draw.h"
 #include "tests/runner/jobs.h"
 #include "tests/support/expect.h"
@@ -57,4 +58,19 @@ Test(registry, every_algorithm_is_drawn_with_the_inputs_that_it_needs)
                      twin->required_inputs);
         fc_drawn_free(&drawn);
     }
+}
+
+Test(settings, a_plugin_may_leave_unread_only_what_changes_no_result)
+{
+    const fc_method plugin = {.size = sizeof plugin,
+                              .name = "p3m",
+                              .backend = "mine",
+                              .params = (const fc_param_spec *const[]){&fc_param_mesh, NULL}};
+    fc_error err;
+    const fc_settings harmless =
+        settings_of("p3m, mesh: 8, accuracy: 1e-3, skin: 1, for_gpu: true");
+    cr_expect_eq(fc_plugin_accepts(&plugin, harmless, &err), FC_OK, "%s", err.message);
+    cr_expect_eq(fc_plugin_accepts(&plugin, settings_of("p3m, mesh: 8, alpha: 2"), &err),
+                 FC_ERR_UNSUPPORTED);
+    cr_expect_str_eq(err.message, "mine's p3m does not read `alpha`");
 }

@@ -141,6 +141,11 @@ void fc_lattice_nearest_image(const fc_lattice *reduced, double d[3])
     }
 }
 
+double fc_lattice_least_width(const fc_lattice *lattice)
+{
+    return fmin(lattice->width[0], fmin(lattice->width[1], lattice->width[2]));
+}
+
 void fc_lattice_fraction(const fc_lattice *lattice, const double position[3], double fraction[3])
 {
     double relative[3];

@@ -36,6 +36,9 @@ fc_lattice fc_lattice_of(const fc_box *box);
 /* The same lattice in its shortest basis (Minkowski), however sheared the given one is. */
 fc_lattice fc_lattice_reduced(const fc_box *box);
 
+/* The least distance between opposite faces. */
+double fc_lattice_least_width(const fc_lattice *lattice);
+
 /* Replaces a displacement by its shortest periodic image. Needs a reduced lattice. */
 void fc_lattice_nearest_image(const fc_lattice *reduced, double d[3]);
 

@@ -82,6 +82,17 @@ FC_INLINE double dot(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/* The hardware's approximations, without the fix-ups for subnormal numbers. */
+#define FC_APPROXIMATE(name, instruction)                                                          \
+    __device__ __forceinline__ float name(float x)                                                 \
+    {                                                                                              \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x));                                      \
+        return x;                                                                                  \
+    }
+FC_APPROXIMATE(fast_rsqrt, "rsqrt")
+FC_APPROXIMATE(fast_reciprocal, "rcp")
+FC_APPROXIMATE(fast_exp2, "ex2")
+
 /* The least b with count <= 2^b. */
 FC_INLINE int bits_for(int64_t count)
 {

@@ -226,7 +226,6 @@ CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_roo
     const int capacity = context->capacity;
     CellList cells = {};
     cells.deterministic = deterministic;
-    cells.starts_early = context->starts_early;
     cells.most_cells = std::clamp(capacity, 1, MOST_KEYS);
     /* A cube has the most columns: a quarter of its particles to the power 2/3. */
     cells.most_columns = (int)ceil(pow(cells.most_cells, 2.0 / 3) / 3);
@@ -260,12 +259,12 @@ void cell_list_build(const CellList &cells, const Evaluation &evaluation)
     const Particles &particles = evaluation.particles;
     const Sort &sort = cells.sort;
     cudaStream_t stream = evaluation.stream;
+    const bool early = evaluation.context->starts_early;
     stage_cells_kernel<<<blocks_for(particles.count, sort.batch), SORT_BLOCK,
                          sort.staging.shared_bytes, stream>>>(cells, particles);
-    launch_early(cells.starts_early, sorting_kernel(cells), sort.groups, sort.sorting, stream,
-                 cells, particles);
-    launch_early(cells.starts_early, clusters_kernel, blocks_for(cells.most_columns * WARP),
-                 {PLAIN_BLOCK, 0}, stream, cells);
+    launch_early(early, sorting_kernel(cells), sort.groups, sort.sorting, stream, cells, particles);
+    launch_early(early, clusters_kernel, blocks_for(cells.most_columns * WARP), {PLAIN_BLOCK, 0},
+                 stream, cells);
 }
 
 } // namespace FC_PRECISION

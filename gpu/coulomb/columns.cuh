@@ -81,7 +81,6 @@ struct CellList {
     Sort sort;
     int *d_members; /* deterministic only: the particles of each cell, in any order */
     bool deterministic;
-    bool starts_early; /* see gpu/overlap.cuh */
 };
 
 /* While it is built, the list borrows room for a site and for two words for each particle. */
@@ -94,7 +93,7 @@ void cell_list_build(const CellList &cells, const Evaluation &evaluation);
 /* Whether a list of this range can be kept in a reduced lattice: it holds only nearest images. */
 inline bool holds_list(const fc_lattice &reduced, double range)
 {
-    return 2 * range < fmin(fmin(reduced.width[0], reduced.width[1]), reduced.width[2]);
+    return 2 * range < fc_lattice_least_width(&reduced);
 }
 
 FC_INLINE int most_clusters(const CellList &cells, int particles)

@@ -9,6 +9,7 @@ namespace FC_PRECISION
 {
 
 struct Evaluation {
+    const Context *context;
     const fc_input *in;
     Particles particles;
     Results results;

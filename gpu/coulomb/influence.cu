@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "core/vec3.h"
-#include "gpu/coulomb/pair_laws.cuh"
 #include "gpu/overlap.cuh"
 
 namespace FC_PRECISION

@@ -36,17 +36,6 @@ FC_INLINE float scaled_erfc(float t)
     return sum * t;
 }
 
-/* The hardware's approximations, without the fix-ups for subnormal numbers. */
-#define FC_APPROXIMATE(name, instruction)                                                          \
-    __device__ __forceinline__ float name(float x)                                                 \
-    {                                                                                              \
-        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x));                                      \
-        return x;                                                                                  \
-    }
-FC_APPROXIMATE(fast_rsqrt, "rsqrt")
-FC_APPROXIMATE(fast_reciprocal, "rcp")
-FC_APPROXIMATE(fast_exp2, "ex2")
-
 /* The same in single precision, where erfc and its derivative share one exponential. */
 __device__ __forceinline__ Pair<float> screened_pair(float alpha, float r2)
 {

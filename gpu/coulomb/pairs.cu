@@ -103,8 +103,8 @@ static __device__ __forceinline__ void prefetch(const void *d_address)
 }
 
 /* A whole warp meets the sources in one segment of the kept list. It holds the cluster in the first
- * of its shares of memory, `s_own`. While a lane computes one source,
- * the next is on its way, and so is the list's entry for the one after that. */
+ * of its shares of memory, `s_own`. While a lane computes one source, the next is on its way, and
+ * so is the list's entry for the one after that. */
 template <bool ENERGY, typename Law>
 static __device__ __forceinline__ void
 sum_segment(const PairWork &work, const Columns &columns, const Law &law, const Segment *d_segment,
@@ -203,9 +203,9 @@ static __device__ Tally in_callers_frame(const Columns &columns, const Tally &ta
 
 /* field_i += q_j push(r) (r_i - r_j) and potential_i += q_j energy(r), over all images within the
  * cutoff. CPU twin: fc_real_add.
- * Mapping: CLUSTER lanes for each cluster, or for a part of its columns; or with a
- * kept list, a warp for each of a few segments in turn. Each lane holds sums for all the targets,
- * and takes one source at a time.
+ * Mapping: CLUSTER lanes for each cluster, or for a part of its columns; or with a kept list, a
+ * warp for each of a few segments in turn. Each lane holds sums for all the targets, and takes one
+ * source at a time.
  * Traffic: one cached load for each candidate, and one atomic for each listed source. A pair takes
  * about 35 instructions in single precision, so judge it against the rate of issue. */
 template <bool ENERGY, bool HAS_LIST>

@@ -175,7 +175,8 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     const Solver &solver = *(const Solver *)state;
     const fc_coulomb_params &params = solver.params;
     cudaStream_t stream = solver.context.stream;
-    const Evaluation evaluation = {in,
+    const Evaluation evaluation = {&solver.context,
+                                   in,
                                    particles_of(in, solver.context),
                                    results_of(out, params.prefactor),
                                    solver.totals,

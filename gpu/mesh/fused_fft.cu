@@ -366,9 +366,9 @@ static BlockShape plane_shape(const FusedFft &fft, int planes)
     constexpr int HALF = MOST_THREADS / 2, MOST_FOR_SMALL = HALF + 2 * WARP;
     const int points = fft.plan.rows.value * fft.plan.columns.value;
     int threads = threads_for(points, 4, MOST_THREADS);
-    if (planes <= fft.multiprocessors && threads < HALF)
+    if (planes <= fft.context->multiprocessors && threads < HALF)
         threads = threads_for(points, 2, MOST_FOR_SMALL);
-    else if (planes > fft.multiprocessors && fft.two_planes_fit)
+    else if (planes > fft.context->multiprocessors && fft.two_planes_fit)
         threads = std::min(threads, HALF);
     return {threads, fft.plane_bytes};
 }
@@ -387,7 +387,7 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
     fft->plane_bytes = (plan.size[1] + plan.size[2]) * (int)sizeof(AxisEntry) +
                        plan.size[1] * plan.pitch * (int)sizeof(complex);
     fft->two_planes_fit = 2 * (fft->plane_bytes + 1024) <= context->shared_bytes;
-    fft->multiprocessors = context->multiprocessors;
+    fft->context = context;
     fft->bundle = {threads_for(plan.size[0] * BUNDLE, 4, MOST_BUNDLE_THREADS),
                    bundle_bytes(plan, 2 * sizeof(complex) + sizeof(real))};
     if (std::max(fft->plane_bytes, fft->bundle.shared_bytes) > context->shared_bytes)
@@ -397,13 +397,12 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
          {(const void *)planes_forward_kernel, (const void *)planes_backward_kernel,
           (const void *)lines_kernel, (const void *)convolve_lines_kernel})
         context_load_kernel(context, kernel);
-    fft->stream = context->stream;
-    fft->starts_early = context->starts_early;
     const int entries = plan.size[0] + plan.size[1] + plan.size[2];
     AxisEntry *d_table = FC_ALLOC(context, AxisEntry, entries);
     plan.d_table = d_table;
     if (!context->status)
-        axis_entries_kernel<<<blocks_for(entries), PLAIN_BLOCK, 0, fft->stream>>>(plan, d_table);
+        axis_entries_kernel<<<blocks_for(entries), PLAIN_BLOCK, 0, context->stream>>>(plan,
+                                                                                      d_table);
     return true;
 }
 
@@ -411,16 +410,17 @@ void fused_planes_forward(const FusedFft &fft, int meshes, real *d_nodes, comple
                           const DensityStrips &strips)
 {
     const int planes = meshes * fft.plan.size[0];
-    launch_early(fft.starts_early, planes_forward_kernel, planes, plane_shape(fft, planes),
-                 fft.stream, fft.plan, d_nodes, d_modes, strips);
+    launch_early(fft.context->starts_early, planes_forward_kernel, planes, plane_shape(fft, planes),
+                 fft.context->stream, fft.plan, d_nodes, d_modes, strips);
 }
 
 void fused_planes_backward(const FusedFft &fft, int meshes, const complex *d_modes, real *d_nodes,
                            Strip *d_strips)
 {
     const int planes = meshes * fft.plan.size[0];
-    launch_early(fft.starts_early, planes_backward_kernel, planes, plane_shape(fft, planes),
-                 fft.stream, fft.plan, d_modes, d_nodes, d_strips);
+    launch_early(fft.context->starts_early, planes_backward_kernel, planes,
+                 plane_shape(fft, planes), fft.context->stream, fft.plan, d_modes, d_nodes,
+                 d_strips);
 }
 
 static dim3 bundles_of(const FusedFft &fft, int meshes)
@@ -430,8 +430,8 @@ static dim3 bundles_of(const FusedFft &fft, int meshes)
 
 static void launch_lines(const FusedFft &fft, int meshes, bool backward, complex *d_modes)
 {
-    launch_early(fft.starts_early, lines_kernel, bundles_of(fft, meshes),
-                 {fft.bundle.threads, bundle_bytes(fft.plan, sizeof(complex))}, fft.stream,
+    launch_early(fft.context->starts_early, lines_kernel, bundles_of(fft, meshes),
+                 {fft.bundle.threads, bundle_bytes(fft.plan, sizeof(complex))}, fft.context->stream,
                  fft.plan, backward, d_modes);
 }
 
@@ -447,8 +447,8 @@ void fused_lines_backward(const FusedFft &fft, int meshes, complex *d_modes)
 
 void fused_lines_convolve(const FusedFft &fft, const Spectra &spectra, const real *d_multiplier)
 {
-    launch_early(fft.starts_early, convolve_lines_kernel, bundles_of(fft, 1), fft.bundle,
-                 fft.stream, fft.plan, spectra, d_multiplier);
+    launch_early(fft.context->starts_early, convolve_lines_kernel, bundles_of(fft, 1), fft.bundle,
+                 fft.context->stream, fft.plan, spectra, d_multiplier);
 }
 
 } // namespace FC_PRECISION

@@ -22,13 +22,11 @@ struct FusedPlan {
 };
 
 struct FusedFft {
+    const Context *context;
     FusedPlan plan;
     int plane_bytes;     /* of shared memory */
     bool two_planes_fit; /* on one of the multiprocessors */
-    int multiprocessors;
     BlockShape bundle;
-    cudaStream_t stream;
-    bool starts_early; /* see gpu/overlap.cuh */
 };
 
 /* False for a mesh that these kernels cannot take. Failures go to the context's status. */

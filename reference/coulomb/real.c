@@ -33,7 +33,7 @@ typedef struct share_sum {
 
 static double image_tolerance(const fc_lattice *lattice)
 {
-    return SAME_IMAGE * fmin(lattice->width[0], fmin(lattice->width[1], lattice->width[2]));
+    return SAME_IMAGE * fc_lattice_least_width(lattice);
 }
 
 /* d points from the partner to the particle. Both search alike, so they agree if images tie. */

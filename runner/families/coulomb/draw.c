@@ -24,19 +24,14 @@ static void draw_p3m(fc_drawn *drawn, fc_placement *placement)
     fc_draw_mesh_engine(drawn);
 }
 
-static double thinnest_width(const fc_box *box)
-{
-    const fc_lattice reduced = fc_lattice_reduced(box);
-    return fmin(reduced.width[0], fmin(reduced.width[1], reduced.width[2]));
-}
-
 /* A list is kept only if it reaches well under half of the cell, which the usual cutoff does not.
  * So most skins come with a short cutoff, and the others are too large to be of use. */
 static void draw_skin(fc_drawn *drawn)
 {
     fc_dice *dice = &drawn->dice;
     const bool fits = fc_roll_odds(dice, 0.8);
-    const double width = thinnest_width(&drawn->system.box);
+    const fc_lattice reduced = fc_lattice_reduced(&drawn->system.box);
+    const double width = fc_lattice_least_width(&reduced);
     if (fits)
         fc_set(drawn->method, &fc_param_cutoff, fc_roll_rounded(dice, 0.08 * width, 0.2 * width));
     const double cutoff = fc_setting(drawn->method, &fc_param_cutoff);
@@ -50,7 +45,7 @@ static void draw_exclusions(fc_drawn *drawn)
 {
     const fc_system *system = &drawn->system;
     const fc_lattice reduced = fc_lattice_reduced(&system->box);
-    const double reach = 0.45 * thinnest_width(&system->box);
+    const double reach = 0.45 * fc_lattice_least_width(&reduced);
     for (size_t i = 1; i < system->count; i++)
         for (size_t j = i > 8 ? i - 8 : 0; j < i; j++) {
             double d[3];

@@ -16,7 +16,7 @@ Test(draws, p3m_gets_every_kernel_and_transform_and_skins_that_fit_or_do_not)
             kernels[k] += fc_setting_is(drawn.method, &fc_param_kernel, k);
         cufft += fc_setting_is(drawn.method, &fc_param_transform, FC_TRANSFORM_CUFFT);
         const fc_lattice cell = fc_lattice_reduced(&drawn.system.box);
-        const double width = fmin(cell.width[0], fmin(cell.width[1], cell.width[2]));
+        const double width = fc_lattice_least_width(&cell);
         const double skin = fc_skin_of(drawn.method);
         const double reach = fc_setting(drawn.method, &fc_param_cutoff) + skin;
         roomy += skin > 0 && 3 * reach < width;

@@ -1,9 +1,9 @@
-/* The real-space kernels against their CPU twin. Forces alone take another kernel, and perhaps the
- * fitted law, so each system is asked both ways. */
+/* The real-space kernels against their CPU twin. */
 #include "core/box.h"
 #include "core/solver.h"
 #include "core/vec3.h"
 #include "gpu/device.h"
+#include "tests/gpu/twin.h"
 #include "tests/support/compare.h"
 #include "tests/support/expect.h"
 #include "tests/support/gpu.h"
@@ -15,65 +15,14 @@ static const test_call FORCES_ONLY = {.omitted = ~(unsigned)FC_OUT_FORCES};
 
 static void expect_twin(const fc_system *system, const char *method)
 {
-    const fc_system *rounded = test_rounded(system, FC_SINGLE);
-    const fc_params *params = test_params(NULL, test_text("part=real %s", method));
-    const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, params);
-    for (int deterministic = 0; deterministic <= 1; deterministic++)
-        for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
-            const char *tuning = test_text("deterministic=%d", deterministic);
-            const fc_setup setup = test_setup(rounded, test_params(params, tuning), precision);
-            const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
-            /* The limits on implementation error, which docs/verdicts.md derives. */
-            const double tolerance = precision == FC_DOUBLE ? 1e-11 : 1e-5;
-            const char *what =
-                test_text("%s %s in %s", method, tuning, fc_precision_names[precision]);
-            const test_result all = test_compute(solver, rounded, NULL);
-            const test_result forces = test_compute(solver, rounded, &FORCES_ONLY);
-            test_expect_same(&all, &twin, tolerance, what);
-            test_expect_same(&forces, &twin, tolerance, test_text("%s, forces only", what));
-            fc_solver_destroy(solver.handle);
-        }
-}
-
-/* No close pair, whose force would hide the errors of all others. */
-static fc_system *jittered_lattice(fc_box box, size_t side)
-{
-    fc_system *system = test_random_charges(box, side * side * side, 1);
-    uint64_t seed = 2;
-    for (size_t i = 0; i < system->count; i++) {
-        double *position = memcpy(system->positions[i], box.origin, sizeof box.origin);
-        for (size_t a = 0, digits = i; a < 3; a++, digits /= side) {
-            const double along = ((double)(digits % side) + test_random(&seed) / 2) / (double)side;
-            for (int axis = 0; axis < 3; axis++)
-                position[axis] += along * box.cell[a][axis];
-        }
-    }
-    return system;
-}
-
-/* Each `size` consecutive particles are gathered within `spread` of the first, and exclude each
- * other. Only neighbours in that order have the scale 0. */
-static fc_system *molecules(fc_system *system, size_t size, double spread)
-{
-    fc_excluded_pair *pairs = test_alloc(system->count * size, sizeof *pairs);
-    size_t count = 0;
-    uint64_t seed = 3;
-    for (size_t i = 0; i < system->count; i++) {
-        const size_t first = i - i % size;
-        for (int a = 0; a < 3 && i > first; a++)
-            system->positions[i][a] =
-                system->positions[first][a] + spread * (2 * test_random(&seed) - 1);
-        for (size_t j = first; j < i; j++)
-            pairs[count++] = (fc_excluded_pair){(int32_t)i, (int32_t)j, i - j > 1 ? 0.5 : 0};
-    }
-    assert_ok(fc_system_exclude(system, pairs, count, &err));
-    return system;
+    test_expect_twin(system, test_text("part=real %s", method),
+                     (const char *const[]){"deterministic=0", "deterministic=1", NULL});
 }
 
 /* The fit holds up to alpha cutoff = 3.3 or so; beyond, the closed form takes over. */
 Test(gpu_twin, real_part_with_weak_and_strong_screening)
 {
-    const fc_system *system = jittered_lattice(test_triclinic_box(), 12);
+    const fc_system *system = test_jittered_lattice(test_triclinic_box(), 12);
     static const double ALPHAS[] = {0.01, 0.4, 0.93, 1.04, 1.1, 1.2, 2};
     for (size_t n = 0; n < sizeof ALPHAS / sizeof *ALPHAS; n++)
         expect_twin(system, test_text("cutoff=3 alpha=%g", ALPHAS[n]));
@@ -88,7 +37,7 @@ Test(gpu_twin, real_part_of_a_lone_screened_pair)
 
 Test(gpu_twin, real_part_of_a_screened_pair_among_uncharged_particles)
 {
-    fc_system *system = jittered_lattice(fc_box_orthorhombic(7, 7, 7), 8);
+    fc_system *system = test_jittered_lattice(fc_box_orthorhombic(7, 7, 7), 8);
     memset(system->charges, 0, system->count * sizeof *system->charges);
     const double positions[2][3] = {{1, 1, 1}, {3, 2.5, 1.75}};
     memcpy(system->positions, positions, sizeof positions);
@@ -100,7 +49,7 @@ Test(gpu_twin, real_part_of_a_screened_pair_among_uncharged_particles)
 /* Their bare force is 10,000 times any other, and must not pass through the sums. */
 Test(gpu_twin, real_part_when_excluded_partners_nearly_coincide)
 {
-    fc_system *system = molecules(jittered_lattice(test_triclinic_box(), 12), 2, 0.01);
+    fc_system *system = test_molecules(test_jittered_lattice(test_triclinic_box(), 12), 2, 0.01);
     for (size_t i = 0; i < system->count; i++) /* neutral pairs would leave next to no force */
         system->charges[i] = fabs(system->charges[i]) * (i / 2 % 2 ? 1 : -1);
     expect_twin(system, "cutoff=3 alpha=1");
@@ -108,8 +57,10 @@ Test(gpu_twin, real_part_when_excluded_partners_nearly_coincide)
 
 Test(gpu_twin, real_part_when_large_molecules_reach_past_the_cutoff)
 {
-    expect_twin(molecules(jittered_lattice(test_sheared_box(), 12), 24, 1.2), "cutoff=2 alpha=1.4");
-    expect_twin(molecules(jittered_lattice(test_triclinic_box(), 6), 6, 1.5), "cutoff=9 alpha=0.3");
+    expect_twin(test_molecules(test_jittered_lattice(test_sheared_box(), 12), 24, 1.2),
+                "cutoff=2 alpha=1.4");
+    expect_twin(test_molecules(test_jittered_lattice(test_triclinic_box(), 6), 6, 1.5),
+                "cutoff=9 alpha=0.3");
 }
 
 /* A cluster's table of partners is half full, too full for some clusters, and too small for all. */
@@ -117,8 +68,8 @@ Test(gpu_twin, real_part_with_many_partners)
 {
     static const size_t SIZES[] = {12, 60, 200};
     for (size_t n = 0; n < sizeof SIZES / sizeof *SIZES; n++) {
-        const fc_system *system =
-            molecules(jittered_lattice(fc_box_orthorhombic(14, 15, 16), 12), SIZES[n], 1.5);
+        const fc_system *system = test_molecules(
+            test_jittered_lattice(fc_box_orthorhombic(14, 15, 16), 12), SIZES[n], 1.5);
         expect_twin(system, "cutoff=3 alpha=0.9");
         expect_twin(system, "cutoff=3 alpha=0.9 skin=0.3");
     }
@@ -130,7 +81,7 @@ Test(gpu_twin, real_part_when_pairs_at_the_cutoff_lie_far_apart)
 {
     for (int spacing = 1; spacing <= 256; spacing *= 4) {
         const double side = 10 * spacing;
-        fc_system *system = jittered_lattice(fc_box_orthorhombic(side, side, side), 10);
+        fc_system *system = test_jittered_lattice(fc_box_orthorhombic(side, side, side), 10);
         uint64_t seed = 4;
         for (size_t i = 1; i < system->count; i += 2) {
             double step[3];
@@ -149,7 +100,7 @@ Test(gpu_twin, real_part_of_wrapped_molecules_of_every_width)
 {
     for (size_t size = 3; size <= 8; size += 5) {
         fc_system *system =
-            molecules(jittered_lattice(fc_box_orthorhombic(12, 12, 12), 6), size, 1);
+            test_molecules(test_jittered_lattice(fc_box_orthorhombic(12, 12, 12), 6), size, 1);
         for (size_t i = 0; i < 3 * system->count; i++)
             system->positions[i / 3][i % 3] = fmod(system->positions[i / 3][i % 3] + 12, 12);
         expect_twin(system, "alpha=0.8 cutoff=4");
@@ -159,7 +110,7 @@ Test(gpu_twin, real_part_of_wrapped_molecules_of_every_width)
 /* In each column one cluster has members on both sides of the gap. */
 Test(gpu_twin, real_part_when_clusters_span_a_vacuum)
 {
-    fc_system *system = jittered_lattice(fc_box_orthorhombic(12, 12, 12), 12);
+    fc_system *system = test_jittered_lattice(fc_box_orthorhombic(12, 12, 12), 12);
     system->box.cell[2][2] = 200;
     for (size_t i = 0; i < system->count; i++)
         system->positions[i][2] -= 6;
@@ -168,7 +119,7 @@ Test(gpu_twin, real_part_when_clusters_span_a_vacuum)
 
 Test(gpu_twin, real_part_refuses_coincident_charges)
 {
-    fc_system *system = jittered_lattice(fc_box_orthorhombic(8, 8, 8), 8);
+    fc_system *system = test_jittered_lattice(fc_box_orthorhombic(8, 8, 8), 8);
     memcpy(system->positions[300], system->positions[17], sizeof *system->positions);
     const fc_params *params = test_params(NULL, "part=real cutoff=3 alpha=0.9");
     for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
@@ -185,7 +136,8 @@ Test(gpu_twin, real_part_refuses_coincident_charges)
 Test(gpu_twin, real_part_in_a_graph_follows_a_new_alpha)
 {
     test_need_gpu();
-    const fc_system *system = test_rounded(jittered_lattice(test_triclinic_box(), 10), FC_SINGLE);
+    const fc_system *system =
+        test_rounded(test_jittered_lattice(test_triclinic_box(), 10), FC_SINGLE);
     const size_t count = system->count;
     const fc_params *params = test_params(NULL, "part=real cutoff=3 alpha=0.9");
     fc_setup setup = test_setup(system, params, FC_MIXED);
@@ -254,7 +206,7 @@ static void expect_fresh_result(kept *k, const fc_system *system, const char *af
         k->setup.precision = precision;
         assert_ok(fc_solver_update(k->solver[precision].handle, &k->setup, &err));
         const char *what = test_text("after %s in %s", after, fc_precision_names[precision]);
-        const double tolerance = precision == FC_DOUBLE ? 1e-11 : 1e-5;
+        const double tolerance = test_tolerance_of(precision);
         const test_result forces = test_compute(k->solver[precision], rounded, &FORCES_ONLY);
         const test_result all = test_compute(k->solver[precision], rounded, NULL);
         test_expect_same(&forces, &twin, tolerance, test_text("%s, forces only", what));
@@ -267,7 +219,7 @@ static fc_system *liquid(fc_box box)
 {
     for (int n = 0; n < 9; n++)
         box.cell[n / 3][n % 3] *= 1.6;
-    return jittered_lattice(box, 16);
+    return test_jittered_lattice(box, 16);
 }
 
 /* Particles of odd and even index go opposite ways, so that some pairs close at twice the step. */
@@ -289,7 +241,7 @@ static void strain(fc_system *system, int by, double share)
 
 Test(gpu_twin, skin_through_every_shell_and_a_rebuild)
 {
-    fc_system *system = molecules(liquid(test_triclinic_box()), 3, 0.3);
+    fc_system *system = test_molecules(liquid(test_triclinic_box()), 3, 0.3);
     kept k = kept_create(system);
     for (int step = 0; step < 9; step++, drift(system, SKIN / 12.1))
         expect_fresh_result(&k, system, test_text("%d steps", step));

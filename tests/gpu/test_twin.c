@@ -2,6 +2,7 @@
 #include "core/box.h"
 #include "core/solver.h"
 #include "gpu/device.h"
+#include "tests/gpu/twin.h"
 #include "tests/support/arrays.h"
 #include "tests/support/compare.h"
 #include "tests/support/expect.h"
@@ -9,36 +10,6 @@
 #include "tests/support/memory.h"
 #include "tests/support/params.h"
 #include "tests/support/systems.h"
-
-/* The limits on implementation error, which docs/verdicts.md derives. */
-static double tolerance_of(fc_precision precision)
-{
-    return precision == FC_DOUBLE ? 1e-11 : 1e-5;
-}
-
-/* Each of `tunings`, a NULL-terminated list, must match the twin in every precision. Without totals
- * the mesh takes a shorter way, so both calls are made. */
-static void expect_twin(const fc_system *system, const char *method, const char *const *tunings)
-{
-    const fc_system *rounded = test_rounded(system, FC_SINGLE);
-    const fc_params *params = test_params(NULL, method);
-    const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rounded, params);
-    for (; *tunings; tunings++)
-        for (fc_precision precision = FC_DOUBLE; precision <= FC_MIXED; precision++) {
-            const fc_setup setup = test_setup(rounded, test_params(params, *tunings), precision);
-            const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
-            for (int totals = 0; totals <= 1; totals++) {
-                const test_call call = {
-                    .omitted = totals ? 0 : FC_OUT_ENERGY | FC_OUT_VIRIAL | FC_OUT_TERMS};
-                const test_result result = test_compute(solver, rounded, &call);
-                test_expect_same(&result, &twin, tolerance_of(precision),
-                                 test_text("%s %s in %s, %s totals", method, *tunings,
-                                           fc_precision_names[precision],
-                                           totals ? "with" : "without"));
-            }
-            fc_solver_destroy(solver.handle);
-        }
-}
 
 static const char *const DEFAULT[] = {"kernel=tiled", NULL};
 /* With few particles and an order up to 4, `auto` spreads without a sort. */
@@ -54,7 +25,7 @@ static void expect_every_order(const char *diff, int lowest)
 {
     const fc_system *system = test_random_charges(test_triclinic_box(), 1001, 1);
     for (int order = lowest; order <= 7; order++)
-        expect_twin(
+        test_expect_twin(
             system,
             test_text("part=reciprocal alpha=0.8 mesh=20,27,36 order=%d diff=%s", order, diff),
             KERNELS);
@@ -83,9 +54,9 @@ Test(gpu_twin, meshes_that_tiles_do_not_fit)
                                          "9,1,16",   "6,7,1", "33,8,34"};
     for (size_t m = 0; m < sizeof MESHES / sizeof *MESHES; m++) {
         const char *method = test_text("part=reciprocal alpha=0.4 mesh=%s", MESHES[m]);
-        expect_twin(system, test_text("%s order=7 diff=ik", method), IN_FIXED_POINT);
-        expect_twin(few, test_text("%s order=7 diff=ik", method), KERNELS);
-        expect_twin(system, test_text("%s order=3 diff=ad", method), DEFAULT);
+        test_expect_twin(system, test_text("%s order=7 diff=ik", method), IN_FIXED_POINT);
+        test_expect_twin(few, test_text("%s order=7 diff=ik", method), KERNELS);
+        test_expect_twin(system, test_text("%s order=3 diff=ad", method), DEFAULT);
     }
 }
 
@@ -95,8 +66,8 @@ Test(gpu_twin, meshes_that_strips_wrap_around)
     static const char *const MESHES[] = {"9,10,2", "3,2,6", "1,9,18", "9,1,4", "35,8,30"};
     for (size_t m = 0; m < sizeof MESHES / sizeof *MESHES; m++) {
         const char *method = test_text("part=reciprocal alpha=0.4 mesh=%s", MESHES[m]);
-        expect_twin(system, test_text("%s order=4 diff=ik", method), AUTO);
-        expect_twin(system, test_text("%s order=3 diff=ad", method), AUTO);
+        test_expect_twin(system, test_text("%s order=4 diff=ik", method), AUTO);
+        test_expect_twin(system, test_text("%s order=3 diff=ad", method), AUTO);
     }
 }
 
@@ -111,7 +82,8 @@ Test(gpu_twin, strips_keep_their_digits_under_two_crowds)
             system->positions[i][a] = (i % 2 ? 4.1 : 2.9) + 0.1 * a;
     }
     for (int order = 2; order <= 4; order++)
-        expect_twin(system, test_text("part=reciprocal alpha=0.8 mesh=16 order=%d", order), AUTO);
+        test_expect_twin(system, test_text("part=reciprocal alpha=0.8 mesh=16 order=%d", order),
+                         AUTO);
 }
 
 /* Every axis gets each radix alone, and lengths of two and three passes. The fused transform halves
@@ -125,10 +97,10 @@ Test(gpu_twin, transforms_of_every_radix)
         const fc_system *system =
             test_random_charges(fc_box_orthorhombic(mesh[0], mesh[1], mesh[2]), 300, 13);
         for (int ad = 0; ad <= 1; ad++)
-            expect_twin(system,
-                        test_text("part=reciprocal alpha=0.8 mesh=%d,%d,%d order=3 diff=%s",
-                                  mesh[0], mesh[1], mesh[2], ad ? "ad" : "ik"),
-                        DEFAULT);
+            test_expect_twin(system,
+                             test_text("part=reciprocal alpha=0.8 mesh=%d,%d,%d order=3 diff=%s",
+                                       mesh[0], mesh[1], mesh[2], ad ? "ad" : "ik"),
+                             DEFAULT);
     }
 }
 
@@ -136,14 +108,14 @@ Test(gpu_twin, cufft_serves_when_asked_for)
 {
     const fc_system *system = test_random_charges(test_triclinic_box(), 500, 14);
     static const char *const TUNINGS[] = {"transform=cufft", "transform=cufft kernel=atomic", NULL};
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ik", TUNINGS);
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ad", TUNINGS);
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ik", TUNINGS);
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=20,27,36 order=4 diff=ad", TUNINGS);
 }
 
 Test(gpu_twin, cufft_serves_a_small_mesh_beside_many_pairs)
 {
     const fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), 50021, 16);
-    expect_twin(system, "alpha=0.8 cutoff=1.5 mesh=48 order=3 diff=ad", AUTO);
+    test_expect_twin(system, "alpha=0.8 cutoff=1.5 mesh=48 order=3 diff=ad", AUTO);
 }
 
 Test(gpu_twin, alias_counts_on_a_coarse_sheared_mesh)
@@ -151,7 +123,7 @@ Test(gpu_twin, alias_counts_on_a_coarse_sheared_mesh)
     const fc_system *system = test_random_charges(test_triclinic_box(), 200, 3);
     for (int aliases = 0; aliases <= 4; aliases += 2)
         for (int ad = 0; ad <= 1; ad++)
-            expect_twin(
+            test_expect_twin(
                 system,
                 test_text("part=reciprocal alpha=1.5 mesh=6,8,10 order=3 aliases=%d diff=%s",
                           aliases, ad ? "ad" : "ik"),
@@ -165,8 +137,8 @@ Test(gpu_twin, launch_sizes_do_not_change_the_result)
         "block=512 chunk=1024 tile=4",    "block=64 chunk=500 tile=8",
         "chunk=7 tile=2 deterministic=1", NULL};
     const fc_system *system = test_random_charges(fc_box_orthorhombic(20, 20, 20), 20011, 4);
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=32 order=5 diff=ad", SIZES);
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=30 order=2 diff=ik", SIZES);
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=32 order=5 diff=ad", SIZES);
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=30 order=2 diff=ik", SIZES);
 }
 
 /* The bytes are those of double precision, which needs the most: 8 for each node of each patch, and
@@ -192,7 +164,7 @@ Test(gpu_twin, the_largest_tiles_run_where_they_fit)
     for (size_t n = 0; n < sizeof LARGE / sizeof *LARGE; n++) {
         const char *method = test_text("part=reciprocal alpha=0.8 %s", LARGE[n].method);
         if (LARGE[n].bytes < card.shared_bytes) {
-            expect_twin(system, method, (const char *const[]){LARGE[n].sizes, NULL});
+            test_expect_twin(system, method, (const char *const[]){LARGE[n].sizes, NULL});
             continue;
         }
         const fc_setup setup =
@@ -207,38 +179,25 @@ Test(gpu_twin, the_largest_tiles_run_where_they_fit)
 Test(gpu_twin, the_tile_follows_the_shared_memory)
 {
     const fc_system *system = test_random_charges(fc_box_orthorhombic(20, 20, 20), 20011, 4);
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=16 order=7 diff=ik",
-                (const char *const[]){"kernel=tiled", "chunk=512", "chunk=896", NULL});
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=96 order=3 diff=ad", DEFAULT);
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=16 order=7 diff=ik",
+                     (const char *const[]){"kernel=tiled", "chunk=512", "chunk=896", NULL});
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=96 order=3 diff=ad", DEFAULT);
 }
 
 Test(gpu_twin, far_more_bins_than_particles)
 {
     const fc_system *system = test_random_charges(fc_box_orthorhombic(64, 64, 64), 3000, 5);
-    expect_twin(system, "part=reciprocal alpha=0.8 mesh=128 order=4 diff=ik",
-                (const char *const[]){"tile=1", NULL});
+    test_expect_twin(system, "part=reciprocal alpha=0.8 mesh=128 order=4 diff=ik",
+                     (const char *const[]){"tile=1", NULL});
 }
 
-/* Half of the particles lie in 1/1728 of the box, and a quarter in 1/27. */
-static fc_system *crowd_beside_a_gas(size_t count)
-{
-    fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), count, 15);
-    for (size_t i = 0; i < system->count; i++) {
-        for (int a = 0; a < 3 && i % 4 != 0; a++)
-            system->positions[i][a] /= i % 4 == 1 ? 3 : 12;
-        system->charges[i] *= i % 7 != 0;
-    }
-    return system;
-}
-
-/* The sort's groups range from empty to many pieces, and some outgrow shared memory. Every pair of
- * the crowd is a candidate in the real part, which a sanitizer can afford only for a small one. */
+/* The sort's groups range from empty to many pieces, and some outgrow shared memory. */
 Test(gpu_twin, sorting_a_crowd_beside_a_gas)
 {
     static const char *const TUNINGS[] = {"unsort=never", "unsort=always", "deterministic=1", NULL};
-    expect_twin(crowd_beside_a_gas(10007), "part=reciprocal alpha=0.8 mesh=64 order=4 diff=ad",
-                TUNINGS);
-    expect_twin(crowd_beside_a_gas(3001), "part=real alpha=4 cutoff=0.7", TUNINGS + 1);
+    test_expect_twin(test_crowd_beside_a_gas(10007),
+                     "part=reciprocal alpha=0.8 mesh=64 order=4 diff=ad", TUNINGS);
+    test_expect_twin(test_crowd_beside_a_gas(3001), "part=real alpha=4 cutoff=0.7", TUNINGS + 1);
 }
 
 /* Like charges of the largest size on one node are the most that the fixed point must hold. */
@@ -251,8 +210,8 @@ Test(gpu_twin, a_full_chunk_on_one_node_does_not_overflow)
             system->positions[i][a] = 4;
     }
     for (int order = 1; order <= 5; order += 2)
-        expect_twin(system, test_text("part=reciprocal alpha=0.8 mesh=16 order=%d", order),
-                    (const char *const[]){"chunk=1024", "chunk=1024 deterministic=1", NULL});
+        test_expect_twin(system, test_text("part=reciprocal alpha=0.8 mesh=16 order=%d", order),
+                         (const char *const[]){"chunk=1024", "chunk=1024 deterministic=1", NULL});
 }
 
 Test(gpu_twin, charges_of_very_different_sizes)
@@ -261,7 +220,7 @@ Test(gpu_twin, charges_of_very_different_sizes)
     system->charges[0] = 1000;
     for (size_t i = 1; i < system->count; i += 3)
         system->charges[i] = 0;
-    expect_twin(system, "alpha=0.8 cutoff=3 mesh=48 order=5 diff=ik", KERNELS);
+    test_expect_twin(system, "alpha=0.8 cutoff=3 mesh=48 order=5 diff=ik", KERNELS);
 }
 
 Test(gpu_twin, charges_in_coulombs_and_lengths_in_metres)
@@ -269,8 +228,10 @@ Test(gpu_twin, charges_in_coulombs_and_lengths_in_metres)
     fc_system *system = test_random_charges(fc_box_orthorhombic(3e-9, 3e-9, 3e-9), 1000, 8);
     for (size_t i = 0; i < system->count; i++)
         system->charges[i] *= 1.6e-19;
-    expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ad prefactor=8.99e9", KERNELS);
-    expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ik prefactor=8.99e9", DEFAULT);
+    test_expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ad prefactor=8.99e9",
+                     KERNELS);
+    test_expect_twin(system, "alpha=3e9 cutoff=1e-9 mesh=24 order=5 diff=ik prefactor=8.99e9",
+                     DEFAULT);
 }
 
 /* These counts split a cluster's columns into many parts, a few and one. */
@@ -281,8 +242,8 @@ Test(gpu_twin, real_part_with_few_and_many_particles)
         fc_box box = test_sheared_box();
         for (int n = 0; n < 9; n++)
             box.cell[n / 3][n % 3] *= cbrt((double)COUNTS[c] / 1000);
-        expect_twin(test_random_charges(box, COUNTS[c], 9), "part=real alpha=1.2 cutoff=2.2",
-                    (const char *const[]){"kernel=tiled", "deterministic=1", NULL});
+        test_expect_twin(test_random_charges(box, COUNTS[c], 9), "part=real alpha=1.2 cutoff=2.2",
+                         (const char *const[]){"kernel=tiled", "deterministic=1", NULL});
     }
 }
 
@@ -296,15 +257,15 @@ Test(gpu_twin, crystal_shell_on_the_cutoff)
             system->positions[i][a] = site[a];
     }
     for (int cutoff = 2; cutoff <= 7; cutoff++)
-        expect_twin(system, test_text("part=real alpha=0.2 cutoff=%d", cutoff), DEFAULT);
+        test_expect_twin(system, test_text("part=real alpha=0.2 cutoff=%d", cutoff), DEFAULT);
 }
 
 Test(gpu_twin, close_pair_across_the_far_face_of_a_long_box)
 {
     const double rows[][4] = {
         {5, 5, 0.001, 1}, {5, 5.002, 9999.998, -1}, {1, 1, 9990.5, 1}, {1.5, 1, 9991.25, -1}};
-    expect_twin(test_charges(fc_box_orthorhombic(10, 10, 1e4), 4, rows),
-                "part=real alpha=0.8 cutoff=4", DEFAULT);
+    test_expect_twin(test_charges(fc_box_orthorhombic(10, 10, 1e4), 4, rows),
+                     "part=real alpha=0.8 cutoff=4", DEFAULT);
 }
 
 Test(gpu_twin, intermediates_match_the_twins)
@@ -340,7 +301,7 @@ Test(gpu_twin, intermediates_match_the_twins)
                 distance += pow(ours[n] - theirs[n], 2);
                 size += pow(theirs[n], 2);
             }
-            expect_near(sqrt(distance / size), 0, tolerance_of(precision), *name);
+            expect_near(sqrt(distance / size), 0, test_tolerance_of(precision), *name);
         }
         test_array_finish_input(&positions, "positions");
         test_array_finish_input(&charges, "charges");
@@ -362,6 +323,6 @@ Test(gpu_twin, mixed_precision_places_particles_far_from_the_origin)
             test_params(NULL, test_text("alpha=0.8 cutoff=4 mesh=20 order=5 %s", *more));
         const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, system, params);
         const test_result mixed = test_evaluate(fc_p3m_gpu(), FC_MIXED, system, params);
-        test_expect_same(&mixed, &twin, tolerance_of(FC_MIXED), *more);
+        test_expect_same(&mixed, &twin, test_tolerance_of(FC_MIXED), *more);
     }
 }

@@ -16,6 +16,9 @@ struct fc_solver {
     fc_method method;
     fc_setup setup; /* without its parameters and names, which were only borrowed */
     void *state;
+    /* What a state that an update replaced had yet to report. */
+    fc_status unreported;
+    fc_error unreported_error;
 };
 
 /* Refuses a size outside first_size..our_size. */
@@ -262,6 +265,15 @@ static bool same_resources(const fc_setup *a, const fc_setup *b)
            a->stream == b->stream;
 }
 
+static void replace_state(fc_solver *solver, void *state)
+{
+    const fc_method *method = &solver->method;
+    if (solver->state && method->check && !solver->unreported)
+        solver->unreported = method->check(solver->state, &solver->unreported_error);
+    method->destroy(solver->state);
+    solver->state = state;
+}
+
 fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *err)
 {
     const fc_method *method = &solver->method;
@@ -278,10 +290,8 @@ fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *e
     if (status == FC_ERR_UNSUPPORTED) {
         void *state = NULL;
         CALL(status, method, method->create(&next, &state, err));
-        if (!status) {
-            method->destroy(solver->state);
-            solver->state = state;
-        }
+        if (!status)
+            replace_state(solver, state);
     }
     if (!status) {
         solver->setup = next;
@@ -375,7 +385,10 @@ fc_status fc_solver_set_coefficients(fc_solver *solver, const double *values, si
 
 fc_status fc_solver_check(fc_solver *solver, fc_error *err)
 {
-    return solver->method.check ? solver->method.check(solver->state, err) : FC_OK;
+    const fc_status now = solver->method.check ? solver->method.check(solver->state, err) : FC_OK;
+    const fc_status earlier = solver->unreported;
+    solver->unreported = FC_OK;
+    return earlier ? fc_fail(err, earlier, "%s", solver->unreported_error.message) : now;
 }
 
 fc_status fc_solver_inspect(fc_solver *solver, const fc_input *in, const char *intermediate,

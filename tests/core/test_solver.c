@@ -9,6 +9,7 @@
 
 static struct {
     int created, destroyed, updated;
+    bool has_fault;
     double prefactor;
     fc_input in;
     fc_output out;
@@ -45,6 +46,15 @@ static fc_status spy_compute(void *state, const fc_input *in, const fc_output *o
 static void spy_destroy(void *state)
 {
     seen.destroyed += state != NULL;
+    seen.has_fault = false;
+}
+
+static fc_status spy_check(void *state, fc_error *err)
+{
+    (void)state;
+    const bool had_fault = seen.has_fault;
+    seen.has_fault = false;
+    return had_fault ? fc_fail(err, FC_ERR_INPUT, "particle 1 is bad") : FC_OK;
 }
 
 static const fc_method spy = {
@@ -60,6 +70,7 @@ static const fc_method spy = {
     .update = spy_update,
     .compute = spy_compute,
     .destroy = spy_destroy,
+    .check = spy_check,
 };
 
 static double numbers[12];
@@ -103,6 +114,15 @@ Test(solver, an_update_recreates_only_when_it_must)
     setup.params = test_params(NULL, "alpha=1");
     assert_ok(fc_solver_update(solver, &setup, &err));
     cr_expect(seen.created == 3 && seen.destroyed == 2);
+}
+
+Test(solver, a_fault_is_reported_once_even_if_updates_have_replaced_the_state)
+{
+    seen.has_fault = true;
+    for (setup.capacity = 3; setup.capacity <= 4; setup.capacity++)
+        assert_ok(fc_solver_update(solver, &setup, &err));
+    expect_refusal(fc_solver_check(solver, &err), FC_ERR_INPUT, "particle 1 is bad");
+    assert_ok(fc_solver_check(solver, &err));
 }
 
 Test(solver, a_failed_update_keeps_the_state_and_capacity)

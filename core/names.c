@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -61,7 +62,9 @@ fc_status fc_names_reject(const char *const *names, const char *kind, const char
     const char *nearest = "";
     int least = INT_MAX;
     for (int i = 0; names && names[i]; i++) {
-        const int distance = edit_distance(name, names[i]);
+        const size_t length = strlen(name);
+        const bool is_within = strncmp(names[i], name, length) == 0 && names[i][length] == '.';
+        const int distance = is_within ? 0 : edit_distance(name, names[i]);
         if (distance < least) {
             least = distance;
             nearest = names[i];

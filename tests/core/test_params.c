@@ -1,5 +1,6 @@
 #include "core/box.h"
 #include "core/coulomb_params.h"
+#include "core/names.h"
 #include "core/params.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory.h"
@@ -110,4 +111,11 @@ Test(params, only_a_slab_may_be_open_along_c)
     cr_expect(read.box.cell[2][2] == 30 && read.box.cell[1][1] == 10);
     setup.box.periodic[0] = 0;
     expect_refusal(fc_coulomb_params_read(&setup, &read, &err), FC_ERR_INPUT, "pbc is \"F T F\"");
+}
+
+Test(params, a_key_that_has_only_parts_suggests_its_first_part)
+{
+    static const char *const KEYS[] = {"skin", "motion.drift", "motion.strain", NULL};
+    expect_refusal(fc_names_reject(KEYS, "key", "motion", &err), FC_ERR_INPUT,
+                   "did you mean 'motion.drift'?");
 }

@@ -20,7 +20,7 @@ struct Grid {
 struct Frame {
     double origin[3];
     double dual[3][3];   /* dual[axis] . r is the fraction of the cell along a mesh axis */
-    double shift[3];     /* window_shift as such a fraction */
+    double shift[3];     /* window_shift, wrapped into [0, size) */
     real gradient[3][3]; /* of the mesh coordinate along each axis */
     double axes[3][3];   /* of the ik fields: x, y and z, or two in a flat mesh's plane */
     real wave[3][3];     /* 2 pi dual, along those axes */
@@ -75,7 +75,8 @@ inline Frame frame_of(const Grid &grid, const fc_box &box)
     if (grid.flat)
         plane_axes(lattice, frame.axes);
     for (int axis = grid.flat; axis < 3; axis++) {
-        frame.shift[axis] = window_shift(grid.order) / grid.size[axis];
+        const double shift = window_shift(grid.order), size = grid.size[axis];
+        frame.shift[axis] = shift - size * floor(shift / size);
         for (int i = 0; i < 3; i++) {
             const double dual = lattice.dual[axis - grid.flat][i];
             frame.dual[axis][i] = dual;
@@ -88,15 +89,18 @@ inline Frame frame_of(const Grid &grid, const fc_box &box)
 }
 
 /* The coordinate, in [0, size), whose floor is the window's first node. It is formed in double,
- * since float would lose the fraction in a long box, and no input can take it out of range. */
+ * since float would lose the fraction in a long box, and no input can take it out of range.
+ * The shift comes last, where it is exact, so a particle on an edge falls as the formula says. */
 FC_INLINE double window_coordinate(const Grid &grid, const Frame &frame, int axis,
                                    const caller_real position[3])
 {
-    double fraction = frame.shift[axis];
+    double fraction = 0;
     for (int i = 0; i < 3; i++)
         fraction = fma(frame.dual[axis][i], (double)position[i] - frame.origin[i], fraction);
-    const double coordinate = (fraction - floor(fraction)) * grid.size[axis];
-    return coordinate < grid.size[axis] ? coordinate : 0;
+    const double size = grid.size[axis];
+    const double coordinate = (fraction - floor(fraction)) * size + frame.shift[axis];
+    const double wrapped = coordinate < size ? coordinate : coordinate - size;
+    return wrapped < size ? wrapped : 0;
 }
 
 FC_INLINE int wrap_node(int node, int size)

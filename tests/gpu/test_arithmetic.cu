@@ -102,6 +102,22 @@ PRECISION_TEST(device_arithmetic, no_position_leaves_the_mesh)
         }
 }
 
+PRECISION_TEST(device_arithmetic, a_particle_on_an_edge_falls_alike_in_every_image)
+{
+    for (int order = 1; order <= FC_MAX_ORDER; order++)
+        for (int side = 1; side <= 60; side++) {
+            const Grid grid = grid_of({3, {side, side, side}, order, 1, FC_DIFF_IK});
+            const Frame frame = frame_of(grid, fc_box_orthorhombic(1, 1, 1));
+            for (int eighths = -40; eighths <= 40; eighths++) {
+                const real position[3] = {(real)eighths / 8, 0, 0};
+                const int eighths_of_cells = (eighths + 80) * side + 8 - 4 * order;
+                cr_assert(8 * window_coordinate(grid, frame, 0, position) ==
+                              eighths_of_cells % (8 * side),
+                          "order %d, side %d, x = %d / 8", order, side, eighths);
+            }
+        }
+}
+
 PRECISION_TEST(device_arithmetic, roots_of_unity_are_the_cosine_and_sine)
 {
     for (int order = 1; order <= 400; order++)

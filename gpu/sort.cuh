@@ -171,8 +171,9 @@ __device__ __forceinline__ int staged_place(const Runs &runs, int run_count, int
     return n + runs.shift[run];
 }
 
-/* For each thread. One round then takes a group of 2048 sites, and its fluctuation too. */
-constexpr int SITES_IN_FLIGHT = 5;
+/* For each thread. One round then takes a group of 2048 sites, and its fluctuation too. In double
+ * precision, more would not fit in the registers. */
+constexpr int SITES_IN_FLIGHT = FC_SINGLE_BUILD ? 5 : 3;
 
 /* A site as the second kernel meets it. */
 template <typename Site>

@@ -94,6 +94,14 @@ static __global__ void __launch_bounds__(SORT_BLOCK, 2)
     }
 }
 
+static int most_chunks(const Mesh &mesh, int count)
+{
+    const Sort &sort = mesh.bins.sort;
+    const int64_t pieces = sort.groups + count / sort.piece;
+    const int64_t most = pieces * sort.group_keys + count / mesh.tiling.chunk;
+    return (int)std::min<int64_t>(most, count);
+}
+
 void bins_init(Mesh *mesh)
 {
     Context *context = mesh->context;
@@ -115,12 +123,12 @@ void bins_init(Mesh *mesh)
     bins.d_charge = FC_ALLOC(context, BinCharge, mesh->tuning.deterministic ? bin_count : 0);
 }
 
-int most_chunks(const Mesh &mesh, int count)
+/* The chunks of a uniform system, and some to spare. A launch for the most that there can be would
+ * spend a twentieth of its time on idle blocks. */
+int chunk_blocks(const Mesh &mesh, int count)
 {
-    const Sort &sort = mesh.bins.sort;
-    const int64_t pieces = sort.groups + count / sort.piece;
-    const int64_t most = pieces * sort.group_keys + count / mesh.tiling.chunk;
-    return (int)std::min<int64_t>(most, count);
+    const int usual = std::max(mesh.tiling.bin_count, count / mesh.tiling.chunk);
+    return std::min(usual + 8 * mesh.context->multiprocessors, most_chunks(mesh, count));
 }
 
 void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &results)

@@ -7,13 +7,12 @@
 namespace FC_PRECISION
 {
 
-/* A block without a chunk waits too, so that this kernel never ends before the transform. */
-static __device__ __forceinline__ bool claim_or_wait(const TiledWork &work, Chunk *chunk)
+/* A block without a chunk waits too, so that the kernel never ends before the transform. */
+template <typename Visit>
+static __device__ __forceinline__ void gather_own_chunks(const TiledWork &work, Visit visit)
 {
-    const bool claimed = claim_chunk(work.bins, chunk);
-    if (!claimed)
-        await_previous_kernel();
-    return claimed;
+    for_own_chunks(work.bins, visit);
+    await_previous_kernel();
 }
 
 /* Brings the block's chunk and patches into shared memory; the chunk is dealt while they arrive.
@@ -73,7 +72,7 @@ static __device__ __forceinline__ void write_forces(const Results &results, int 
 
 struct alignas(16) ParkedForce {
     real along[3];
-    int row;
+    SignedWord row;
 };
 static_assert(sizeof(ParkedForce) == sizeof(Site));
 
@@ -99,22 +98,34 @@ static __global__ void __launch_bounds__(SORT_BLOCK)
     unsort_kernel(Bins bins, int count, Results results)
 {
     extern __shared__ int4 s_memory[];
-    real *s_forces = (real *)s_memory;
+    Word *s_forces = (Word *)s_memory;
     const Sort &sort = bins.sort;
     const int first = (int)blockIdx.x * sort.batch, numbers = 3 * min(sort.batch, count - first);
     const int staged = sort.d_runs[(size_t)blockIdx.x * (sort.groups + 1) + sort.groups];
     for (int n = (int)threadIdx.x; n < numbers; n += SORT_BLOCK)
         s_forces[n] = 0;
     __syncthreads();
-#pragma unroll 4
-    for (int place = (int)threadIdx.x; place < staged; place += SORT_BLOCK) {
-        const ParkedForce force = ((const ParkedForce *)bins.d_sites)[sort.d_tags[first + place]];
-        for (int axis = 0; axis < 3; axis++)
-            s_forces[3 * (force.row - first) + axis] = force.along[axis];
+    /* Four lanes read one force, a word each, so that it takes one transaction in any precision. */
+    constexpr int LANES = 4, AT_ONCE = SORT_BLOCK / LANES, IN_FLIGHT = 8;
+    const int part = (int)threadIdx.x % LANES;
+    for (int base = 0; base < staged; base += IN_FLIGHT * AT_ONCE) {
+        int slot[IN_FLIGHT];
+        Word word[IN_FLIGHT];
+        for (int k = 0; k < IN_FLIGHT; k++) {
+            const int place = base + k * AT_ONCE + (int)threadIdx.x / LANES;
+            slot[k] = place < staged ? __ldcs(sort.d_tags + first + place) : -1;
+        }
+        for (int k = 0; k < IN_FLIGHT; k++)
+            word[k] = slot[k] >= 0 ? ((const Word *)&bins.d_sites[slot[k]])[part] : 0;
+        for (int k = 0; k < IN_FLIGHT; k++) {
+            const int row = __shfl_sync(ALL_LANES, (int)word[k], 3, LANES);
+            if (slot[k] >= 0 && part < 3)
+                s_forces[3 * (row - first) + part] = word[k];
+        }
     }
     __syncthreads();
     for (int n = (int)threadIdx.x; n < numbers; n += SORT_BLOCK)
-        put_force(results, first + n / 3, n % 3, s_forces[n]);
+        put_force(results, first + n / 3, n % 3, ((const real *)s_memory)[n]);
 }
 
 template <int ORDER>
@@ -171,32 +182,31 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Field
                                                            Results results)
 {
     extern __shared__ int4 s_memory[];
-    Chunk chunk;
-    if (!claim_or_wait(work, &chunk))
-        return;
-    const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
-    for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
-        real value[3] = {};
-        const Site *s_site = seated_site(deal, round);
-        if (s_site) {
-            const Site site = *s_site;
-            const Window<ORDER> window = window_of<ORDER>(work, site);
+    gather_own_chunks(work, [&](const Chunk &chunk) {
+        const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
+        for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
+            real value[3] = {};
+            const Site *s_site = seated_site(deal, round);
+            if (s_site) {
+                const Site site = *s_site;
+                const Window<ORDER> window = window_of<ORDER>(work, site);
 #pragma unroll 1
-            for (int p = fields.count - 1; p >= 0; p--) {
-                const real *s_patch = (const real *)s_memory + p * work.tiling.patch_nodes;
-                /* Shifting, unlike indexing by p, keeps `value` in registers. */
-                value[2] = value[1];
-                value[1] = value[0];
-                value[0] = site.charge * interpolate(work, window, s_patch).value;
+                for (int p = fields.count - 1; p >= 0; p--) {
+                    const real *s_patch = (const real *)s_memory + p * work.tiling.patch_nodes;
+                    /* Shifting, unlike indexing by p, keeps `value` in registers. */
+                    value[2] = value[1];
+                    value[1] = value[0];
+                    value[0] = site.charge * interpolate(work, window, s_patch).value;
+                }
+            }
+            if (fields.count > 1) {
+                to_cartesian(work.grid, *fields.d_frame, value);
+                deliver_force(work, chunk, deal, s_site, value, park, results);
+            } else if (s_site) {
+                set_energy(results, site_index(*s_site, work.tiling.index_bits), value[0] / 2);
             }
         }
-        if (fields.count > 1) {
-            to_cartesian(work.grid, *fields.d_frame, value);
-            deliver_force(work, chunk, deal, s_site, value, park, results);
-        } else if (s_site) {
-            set_energy(results, site_index(*s_site, work.tiling.index_bits), value[0] / 2);
-        }
-    }
+    });
 }
 
 /* F = -q sum grad(W) potential, less the self-force. CPU twin, mapping and traffic as above. */
@@ -206,28 +216,29 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Field
 {
     extern __shared__ int4 s_memory[];
     __shared__ __align__(16) real s_self_energy[ORDER * ORDER * ORDER];
-    Chunk chunk;
-    if (!claim_or_wait(work, &chunk))
-        return;
-    for (int n = (int)threadIdx.x; n < ORDER * ORDER * ORDER; n += (int)blockDim.x)
-        __pipeline_memcpy_async(&s_self_energy[n], &fields.d_self_energy[n], sizeof(real));
-    const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
-    for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
-        real force[3] = {};
-        const Site *s_site = seated_site(deal, round);
-        if (s_site) {
-            const Site site = *s_site;
-            Sample sample = interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
-            real t[3];
-            for (int axis = 0; axis < 3; axis++)
-                t[axis] = site_argument(site, axis, work.tiling.index_bits);
-            if constexpr (ORDER > 1)
-                remove_own_slopes(s_self_energy, ORDER, t, site.charge, sample.slope);
-            for (int axis = 0; axis < 3; axis++)
-                force[axis] = site.charge * force_from_slopes(*fields.d_frame, sample.slope, axis);
+    gather_own_chunks(work, [&](const Chunk &chunk) {
+        for (int n = (int)threadIdx.x; n < ORDER * ORDER * ORDER; n += (int)blockDim.x)
+            __pipeline_memcpy_async(&s_self_energy[n], &fields.d_self_energy[n], sizeof(real));
+        const Deal deal = load_block<ORDER>(work, fields, chunk, (real *)s_memory);
+        for (int round = first_round(); round < deal.rounds; round += warps_in_block()) {
+            real force[3] = {};
+            const Site *s_site = seated_site(deal, round);
+            if (s_site) {
+                const Site site = *s_site;
+                Sample sample =
+                    interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
+                real t[3];
+                for (int axis = 0; axis < 3; axis++)
+                    t[axis] = site_argument(site, axis, work.tiling.index_bits);
+                if constexpr (ORDER > 1)
+                    remove_own_slopes(s_self_energy, ORDER, t, site.charge, sample.slope);
+                for (int axis = 0; axis < 3; axis++)
+                    force[axis] =
+                        site.charge * force_from_slopes(*fields.d_frame, sample.slope, axis);
+            }
+            deliver_force(work, chunk, deal, s_site, force, park, results);
         }
-        deliver_force(work, chunk, deal, s_site, force, park, results);
-    }
+    });
 }
 
 int gather_init(const Mesh &mesh)
@@ -267,7 +278,7 @@ void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &r
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
                                                   : FC_BY_ORDER(gather_value_kernel, order);
     const bool park = parks_forces(mesh, count, results);
-    launch_early(mesh.context->starts_early, kernel, most_chunks(mesh, count),
+    launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
                  {mesh.tiling.block, block_shared_bytes(mesh.tiling, fields.count)}, context.stream,
                  tiled_work(mesh), fields, park, results);
     const int batch = mesh.bins.sort.batch;

@@ -7,7 +7,7 @@ namespace FC_PRECISION
 {
 
 void bins_init(Mesh *mesh);
-int most_chunks(const Mesh &mesh, int count);
+int chunk_blocks(const Mesh &mesh, int count); /* of a kernel that calls for_own_chunks */
 /* Also clears the density. */
 void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &results);
 

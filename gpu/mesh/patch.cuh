@@ -22,11 +22,24 @@ inline TiledWork tiled_work(const Mesh &mesh)
     return {mesh.grid, mesh.tiling, mesh.bins};
 }
 
-/* Launches cover the most chunks there could be, so the host need not know their number. */
-__device__ __forceinline__ bool claim_chunk(const Bins &bins, Chunk *chunk)
+/* The host does not know how many chunks there are. Most blocks get one, and in a clustered system
+ * some get more. A barrier lies between two. */
+template <typename Visit>
+__device__ __forceinline__ void for_own_chunks(const Bins &bins, Visit visit)
 {
-    *chunk = bins.d_chunks[blockIdx.x];
-    return (int)blockIdx.x < *bins.d_chunk_count;
+    int n = (int)blockIdx.x;
+    Chunk chunk = bins.d_chunks[n]; /* before the count arrives */
+    if (n >= *bins.d_chunk_count)
+        return;
+#pragma unroll 1
+    for (;;) {
+        visit(chunk);
+        n += (int)gridDim.x;
+        if (n >= *bins.d_chunk_count)
+            return;
+        chunk = bins.d_chunks[n];
+        __syncthreads();
+    }
 }
 
 struct Patch {

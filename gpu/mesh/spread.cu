@@ -103,21 +103,14 @@ static __device__ __forceinline__ void flush_patch_fixed(const TiledWork &work, 
             atomicAdd(d_fixed + mesh_node<ORDER>(work, patch, offset), (uint64_t)sum << shift);
 }
 
-/* density(node) += q W(node - u). CPU twin: fc_mesh_spread.
- * Mapping: one block per chunk and one thread per particle.
- * Traffic: ORDER^3 shared atomics per particle, which bound it, and one global add per patch node.
- * Deterministic: the fixed-point unit depends on the bin, not on its chunks, and is never finer
+/* Deterministic: the fixed-point unit depends on the bin, not on its chunks, and is never finer
  * than the mesh's. So each term is rounded once, always in the same way, and all sums are exact. */
 template <int ORDER>
-static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density density)
+static __device__ __forceinline__ void spread_chunk(const TiledWork &work, const Density &density,
+                                                    const Chunk &chunk)
 {
     extern __shared__ int4 s_memory[];
     __shared__ real s_by_sign[FC_MAX_BLOCK / WARP][2];
-    follow_previous_kernel();
-    clear_group_sums(work.bins.sort);
-    Chunk chunk;
-    if (!claim_chunk(work.bins, &chunk))
-        return;
     const int patch_words = work.tiling.patch_nodes * (int)sizeof(real) / (int)sizeof(int4);
     const Deal deal = begin_deal(work.tiling, chunk, s_memory + patch_words);
     fetch_sites(work, chunk, deal);
@@ -173,20 +166,28 @@ static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density den
                            density.d_nodes + channel_start);
 }
 
+/* density(node) += q W(node - u). CPU twin: fc_mesh_spread.
+ * Mapping: one block per chunk and one thread per particle.
+ * Traffic: ORDER^3 shared atomics per particle, which bound it, and one global add per patch node.
+ */
+template <int ORDER>
+static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density density)
+{
+    follow_previous_kernel();
+    clear_group_sums(work.bins.sort);
+    for_own_chunks(work.bins,
+                   [&](const Chunk &chunk) { spread_chunk<ORDER>(work, density, chunk); });
+}
+
 /* |charge| rounded up to 8 bits. Such numbers sum exactly, in any order, if within 2^35 in size. */
 static __device__ __forceinline__ double coarse_magnitude(real charge)
 {
     return __hiloint2double((__double2hiint(fabs(charge)) | 0x1fff) + 1, 0);
 }
 
-/* Sums each bin's positive and negative charges, and finds the largest, to set the fixed point.
- * Mapping: one block per chunk. Traffic: each site is read once. The CPU needs no such pass. */
-static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, int count,
-                                           Extent *d_extent)
+static __device__ void measure_chunk(const TiledWork &work, const Chunk &chunk, int bins_per_node,
+                                     int count, Extent *d_extent)
 {
-    Chunk chunk;
-    if (!claim_chunk(work.bins, &chunk))
-        return;
     real largest = 0;
     double by_sign[2] = {};
     for (int n = (int)threadIdx.x; n < chunk.count; n += (int)blockDim.x) {
@@ -210,6 +211,16 @@ static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, in
     }
 }
 
+/* Sums each bin's positive and negative charges, and finds the largest, to set the fixed point.
+ * Mapping: one block per chunk. Traffic: each site is read once. The CPU needs no such pass. */
+static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, int count,
+                                           Extent *d_extent)
+{
+    for_own_chunks(work.bins, [&](const Chunk &chunk) {
+        measure_chunk(work, chunk, bins_per_node, count, d_extent);
+    });
+}
+
 static void measure_bins(const Mesh &mesh, int count)
 {
     /* A node is reached from its own tile and from earlier ones: one more if a tile is short. */
@@ -219,7 +230,7 @@ static void measure_bins(const Mesh &mesh, int count)
                                   divide_up(mesh.grid.order - 1, mesh.tiling.cells[axis]) + 2);
     cudaStream_t stream = mesh.context->stream;
     cudaMemsetAsync(mesh.bins.d_charge, 0, mesh.tiling.bin_count * sizeof(BinCharge), stream);
-    measure_bins_kernel<<<most_chunks(mesh, count), 2 * WARP, 0, stream>>>(
+    measure_bins_kernel<<<chunk_blocks(mesh, count), 2 * WARP, 0, stream>>>(
         tiled_work(mesh), bins_per_node, count, mesh.d_extent);
 }
 
@@ -238,7 +249,7 @@ void spread_tiled(const Mesh &mesh, int count)
     /* The margin covers the rounding of the weights and of the terms. */
     const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
-    launch_early(mesh.context->starts_early, kernel, most_chunks(mesh, count),
+    launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
                  {mesh.tiling.block, block_shared_bytes(mesh.tiling, 1)}, mesh.context->stream,
                  tiled_work(mesh), Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
 }

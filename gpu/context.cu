@@ -104,11 +104,13 @@ fc_status context_wait(const Context *context, fc_error *err)
 
 fc_status context_check(const Context *context, fc_error *err)
 {
-    static const char *const WHAT[FAULTS][2] = {
+    static const char *const WHAT[FAULT_ONE_ENDED][2] = {
         {"particle", "has a position, charge or mass that is not finite"},
         {"particle", "has a type that is out of range"},
         {"target", "is not the index of a particle"},
         {"particle", "has an excluded partner that is not the index of another particle"},
+        {"particle", "lists an excluded partner twice"},
+        {"particle", "has an exclusion whose scale is not finite"},
         {"particle", "coincides with another"},
     };
     int faults[FAULTS] = {};
@@ -116,10 +118,13 @@ fc_status context_check(const Context *context, fc_error *err)
                     context->stream);
     cudaMemsetAsync(context->d_faults, 0, sizeof faults, context->stream);
     const fc_status status = context_wait(context, err);
-    for (int fault = 0; fault < FAULTS && !status; fault++)
+    for (int fault = 0; fault < FAULT_ONE_ENDED && !status; fault++)
         if (faults[fault])
             return fc_fail(err, FC_ERR_INPUT, "%s %d %s", WHAT[fault][0], faults[fault] - 1,
                            WHAT[fault][1]);
+    if (!status && faults[FAULT_ONE_ENDED])
+        return fc_fail(err, FC_ERR_INPUT,
+                       "each exclusion must be listed once from each end, with the same scale");
     return status;
 }
 

@@ -10,7 +10,17 @@ namespace FC_PRECISION
 {
 
 /* Bad data that kernels may meet. Each flag holds 1 + a particle's index, or 0. */
-enum Fault { FAULT_NOT_FINITE, FAULT_TYPE, FAULT_TARGET, FAULT_PARTNER, FAULT_COINCIDENT, FAULTS };
+enum Fault {
+    FAULT_NOT_FINITE,
+    FAULT_TYPE,
+    FAULT_TARGET,
+    FAULT_PARTNER,
+    FAULT_PARTNER_TWICE,
+    FAULT_SCALE,
+    FAULT_COINCIDENT,
+    FAULT_ONE_ENDED, /* not an index, but the checksum of gpu/coulomb/partner_check.cu */
+    FAULTS
+};
 
 struct Context {
     static constexpr int MOST_ALLOCATIONS = 64;

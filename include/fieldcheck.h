@@ -152,8 +152,9 @@ typedef struct fc_input {
     int charge_stride, mass_stride, type_stride;
 
     /* Particle i's partners are exclusion_partner[exclusion_start[i] .. exclusion_start[i + 1]).
-     * List each pair once from each end. Its nearest image keeps the share exclusion_scale, from 0
-     * to 1, of its interaction (none if that is NULL); its other images interact in full. */
+     * List each pair once from each end, with the same scale. Its nearest image keeps the share
+     * exclusion_scale, from 0 to 1, of its interaction (none if that is NULL); its other images
+     * interact in full. */
     const int32_t *exclusion_start;
     const int32_t *exclusion_partner;
     const void *exclusion_scale;

@@ -10,12 +10,17 @@ static bool is_particle(const fc_input *in, int32_t index)
     return index >= 0 && (size_t)index < in->count;
 }
 
-static int times_listed(const fc_input *in, int32_t owner, int32_t partner)
+/* The one entry in which `owner` lists `partner`, or -1 if there are none or several. */
+static int32_t only_entry(const fc_input *in, int32_t owner, int32_t partner)
 {
+    int32_t entry = -1;
     int times = 0;
     for (int32_t e = in->exclusion_start[owner]; e < in->exclusion_start[owner + 1]; e++)
-        times += in->exclusion_partner[e] == partner;
-    return times;
+        if (in->exclusion_partner[e] == partner) {
+            entry = e;
+            times++;
+        }
+    return times == 1 ? entry : -1;
 }
 
 static fc_status check_partners(const fc_input *in, int32_t i, fc_error *err)
@@ -32,10 +37,16 @@ static fc_status check_partners(const fc_input *in, int32_t i, fc_error *err)
             return fc_fail(err, FC_ERR_INPUT,
                            "the exclusion of particles %d and %d has scale %g, which is not finite",
                            i, j, scale[e]);
-        if (times_listed(in, j, i) != 1)
+        const int32_t back = only_entry(in, j, i);
+        if (back < 0)
             return fc_fail(err, FC_ERR_INPUT,
                            "the exclusion of particles %d and %d must be listed once from each end",
                            i, j);
+        /* As floats, so that it does not matter how the caller rounded each. */
+        if (scale && isfinite(scale[back]) && (float)scale[e] != (float)scale[back])
+            return fc_fail(err, FC_ERR_INPUT,
+                           "the exclusion of particles %d and %d has two scales, %g and %g", i, j,
+                           scale[e], scale[back]);
     }
     return FC_OK;
 }

@@ -135,6 +135,9 @@ __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &c
         d[k].r2 = left_out >> k & 1 ? NOWHERE : d[k].r2;
 }
 
+/* In cutoffs. Not far below this, 1 / r^3 overflows. */
+constexpr double COINCIDENT_R2 = FC_SINGLE_BUILD ? 1e-24 : 1e-200;
+
 /* Redoes a pair in double from the caller's positions, at the image that `rough` points to. */
 __device__ __forceinline__ Offset exact_offset(const PairWork &work, const Columns &columns,
                                                int target, int source, Offset rough)
@@ -149,11 +152,11 @@ __device__ __forceinline__ Offset exact_offset(const PairWork &work, const Colum
     }
     for (int a = 0; a < 3; a++)
         cells[a] = rint(dot(columns.lattice.dual[a], miss));
-    shift_by_cells(columns.lattice, cells, d);
+    shift_by_cells(columns.lattice.cell, cells, d);
     for (double &component : d)
         component *= columns.per_cutoff;
     const double r2 = dot(d, d);
-    if (r2 == 0 && i != j)
+    if (r2 < COINCIDENT_R2 && i != j)
         raise_fault(work.particles, FAULT_COINCIDENT, max(i, j));
     return {{(real)dot(columns.axes[0], d), (real)dot(columns.axes[1], d),
              (real)dot(columns.axes[2], d)},

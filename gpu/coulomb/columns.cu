@@ -10,20 +10,6 @@
 namespace FC_PRECISION
 {
 
-/* The reduced lattice with its longest vector as c, which leaves the fewest ranges to split. */
-static fc_lattice upright_lattice(const fc_box &box)
-{
-    const fc_lattice reduced = fc_lattice_reduced(&box);
-    int longest = 2;
-    for (int a = 0; a < 2; a++)
-        if (fc_norm(reduced.cell[a]) > fc_norm(reduced.cell[longest]))
-            longest = a;
-    fc_box upright = box;
-    for (int a = 0; a < 3; a++)
-        memcpy(upright.cell[a], reduced.cell[(longest + 1 + a) % 3], sizeof upright.cell[a]);
-    return fc_lattice_of(&upright);
-}
-
 /* A column two spacings wide makes clusters about as tall as wide. A little wider is better, if
  * a whole number of columns then spans the cutoff and every call searches. A cell holds about one
  * particle. */
@@ -71,17 +57,23 @@ static void set_lengths(Columns *columns)
     columns->home2 = (real)pow(columns->shortest / columns->cutoff / 2, 2);
 }
 
-static Columns columns_of(const fc_coulomb_params &params, double skin, const CellList &cells)
+static Columns columns_of(const fc_coulomb_params &params, double skin, const CellList &cells,
+                          fc_basis *basis)
 {
     Columns columns = {};
-    const fc_lattice &lattice = columns.lattice = upright_lattice(params.box);
+    fc_basis afresh = {}; /* without a list, no result should depend on earlier boxes */
+    const fc_lattice &lattice = columns.lattice =
+        fc_upright_lattice(&params.box, skin > 0 ? basis : &afresh);
+    const fc_lattice reduced = fc_lattice_reduced(&params.box);
+    memcpy(columns.shortest_edges, reduced.cell, sizeof reduced.cell);
     columns.alpha = params.alpha;
     columns.cutoff = params.cutoff;
     columns.list_radius =
         holds_list(lattice, params.cutoff + skin) ? (real)(1 + skin / params.cutoff) : 1;
     columns.per_cutoff = 1 / params.cutoff;
     columns.per_height = 1 / fc_norm(lattice.cell[2]);
-    columns.shortest = fmin(fc_norm(lattice.cell[0]), fc_norm(lattice.cell[1]));
+    columns.shortest =
+        fmin(fmin(fc_norm(reduced.cell[0]), fc_norm(reduced.cell[1])), fc_norm(reduced.cell[2]));
     for (int i = 0; i < 3; i++) {
         columns.axes[1][i] = lattice.dual[1][i] * lattice.width[1];
         columns.axes[2][i] = lattice.cell[2][i] * columns.per_height;
@@ -247,9 +239,9 @@ CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_roo
 }
 
 void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
-                   const LawChoice &laws, const Context &context)
+                   const LawChoice &laws, fc_basis *basis, const Context &context)
 {
-    Columns columns = columns_of(params, skin, cells);
+    Columns columns = columns_of(params, skin, cells, basis);
     columns.laws = laws;
     upload(context, cells.d_columns, columns);
 }

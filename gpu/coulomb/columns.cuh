@@ -1,13 +1,13 @@
 /* The cell list of the real-space part.
  *
- * Space is turned so that z lies along one vector, c, of the reduced lattice, and is cut into
+ * Space is turned so that z lies along one vector, c, of the lattice, and is cut into
  * columns along it, each a stack of thin cells. Sorted by cell, the neighbours that a particle has
  * in one column are one contiguous range, and consecutive sites make compact clusters. */
 #pragma once
 
-#include "core/box.h"
 #include "gpu/coulomb/evaluation.cuh"
 #include "gpu/coulomb/pair_laws.cuh"
+#include "gpu/coulomb/upright.h"
 #include "gpu/sort_plan.cuh"
 
 namespace FC_PRECISION
@@ -48,10 +48,11 @@ struct Edges {
 /* All that depends on the box and the parameters. It lives in device memory, so graphs outlive a
  * change of them. */
 struct Columns {
-    fc_lattice lattice; /* reduced, in the caller's frame */
-    double axes[3][3];  /* x, y and z in the caller's frame */
-    double shortest;    /* lattice vector */
-    double rise[2];     /* z of a and of b, over |c| */
+    fc_lattice lattice;          /* upright, in the caller's frame */
+    double axes[3][3];           /* x, y and z in the caller's frame */
+    double shortest;             /* lattice vector */
+    double shortest_edges[3][3]; /* exactly reduced, for the search of a nearest image */
+    double rise[2];              /* z of a and of b, over |c| */
     double alpha, cutoff, per_cutoff, per_height;
     int count[3];      /* columns along a and b; cells in a column */
     int reach[2];      /* columns within the list radius, each way */
@@ -87,7 +88,7 @@ struct CellList {
 CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_room,
                          void *d_words_room);
 void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
-                   const LawChoice &laws, const Context &context);
+                   const LawChoice &laws, fc_basis *basis, const Context &context);
 void cell_list_build(const CellList &cells, const Evaluation &evaluation);
 
 /* Whether a list of this range can be kept in a reduced lattice: it holds only nearest images. */

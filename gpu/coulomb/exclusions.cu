@@ -27,7 +27,7 @@ static __device__ __forceinline__ void wrap_into_cell(const fc_lattice &lattice,
     double cells[3];
     for (int a = 0; a < 3; a++)
         cells[a] = -rint(dot(lattice.dual[a], d));
-    shift_by_cells(lattice, cells, d);
+    shift_by_cells(lattice.cell, cells, d);
 }
 
 static __device__ void move_to_nearest_image(const Columns &columns, double d[3])
@@ -43,7 +43,7 @@ static __device__ void move_to_nearest_image(const Columns &columns, double d[3]
             const int along[3] = {n / 9 - 1, n / 3 % 3 - 1, n % 3 - 1};
             const double neighbour[3] = {(double)along[0], (double)along[1], (double)along[2]};
             double image[3] = {d[0], d[1], d[2]};
-            shift_by_cells(columns.lattice, neighbour, image);
+            shift_by_cells(columns.shortest_edges, neighbour, image);
             if (dot(image, image) < (1 - 1e-12) * dot(d, d)) {
                 memcpy(d, image, sizeof image);
                 moved = true;
@@ -64,7 +64,7 @@ static __device__ void add_farther_images(const Columns &columns, const double n
             for (int c = -reach[2]; c <= reach[2]; c++) {
                 const double cells[3] = {(double)a, (double)b, (double)c};
                 double d[3] = {nearest[0], nearest[1], nearest[2]};
-                shift_by_cells(columns.lattice, cells, d);
+                shift_by_cells(columns.lattice.cell, cells, d);
                 const double r2 = dot(d, d);
                 if ((a | b | c) && r2 < FC_CUTOFF_SHRINK * columns.cutoff * columns.cutoff)
                     add_pair(sum, screened_pair(columns.alpha, r2), charge, d);
@@ -110,14 +110,6 @@ static __device__ __forceinline__ void add_partner(const Columns &columns,
         add_farther_images(columns, d, partner.charge, &sums->farther);
 }
 
-static __device__ bool is_valid_partner(const Particles &particles, int i, int j)
-{
-    const bool valid = (unsigned)j < (unsigned)particles.count && j != i;
-    if (!valid)
-        raise_fault(particles, FAULT_PARTNER, i);
-    return valid;
-}
-
 /* The entry whose partner has the lowest site after `*site`, or -1. Going by site, not by the
  * caller's list, keeps the bits the same for every order of the input. */
 static __device__ int next_by_site(const CellList &cells, const Particles &particles,
@@ -126,7 +118,7 @@ static __device__ int next_by_site(const CellList &cells, const Particles &parti
     int entry = -1, lowest = INT_MAX;
     for (int e = exclusions.d_start[i]; e < exclusions.d_start[i + 1]; e++) {
         const int j = exclusions.d_partner[e];
-        const int other = is_valid_partner(particles, i, j) ? cells.d_rank[j] : -1;
+        const int other = is_partner(particles, i, j) ? cells.d_rank[j] : -1;
         if (other > *site && other < lowest) {
             lowest = other;
             entry = e;
@@ -150,7 +142,7 @@ static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &spac
         const int e = space.cells.deterministic
                           ? next_by_site(space.cells, particles, exclusions, i, &last_site)
                           : first + n;
-        if (e < 0 || !is_valid_partner(particles, i, exclusions.d_partner[e]))
+        if (e < 0 || !is_partner(particles, i, exclusions.d_partner[e]))
             continue;
         const int j = exclusions.d_partner[e], site = space.cells.d_rank[j];
         const double scale = exclusions.d_scale ? exclusions.d_scale[e] : 0;
@@ -254,7 +246,7 @@ static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
             const int entry = min(e + n * STRIDE, end - 1);
             j[n] = exclusions.d_partner[entry];
             scale[n] = exclusions.d_scale ? (float)exclusions.d_scale[entry] : 0;
-            valid &= (unsigned)j[n] < (unsigned)particles.count && j[n] != bonded.i;
+            valid &= is_partner(particles, bonded.i, j[n]);
         }
         if (!valid)
             return {{}, 0, INFINITY};

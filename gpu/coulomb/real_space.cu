@@ -37,7 +37,7 @@ void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Con
         fc_lattice_of(&params.box).volume * pow(params.alpha / WIDEST_FITTED_SPACING, 3);
     const int fitted_from = space->fit_holds ? (int)fmin(ceil(fewest), INT_MAX) : INT_MAX;
     cell_list_set(space->cells, params, space->list.d_state ? params.skin : 0,
-                  {{alpha}, fitted_from}, context);
+                  {{alpha}, fitted_from}, &space->basis, context);
 }
 
 void real_space_prepare(const RealSpace &space, const Evaluation &evaluation)

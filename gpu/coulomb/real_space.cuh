@@ -20,7 +20,8 @@ struct alignas(16) Partners {
 
 struct RealSpace {
     CellList cells;
-    KeptList list; /* all zero without a skin */
+    KeptList list;  /* all zero without a skin */
+    fc_basis basis; /* of that list */
     /* These two go by site or, with a list of targets, by row. */
     Field *d_fields;
     Partners *d_partners;
@@ -44,6 +45,9 @@ void real_space_sum(const RealSpace &space, const Evaluation &evaluation);
 /* Writes the sums to the rows, or adds them if the rows are already `written`. */
 void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written);
 
+/* Raises a fault for lists of partners that break the header's rules. No sum waits for it. */
+void exclusions_check(const Evaluation &evaluation);
+
 /* The first step of the sum. It sets the fields to those of all images of excluded partners: the
  * nearest by the law for exclusions, the others as usual. Since one kernel sees them all, no two
  * kernels need agree on which image is the nearest. */
@@ -63,6 +67,11 @@ struct Exclusions {
 inline Exclusions exclusions_of(const fc_input *in)
 {
     return {in->exclusion_start, in->exclusion_partner, (const caller_real *)in->exclusion_scale};
+}
+
+__device__ __forceinline__ bool is_partner(const Particles &particles, int i, int j)
+{
+    return (unsigned)j < (unsigned)particles.count && j != i;
 }
 
 __device__ __forceinline__ int site_count(const CellList &cells)
@@ -87,13 +96,13 @@ __device__ __forceinline__ void separation(const Particle &i, const Particle &j,
         d[axis] = (double)i.position[axis] - (double)j.position[axis];
 }
 
-/* d += sum cells[a] lattice.cell[a] */
-__device__ __forceinline__ void shift_by_cells(const fc_lattice &lattice, const double cells[3],
+/* d += sum cells[a] edges[a] */
+__device__ __forceinline__ void shift_by_cells(const double edges[3][3], const double cells[3],
                                                double d[3])
 {
     for (int a = 0; a < 3; a++)
         for (int axis = 0; axis < 3; axis++)
-            d[axis] += cells[a] * lattice.cell[a][axis];
+            d[axis] += cells[a] * edges[a][axis];
 }
 
 } // namespace FC_PRECISION

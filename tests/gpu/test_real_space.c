@@ -132,6 +132,19 @@ Test(gpu_twin, real_part_refuses_coincident_charges)
     }
 }
 
+Test(gpu_twin, real_part_refuses_charges_so_close_that_floats_overflow)
+{
+    const double rows[][4] = {{0, 1, 1, 1}, {1e-14, 1, 1, -1}};
+    const fc_system *system = test_charges(fc_box_orthorhombic(8, 8, 8), 2, rows);
+    const fc_setup setup =
+        test_setup(system, test_params(NULL, "part=real cutoff=3 alpha=0.9"), FC_MIXED);
+    const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
+    test_result result;
+    expect_refusal(test_try_compute(solver, system, &FORCES_ONLY, &result, &err), FC_ERR_INPUT,
+                   "particle 1 coincides");
+    fc_solver_destroy(solver.handle);
+}
+
 /* A graph keeps the fitted law that it was captured with. */
 Test(gpu_twin, real_part_in_a_graph_follows_a_new_alpha)
 {
@@ -258,6 +271,19 @@ Test(gpu_twin, skin_in_a_box_that_shrinks_and_shears)
     expect_fresh_result(&k, system, "a new box around the same positions");
     strain(system, 0, -0.7);
     expect_fresh_result(&k, system, "a box too thin for a list");
+    kept_destroy(&k);
+}
+
+/* The list keeps its basis, which the strain leaves no longer the shortest. Partners all over the
+ * cell must still find their nearest images. */
+Test(gpu_twin, skin_in_a_dodecahedron_under_a_barostat)
+{
+    const fc_box box = {.cell = {{11, 0, 0}, {0, 11, 0}, {5.5, 5.5, 11 * M_SQRT1_2}},
+                        .periodic = {1, 1, 1}};
+    fc_system *system = test_molecules(liquid(box), 2, 12);
+    kept k = kept_create(system);
+    for (int step = 0; step < 6; step++, strain(system, 0, step < 3 ? 0.03 : -0.04))
+        expect_fresh_result(&k, system, test_text("%d strains", step));
     kept_destroy(&k);
 }
 

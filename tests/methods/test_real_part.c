@@ -74,3 +74,36 @@ METHOD_TEST(EWALD | P3M, real_part, excluded_charges_may_coincide)
         expect_textbook_result(v, system, fine_params(v, &box, "part=real"), what);
     }
 }
+
+/* Of four particles, the first three are meant to exclude each other. */
+METHOD_TEST(EWALD | P3M, real_part, a_list_of_partners_that_breaks_the_rules_is_refused)
+{
+    static struct {
+        const char *flaw, *words;
+        int32_t start[5], partner[8];
+        double scale[8];
+    } LISTS[] = {{"each pair once", "from each end", {0, 2, 3, 3, 3}, {1, 2, 2}, {0}},
+                 {"one end missing", "from each end", {0, 2, 4, 5, 5}, {1, 2, 0, 2, 0}, {0}},
+                 {"a ring of single ends", "from each end", {0, 1, 2, 3, 3}, {1, 2, 0}, {0}},
+                 {"a pair twice", "list", {0, 3, 6, 8, 8}, {1, 2, 1, 0, 0, 2, 0, 1}, {0}},
+                 {"two scales", "scale", {0, 2, 4, 6, 6}, {1, 2, 0, 2, 0, 1}, {0, 0.5}},
+                 {"NaN", "not finite", {0, 2, 4, 6, 6}, {1, 2, 0, 2, 0, 1}, {NAN, 0, NAN}},
+                 {"a stranger to an uncharged particle", "partner", {0, 0, 0, 0, 1}, {4}, {0}}};
+    const fc_box box = fc_box_orthorhombic(10, 10, 10);
+    const fc_system *sound = test_charges(
+        box, 4, (const double[][4]){{0, 1, 2, 1}, {1, 1, 2, -0.5}, {1, 2, 3, -0.5}, {5, 5, 5, 0}});
+    const test_solver solver = variant_solver(v, sound, rough_params(v, ""));
+    for (size_t n = 0; n < sizeof LISTS / sizeof *LISTS; n++) {
+        fc_system system = *sound;
+        system.exclusion_start = LISTS[n].start;
+        system.exclusion_partner = LISTS[n].partner;
+        system.exclusion_scale = LISTS[n].scale;
+        test_result result;
+        fc_error err = {0};
+        const fc_status status = test_try_compute(solver, &system, NULL, &result, &err);
+        cr_expect(status == FC_ERR_INPUT && strstr(err.message, LISTS[n].words), "%s, %s: %s",
+                  v->name, LISTS[n].flaw, err.message);
+        test_compute(solver, sound, NULL);
+    }
+    fc_solver_destroy(solver.handle);
+}

@@ -44,7 +44,7 @@ void context_init(Context *context, const fc_setup *setup)
         context->status =
             fc_card_shared_bytes(setup->device, &context->shared_bytes, &context->error);
     context->starts_early = can_start_early(context);
-    context->d_faults = FC_ALLOC(context, int, FAULTS);
+    context->d_faults = FC_ALLOC(context, Faults, 1);
 }
 
 void context_release(Context *context)
@@ -104,7 +104,7 @@ fc_status context_wait(const Context *context, fc_error *err)
 
 fc_status context_check(const Context *context, fc_error *err)
 {
-    static const char *const WHAT[FAULT_ONE_ENDED][2] = {
+    static const char *const WHAT[FAULTS][2] = {
         {"particle", "has a position, charge or mass that is not finite"},
         {"particle", "has a type that is out of range"},
         {"target", "is not the index of a particle"},
@@ -113,16 +113,19 @@ fc_status context_check(const Context *context, fc_error *err)
         {"particle", "has an exclusion whose scale is not finite"},
         {"particle", "coincides with another"},
     };
-    int faults[FAULTS] = {};
-    cudaMemcpyAsync(faults, context->d_faults, sizeof faults, cudaMemcpyDeviceToHost,
+    Faults faults = {};
+    cudaMemcpyAsync(&faults, context->d_faults, sizeof faults, cudaMemcpyDeviceToHost,
                     context->stream);
     cudaMemsetAsync(context->d_faults, 0, sizeof faults, context->stream);
     const fc_status status = context_wait(context, err);
-    for (int fault = 0; fault < FAULT_ONE_ENDED && !status; fault++)
-        if (faults[fault])
-            return fc_fail(err, FC_ERR_INPUT, "%s %d %s", WHAT[fault][0], faults[fault] - 1,
+    for (int fault = 0; fault < FAULTS && !status; fault++)
+        if (faults.flag[fault])
+            return fc_fail(err, FC_ERR_INPUT, "%s %d %s", WHAT[fault][0], faults.flag[fault] - 1,
                            WHAT[fault][1]);
-    if (!status && faults[FAULT_ONE_ENDED])
+    unsigned checksum = 0;
+    for (const auto &line : faults.checksum)
+        checksum += line.share;
+    if (!status && checksum != 0)
         return fc_fail(err, FC_ERR_INPUT,
                        "each exclusion must be listed once from each end, with the same scale");
     return status;

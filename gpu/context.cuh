@@ -9,7 +9,7 @@
 namespace FC_PRECISION
 {
 
-/* Bad data that kernels may meet. Each flag holds 1 + a particle's index, or 0. */
+/* Bad data that kernels may meet. */
 enum Fault {
     FAULT_NOT_FINITE,
     FAULT_TYPE,
@@ -18,8 +18,17 @@ enum Fault {
     FAULT_PARTNER_TWICE,
     FAULT_SCALE,
     FAULT_COINCIDENT,
-    FAULT_ONE_ENDED, /* not an index, but the checksum of gpu/coulomb/partner_check.cu */
     FAULTS
+};
+
+struct Faults {
+    int flag[FAULTS]; /* 1 + a particle's index, or 0 */
+    /* The checksum of gpu/coulomb/partner_check.cuh. Nearly every warp adds to it, so it is kept in
+     * shares that lie in different cache lines. */
+    static constexpr int SHARES = 32;
+    struct alignas(128) {
+        unsigned share;
+    } checksum[SHARES];
 };
 
 struct Context {
@@ -34,7 +43,7 @@ struct Context {
      * but for 1 KB, so blocks that run together divide it. */
     int shared_bytes;
     bool starts_early; /* see gpu/overlap.cuh */
-    int *d_faults;
+    Faults *d_faults;
 
     void *allocations[MOST_ALLOCATIONS];
     int allocation_count;

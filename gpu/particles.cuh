@@ -15,7 +15,7 @@ struct Particles {
     int type_count;
     const int *d_targets; /* NULL: every particle */
     int target_count;
-    int *d_faults;
+    Faults *d_faults;
 };
 
 struct Particle {
@@ -55,7 +55,7 @@ inline Results results_of(const fc_output *out, double prefactor)
 
 __device__ __forceinline__ void raise_fault(const Particles &particles, Fault fault, int index)
 {
-    atomicMax(&particles.d_faults[fault], index + 1);
+    atomicMax(&particles.d_faults->flag[fault], index + 1);
 }
 
 /* Only loads, so that several can be in flight; pass the result to `validated`. */

@@ -1,8 +1,9 @@
 /* Excluded pairs, which may be as close as they like. They are summed in double, but for the usual
  * ones in a single-precision call without totals. */
+#include <algorithm>
 #include <climits>
 
-#include "gpu/coulomb/real_space.cuh"
+#include "gpu/coulomb/partner_check.cuh"
 
 namespace FC_PRECISION
 {
@@ -339,6 +340,7 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
                   fetch_particle(particles, i)};
         place = by_place ? place : space.cells.d_rank[i];
     }
+    check_partners(particles, exclusions);
     const bool has_site = i >= 0 && place >= 0;
     if (FC_SINGLE_BUILD && !TOTALS && !space.cells.deterministic &&
         sum_usual_partners(space, particles, exclusions, bonded, has_site ? place : -1))
@@ -366,10 +368,12 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
 
 void exclusions_set(const RealSpace &space, const Evaluation &evaluation)
 {
-    const int blocks = blocks_for(evaluation.particles.target_count, TALLY_BLOCK);
+    const Particles &particles = evaluation.particles;
+    /* The lists of all particles are checked, however few the targets. */
+    const int blocks = blocks_for(std::max(particles.count, particles.target_count), TALLY_BLOCK);
     const auto kernel =
         evaluation.wants_totals ? exclusions_kernel<true> : exclusions_kernel<false>;
-    kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(space, evaluation.particles,
+    kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(space, particles,
                                                           exclusions_of(evaluation.in));
     if (evaluation.wants_totals)
         totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL, blocks,

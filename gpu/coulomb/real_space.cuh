@@ -45,12 +45,10 @@ void real_space_sum(const RealSpace &space, const Evaluation &evaluation);
 /* Writes the sums to the rows, or adds them if the rows are already `written`. */
 void real_space_hand_out(const RealSpace &space, const Evaluation &evaluation, bool written);
 
-/* Raises a fault for lists of partners that break the header's rules. No sum waits for it. */
-void exclusions_check(const Evaluation &evaluation);
-
 /* The first step of the sum. It sets the fields to those of all images of excluded partners: the
  * nearest by the law for exclusions, the others as usual. Since one kernel sees them all, no two
- * kernels need agree on which image is the nearest. */
+ * kernels need agree on which image is the nearest. Lists that break the header's rules raise a
+ * fault. */
 void exclusions_set(const RealSpace &space, const Evaluation &evaluation);
 
 /* The second step: every image within the cutoff, leaving out all images of excluded partners. */

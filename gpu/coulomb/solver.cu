@@ -192,10 +192,8 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
         side_stream_fork(solver.side, stream);
     const fc_status status =
         params.has_reciprocal ? reciprocal_part(solver, evaluation, err) : FC_OK;
-    if (!status && params.has_real) {
-        exclusions_check(evaluation); /* after the mesh, which ends before the pairs do */
+    if (!status && params.has_real)
         real_part(solver, evaluation, side_by_side ? solver.side.stream : stream);
-    }
     if (side_by_side)
         side_stream_join(solver.side, stream);
     if (status)

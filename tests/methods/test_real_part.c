@@ -107,3 +107,24 @@ METHOD_TEST(EWALD | P3M, real_part, a_list_of_partners_that_breaks_the_rules_is_
     }
     fc_solver_destroy(solver.handle);
 }
+
+DOUBLE_TEST(EWALD, real_part, the_lists_of_particles_that_are_no_targets_are_checked_too)
+{
+    enum { COUNT = 700 };
+    static int32_t start[COUNT + 1], partner[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        start[i + 1] = i + 1;
+        partner[i] = COUNT - 1 - i;
+    }
+    fc_system system = *test_random_charges(fc_box_orthorhombic(10, 10, 10), COUNT, 1);
+    system.exclusion_start = start;
+    system.exclusion_partner = partner;
+    const test_call call = {.targets = (const int32_t[]){3}, .target_count = 1};
+    const test_solver solver = variant_solver(v, &system, rough_params(v, ""));
+    test_compute(solver, &system, &call);
+    partner[500] = 600;
+    test_result result;
+    expect_refusal(test_try_compute(solver, &system, &call, &result, &err), FC_ERR_INPUT,
+                   "from each end");
+    fc_solver_destroy(solver.handle);
+}

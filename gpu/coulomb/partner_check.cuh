@@ -1,5 +1,7 @@
 /* Checks the caller's lists of excluded partners. The sums would take a list that names each pair
  * from one end only, as many codes store theirs, and give wrong forces. */
+#pragma once
+
 #include "gpu/coulomb/real_space.cuh"
 #include "gpu/reduce.cuh"
 
@@ -7,7 +9,7 @@ namespace FC_PRECISION
 {
 
 /* An entry's term in the checksum. The term of the same pair from its other end cancels it. */
-static __device__ __forceinline__ unsigned checksum_term(int i, int j, float scale)
+__device__ __forceinline__ unsigned checksum_term(int i, int j, float scale)
 {
     const auto mixed = [](unsigned word) {
         constexpr unsigned GOLDEN = 0x9e3779b1; /* 2^32 over the golden ratio */
@@ -19,7 +21,7 @@ static __device__ __forceinline__ unsigned checksum_term(int i, int j, float sca
     return i < j ? hash : -hash;
 }
 
-static __device__ bool is_listed(const Exclusions &exclusions, int first, int end, int j)
+__device__ inline bool is_listed(const Exclusions &exclusions, int first, int end, int j)
 {
     bool listed = false;
     for (int e = first; e < end; e++)
@@ -28,8 +30,8 @@ static __device__ bool is_listed(const Exclusions &exclusions, int first, int en
 }
 
 /* Returns the sum of the list's terms. */
-static __device__ __forceinline__ unsigned check_list(const Particles &particles,
-                                                      const Exclusions &exclusions, int i)
+__device__ __forceinline__ unsigned check_list(const Particles &particles,
+                                               const Exclusions &exclusions, int i)
 {
     const int first = exclusions.d_start[i], end = exclusions.d_start[i + 1];
     if (first < 0 || end < first) {
@@ -54,25 +56,17 @@ static __device__ __forceinline__ unsigned check_list(const Particles &particles
     return checksum;
 }
 
-/* Looking up each pair's other end would cost more than the sums do. The checksum is zero for sound
- * lists, and for others with a chance of 2^-32. CPU twin: fc_particles_check.
- * Mapping: one thread per particle. Traffic: the lists are read once. */
-static __global__ void __launch_bounds__(PLAIN_BLOCK)
-    partner_check_kernel(Particles particles, Exclusions exclusions)
+/* Each thread checks one particle's list, and the whole warp calls this. Looking up each pair's
+ * other end would cost more than the sums do. The checksum is zero for sound lists, and for others
+ * with a chance of 2^-32. CPU twin: fc_particles_check. */
+__device__ __forceinline__ void check_partners(const Particles &particles,
+                                               const Exclusions &exclusions)
 {
     const int i = thread_index();
     const unsigned checksum =
         lane_sum(i < particles.count ? check_list(particles, exclusions, i) : 0);
     if (threadIdx.x % WARP == 0 && checksum != 0)
-        atomicAdd((unsigned *)&particles.d_faults[FAULT_ONE_ENDED], checksum);
-}
-
-void exclusions_check(const Evaluation &evaluation)
-{
-    if (evaluation.in->exclusion_start)
-        partner_check_kernel<<<blocks_for(evaluation.particles.count), PLAIN_BLOCK, 0,
-                               evaluation.stream>>>(evaluation.particles,
-                                                    exclusions_of(evaluation.in));
+        atomicAdd(&particles.d_faults->checksum[blockIdx.x % Faults::SHARES].share, checksum);
 }
 
 } // namespace FC_PRECISION

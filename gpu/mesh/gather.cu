@@ -279,8 +279,8 @@ void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &r
                                                   : FC_BY_ORDER(gather_value_kernel, order);
     const bool park = parks_forces(mesh, count, results);
     launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
-                 {mesh.tiling.block, block_shared_bytes(mesh.tiling, fields.count)}, context.stream,
-                 tiled_work(mesh), fields, park, results);
+                 {mesh.tiling.gather_block, block_shared_bytes(mesh.tiling, fields.count)},
+                 context.stream, tiled_work(mesh), fields, park, results);
     const int batch = mesh.bins.sort.batch;
     if (park)
         unsort_kernel<<<blocks_for(count, batch), SORT_BLOCK, 3 * sizeof(real) * batch,

@@ -250,8 +250,9 @@ void spread_tiled(const Mesh &mesh, int count)
     const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
     launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
-                 {mesh.tiling.block, block_shared_bytes(mesh.tiling, 1)}, mesh.context->stream,
-                 tiled_work(mesh), Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
+                 {mesh.tiling.spread_block, block_shared_bytes(mesh.tiling, 1)},
+                 mesh.context->stream, tiled_work(mesh),
+                 Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
 }
 
 } // namespace FC_PRECISION

@@ -25,6 +25,12 @@ static bool fits(const Tiling &tiling, const TilingRequest &request)
     return block_shared_bytes(tiling, request.patches) <= request.room;
 }
 
+static bool several_fit(const Tiling &tiling, const TilingRequest &request)
+{
+    return block_shared_bytes(tiling, request.patches) <=
+           round_up(request.shared_bytes / BLOCKS_PER_MULTIPROCESSOR, 1024);
+}
+
 static Tiling tile_by(const TilingRequest &request, int planes, int rows)
 {
     const Grid &grid = request.grid;
@@ -56,7 +62,10 @@ static Tiling tile_by(const TilingRequest &request, int planes, int rows)
     /* Small blocks wait less at their barriers, but must be enough to fill a multiprocessor. */
     const bool many_fit = SMALL_BLOCKS * block_shared_bytes(tiling, 1) <= request.shared_bytes;
     const int block = tiling.chunk > 256 && !many_fit ? 256 : 128;
-    tiling.block = tuning.block ? tuning.block : block;
+    tiling.spread_block = tuning.block ? tuning.block : block;
+    /* In double precision, a gather has registers for only two large blocks. */
+    const bool shrinks = !FC_SINGLE_BUILD && !tuning.block && several_fit(tiling, request);
+    tiling.gather_block = shrinks ? 128 : tiling.spread_block;
     return tiling;
 }
 
@@ -70,12 +79,11 @@ Tiling tiling_of(const TilingRequest &request)
         (rows == planes ? planes : rows) /= 2;
         tiling = tile_by(request, planes, rows);
     }
-    const int block_share = round_up(request.shared_bytes / BLOCKS_PER_MULTIPROCESSOR, 1024);
     while (planes < FC_MAX_TILE && mean_population(tiling, request) < ENOUGH_PARTICLES) {
         (rows == planes ? rows : planes) *= 2;
         const Tiling larger = tile_by(request, planes, rows);
         if (larger.bin_count < FEWEST_BINS_PER_MULTIPROCESSOR * request.multiprocessors ||
-            block_shared_bytes(larger, request.patches) > block_share)
+            !several_fit(larger, request))
             break;
         tiling = larger;
     }

@@ -31,7 +31,7 @@ struct Tiling {
     int patch_nodes;
     int run;   /* nodes, at most 16 bytes, that stay contiguous and aligned in the mesh */
     int chunk; /* the most particles in a chunk */
-    int block;
+    int spread_block, gather_block;
     int index_bits; /* of a site */
 };
 

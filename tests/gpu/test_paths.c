@@ -35,6 +35,15 @@ Test(gpu_paths, tiles_in_several_chunks_and_in_a_fixed_order)
     expect_mesh_path("mesh=12 order=4 diff=ad", "deterministic=1");
 }
 
+/* The 4096 bins hold one chunk's worth on average, which rounds up to about 5600 chunks. That is
+ * more than the blocks that a device of up to 160 multiprocessors is given. */
+Test(gpu_paths, blocks_that_take_a_second_chunk)
+{
+    expect_path(test_random_charges(fc_box_orthorhombic(40, 40, 10), 16384, 1),
+                "part=reciprocal alpha=0.8 mesh=64,64,16 order=3 diff=ad",
+                "tile=1 chunk=4 block=64");
+}
+
 Test(gpu_paths, the_baseline_and_cufft)
 {
     expect_mesh_path("mesh=11,8,6 order=3 diff=ad", "kernel=atomic deterministic=1");

@@ -12,7 +12,7 @@ ifeq ($(CUDA),1)
 GPU_SOURCES := $(filter-out gpu/absent.c,$(call sources,gpu,%.c))
 CUDA_SOURCES := $(call sources,gpu tests,%.cu)
 else
-GPU_SOURCES := gpu/absent.c gpu/tuning.c gpu/coulomb/upright.c  $(wildcard gpu/*/methods.c)
+GPU_SOURCES := gpu/absent.c gpu/tuning.c gpu/coulomb/upright.c $(wildcard gpu/*/methods.c)
 endif
 LIBRARY_SOURCES := $(call sources,core reference,%.c) $(GPU_SOURCES)
 RUNNER_SOURCES := $(filter-out runner/cli/main.c,$(call sources,formats driver runner,%.c)) $(wildcard bench/*.c)

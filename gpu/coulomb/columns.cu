@@ -62,9 +62,9 @@ static Columns columns_of(const fc_coulomb_params &params, double skin, const Ce
 {
     Columns columns = {};
     fc_basis afresh = {}; /* without a list, no result should depend on earlier boxes */
-    const fc_lattice &lattice = columns.lattice =
-        fc_upright_lattice(&params.box, skin > 0 ? basis : &afresh);
     const fc_lattice reduced = fc_lattice_reduced(&params.box);
+    const fc_lattice &lattice = columns.lattice =
+        fc_upright_lattice(&params.box, &reduced, skin > 0 ? basis : &afresh);
     memcpy(columns.shortest_edges, reduced.cell, sizeof reduced.cell);
     columns.alpha = params.alpha;
     columns.cutoff = params.cutoff;

@@ -8,16 +8,15 @@
 /* The ratio of lengths up to which a basis is nearly as good. */
 static const double NEARLY = 1.1;
 
-static fc_box best_box(const fc_box *box)
+static fc_box best_box(const fc_box *box, const fc_lattice *reduced)
 {
-    const fc_lattice reduced = fc_lattice_reduced(box);
     int longest = 2;
     for (int a = 0; a < 2; a++)
-        if (fc_norm(reduced.cell[a]) > fc_norm(reduced.cell[longest]))
+        if (fc_norm(reduced->cell[a]) > fc_norm(reduced->cell[longest]))
             longest = a;
     fc_box upright = *box;
     for (int a = 0; a < 3; a++)
-        memcpy(upright.cell[a], reduced.cell[(longest + 1 + a) % 3], sizeof upright.cell[a]);
+        memcpy(upright.cell[a], reduced->cell[(longest + 1 + a) % 3], sizeof upright.cell[a]);
     return upright;
 }
 
@@ -26,9 +25,9 @@ static double edge_product(const fc_box *box)
     return fc_norm(box->cell[0]) * fc_norm(box->cell[1]) * fc_norm(box->cell[2]);
 }
 
-fc_lattice fc_upright_lattice(const fc_box *box, fc_basis *basis)
+fc_lattice fc_upright_lattice(const fc_box *box, const fc_lattice *reduced, fc_basis *basis)
 {
-    const fc_box best = best_box(box);
+    const fc_box best = best_box(box, reduced);
     fc_box kept = *box;
     for (int a = 0; a < 3; a++)
         fc_combine(basis->times[a], box->cell, kept.cell[a]);

@@ -10,11 +10,12 @@ typedef struct fc_basis {
     double times[3][3];
 } fc_basis;
 
-/* The reduced lattice with its longest vector as c, which leaves the fewest ranges to split.
+/* The box's `reduced` lattice with its longest vector as c, which leaves the fewest ranges to
+ * split.
  *
  * In a cube, a hexagonal cell or a dodecahedron several bases tie, and a barostat's least step
  * would choose another, at the cost of a kept list. So *basis stays as long as it is nearly as
  * good, and is replaced otherwise. One of zeros is always replaced. */
-fc_lattice fc_upright_lattice(const fc_box *box, fc_basis *basis);
+fc_lattice fc_upright_lattice(const fc_box *box, const fc_lattice *reduced, fc_basis *basis);
 
 __END_DECLS

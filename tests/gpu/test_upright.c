@@ -4,6 +4,12 @@
 #include "tests/support/expect.h"
 #include "tests/support/systems.h"
 
+static fc_lattice upright(const fc_box *box, fc_basis *basis)
+{
+    const fc_lattice reduced = fc_lattice_reduced(box);
+    return fc_upright_lattice(box, &reduced, basis);
+}
+
 static bool same_basis(const fc_basis *a, const fc_basis *b)
 {
     bool same = true;
@@ -24,7 +30,7 @@ Test(upright, a_barostat_does_not_change_the_basis_where_several_tie)
     uint64_t seed = 1;
     for (size_t b = 0; b < sizeof boxes / sizeof *boxes; b++) {
         fc_basis basis = {0};
-        fc_upright_lattice(&boxes[b], &basis);
+        upright(&boxes[b], &basis);
         const fc_basis first = basis;
         for (int step = 0; step < 100; step++) {
             fc_box box = boxes[b];
@@ -33,7 +39,7 @@ Test(upright, a_barostat_does_not_change_the_basis_where_several_tie)
                 for (int a = 0; a < 3; a++)
                     box.cell[a][axis] *= stretch;
             }
-            const fc_lattice lattice = fc_upright_lattice(&box, &basis);
+            const fc_lattice lattice = upright(&box, &basis);
             cr_assert(same_basis(&basis, &first), "box %zu, step %d", b, step);
             expect_near(lattice.volume, fc_lattice_of(&box).volume, 1e-14, "the volume");
         }
@@ -44,10 +50,10 @@ Test(upright, a_basis_that_has_become_poor_is_replaced)
 {
     fc_basis basis = {0};
     fc_box box = fc_box_orthorhombic(3, 4, 5);
-    fc_upright_lattice(&box, &basis);
+    upright(&box, &basis);
     box.cell[1][0] = 3;
-    cr_expect_eq(fc_norm(fc_upright_lattice(&box, &basis).cell[1]), 4, "after a shear");
+    cr_expect_eq(fc_norm(upright(&box, &basis).cell[1]), 4, "after a shear");
     box.cell[0][0] = 9;
     box.cell[1][0] = 9;
-    cr_expect_eq(fc_norm(fc_upright_lattice(&box, &basis).cell[2]), 9, "after a stretch");
+    cr_expect_eq(fc_norm(upright(&box, &basis).cell[2]), 9, "after a stretch");
 }

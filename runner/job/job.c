@@ -8,6 +8,7 @@
 #include "runner/job/setup.h"
 #include "runner/job/timing.h"
 #include "runner/judge/properties/properties.h"
+#include "runner/judge/tied_pairs.h"
 #include "runner/methods/params.h"
 
 /* A job under way. */
@@ -218,6 +219,8 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_e
         status = fc_judge_variations(&p.first, err);
     if (point->may_refuse && (status == FC_ERR_INPUT || status == FC_ERR_MEMORY))
         status = accept_refusal(&p, err);
+    if (!status && p.first.system && fc_checks_failed(&result->checks))
+        status = fc_blame_tied_pair(&p.first, err);
     if (!status)
         fc_result_conclude(result);
     fc_trial_free(&p.first);

@@ -3,6 +3,7 @@
  * held as JSON, because sweeps set them by path, and caches and results store them. */
 #pragma once
 
+#include "core/box.h"
 #include "runner/base/json.h"
 #include "runner/methods/family.h"
 
@@ -63,6 +64,9 @@ static inline bool fc_is_padded(fc_settings settings)
 {
     return fc_has_setting(settings, settings.algorithm->family->padding);
 }
+
+/* The reduced lattice of the cell that the method sums over, which for a slab is the padded one. */
+fc_lattice fc_summed_lattice(fc_settings settings, const fc_box *box);
 
 /* The skin of the neighbour list that a solver may keep; 0 if it has none. */
 static inline double fc_skin_of(fc_settings settings)

@@ -1,20 +1,6 @@
 /* Changes of the excluded pairs. */
 
-#include "core/box.h"
-#include "core/vec3.h"
 #include "runner/judge/variations/variant.h"
-
-/* A pair half a cell apart has two nearest images, and two right codes may take different ones. */
-static bool has_one_nearest_image(const fc_system *system, const fc_lattice *reduced, int32_t i,
-                                  int32_t j)
-{
-    double nearest[3], beyond[3];
-    fc_add_scaled(system->positions[i], -1, system->positions[j], nearest);
-    fc_lattice_nearest_image(reduced, nearest);
-    fc_add_scaled(nearest, 0.02, nearest, beyond);
-    fc_lattice_nearest_image(reduced, beyond);
-    return fc_dot(nearest, beyond) > fc_dot(nearest, nearest) * 1.019;
-}
 
 /* A caller need not sort a particle's partners. */
 static void shuffle_partners(fc_variant *v)
@@ -41,16 +27,14 @@ static bool exclude(fc_variant *v, size_t hubs, size_t partners)
     fc_system *system = &v->system;
     if (!(v->inputs & FC_IN_EXCLUSIONS) || system->count < 2)
         return false;
-    const fc_lattice reduced = fc_lattice_reduced(&system->box);
     fc_auto_free int32_t *order = fc_roll_order(&v->dice, system->count);
     fc_auto_free fc_excluded_pair *pairs = fc_scratch(hubs * partners, sizeof *pairs);
     size_t count = 0;
     for (size_t i = 0; order && pairs && i < hubs; i++)
         for (size_t j = i + 1; j <= i + partners && j < system->count; j++)
-            if (has_one_nearest_image(system, &reduced, order[i], order[j]))
-                pairs[count++] = (fc_excluded_pair){
-                    order[i], order[j],
-                    SCALES[fc_roll_index(&v->dice, sizeof SCALES / sizeof *SCALES)]};
+            pairs[count++] =
+                (fc_excluded_pair){order[i], order[j],
+                                   SCALES[fc_roll_index(&v->dice, sizeof SCALES / sizeof *SCALES)]};
     const bool done = order && pairs && fc_system_exclude(system, pairs, count, NULL) == FC_OK;
     if (done)
         shuffle_partners(v);

@@ -82,10 +82,7 @@ static size_t find_partner(const fc_variant *v, const fc_lattice *reduced, const
  * other end. The other particles keep zeros. False if memory ran out. */
 static bool point_pairs_apart(fc_variant *v, double (*away)[3])
 {
-    fc_box padded = v->system.box;
-    for (int a = 0; a < 3 && fc_is_padded(v->method); a++)
-        padded.cell[2][a] *= fc_setting(v->method, v->method.algorithm->family->padding);
-    const fc_lattice reduced = fc_lattice_reduced(&padded);
+    const fc_lattice reduced = fc_summed_lattice(v->method, &v->system.box);
     fc_auto_free int32_t *order = fc_roll_order(&v->dice, v->system.count);
     fc_auto_free bool *is_paired = fc_scratch(v->system.count, sizeof *is_paired);
     for (size_t n = 0; order && is_paired && n < v->system.count && n < MOST_PAIRS; n++) {

@@ -1,6 +1,7 @@
 #include "runner/judge/variations/twin.h"
 
 #include "core/params.h"
+#include "runner/judge/tied_pairs.h"
 
 /* A float reaches 3e38, and a kernel's intermediate numbers are larger than its results. */
 static const double LARGEST_FOR_FLOAT = 1e28;
@@ -102,6 +103,7 @@ bool fc_variant_twin_open(fc_variant_twin *reference, const fc_trial *job, fc_va
                         .twin = &reference->twin};
     if (job->driver->precision == FC_SINGLE)
         round_to_float(variant);
+    fc_drop_tied_pairs(&variant->system, variant->method);
     if (!reads_what_changed(job, variant) || !evaluate_twin(reference, variant))
         return false;
     const bool has_targets = variant->points || variant->targets;

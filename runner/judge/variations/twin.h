@@ -13,9 +13,9 @@ typedef struct fc_variant_twin {
     double scheme_limit; /* for a back end with conventions: on the relative rms force difference */
 } fc_variant_twin;
 
-/* Evaluates the variant on a fresh twin. False if the back end cannot be asked it: the twin refuses
- * it, it changes a parameter that the back end does not read, or its results overflow the back
- * end's precision. End with fc_variant_twin_close in any case. */
+/* Evaluates the variant on a fresh twin, without its tied pairs. False if the back end cannot be
+ * asked it: the twin refuses it, it changes a parameter that the back end does not read, or its
+ * results overflow the back end's precision. End with fc_variant_twin_close in any case. */
 bool fc_variant_twin_open(fc_variant_twin *reference, const fc_trial *job, fc_variant *variant);
 void fc_variant_twin_close(fc_variant_twin *reference);
 

@@ -99,9 +99,8 @@ static fc_status choose(const fc_job *job, fc_cache *cache, const fc_question *q
     if (status != FC_ERR_INPUT || factor == 0)
         return status;
     fc_system padded = *system;
+    padded.box = fc_summed_box(question->method, &system->box);
     padded.box.periodic[2] = 1;
-    for (int i = 0; i < 3; i++)
-        padded.box.cell[2][i] *= factor;
     fc_auto_settings periodic = *chosen;
     fc_unset(periodic, padding);
     fc_auto_cache of_padded = {0};

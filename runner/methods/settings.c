@@ -94,12 +94,19 @@ void fc_settings_take(fc_settings to, fc_settings from, const fc_param_spec *con
         json_object_set(to.values, (*specs)->name, fc_setting_json(from, *specs));
 }
 
+fc_box fc_summed_box(fc_settings settings, const fc_box *box)
+{
+    const double factor = fmax(fc_setting(settings, settings.algorithm->family->padding), 1);
+    fc_box padded = *box;
+    for (int i = 0; i < 3; i++)
+        padded.cell[2][i] *= factor;
+    return padded;
+}
+
 fc_lattice fc_summed_lattice(fc_settings settings, const fc_box *box)
 {
-    fc_box padded = *box;
-    for (int a = 0; a < 3 && fc_is_padded(settings); a++)
-        padded.cell[2][a] *= fc_setting(settings, settings.algorithm->family->padding);
-    return fc_lattice_reduced(&padded);
+    const fc_box summed = fc_summed_box(settings, box);
+    return fc_lattice_reduced(&summed);
 }
 
 const fc_param_spec *fc_param_measuring(fc_settings settings, fc_dimension dimension)

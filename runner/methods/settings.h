@@ -65,7 +65,10 @@ static inline bool fc_is_padded(fc_settings settings)
     return fc_has_setting(settings, settings.algorithm->family->padding);
 }
 
-/* The reduced lattice of the cell that the method sums over, which for a slab is the padded one. */
+/* The cell that the method sums over: a slab's is padded, once its factor is a number. */
+fc_box fc_summed_box(fc_settings settings, const fc_box *box);
+
+/* That cell's reduced lattice. */
 fc_lattice fc_summed_lattice(fc_settings settings, const fc_box *box);
 
 /* The skin of the neighbour list that a solver may keep; 0 if it has none. */

@@ -14,9 +14,7 @@ static double potential_slope(const fc_system *system, fc_settings method, doubl
     if (!fc_setting_is(method, &fc_param_diff, FC_DIFF_AD) || fc_is_part(method, FC_PART_REAL) ||
         !fc_has_setting(method, &fc_param_mesh))
         return 0;
-    fc_box box = system->box;
-    for (int i = 0; i < 3; i++)
-        box.cell[2][i] *= fmax(fc_setting(method, &fc_param_slab), 1);
+    const fc_box box = fc_summed_box(method, &system->box);
     const fc_lattice lattice = fc_lattice_of(&box);
     double spacing = INFINITY, widest = 0;
     for (int a = 0; a < 3; a++) {

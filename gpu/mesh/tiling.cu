@@ -31,6 +31,21 @@ static bool several_fit(const Tiling &tiling, const TilingRequest &request)
            round_up(request.shared_bytes / BLOCKS_PER_MULTIPROCESSOR, 1024);
 }
 
+/* Small blocks wait less at their barriers, but must be enough to fill the device. If they are not,
+ * those that start early crowd onto the multiprocessors that are free first. */
+static void choose_blocks(const TilingRequest &request, Tiling *tiling)
+{
+    const int asked = request.tuning.block;
+    const int bins_each = tiling->bin_count / request.multiprocessors;
+    const bool small_fill = bins_each >= SMALL_BLOCKS &&
+                            SMALL_BLOCKS * block_shared_bytes(*tiling, 1) <= request.shared_bytes;
+    tiling->spread_block = asked ? asked : tiling->chunk > 256 && !small_fill ? 256 : 128;
+    /* In double precision, a gather has registers for only two large blocks. */
+    const bool shrinks = !FC_SINGLE_BUILD && !asked && bins_each >= BLOCKS_PER_MULTIPROCESSOR &&
+                         several_fit(*tiling, request);
+    tiling->gather_block = shrinks ? 128 : tiling->spread_block;
+}
+
 static Tiling tile_by(const TilingRequest &request, int planes, int rows)
 {
     const Grid &grid = request.grid;
@@ -59,13 +74,7 @@ static Tiling tile_by(const TilingRequest &request, int planes, int rows)
     tiling.chunk = tuning.chunk ? tuning.chunk : round_up(roomy, WARP);
     while (!tuning.chunk && tiling.chunk > WARP && !fits(tiling, request))
         tiling.chunk -= WARP;
-    /* Small blocks wait less at their barriers, but must be enough to fill a multiprocessor. */
-    const bool many_fit = SMALL_BLOCKS * block_shared_bytes(tiling, 1) <= request.shared_bytes;
-    const int block = tiling.chunk > 256 && !many_fit ? 256 : 128;
-    tiling.spread_block = tuning.block ? tuning.block : block;
-    /* In double precision, a gather has registers for only two large blocks. */
-    const bool shrinks = !FC_SINGLE_BUILD && !tuning.block && several_fit(tiling, request);
-    tiling.gather_block = shrinks ? 128 : tiling.spread_block;
+    choose_blocks(request, &tiling);
     return tiling;
 }
 

@@ -4,6 +4,8 @@ method: {name: p3m, mesh: [30, 32, 36], order: 5, alpha: 0.85, cutoff: 3.5}
 sweep:
   - {order: 4}
   - {order: 4, diff: ad}
+  - {kernel: tiled}
+  - {kernel: tiled, diff: ad}
   - {kernel: atomic}
   - {kernel: atomic, diff: ad}
   - {unsort: always}

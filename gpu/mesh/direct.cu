@@ -1,6 +1,8 @@
 /* The baseline: no sort, and each node of a window is added to or read in global memory.
  * Mapping of its kernels: a team of lanes per particle, with a lane for each node along axis 2, so
  * that one memory transaction serves a row of the window. */
+#include <algorithm>
+
 #include "gpu/mesh/kernels.cuh"
 #include "gpu/mesh/self_force.cuh"
 #include "gpu/reduce.cuh"
@@ -169,6 +171,15 @@ static __global__ void direct_slope_kernel(Grid grid, Fields fields, Particles p
     for (int axis = 0; axis < 3; axis++)
         field[axis] = force_from_slopes(*fields.d_frame, sample.slope, axis);
     write_force(s, particles.count, results, field);
+}
+
+/* Up to so many rows of windows, the atomics take less time than a sort, even in a clump. A node's
+ * sum rounds once for each particle, so it takes doubles: 2^15 roundings stay under 4e-12. */
+bool baseline_suits(const Mesh &mesh)
+{
+    constexpr int MOST_ROWS = 300000, MOST_PARTICLES = 1 << 15;
+    const int rows = mesh.grid.order * mesh.grid.order;
+    return !FC_SINGLE_BUILD && mesh.context->capacity <= std::min(MOST_ROWS / rows, MOST_PARTICLES);
 }
 
 static int team_blocks(const Mesh &mesh, const Particles &particles)

@@ -44,7 +44,9 @@ static Path path_of(const Mesh &mesh)
     const bool needs_tiles = tuning.kernel == FC_KERNEL_TILED || tuning.deterministic ||
                              tuning.unsort != FC_UNSORT_AUTO || tuning.block || tuning.chunk ||
                              tuning.tile;
-    return !needs_tiles && strips_suit(mesh) ? Path::STRIPS : Path::TILES;
+    if (needs_tiles)
+        return Path::TILES;
+    return strips_suit(mesh) ? Path::STRIPS : baseline_suits(mesh) ? Path::BASELINE : Path::TILES;
 }
 
 void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)

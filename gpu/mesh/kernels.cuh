@@ -48,6 +48,7 @@ void spread_strips(const Mesh &mesh, const Particles &particles);
 void gather_strips(const Mesh &mesh, Reading reading, const Particles &particles,
                    const Results &results);
 
+bool baseline_suits(const Mesh &mesh);
 void spread_atomic(const Mesh &mesh, const Particles &particles);
 void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles,
                    const Results &results);

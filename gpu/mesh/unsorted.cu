@@ -227,7 +227,7 @@ static __global__ void __launch_bounds__(UNSORTED_BLOCK, GATHERING_BLOCKS)
  * Kernels that can start early were compiled for a card that adds a whole strip at once. */
 bool strips_suit(const Mesh &mesh)
 {
-    constexpr int MOST_PARTICLES = 50000, MOST_NODES = 400000;
+    constexpr int MOST_PARTICLES = 75000, MOST_NODES = 400000;
     constexpr bool HAS_WIDE_ATOMICS = FC_SINGLE_BUILD && CUDART_VERSION >= 12010;
     const Grid &grid = mesh.grid;
     return HAS_WIDE_ATOMICS && mesh.context->starts_early && mesh.fft.is_fused &&

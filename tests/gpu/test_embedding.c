@@ -92,7 +92,8 @@ Test(gpu_embedding, two_graphs_run_at_once_and_follow_their_particles_and_box)
     static const char *const METHODS[] = {
         "alpha=0.8 cutoff=3.5 mesh=24,25,28 order=5 diff=ad skin=0.2",
         "alpha=0.9 cutoff=3 mesh=20,20,48 order=4 diff=ik slab=2"};
-    replay replays[] = {capture(METHODS[0], 1), capture(METHODS[1], 2)};
+    replay replays[] = {capture(test_text("%s kernel=tiled", METHODS[0]), 1),
+                        capture(METHODS[1], 2)};
     static const double STRETCH[] = {1, 1.01, 0.4, 3};
     for (int step = 0; step < 4; step++) {
         for (replay *r = replays; r < replays + 2; r++) {
@@ -137,14 +138,18 @@ Test(gpu_embedding, a_position_that_is_not_finite_sets_a_flag_and_spoils_nothing
 Test(gpu_embedding, the_largest_finite_positions_stay_on_the_mesh)
 {
     test_need_gpu();
-    replay r = capture("alpha=0.8 cutoff=3.5 mesh=24 order=5", 4);
-    r.system->positions[1][0] = 1.7e308;
-    r.system->positions[2][1] = -1.7e308;
-    r.system->positions[3][2] = 1e30;
-    upload(&r);
-    assert_ok(fc_graph_launch(r.graph, r.setup.stream, &err));
-    assert_ok(fc_solver_check(r.solver, &err));
-    release(&r);
+    static const char *const KERNELS[] = {"tiled", "atomic"};
+    for (int n = 0; n < 2; n++) {
+        replay r =
+            capture(test_text("alpha=0.8 cutoff=3.5 mesh=24 order=5 kernel=%s", KERNELS[n]), 4);
+        r.system->positions[1][0] = 1.7e308;
+        r.system->positions[2][1] = -1.7e308;
+        r.system->positions[3][2] = 1e30;
+        upload(&r);
+        assert_ok(fc_graph_launch(r.graph, r.setup.stream, &err));
+        assert_ok(fc_solver_check(r.solver, &err));
+        release(&r);
+    }
 }
 
 Test(gpu_embedding, memory_is_within_100_bytes_a_particle_and_12_meshes)

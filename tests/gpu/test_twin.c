@@ -12,7 +12,7 @@
 #include "tests/support/systems.h"
 
 static const char *const DEFAULT[] = {"kernel=tiled", NULL};
-/* With few particles and an order up to 4, `auto` spreads without a sort. */
+/* With few particles, `auto` spreads without a sort: in double, or at an order up to 4. */
 static const char *const AUTO[] = {"kernel=auto", NULL};
 static const char *const KERNELS[] = {"kernel=auto",
                                       "kernel=tiled",
@@ -72,7 +72,7 @@ Test(gpu_twin, meshes_that_strips_wrap_around)
 }
 
 /* Equal terms round in the same direction, so the errors of a plain sum would add up. */
-Test(gpu_twin, strips_keep_their_digits_under_two_crowds)
+Test(gpu_twin, unsorted_sums_keep_their_digits_under_two_crowds)
 {
     enum { CROWD = 20000 };
     fc_system *system = test_random_charges(fc_box_orthorhombic(8, 8, 8), CROWD + 64, 6);

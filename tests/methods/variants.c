@@ -11,6 +11,7 @@ void for_each_variant(void (*body)(const variant *), unsigned methods, fc_memory
         {.name = "p3m ik", .is_p3m = true, .tuning = ""},
         {.name = "p3m ad", .is_p3m = true, .is_ad = true, .tuning = ""},
         {.name = "p3m ik deterministic", .is_p3m = true, .tuning = "deterministic=1"},
+        {.name = "p3m ad tiled", .is_p3m = true, .is_ad = true, .tuning = "kernel=tiled"},
         {.name = "p3m ad atomic", .is_p3m = true, .is_ad = true, .tuning = "kernel=atomic"},
     };
     if (memory == FC_DEVICE)

@@ -178,8 +178,9 @@ static __global__ void direct_slope_kernel(Grid grid, Fields fields, Particles p
 bool baseline_suits(const Mesh &mesh)
 {
     constexpr int MOST_ROWS = 300000, MOST_PARTICLES = 1 << 15;
-    const int rows = mesh.grid.order * mesh.grid.order;
-    return !FC_SINGLE_BUILD && mesh.context->capacity <= std::min(MOST_ROWS / rows, MOST_PARTICLES);
+    return !FC_SINGLE_BUILD &&
+           mesh.context->capacity <=
+               std::min(MOST_ROWS / (mesh.grid.order * mesh.grid.order), MOST_PARTICLES);
 }
 
 static int team_blocks(const Mesh &mesh, const Particles &particles)

@@ -46,7 +46,10 @@ static Path path_of(const Mesh &mesh)
                              tuning.tile;
     if (needs_tiles)
         return Path::TILES;
-    return strips_suit(mesh) ? Path::STRIPS : baseline_suits(mesh) ? Path::BASELINE : Path::TILES;
+    Path path = Path::STRIPS;
+    if (!strips_suit(mesh))
+        path = baseline_suits(mesh) ? Path::BASELINE : Path::TILES;
+    return path;
 }
 
 void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)

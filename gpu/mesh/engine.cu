@@ -46,10 +46,9 @@ static Path path_of(const Mesh &mesh)
                              tuning.tile;
     if (needs_tiles)
         return Path::TILES;
-    Path path = Path::STRIPS;
-    if (!strips_suit(mesh))
-        path = baseline_suits(mesh) ? Path::BASELINE : Path::TILES;
-    return path;
+    if (strips_suit(mesh))
+        return Path::STRIPS;
+    return baseline_suits(mesh) ? Path::BASELINE : Path::TILES;
 }
 
 void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)

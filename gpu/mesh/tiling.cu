@@ -39,10 +39,8 @@ static void choose_blocks(const TilingRequest &request, Tiling *tiling)
     const int bins_each = tiling->bin_count / request.multiprocessors;
     const bool small_fill = bins_each >= SMALL_BLOCKS &&
                             SMALL_BLOCKS * block_shared_bytes(*tiling, 1) <= request.shared_bytes;
-    int block = asked;
-    if (!asked)
-        block = tiling->chunk > 256 && !small_fill ? 256 : 128;
-    tiling->spread_block = block;
+    const int block = tiling->chunk > 256 && !small_fill ? 256 : 128;
+    tiling->spread_block = asked ? asked : block;
     /* In double precision, a gather has registers for only two large blocks. */
     const bool shrinks = !FC_SINGLE_BUILD && !asked && bins_each >= BLOCKS_PER_MULTIPROCESSOR &&
                          several_fit(*tiling, request);

@@ -12,6 +12,11 @@ const fc_param_spec fc_param_order =
 const fc_param_spec fc_param_diff =
     FC_SPEC("diff", "differentiate in Fourier space (ik) or through the window (ad)",
             FC_ONE_OF("ik", "ad"));
+const fc_param_spec fc_param_window =
+    FC_SPEC("window", "assigns a particle to the mesh", FC_ONE_OF("bspline", "prolate"));
+const fc_param_spec fc_param_window_bandwidth =
+    FC_SPEC("window_bandwidth", "c of the prolate window; about 2.5 times the order",
+            FC_REAL_IN(1, FC_MAX_BANDWIDTH));
 
 fc_status fc_params_axes(const fc_params *params, const char *name, int dimensions, int values[3],
                          fc_error *err)
@@ -36,6 +41,8 @@ fc_status fc_mesh_shape_read(const fc_params *params, int dimensions, fc_mesh_sh
         .order = (int)fc_params_number(params, "order", 0),
         .channels = 1,
         .diff = (fc_diff)fc_params_choice(params, &fc_param_diff),
+        .window = (fc_window_kind)fc_params_choice(params, &fc_param_window),
+        .window_bandwidth = fc_params_number(params, "window_bandwidth", 0),
     };
     const fc_status status = fc_params_axes(params, "mesh", dimensions, shape->size, err);
     if (status)
@@ -46,11 +53,15 @@ fc_status fc_mesh_shape_read(const fc_params *params, int dimensions, fc_mesh_sh
                        FC_MAX_MESH_NODES);
     if (shape->diff == FC_DIFF_AD && shape->order == 1)
         return fc_fail(err, FC_ERR_INPUT, "diff ad needs order 2 or more: order 1 has no slope");
+    if (shape->window != FC_WINDOW_PROLATE && shape->window_bandwidth > 0)
+        return fc_fail(err, FC_ERR_INPUT, "window_bandwidth %g goes only with window prolate",
+                       shape->window_bandwidth);
     return FC_OK;
 }
 
 bool fc_mesh_shape_equal(const fc_mesh_shape *a, const fc_mesh_shape *b)
 {
     return a->dimensions == b->dimensions && memcmp(a->size, b->size, sizeof a->size) == 0 &&
-           a->order == b->order && a->channels == b->channels && a->diff == b->diff;
+           a->order == b->order && a->channels == b->channels && a->diff == b->diff &&
+           a->window == b->window && a->window_bandwidth == b->window_bandwidth;
 }

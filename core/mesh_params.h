@@ -7,12 +7,21 @@
 
 __BEGIN_DECLS
 
-enum { FC_MAX_ORDER = 7, FC_MAX_MESH_SIDE = 1 << 20 };
+enum { FC_MAX_ORDER = 8, FC_MAX_MESH_SIDE = 1 << 20 };
+
+/* Most other codes stop at this order, so a B-spline goes past it unasked only where it must. */
+enum { FC_USUAL_MAX_ORDER = 7 };
+
+/* At this bandwidth a prolate function has fallen to 1e-16 at its ends. */
+#define FC_MAX_BANDWIDTH 40.0
 
 /* Nodes are indexed in 32 bits. */
 #define FC_MAX_MESH_NODES 2147483647
 
 typedef enum fc_diff { FC_DIFF_IK, FC_DIFF_AD } fc_diff;
+
+/* Each back end has a table with a row for each of these. */
+typedef enum fc_window_kind { FC_WINDOW_BSPLINE, FC_WINDOW_PROLATE, FC_WINDOWS } fc_window_kind;
 
 typedef struct fc_mesh_shape {
     int dimensions; /* 2 or 3 */
@@ -20,11 +29,14 @@ typedef struct fc_mesh_shape {
     int order;
     int channels; /* densities, one for each particle type */
     fc_diff diff;
+    fc_window_kind window;
+    double window_bandwidth; /* of a prolate window */
 } fc_mesh_shape;
 
-extern const fc_param_spec fc_param_mesh, fc_param_order, fc_param_diff;
+extern const fc_param_spec fc_param_mesh, fc_param_order, fc_param_diff, fc_param_window,
+    fc_param_window_bandwidth;
 
-/* Reads one channel. A mesh or order that is left out reads as 0. */
+/* Reads one channel. A mesh, order or bandwidth that is left out reads as 0. */
 fc_status fc_mesh_shape_read(const fc_params *params, int dimensions, fc_mesh_shape *shape,
                              fc_error *err);
 

@@ -260,18 +260,19 @@ void influence_set(Influence *influence, const Grid &grid, const fc_coulomb_para
                    const Context &context)
 {
     cudaStream_t stream = context.stream;
+    const bool spme = params.influence == FC_INFLUENCE_SPME;
     Scheme scheme = Scheme::SPME;
     auto kernel = influence_kernel<Scheme::SPME>;
-    if (!params.spme) {
+    if (!spme) {
         const bool ik = params.shape.diff == FC_DIFF_IK;
         scheme = ik ? Scheme::IK : Scheme::AD;
         kernel = ik ? influence_kernel<Scheme::IK> : influence_kernel<Scheme::AD>;
     }
-    if (influence->aliases != params.aliases || influence->spme != params.spme)
+    if (influence->aliases != params.aliases || influence->spme != spme)
         axis_tables_kernel<<<blocks_for(influence->tables.indices), PLAIN_BLOCK, 0, stream>>>(
             grid, window_alias_sum(grid.order), scheme, params.aliases, influence->tables);
     influence->aliases = params.aliases;
-    influence->spme = params.spme;
+    influence->spme = spme;
     const int runs = divide_up(grid.size[0], RUN) * (grid.modes / grid.size[0]);
     launch_early(context.starts_early, kernel, blocks_for(runs), {PLAIN_BLOCK, 0}, stream, grid,
                  reciprocal_of(grid, params), influence->tables, influence->d_values);

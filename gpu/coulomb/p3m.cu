@@ -58,7 +58,7 @@ void p3m_set(P3m *p3m, const fc_coulomb_params &params)
     p3m->alpha = params.alpha;
     mesh_set_box(mesh, params.box);
     influence_set(&p3m->influence, mesh.grid, params, *mesh.context);
-    if (mesh.diff == FC_DIFF_AD && params.spme)
+    if (mesh.diff == FC_DIFF_AD && params.influence == FC_INFLUENCE_SPME)
         mesh_keep_self_force(mesh);
     else if (mesh.diff == FC_DIFF_AD)
         mesh_remove_self_force(mesh, p3m->influence.d_values);

@@ -39,7 +39,7 @@ static void destroy(void *state)
 
 static bool same_influence(const fc_coulomb_params &a, const fc_coulomb_params &b)
 {
-    return a.alpha == b.alpha && a.aliases == b.aliases && a.spme == b.spme &&
+    return a.alpha == b.alpha && a.aliases == b.aliases && a.influence == b.influence &&
            fc_box_equal(&a.box, &b.box);
 }
 

@@ -79,7 +79,8 @@ static const char *rough_by_parameters(const assessment *a)
     const double alpha = params->alpha, count = fc_effective_count(&a->charges);
     if (count < FEWEST_CHARGES)
         return "too few charges for a statistical estimate";
-    if (params->has_reciprocal && params->spme && params->shape.diff == FC_DIFF_AD)
+    if (params->has_reciprocal && (params->influence == FC_INFLUENCE_SPME) &&
+        params->shape.diff == FC_DIFF_AD)
         return "the estimate leaves out smooth PME's self-force";
     if (params->has_real && alpha * params->cutoff < LEAST_SCREENING)
         return "alpha times the cutoff is below 1.5";

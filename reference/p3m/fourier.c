@@ -37,7 +37,7 @@ static void configure(p3m *sum, const fc_coulomb_params *params)
         for (int i = 0; i < size[a]; i++)
             fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
     fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
-    if (params->spme)
+    if ((params->influence == FC_INFLUENCE_SPME))
         fc_mesh_keep_self_force(sum->mesh);
 }
 
@@ -75,7 +75,8 @@ static bool adapt(void *state, const fc_coulomb_params *params)
     if (!fc_mesh_shape_equal(&sum->mesh->shape, &params->shape))
         return false;
     if (!fc_box_equal(&sum->box, &params->box) || sum->influence.alpha != params->alpha ||
-        sum->influence.aliases != params->aliases || sum->influence.spme != params->spme)
+        sum->influence.aliases != params->aliases ||
+        sum->influence.spme != (params->influence == FC_INFLUENCE_SPME))
         configure(sum, params);
     return true;
 }

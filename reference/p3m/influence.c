@@ -10,8 +10,12 @@ static const double NEGLIGIBLE = 1e-20;
 
 fc_influence fc_influence_of(const fc_coulomb_params *params, const fc_window *window)
 {
-    fc_influence influence = {params->shape, window,       params->aliases,
-                              params->alpha, params->spme, .longest_wave = INFINITY};
+    fc_influence influence = {params->shape,
+                              window,
+                              params->aliases,
+                              params->alpha,
+                              (params->influence == FC_INFLUENCE_SPME),
+                              .longest_wave = INFINITY};
     const fc_lattice lattice = fc_lattice_of(&params->box);
     for (int a = 0; a < 3; a++) {
         fc_add_scaled(influence.basis[a], 2 * M_PI, lattice.dual[a], influence.basis[a]);

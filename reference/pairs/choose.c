@@ -44,7 +44,7 @@ static int usual_order(const fc_pair_params *params, double accuracy)
         return 2; /* a wider window only blurs more */
     if (accuracy >= 1e-2)
         return 3;
-    return accuracy >= 1e-5 ? 5 : FC_MAX_ORDER;
+    return accuracy >= 1e-5 ? 5 : FC_USUAL_MAX_ORDER;
 }
 
 /* `side` nodes along the longest cell vector, and a like spacing along the others. */
@@ -82,7 +82,7 @@ static void pick_order(fc_pair_params *params, const fc_kernel *kernels, double 
 {
     int best = 1;
     double least = INFINITY;
-    for (int order = 1; order <= FC_MAX_ORDER && least > goal; order++) {
+    for (int order = 1; order <= FC_USUAL_MAX_ORDER && least > goal; order++) {
         params->shape.order = order;
         const double error = relative_error(params, kernels, least);
         if (error < least) {

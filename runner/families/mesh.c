@@ -7,12 +7,12 @@ fc_mesh_shape fc_mesh_shape_of(fc_settings method, int dimensions, int channels)
 {
     if (!fc_has_setting(method, &fc_param_mesh))
         return (fc_mesh_shape){0};
-    fc_mesh_shape shape = {dimensions,
-                           {1, 1, 1},
-                           (int)fc_setting(method, &fc_param_order),
-                           channels,
-                           fc_setting_is(method, &fc_param_diff, FC_DIFF_AD) ? FC_DIFF_AD
-                                                                             : FC_DIFF_IK};
+    fc_mesh_shape shape = {.dimensions = dimensions,
+                           .size = {1, 1, 1},
+                           .order = (int)fc_setting(method, &fc_param_order),
+                           .channels = channels,
+                           .diff = fc_setting_is(method, &fc_param_diff, FC_DIFF_AD) ? FC_DIFF_AD
+                                                                                     : FC_DIFF_IK};
     for (int a = 0; a < dimensions; a++)
         shape.size[a] = (int)fc_setting_along(method, &fc_param_mesh, a);
     return shape;

@@ -23,10 +23,10 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     const int given = (int)fc_setting(tuner->fixed, &fc_param_order);
     const bool blurred = fc_setting(tuner->fixed, &fc_param_deconvolve) == 0;
     /* From the order with the coarsest mesh, on until time has clearly turned upward. */
-    const int first = blurred ? 2 : FC_MAX_ORDER, step = blurred ? 1 : -1;
+    const int first = blurred ? 2 : FC_USUAL_MAX_ORDER, step = blurred ? 1 : -1;
     const fc_result *best = NULL;
     double aim = 1;
-    for (int order = given ? given : first; order >= (given ? 1 : 2) && order <= FC_MAX_ORDER;
+    for (int order = given ? given : first; order >= (given ? 1 : 2) && order <= FC_USUAL_MAX_ORDER;
          order += step) {
         const fc_result *result = NULL;
         const fc_status status = fc_tuner_follow(tuner, propose, &order, &aim, &result, err);

@@ -16,7 +16,7 @@ static fc_status screen_by_mesh(const fc_question *question, double accuracy, fc
     fc_auto_settings wanted = fc_settings_for(&fc_pair_mesh_algorithm, question->method);
     fc_auto_settings chosen = {0};
     fc_set(wanted, &fc_param_pair_accuracy, accuracy);
-    fc_set(wanted, &fc_param_order, FC_MAX_ORDER);
+    fc_set(wanted, &fc_param_order, FC_USUAL_MAX_ORDER);
     if (fc_oracle_choose_for(question->point, system, wanted, &chosen, NULL))
         return FC_OK;
     const fc_mesh_shape shape = fc_mesh_shape_of(chosen, system->box.periodic[2] ? 3 : 2, 1);

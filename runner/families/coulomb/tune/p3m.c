@@ -82,7 +82,7 @@ static fc_status propose(const fc_tuner *tuner, void *context, double aim, fc_se
     fc_set_axes(*method, &fc_param_mesh, (const double[]){size[0], size[1], size[2]}, 3);
     fc_set(*method, &fc_param_order, p->shape.order);
     fc_set(*method, &fc_param_diff, p->shape.diff);
-    fc_set(*method, &fc_param_influence, p->spme ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL);
+    fc_set(*method, &fc_param_influence, p->influence);
     fc_set(*method, &fc_param_alpha, fc_rounded(p->alpha, 4));
     fc_set(*method, &fc_param_cutoff, fc_rounded(p->cutoff, 4));
     fc_set(*method, &fc_param_part, FC_PART_TOTAL);
@@ -167,7 +167,7 @@ static size_t list_lines(const fc_tuner *tuner, const line *base, line lines[MOS
         l->problem.given.shape.diff = diff;
         const fc_code *code = fc_p3m_tuning_of(tuner)->code;
         if (code) {
-            l->problem.given.spme = code->spme;
+            l->problem.given.influence = code->spme ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL;
             l->problem.even_sides = code->even_sides;
             l->problem.least_side = 2 * order;
         }

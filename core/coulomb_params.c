@@ -106,6 +106,18 @@ static fc_status read_splitting(const fc_setup *setup, fc_coulomb_params *params
     return power == 6 ? read_dispersion(setup, params, err) : FC_OK;
 }
 
+static fc_status check_band(const fc_coulomb_params *params, fc_error *err)
+{
+    const int *size = params->shape.size;
+    const double most = fc_widest_band(params) * params->cutoff;
+    if (params->bandwidth <= most * (1 + FC_BAND_ROUNDING))
+        return FC_OK;
+    return fc_fail(err, FC_ERR_INPUT,
+                   "bandwidth %g is more than mesh %dx%dx%d can hold: at cutoff %g the most is "
+                   "%.4g; give a finer mesh or a longer cutoff",
+                   params->bandwidth, size[0], size[1], size[2], params->cutoff, most);
+}
+
 fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
 {
     const fc_params *given = setup->params;
@@ -144,6 +156,8 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
         status = fc_params_axes(given, "kmax", 3, params->kmax, err);
     if (!status)
         status = fc_mesh_shape_read(given, 3, &params->shape, err);
+    if (!status && params->has_reciprocal && params->shape.size[0] && params->cutoff > 0)
+        status = check_band(params, err);
     if (status || params->influence != FC_INFLUENCE_SPME)
         return status;
     if (params->shape.window != FC_WINDOW_BSPLINE)
@@ -271,19 +285,6 @@ fc_status fc_ewald_params_require(const fc_setup *setup, fc_coulomb_params *para
     return status ? status : check_waves(&stand_in, err);
 }
 
-/* A band may end on the Nyquist planes, but for rounding. */
-static fc_status check_band(const fc_coulomb_params *params, fc_error *err)
-{
-    const int *size = params->shape.size;
-    const double most = fc_widest_band(params) * params->cutoff;
-    if (params->bandwidth <= most * (1 + 1e-12))
-        return FC_OK;
-    return fc_fail(err, FC_ERR_INPUT,
-                   "bandwidth %g is more than mesh %dx%dx%d can hold: at cutoff %g the most is "
-                   "%.4g; give a finer mesh or a longer cutoff",
-                   params->bandwidth, size[0], size[1], size[2], params->cutoff, most);
-}
-
 fc_status fc_p3m_params_require(const fc_setup *setup, fc_coulomb_params *params, fc_error *err)
 {
     const fc_status status = require_splitting(setup, params, err);
@@ -293,7 +294,5 @@ fc_status fc_p3m_params_require(const fc_setup *setup, fc_coulomb_params *params
         return missing("mesh", err);
     if (params->shape.order == 0)
         return missing("order", err);
-    if (params->shape.window == FC_WINDOW_PROLATE && params->shape.window_bandwidth == 0)
-        return missing("window_bandwidth", err);
-    return check_band(params, err);
+    return fc_lacks_window_bandwidth(&params->shape) ? missing("window_bandwidth", err) : FC_OK;
 }

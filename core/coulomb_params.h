@@ -14,6 +14,9 @@ enum { FC_MAX_ALIASES = 8 };
  * cutoff, where rounding would otherwise decide, differently on each back end. */
 #define FC_CUTOFF_SHRINK (1 - 1e-11)
 
+/* A band may end on the Nyquist planes, or past them by this share, where it has no more waves. */
+#define FC_BAND_ROUNDING 1e-12
+
 typedef enum fc_part { FC_PART_TOTAL, FC_PART_REAL, FC_PART_RECIPROCAL } fc_part;
 
 typedef enum fc_influence_kind {

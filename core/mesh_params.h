@@ -42,6 +42,11 @@ fc_status fc_mesh_shape_read(const fc_params *params, int dimensions, fc_mesh_sh
 
 bool fc_mesh_shape_equal(const fc_mesh_shape *a, const fc_mesh_shape *b);
 
+static inline bool fc_lacks_window_bandwidth(const fc_mesh_shape *shape)
+{
+    return shape->window == FC_WINDOW_PROLATE && shape->window_bandwidth == 0;
+}
+
 static inline size_t fc_mesh_nodes(const fc_mesh_shape *shape)
 {
     return (size_t)shape->size[0] * (size_t)shape->size[1] * (size_t)shape->size[2];

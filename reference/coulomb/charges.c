@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "core/box.h"
+#include "core/params.h"
+#include "core/status.h"
 #include "core/vec3.h"
 #include "reference/particles.h"
 
@@ -33,11 +35,23 @@ double fc_slab_volume(const fc_box *box, const fc_input *in)
     return fmax(lattice.volume, area * fmax(heights.top - heights.bottom, thinnest));
 }
 
+fc_status fc_charges_check(const fc_input *in, int power, fc_error *err)
+{
+    for (size_t i = 0; power == 6 && i < in->count; i++)
+        if (fc_charge(in, i) < 0)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "particle %zu has C = %g, but with power 6 no C may be negative", i,
+                           fc_charge(in, i));
+    return fc_particles_check(in, err);
+}
+
 fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
                                fc_charge_summary *charges, fc_error *err)
 {
     const fc_lattice lattice = fc_lattice_of(&setup->box);
-    *charges = (fc_charge_summary){.count = (double)in->count, .volume = lattice.volume};
+    *charges = (fc_charge_summary){.count = (double)in->count,
+                                   .volume = lattice.volume,
+                                   .power = (int)fc_params_number(setup->params, "power", 1)};
     if (!setup->box.periodic[2] || fc_params_find(setup->params, "slab")) {
         charges->area = lattice.volume / lattice.width[2];
         charges->volume = fc_slab_volume(&setup->box, in);
@@ -51,14 +65,15 @@ fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
         charges->sum_q2 += q * q;
         charges->sum_q4 += q * q * q * q;
     }
-    return fc_particles_check(in, err);
+    return fc_charges_check(in, charges->power, err);
 }
 
 fc_charge_summary fc_charges_or_unit(fc_charge_summary charges)
 {
     return charges.sum_q2 > 0
                ? charges
-               : (fc_charge_summary){1, 1, 1, 1, 1, 1, 1, charges.volume, charges.area};
+               : (fc_charge_summary){
+                     1, 1, 1, 1, 1, 1, 1, charges.volume, charges.area, charges.power};
 }
 
 double fc_effective_count(const fc_charge_summary *charges)
@@ -79,8 +94,8 @@ double fc_images_within(const fc_charge_summary *charges, double radius)
 
 double fc_force_scale(const fc_charge_summary *charges)
 {
-    const double spacing = fc_charge_spacing(charges);
-    return charges->sum_q2 / sqrt(charges->charged * charges->count) / (spacing * spacing);
+    return charges->power * charges->sum_q2 / sqrt(charges->charged * charges->count) /
+           pow(fc_charge_spacing(charges), charges->power + 1);
 }
 
 /* Takes one particle from each equal interval of the running sum of q^2. The offset within it

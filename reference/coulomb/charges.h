@@ -9,6 +9,7 @@ typedef struct fc_charge_summary {
     double net, largest, sum_abs, sum_q2, sum_q4;
     double volume; /* that the charges fill: a slab's is without the padding */
     double area;   /* of a slab, and otherwise 0 */
+    int power;     /* of the pair law */
 } fc_charge_summary;
 
 /* The heights of the lowest and highest charge along the normal of a x b; 0 without charges. */
@@ -21,7 +22,10 @@ fc_heights fc_charge_heights(const fc_box *box, const fc_input *in);
 /* The volume that a slab's charges fill, which an open cell's own height need not show. */
 double fc_slab_volume(const fc_box *box, const fc_input *in);
 
-/* Fails if fc_particles_check does. */
+/* Fails if fc_particles_check does, or on a negative C with power 6. */
+fc_status fc_charges_check(const fc_input *in, int power, fc_error *err);
+
+/* Fails if that does. */
 fc_status fc_charges_summarise(const fc_setup *setup, const fc_input *in,
                                fc_charge_summary *charges, fc_error *err);
 
@@ -37,7 +41,8 @@ double fc_charge_spacing(const fc_charge_summary *charges);
 /* How many images of a charge lie within `radius` of another, on average. */
 double fc_images_within(const fc_charge_summary *charges, double radius);
 
-/* q^2 / spacing^2, as an rms over all particles: the size of the forces before they are known. */
+/* The force between two charges one spacing apart, as an rms over all particles: the size of the
+ * forces before they are known. */
 double fc_force_scale(const fc_charge_summary *charges);
 
 /* Forces that vanish by symmetry are compared with this share of fc_force_scale. */

@@ -1,4 +1,4 @@
-/* The self, background and slab terms. */
+/* The self and slab terms, and the wave k = 0: for 1 / r, the background. */
 #include "core/solver.h"
 #include "core/vec3.h"
 #include "reference/coulomb/sums.h"
@@ -39,19 +39,19 @@ static moments moments_of(const fc_box *box, const fc_input *in)
     return m;
 }
 
-static void add_self_and_background(const moments *m, double alpha, const fc_input *in,
-                                    fc_sums *sums)
+static void add_self_and_zero_wave(const moments *m, const fc_splitting *splitting,
+                                   const fc_input *in, fc_sums *sums)
 {
-    const double self = -alpha / sqrt(M_PI);
-    const double background = -M_PI * m->q / (2 * alpha * alpha * m->lattice.volume);
+    const double self = fc_self_energy(splitting);
+    const double uniform = splitting->zero_wave * m->q / (2 * m->lattice.volume);
     for (size_t row = 0; sums->energies && row < fc_output_rows(in); row++) {
         const double q = fc_charge(in, fc_row_particle(in, row));
-        sums->energies[row] += q * (self * q + background);
+        sums->energies[row] += q * (self * q + uniform);
     }
     sums->totals.terms[FC_TERM_SELF] = self * m->q2;
-    sums->totals.terms[FC_TERM_BACKGROUND] = background * m->q;
+    sums->totals.terms[splitting->type->zero_wave_term] += uniform * m->q;
     for (int a = 0; a < 3; a++)
-        sums->totals.virial[a][a] += background * m->q;
+        sums->totals.virial[a][a] += uniform * m->q;
 }
 
 /* The dipole term of Yeh and Berkowitz (1999), with a net charge Q as in Ballenegger, Arnold and
@@ -77,10 +77,11 @@ static void add_slab(const moments *m, const fc_input *in, fc_sums *sums)
         sums->totals.virial[a][a] += energy;
 }
 
-void fc_corrections_add(const fc_coulomb_params *params, const fc_input *in, fc_sums *sums)
+void fc_corrections_add(const fc_coulomb_params *params, const fc_splitting *splitting,
+                        const fc_input *in, fc_sums *sums)
 {
     const moments m = moments_of(&params->box, in);
-    add_self_and_background(&m, params->alpha, in, sums);
+    add_self_and_zero_wave(&m, splitting, in, sums);
     if (params->slab > 0)
         add_slab(&m, in, sums);
 }

@@ -2,12 +2,12 @@
  * another's particle, and a target needs nothing but its own row. */
 #include "core/status.h"
 #include "core/vec3.h"
-#include "reference/coulomb/kernel.h"
 #include "reference/coulomb/sums.h"
+#include "reference/parallel.h"
 #include "reference/particles.h"
 
-/* Below this r^2, 1 / r^3 overflows. */
-static const double COINCIDENT = 1e-200;
+/* Two charges coincide if their force over distance is past this, and so about to overflow. */
+static const double STRONGEST = 1e300;
 
 /* Two displacements of one pair are the same image if they differ by less than this share of the
  * cell's width: far above rounding, and far below any lattice vector. */
@@ -19,7 +19,8 @@ enum { NONE = -1 };
 typedef struct row_sum {
     const fc_cells *cells;
     const fc_input *in;
-    double alpha;
+    const fc_splitting *splitting;
+    double coincident2; /* the r^2 below which two charges coincide */
     int32_t particle;
     double close2;      /* no excluded or coincident neighbour has a larger r^2 */
     int32_t coincident; /* a neighbour in the same place, or NONE */
@@ -49,25 +50,8 @@ static void nearest_image(const row_sum *sum, int32_t partner, double d[3])
         d[i] *= sign;
 }
 
-/* erf(alpha r) / r. Its force cancels at small r, where the Taylor series takes over. */
-static fc_pair_term smooth_pair(double alpha, double r2)
-{
-    const double x2 = alpha * alpha * r2, peak = M_2_SQRTPI * alpha;
-    if (x2 > 0.25) {
-        const double r = sqrt(r2), energy = erf(alpha * r) / r;
-        return (fc_pair_term){energy, (energy - peak * exp(-x2)) / r2};
-    }
-    fc_pair_term series = {0, 0};
-    double power = peak; /* times (-x^2)^n / n!, which is below 1e-19 by n = 14 */
-    for (int n = 0; n < 14; n++) {
-        series.energy += power / (2 * n + 1);
-        series.force_over_r += 2 * alpha * alpha * power / (2 * n + 3);
-        power *= -x2 / (n + 1);
-    }
-    return series;
-}
-
-/* scale / r - erf(alpha r) / r for each partner's nearest image, whatever the cutoff. */
+/* Each partner's nearest image keeps its scale of the whole law, less the smooth part, whatever
+ * the cutoff. */
 static void add_excluded_pairs(row_sum *sum)
 {
     const fc_input *in = sum->in;
@@ -81,14 +65,14 @@ static void add_excluded_pairs(row_sum *sum)
         double d[3];
         nearest_image(sum, partner, d);
         const double r2 = fc_dot(d, d), r = sqrt(r2);
-        const fc_pair_term smooth = smooth_pair(sum->alpha, r2);
-        fc_pair_term kept = {0, 0};
-        if (r2 >= COINCIDENT)
-            kept = (fc_pair_term){scale / r, scale / (r * r2)};
+        const fc_pair_term smooth = sum->splitting->type->smooth_pair(sum->splitting, r2);
+        fc_pair_term whole = {0, 0};
+        if (r2 >= sum->coincident2)
+            whole = fc_whole_pair(sum->splitting, r2);
         else if (scale != 0)
             sum->coincident = partner;
-        const double force_over_r = charge * (kept.force_over_r - smooth.force_over_r);
-        sum->excluded += charge * (kept.energy - smooth.energy);
+        const double force_over_r = charge * (scale * whole.force_over_r - smooth.force_over_r);
+        sum->excluded += charge * (scale * whole.energy - smooth.energy);
         fc_add_scaled(sum->force, force_over_r, d, sum->force);
         fc_add_outer(sum->virial, force_over_r, d);
         const double close = r + image_tolerance(&sum->cells->lattice);
@@ -128,27 +112,21 @@ static void zero_excluded(row_sum *sum, fc_neighbours *batch)
         const double d[3] = {batch->d[0][n], batch->d[1][n], batch->d[2][n]};
         if (is_excluded_image(sum, neighbour, d))
             zero_entry(batch, n, sum->cells->range);
-        else if (batch->r2[n] < COINCIDENT)
+        else if (batch->r2[n] < sum->coincident2)
             sum->coincident = neighbour;
     }
 }
 
 FC_VECTORISED static void add_screened_pairs(row_sum *sum, const fc_neighbours *batch)
 {
-    const double alpha = sum->alpha;
     double energy[FC_NEIGHBOUR_BATCH], force_over_r[FC_NEIGHBOUR_BATCH];
-#pragma omp simd
-    for (int n = 0; n < batch->count; n++) {
-        const fc_pair_term pair = fc_screened_pair(alpha, batch->r2[n]);
-        energy[n] = batch->charge[n] * pair.energy;
-        force_over_r[n] = batch->charge[n] * pair.force_over_r;
-    }
+    sum->splitting->type->real_pairs(sum->splitting, batch->count, batch->r2, energy, force_over_r);
     double u = 0, fx = 0, fy = 0, fz = 0, xx = 0, xy = 0, xz = 0, yy = 0, yz = 0, zz = 0;
 #pragma omp simd reduction(+ : u, fx, fy, fz, xx, xy, xz, yy, yz, zz)
     for (int n = 0; n < batch->count; n++) {
         const double x = batch->d[0][n], y = batch->d[1][n], z = batch->d[2][n];
-        const double f = force_over_r[n];
-        u += energy[n];
+        const double f = batch->charge[n] * force_over_r[n];
+        u += batch->charge[n] * energy[n];
         fx += f * x;
         fy += f * y;
         fz += f * z;
@@ -180,7 +158,6 @@ static void add_batch(void *context, fc_neighbours *batch)
     row_sum *sum = context;
     if (has_close_pair(batch, sum->close2))
         zero_excluded(sum, batch);
-    /* Whole vectors only: the scalar erfc is several times slower. */
     while (batch->count > 0 && batch->count % FC_LANES)
         zero_entry(batch, batch->count++, sum->cells->range);
     add_screened_pairs(sum, batch);
@@ -210,10 +187,12 @@ static void add_row(row_sum sum, size_t row, const fc_sums *sums, share_sum *sha
     share->totals.terms[FC_TERM_EXCLUDED] += charge / 2 * sum.excluded;
 }
 
-fc_status fc_real_add(const fc_cells *cells, double alpha, const fc_input *in, fc_sums *sums,
-                      fc_error *err)
+fc_status fc_real_add(const fc_cells *cells, const fc_splitting *splitting, const fc_input *in,
+                      fc_sums *sums, fc_error *err)
 {
-    const row_sum empty = {cells, in, alpha, .close2 = COINCIDENT, .coincident = NONE};
+    const double coincident2 = pow(STRONGEST, -2.0 / (splitting->type->power + 2));
+    const row_sum empty = {
+        cells, in, splitting, coincident2, .close2 = coincident2, .coincident = NONE};
     const size_t rows = in->targets ? in->target_count : cells->count;
     const double row_ns = 150 + 8 * fc_cells_neighbours(cells);
     share_sum shares[FC_SHARES];

@@ -164,7 +164,8 @@ static fc_errors part_errors(const fc_slab *slab, const fc_coulomb_params *param
     /* The cell is taken as upright: the count of images within a distance holds for any tilt. */
     fc_lattice padded = slab->plane;
     padded.width[2] = period;
-    const fc_errors across = fc_real_tail(&padded, params->alpha, gap);
+    const fc_splitting splitting = fc_splitting_of(params);
+    const fc_errors across = fc_real_tail(&padded, &splitting, gap);
     const double q2 = slab->charges.largest * slab->charges.sum_abs, layers = !params->has_real;
     return (fc_errors){layers * total.force + q2 * across.force,
                        layers * total.energy + q2 * across.energy,

@@ -62,9 +62,11 @@ fc_status fc_coulomb_update(void *state, const fc_setup *setup, fc_error *err)
         status = fc_cells_alloc(&solver->cells, setup->capacity, err);
     if (!status && params.has_reciprocal)
         status = update_fourier(solver, &params, setup->capacity, err);
-    if (!status)
-        solver->params = params;
-    return status;
+    if (status)
+        return status;
+    solver->params = params;
+    solver->splitting = fc_splitting_of(&params);
+    return FC_OK;
 }
 
 static void write_rows(const fc_coulomb_solver *solver, size_t rows, const fc_output *out)
@@ -100,7 +102,7 @@ static fc_status add_real_part(fc_coulomb_solver *solver, const fc_input *in, fc
     const fc_coulomb_params *params = &solver->params;
     fc_cells_fill(&solver->cells, &params->box, sqrt(FC_CUTOFF_SHRINK) * params->cutoff, in);
     fc_stage_issued(in, solver->fourier->stage_count + STAGE_CELLS);
-    const fc_status status = fc_real_add(&solver->cells, params->alpha, in, sums, err);
+    const fc_status status = fc_real_add(&solver->cells, &solver->splitting, in, sums, err);
     fc_stage_issued(in, solver->fourier->stage_count + STAGE_REAL);
     return status;
 }
@@ -109,7 +111,7 @@ fc_status fc_coulomb_compute(void *state, const fc_input *in, const fc_output *o
 {
     fc_coulomb_solver *solver = state;
     const fc_coulomb_params *params = &solver->params;
-    fc_status status = fc_particles_check(in, err);
+    fc_status status = fc_charges_check(in, solver->splitting.type->power, err);
     if (!status)
         status = fc_slab_check_fit(params, in, err);
     if (status)
@@ -123,7 +125,7 @@ fc_status fc_coulomb_compute(void *state, const fc_input *in, const fc_output *o
         sums.energies = memset(solver->energies, 0, rows * sizeof *solver->energies);
 
     if (params->has_reciprocal) {
-        fc_corrections_add(params, in, &sums);
+        fc_corrections_add(params, &solver->splitting, in, &sums);
         solver->fourier->add(solver->fourier_state, in, &sums);
         fc_totals_scale(&sums.totals, fc_row_share(in));
     }

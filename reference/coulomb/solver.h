@@ -22,6 +22,7 @@ typedef struct fc_coulomb_solver {
     void *fourier_state; /* NULL until a reciprocal part is asked for */
     fc_cells cells;      /* empty until a real part is asked for */
     fc_coulomb_params params;
+    fc_splitting splitting;
     double (*forces)[3];
     double *energies;
 } fc_coulomb_solver;

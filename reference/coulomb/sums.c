@@ -26,10 +26,11 @@ void fc_totals_add(fc_totals *totals, const fc_totals *share)
         fc_add_scaled(totals->virial[a], 1, share->virial[a], totals->virial[a]);
 }
 
-void fc_totals_add_wave(fc_totals *totals, double energy, const double kk[3][3], double alpha)
+void fc_totals_add_wave(fc_totals *totals, double energy, const double kk[3][3],
+                        const fc_splitting *splitting)
 {
     const double k2 = kk[0][0] + kk[1][1] + kk[2][2];
-    const double stress = -2 * energy * (1 / k2 + 1 / (4 * alpha * alpha));
+    const double stress = -energy * splitting->type->strain(splitting, k2);
     totals->terms[FC_TERM_FOURIER] += energy;
     for (int a = 0; a < 3; a++) {
         fc_add_scaled(totals->virial[a], stress, kk[a], totals->virial[a]);

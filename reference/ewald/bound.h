@@ -1,14 +1,13 @@
 /* A rigorous bound on what a truncated Ewald sum leaves out: the sum of the terms' magnitudes. */
 #pragma once
 
-#include "core/box.h"
-#include "reference/coulomb/charges.h"
+#include "reference/splittings/splitting.h"
 
-/* For a unit charge, from the images of another unit charge at the cutoff and beyond. */
-fc_errors fc_real_tail(const fc_lattice *reduced, double alpha, double cutoff);
+/* For a unit charge, from the images of another unit charge at `radius` and beyond. */
+fc_errors fc_real_tail(const fc_lattice *reduced, const fc_splitting *splitting, double radius);
 
-/* The same from the waves with |k| >= kcut. */
-fc_errors fc_wave_tail(const fc_lattice *reduced, double alpha, double kcut);
+/* The same from the waves with |k| >= kcut. A band-limited splitting has no such bound. */
+fc_errors fc_wave_tail(const fc_lattice *reduced, const fc_splitting *splitting, double kcut);
 
 /* No wave that kcut and kmax leave out is shorter than this. Infinite if neither is given. */
 double fc_shortest_neglected_wave(const fc_coulomb_params *params);

@@ -9,6 +9,9 @@
 
 static const double DEFAULT_ACCURACY = 1e-12;
 
+/* A band-limited splitting has a cutoff of this many spacings, if nothing else decides it. */
+static const double USUAL_SPACINGS = 3;
+
 /* Rough nanoseconds on one core. Only their ratios matter. */
 static const double PAIR_COST = 6, IMAGE_COST = 20, SOURCE_WAVE_COST = 0.2, ROW_WAVE_COST = 0.4,
                     WAVE_COST = 60;
@@ -28,24 +31,26 @@ typedef struct plan {
     double tail, cost;
 } plan;
 
-typedef fc_errors tail_function(const fc_lattice *reduced, double alpha, double cut);
+typedef fc_errors tail_function(const fc_lattice *reduced, const fc_splitting *splitting,
+                                double cut);
 
 typedef struct cut_search {
     const problem *p;
     tail_function *tail;
-    double alpha;
+    const fc_splitting *splitting;
 } cut_search;
 
 static bool is_long_enough(double cut, void *context)
 {
     const cut_search *s = context;
-    return s->tail(&s->p->reduced, s->alpha, cut).force <= s->p->goal / 2;
+    return s->tail(&s->p->reduced, s->splitting, cut).force <= s->p->goal / 2;
 }
 
 /* The shortest cut, between 1 and 25 times `unit`, whose tail is within half the goal. */
-static double shortest_cut(const problem *p, tail_function *tail, double alpha, double unit)
+static double shortest_cut(const problem *p, tail_function *tail, const fc_splitting *splitting,
+                           double unit)
 {
-    cut_search search = {p, tail, alpha};
+    cut_search search = {p, tail, splitting};
     return fc_bisect(is_long_enough, &search, (fc_bracket){unit, 25 * unit}, 14, 0).high;
 }
 
@@ -65,14 +70,17 @@ static double cost_of(const problem *p, const plan *candidate)
 static plan plan_for(const problem *p, double alpha)
 {
     plan result = {.alpha = alpha, .cutoff = p->given.cutoff, .kcut = p->given_kcut};
+    fc_coulomb_params params = p->given;
+    params.alpha = alpha;
+    const fc_splitting splitting = fc_splitting_of(&params);
     if (result.cutoff == 0)
-        result.cutoff = shortest_cut(p, fc_real_tail, alpha, 1 / alpha);
+        result.cutoff = shortest_cut(p, fc_real_tail, &splitting, 1 / alpha);
     if (isinf(result.kcut))
-        result.kcut = shortest_cut(p, fc_wave_tail, alpha, 2 * alpha);
+        result.kcut = shortest_cut(p, fc_wave_tail, &splitting, 2 * alpha);
     if (p->given.has_real || p->given.alpha == 0)
-        result.tail += fc_real_tail(&p->reduced, alpha, result.cutoff).force;
+        result.tail += fc_real_tail(&p->reduced, &splitting, result.cutoff).force;
     if (p->given.has_reciprocal || p->given.alpha == 0)
-        result.tail += fc_wave_tail(&p->reduced, alpha, result.kcut).force;
+        result.tail += fc_wave_tail(&p->reduced, &splitting, result.kcut).force;
     result.cost = cost_of(p, &result);
     return result;
 }
@@ -104,6 +112,8 @@ static plan best_plan(const problem *p)
 
 static bool is_complete(const fc_coulomb_params *params)
 {
+    if (fc_splitting_type_of(params)->is_band_limited)
+        return params->alpha > 0;
     return params->alpha > 0 && (!params->has_real || params->cutoff > 0) &&
            (!params->has_reciprocal || isfinite(fc_shortest_neglected_wave(params)));
 }
@@ -134,7 +144,6 @@ static fc_status settle_padding(const fc_setup *setup, const fc_input *in,
 
 static fc_status choose_cuts(problem *p, fc_params *chosen, fc_error *err)
 {
-    p->given_kcut = fc_shortest_neglected_wave(&p->given);
     p->reduced = fc_lattice_reduced(&p->given.box);
     const plan best = best_plan(p);
     if (p->given.accuracy > 0 && best.tail > p->goal)
@@ -147,6 +156,50 @@ static fc_status choose_cuts(problem *p, fc_params *chosen, fc_error *err)
         fc_params_set(chosen, "cutoff", best.cutoff);
     if (p->given.has_reciprocal && isinf(p->given_kcut))
         fc_params_set(chosen, "kcut", best.kcut);
+    return FC_OK;
+}
+
+static double band_error(const problem *p, double bandwidth, double cutoff)
+{
+    return fc_splitting_type_of(&p->given)->force_error(
+               &p->charges, fc_prolate_screening(bandwidth) / cutoff, cutoff) /
+           (p->charges.largest * p->charges.sum_abs);
+}
+
+static double cutoff_with(const problem *p, double bandwidth)
+{
+    if (p->given.cutoff > 0)
+        return p->given.cutoff;
+    return isinf(p->given_kcut) ? USUAL_SPACINGS * fc_charge_spacing(&p->charges)
+                                : bandwidth / p->given_kcut;
+}
+
+static bool is_wide_enough(double bandwidth, void *context)
+{
+    const problem *p = context;
+    const double cutoff = cutoff_with(p, bandwidth);
+    return band_error(p, bandwidth, cutoff) <= p->goal ||
+           (p->given.cutoff > 0 && bandwidth >= cutoff * p->given_kcut);
+}
+
+/* With all its waves a band-limited splitting is exact, whatever its parameters. It gets those with
+ * which the band alone would meet the goal. A given kcut is where that band ends. */
+static fc_status choose_band(problem *p, fc_params *chosen, fc_error *err)
+{
+    const fc_bracket range = {fc_param_bandwidth.min, fc_param_bandwidth.max};
+    double bandwidth = p->given.bandwidth;
+    if (bandwidth == 0)
+        bandwidth = fc_bisect(is_wide_enough, p, range, 20, 0).low;
+    const double cutoff = cutoff_with(p, bandwidth);
+    const double error = band_error(p, fmin(bandwidth, cutoff * p->given_kcut), cutoff);
+    if (p->given.accuracy > 0 && p->given.has_reciprocal && isfinite(p->given_kcut) &&
+        error > 1.01 * p->goal)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "accuracy %g is out of reach with the given parameters: the waves that are "
+                       "left out cost %.2g; leave kcut and kmax out",
+                       p->given.accuracy, error / p->tail_per_accuracy);
+    fc_params_set(chosen, "bandwidth", bandwidth);
+    fc_params_set(chosen, "cutoff", cutoff);
     return FC_OK;
 }
 
@@ -167,5 +220,9 @@ fc_status fc_ewald_choose(const fc_setup *setup, const fc_input *in, fc_params *
         FC_WEAK_FORCES * fc_force_scale(&p.charges) / (p.charges.largest * p.charges.sum_abs);
     p.goal = p.tail_per_accuracy * (p.given.accuracy > 0 ? p.given.accuracy : DEFAULT_ACCURACY);
     status = settle_padding(setup, in, &charges, &p, chosen, err);
-    return status || is_complete(&p.given) ? status : choose_cuts(&p, chosen, err);
+    if (status || is_complete(&p.given))
+        return status;
+    p.given_kcut = fc_shortest_neglected_wave(&p.given);
+    return (fc_splitting_type_of(&p.given)->is_band_limited ? choose_band : choose_cuts)(&p, chosen,
+                                                                                         err);
 }

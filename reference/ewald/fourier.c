@@ -10,9 +10,10 @@
 #include "core/solver.h"
 #include "core/status.h"
 #include "core/vec3.h"
-#include "reference/coulomb/kernel.h"
 #include "reference/ewald/bound.h"
+#include "reference/ewald/stand_in.h"
 #include "reference/ewald/waves.h"
+#include "reference/parallel.h"
 #include "reference/particles.h"
 #include "reference/periodic.h"
 
@@ -36,7 +37,8 @@ typedef struct wave_pair {
 /* The particles are cut into groups, each with its own tables and its own structure factors. */
 typedef struct ewald {
     fc_waves waves;
-    double alpha;
+    fc_splitting splitting; /* whose waves are summed */
+    fc_stand_in stand_in;   /* without cells if that is the one asked for */
     int group_count;
     size_t table_rows;
     phases *tables;
@@ -67,10 +69,25 @@ static void destroy(void *state)
     ewald *sum = state;
     if (!sum)
         return;
+    fc_cells_free(&sum->stand_in.cells);
     free(sum->waves.columns);
     free(sum->tables);
     free(sum->pairs);
     free(sum);
+}
+
+static fc_status list_waves(ewald *sum, const fc_coulomb_params *params, size_t capacity,
+                            fc_error *err)
+{
+    sum->splitting = fc_splitting_of(params);
+    if (!fc_ewald_needs_stand_in(params))
+        return fc_waves_list(params, &sum->waves, err);
+    const fc_coulomb_params gaussian = fc_ewald_stand_in(params, capacity);
+    sum->stand_in =
+        (fc_stand_in){params->box, sum->splitting, .summed = fc_splitting_of(&gaussian)};
+    sum->splitting = sum->stand_in.summed;
+    const fc_status status = fc_cells_alloc(&sum->stand_in.cells, capacity, err);
+    return status ? status : fc_waves_list(&gaussian, &sum->waves, err);
 }
 
 static fc_status create(const fc_coulomb_params *params, size_t capacity, void **state,
@@ -79,8 +96,7 @@ static fc_status create(const fc_coulomb_params *params, size_t capacity, void *
     ewald *sum = *state = calloc(1, sizeof *sum);
     if (!sum)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for an Ewald sum");
-    sum->alpha = params->alpha;
-    fc_status status = fc_waves_list(params, &sum->waves, err);
+    fc_status status = list_waves(sum, params, capacity, err);
     if (status)
         return status;
     const size_t pairs = sum->waves.pair_count;
@@ -209,10 +225,11 @@ static double complex solve_wave(const ewald *sum, const fc_wave_column *column,
     const int copies = fc_wave_vector(&sum->waves, column, n2, k);
     if (!copies)
         return 0;
-    const double green = fc_smooth_transform(sum->alpha, fc_dot(k, k)) / sum->waves.lattice.volume;
+    const double green =
+        sum->splitting.type->transform(&sum->splitting, fc_dot(k, k)) / sum->waves.lattice.volume;
     const double complex potential = copies * green * conj(density);
     fc_add_outer(kk, 1, k);
-    fc_totals_add_wave(totals, creal(potential * density) / 2, kk, sum->alpha);
+    fc_totals_add_wave(totals, creal(potential * density) / 2, kk, &sum->splitting);
     return potential;
 }
 
@@ -295,12 +312,14 @@ static void add_rows(const ewald *sum, const fc_input *in, const fc_sums *sums)
 
 static void add(void *state, const fc_input *in, fc_sums *sums)
 {
-    const ewald *sum = state;
+    ewald *sum = state;
     sum_structure_factors(sum, in);
     fc_stage_issued(in, STAGE_STRUCTURE_FACTOR);
     solve_waves(sum, &sums->totals);
     if (sums->forces || sums->energies)
         add_rows(sum, in, sums);
+    if (sum->stand_in.cells.start)
+        fc_stand_in_correct(&sum->stand_in, in, sums);
     fc_stage_issued(in, STAGE_WAVE_SUM);
 }
 

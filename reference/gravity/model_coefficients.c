@@ -10,8 +10,8 @@
 #include "core/vec3.h"
 #include "reference/gravity/models.h"
 #include "reference/gravity/projection.h"
-#include "reference/gravity/quadrature.h"
 #include "reference/parallel.h"
+#include "reference/quadrature.h"
 
 /* The size of the panels that touch the cusp, relative to the model's. They hold the square of this
  * share of the mass, and the quadrature is right to 1e-5 on them. */

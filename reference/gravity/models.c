@@ -2,7 +2,7 @@
 
 #include "core/status.h"
 #include "core/vec3.h"
-#include "reference/gravity/quadrature.h"
+#include "reference/quadrature.h"
 
 /* The work of fc_model_coefficients grows as the inverse cube of the flattening. */
 static const double LEAST_FLATTENING = 0.1;

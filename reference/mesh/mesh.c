@@ -68,8 +68,7 @@ static fc_status allocate(fc_mesh *mesh, size_t capacity, fc_error *err)
     return fc_fft_plan(&mesh->fft, size, mesh->density, mesh->spectrum, err);
 }
 
-fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, size_t capacity,
-                         fc_mesh **mesh, fc_error *err)
+fc_status fc_mesh_create(const fc_mesh_shape *shape, size_t capacity, fc_mesh **mesh, fc_error *err)
 {
     *mesh = NULL;
     if (shape->channels > FC_MAX_CHANNELS)
@@ -79,7 +78,7 @@ fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, si
     if (!fresh)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for a mesh");
     fresh->shape = *shape;
-    fresh->window = window;
+    fresh->window = fc_window_of(shape);
     for (int a = 0; a < 3; a++)
         fresh->support[a] = a < shape->dimensions ? shape->order : 1;
     fresh->nodes = fc_mesh_nodes(shape);
@@ -264,7 +263,7 @@ fc_status fc_mesh_detect_wave(const fc_mesh_shape *shape, const fc_lattice *latt
                               const fc_input *in, const double *sum_w2, bool *found, fc_error *err)
 {
     fc_mesh *mesh = NULL;
-    const fc_status status = fc_mesh_create(shape, &fc_bspline, in->count, &mesh, err);
+    const fc_status status = fc_mesh_create(shape, in->count, &mesh, err);
     if (status)
         return status;
     mesh->lattice = *lattice;

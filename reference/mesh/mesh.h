@@ -30,7 +30,7 @@ typedef struct fc_self_kernel {
 
 typedef struct fc_mesh {
     fc_mesh_shape shape;
-    const fc_window *window;
+    fc_window window;
     int support[3];     /* of the window: the order, or 1 along c in two dimensions */
     fc_lattice lattice; /* in two dimensions c is the unit normal, and the volume an area */
     size_t nodes, modes;
@@ -62,8 +62,8 @@ static inline double fc_mesh_site_ns(const fc_mesh *mesh)
 double fc_mesh_bytes(const fc_mesh_shape *shape, size_t capacity);
 
 /* On success the caller owns *mesh, and configures it before use. */
-fc_status fc_mesh_create(const fc_mesh_shape *shape, const fc_window *window, size_t capacity,
-                         fc_mesh **mesh, fc_error *err);
+fc_status fc_mesh_create(const fc_mesh_shape *shape, size_t capacity, fc_mesh **mesh,
+                         fc_error *err);
 void fc_mesh_destroy(fc_mesh *mesh); /* accepts NULL */
 
 /* Sets the box, whose c must be the unit normal in two dimensions, and the multiplier. With one

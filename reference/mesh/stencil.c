@@ -10,8 +10,11 @@ void fc_stencil_of(const fc_mesh *mesh, const fc_site *site, fc_stencil *stencil
     size_t stride = 1;
     for (int a = 2; a >= 0; a--) {
         const int size = mesh->shape.size[a];
-        mesh->window->weights(mesh->support[a], site->offset[a], stencil->weight[a],
+        if (a < mesh->shape.dimensions)
+            fc_window_weights(&mesh->window, site->offset[a], stencil->weight[a],
                               stencil->slope[a]);
+        else
+            stencil->weight[a][0] = 1;
         for (int j = 0; j < mesh->support[a]; j++)
             stencil->node[a][j] = stride * (size_t)fc_wrap_index(site->first[a] + j, size);
         stride *= (size_t)size;

@@ -9,6 +9,7 @@
 #include "reference/p3m/plan.h"
 #include "reference/p3m/structure.h"
 #include "reference/search.h"
+#include "reference/splittings/splitting.h"
 
 /* The order and the relative error that are used without `accuracy`. */
 enum { DEFAULT_ORDER = 5 };
@@ -47,22 +48,28 @@ static bool is_complete(const fc_coulomb_params *params)
 {
     return !params->slab_is_free && params->alpha > 0 &&
            (!params->has_real || params->cutoff > 0) &&
-           (!params->has_reciprocal || (params->shape.size[0] && params->shape.order));
+           (!params->has_reciprocal || (params->shape.size[0] && params->shape.order &&
+                                        !fc_lacks_window_bandwidth(&params->shape)));
 }
 
 static void write_plan(const fc_p3m_plan *plan, fc_params *chosen)
 {
     const fc_coulomb_params *params = &plan->params;
     const int *size = params->shape.size;
-    fc_params_set(chosen, "alpha", params->alpha);
+    if (params->bandwidth > 0)
+        fc_params_set(chosen, "bandwidth", params->bandwidth);
+    else
+        fc_params_set(chosen, "alpha", params->alpha);
     if (params->slab > 0)
         fc_params_set(chosen, "slab", params->slab);
-    if (params->has_real)
+    if (fc_needs_cutoff(params))
         fc_params_set(chosen, "cutoff", params->cutoff);
     if (params->has_reciprocal && !fc_params_find(chosen, "mesh"))
         fc_params_set3(chosen, "mesh", size[0], size[1], size[2]);
     if (params->has_reciprocal)
         fc_params_set(chosen, "order", params->shape.order);
+    if (params->has_reciprocal && params->shape.window_bandwidth > 0)
+        fc_params_set(chosen, "window_bandwidth", params->shape.window_bandwidth);
 }
 
 static bool is_same_plan(const fc_p3m_plan *a, const fc_p3m_plan *b)
@@ -82,7 +89,7 @@ static void frame_problem(fc_p3m_problem *problem)
                                FC_MAX_MESH_NODES);
     if (!measured && given->shape.order == 0)
         given->shape.order = DEFAULT_ORDER;
-    if (measured && !given->has_real)
+    if (measured && !fc_needs_cutoff(given))
         given->cutoff = 0;
     if (measured && !given->has_reciprocal) {
         memset(given->shape.size, 0, sizeof given->shape.size);

@@ -10,8 +10,11 @@
  * more than a factor of 2. */
 static const double FEWEST_CHARGES = 30, FEWEST_PAIRS = 3, FEWEST_MODES = 6;
 
-/* The range of alpha cutoff and of alpha h in which the formulas hold. */
-static const double LEAST_SCREENING = 1.5, COARSEST_MESH = 2;
+/* The largest alpha h at which the formulas hold. */
+static const double COARSEST_MESH = 2;
+
+/* A kcut that was meant to be the band may have been rounded down by this factor. */
+static const double ROUNDED_BAND = 0.999;
 
 /* Errors grow as the root of the crowding. */
 static const double MOST_CROWDING = 1.5, CROWDING_DEVIATIONS = 3;
@@ -19,43 +22,29 @@ static const double MOST_CROWDING = 1.5, CROWDING_DEVIATIONS = 3;
 typedef struct assessment {
     fc_coulomb_params params;
     fc_charge_summary charges;
-    fc_errors real;
+    bool has_mesh;
+    fc_errors dropped; /* by the splitting */
     fc_mesh_error mesh;
 } assessment;
 
-double fc_cutoff_force_error(const fc_charge_summary *charges, double alpha, double cutoff)
+/* A band that ends early errs about as much as a splitting whose own band ends there. */
+static fc_errors dropped_errors(const assessment *a)
 {
-    return 2 * charges->sum_q2 * exp(-alpha * alpha * cutoff * cutoff) /
-           sqrt(charges->count * cutoff * charges->volume);
-}
-
-/* The cutoff takes three things from a charge's energy: the other charges, which add at random;
- * their mean density (Q - q) / V, which adds coherently; and its own images, which are no nearer
- * than the shortest cell vector. At the cutoff a pair's virial is 2 (alpha cutoff)^2 + 2 times its
- * energy, and a little more past it. */
-static fc_errors cutoff_errors(const fc_coulomb_params *params, const fc_charge_summary *charges)
-{
-    const double alpha = params->alpha, cutoff = params->cutoff, tail = erfc(alpha * cutoff);
-    const double rms_q = sqrt(charges->sum_q2 / charges->count);
-    const double rms_q2 = sqrt(charges->sum_q4 / charges->count);
-    const fc_lattice reduced = fc_lattice_reduced(&params->box);
-    double nearest_image = INFINITY;
-    for (int a = 0; a < 3; a++)
-        nearest_image = fmin(nearest_image, fc_norm(reduced.cell[a]));
-
-    const double random =
-        rms_q * tail / (2 * alpha) * sqrt(M_PI * charges->sum_q2 / (charges->volume * cutoff));
-    const double mean =
-        (rms_q * fabs(charges->net) + rms_q2) * M_PI * tail / (alpha * alpha * charges->volume);
-    const double own = rms_q2 * fc_real_tail(&reduced, alpha, fmax(cutoff, nearest_image)).energy;
-    const double energy = random + mean + own;
-    return (fc_errors){fc_cutoff_force_error(charges, alpha, cutoff), energy,
-                       (2 * pow(alpha * cutoff, 2) + 3) * energy};
+    fc_coulomb_params params = a->params;
+    const double kept = fc_shortest_neglected_wave(&params) * params.cutoff;
+    if (kept < params.bandwidth)
+        fc_coulomb_params_screen(&params, fc_prolate_screening(kept) / params.cutoff,
+                                 params.cutoff);
+    const fc_splitting splitting = fc_splitting_of(&params);
+    const fc_lattice reduced = fc_lattice_reduced(&params.box);
+    fc_errors errors = splitting.type->scalar_errors(&splitting, &a->charges, &reduced);
+    errors.force = splitting.type->force_error(&a->charges, params.alpha, params.cutoff);
+    return errors;
 }
 
 static double force_error(const assessment *a)
 {
-    return hypot(a->real.force, a->mesh.errors.force);
+    return hypot(a->dropped.force, a->mesh.errors.force);
 }
 
 /* Whether an error has so few independent terms that one of them could dominate the total. */
@@ -79,12 +68,14 @@ static const char *rough_by_parameters(const assessment *a)
     const double alpha = params->alpha, count = fc_effective_count(&a->charges);
     if (count < FEWEST_CHARGES)
         return "too few charges for a statistical estimate";
-    if (params->has_reciprocal && (params->influence == FC_INFLUENCE_SPME) &&
-        params->shape.diff == FC_DIFF_AD)
+    if (a->has_mesh && params->influence == FC_INFLUENCE_SPME && params->shape.diff == FC_DIFF_AD)
         return "the estimate leaves out smooth PME's self-force";
-    if (params->has_real && alpha * params->cutoff < LEAST_SCREENING)
-        return "alpha times the cutoff is below 1.5";
-    if (params->has_reciprocal && alpha * fc_coarsest_spacing(params) > COARSEST_MESH)
+    if (fc_is_truncated(params) &&
+        alpha * params->cutoff < fc_splitting_type_of(params)->least_screening)
+        return "alpha times the cutoff, or the bandwidth, is too small for the formula";
+    if (fc_shortest_neglected_wave(params) * params->cutoff < ROUNDED_BAND * params->bandwidth)
+        return "waves within the band are left out";
+    if (a->has_mesh && alpha * fc_coarsest_spacing(params) > COARSEST_MESH)
         return "alpha times the mesh spacing is above 2";
 
     /* The squared error of a pair falls by e within 1 / (4 alpha^2 cutoff) past the cutoff. On the
@@ -92,7 +83,7 @@ static const char *rough_by_parameters(const assessment *a)
     const double pair_density = count * count / (2 * a->charges.volume);
     const double shell = M_PI * params->cutoff / (alpha * alpha);
     const double ball = 4 * M_PI / 3 * pow(1.5 / alpha, 3);
-    if (has_few_terms(a, a->real.force, pair_density * shell, FEWEST_PAIRS))
+    if (has_few_terms(a, a->dropped.force, pair_density * shell, FEWEST_PAIRS))
         return "too few pairs just past the cutoff for a statistical estimate";
     if (has_few_terms(a, a->mesh.errors.force, pair_density * ball, FEWEST_PAIRS))
         return "too few pairs within 1 / alpha for a statistical estimate";
@@ -106,7 +97,7 @@ static fc_status rough_by_structure(const assessment *a, const fc_box *box, cons
                                     const char **reason, fc_error *err)
 {
     const double scales[2] = {1 / a->params.alpha, a->params.cutoff};
-    for (int s = 0; s < (a->params.has_real ? 2 : 1); s++) {
+    for (int s = 0; s < (fc_is_truncated(&a->params) ? 2 : 1); s++) {
         fc_crowding crowding;
         const fc_status status =
             fc_measure_crowding(box, in, &a->charges, scales[s], &crowding, err);
@@ -128,27 +119,28 @@ static fc_status rough_by_structure(const assessment *a, const fc_box *box, cons
     return status;
 }
 
-fc_status fc_p3m_padded_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
-                                 fc_error *err)
+fc_status fc_expected_error(const fc_setup *setup, const fc_coulomb_params *params,
+                            const fc_input *in, fc_estimate *estimate, fc_error *err)
 {
-    assessment a = {0};
-    fc_status status = fc_p3m_params_require(setup, &a.params, err);
-    if (!status)
-        status = fc_charges_summarise(setup, in, &a.charges, err);
+    assessment a = {.params = *params, .has_mesh = params->has_reciprocal && params->shape.size[0]};
+    fc_status status = fc_charges_summarise(setup, in, &a.charges, err);
     if (status)
         return status;
-    if (a.charges.sum_q2 == 0) {
-        *estimate = (fc_estimate){estimate->size, FC_ESTIMATE_BOUND, .basis = "there is no charge"};
+    if (a.charges.sum_q2 == 0 || !(a.has_mesh || fc_is_truncated(params))) {
+        *estimate =
+            (fc_estimate){estimate->size, FC_ESTIMATE_BOUND,
+                          .basis = a.charges.sum_q2 == 0 ? "there is no charge"
+                                                         : "the real part ends at the cutoff"};
         return FC_OK;
     }
 
-    if (a.params.has_real)
-        a.real = cutoff_errors(&a.params, &a.charges);
-    if (a.params.has_reciprocal)
-        a.mesh = fc_p3m_mesh_error(&a.params, &a.charges);
-    const fc_errors sum = {force_error(&a), a.real.energy + a.mesh.errors.energy,
-                           a.real.virial + a.mesh.errors.virial};
-    fc_estimate_set(estimate, sum, a.params.prefactor);
+    if (fc_is_truncated(params))
+        a.dropped = dropped_errors(&a);
+    if (a.has_mesh)
+        a.mesh = fc_p3m_mesh_error(params, &a.charges);
+    const fc_errors sum = {force_error(&a), a.dropped.energy + a.mesh.errors.energy,
+                           a.dropped.virial + a.mesh.errors.virial};
+    fc_estimate_set(estimate, sum, params->prefactor);
 
     const char *reason = rough_by_parameters(&a);
     if (!reason)
@@ -156,6 +148,14 @@ fc_status fc_p3m_padded_estimate(const fc_setup *setup, const fc_input *in, fc_e
     estimate->kind = reason ? FC_ESTIMATE_ROUGH : FC_ESTIMATE_EXPECTED;
     estimate->basis = reason ? reason : "Kolafa-Perram and Hockney-Eastwood";
     return status;
+}
+
+fc_status fc_p3m_padded_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,
+                                 fc_error *err)
+{
+    fc_coulomb_params params;
+    const fc_status status = fc_p3m_params_require(setup, &params, err);
+    return status ? status : fc_expected_error(setup, &params, in, estimate, err);
 }
 
 fc_status fc_p3m_estimate(const fc_setup *setup, const fc_input *in, fc_estimate *estimate,

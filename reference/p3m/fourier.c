@@ -15,7 +15,7 @@ enum { STAGE_BIN, STAGE_SPREAD, STAGE_FFT, STAGE_GATHER, STAGE_COUNT };
 
 typedef struct p3m {
     fc_mesh *mesh;
-    fc_box box;
+    fc_coulomb_params params;
     fc_influence influence;
     fc_alias_line *lines[3]; /* for every index of each axis */
 } p3m;
@@ -31,13 +31,13 @@ static void multiplier(const void *context, const int index[3], double *matrix)
 static void configure(p3m *sum, const fc_coulomb_params *params)
 {
     const int *size = params->shape.size;
-    sum->box = params->box;
-    sum->influence = fc_influence_of(params, sum->mesh->window);
+    sum->params = *params;
+    sum->influence = fc_influence_of(params);
     for (int a = 0; a < 3; a++)
         for (int i = 0; i < size[a]; i++)
             fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
     fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
-    if ((params->influence == FC_INFLUENCE_SPME))
+    if (params->influence == FC_INFLUENCE_SPME)
         fc_mesh_keep_self_force(sum->mesh);
 }
 
@@ -58,7 +58,7 @@ static fc_status create(const fc_coulomb_params *params, size_t capacity, void *
     p3m *sum = *state = calloc(1, sizeof *sum);
     if (!sum)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for a mesh");
-    fc_status status = fc_mesh_create(&params->shape, &fc_bspline, capacity, &sum->mesh, err);
+    fc_status status = fc_mesh_create(&params->shape, capacity, &sum->mesh, err);
     for (int a = 0; a < 3 && !status; a++) {
         sum->lines[a] = calloc((size_t)params->shape.size[a], sizeof(fc_alias_line));
         if (!sum->lines[a])
@@ -74,9 +74,9 @@ static bool adapt(void *state, const fc_coulomb_params *params)
     p3m *sum = state;
     if (!fc_mesh_shape_equal(&sum->mesh->shape, &params->shape))
         return false;
-    if (!fc_box_equal(&sum->box, &params->box) || sum->influence.alpha != params->alpha ||
-        sum->influence.aliases != params->aliases ||
-        sum->influence.spme != (params->influence == FC_INFLUENCE_SPME))
+    if (!fc_box_equal(&sum->params.box, &params->box) ||
+        !fc_splittings_equal(&sum->params, params) || sum->params.aliases != params->aliases ||
+        sum->params.influence != params->influence)
         configure(sum, params);
     return true;
 }
@@ -88,7 +88,8 @@ static void add_row_totals(const p3m *sum, int a, int b, fc_totals *totals)
         const int index[3] = {a, b, c};
         double kk[3][3];
         fc_mesh_mode_tensor(sum->mesh, index, kk);
-        fc_totals_add_wave(&row, fc_mesh_mode_energy(sum->mesh, index), kk, sum->influence.alpha);
+        fc_totals_add_wave(&row, fc_mesh_mode_energy(sum->mesh, index), kk,
+                           &sum->influence.splitting);
     }
     fc_totals_add(totals, &row);
 }

@@ -29,18 +29,27 @@ static fc_status evaluate(const fc_method *method, fc_setup setup, const fc_para
     return status;
 }
 
-/* The total if alpha is 0, else the real part at that alpha. */
-static fc_status exact_forces(const fc_p3m_reference *reference, double alpha, double (*forces)[3],
-                              fc_error *err)
+static void take_params(fc_params *to, const fc_params *from, const char *const *names)
+{
+    for (; *names; names++) {
+        const fc_param *param = fc_params_find(from, *names);
+        if (param)
+            fc_params_put(to, *param);
+    }
+}
+
+/* The total or, with `split`, the real part of that splitting. A Gaussian's has no cutoff. */
+static fc_status exact_forces(const fc_p3m_reference *reference, const fc_params *split,
+                              double (*forces)[3], fc_error *err)
 {
     fc_params params = {.size = sizeof params};
     fc_params_set(&params, "accuracy", reference->accuracy);
-    const fc_param *slab = fc_params_find(reference->setup.params, "slab");
-    if (slab)
-        fc_params_put(&params, *slab);
-    if (alpha > 0) {
-        fc_params_set(&params, "alpha", alpha);
+    take_params(&params, reference->setup.params, FC_WORDS("slab", "power"));
+    if (split) {
         fc_params_set_text(&params, "part", "real");
+        take_params(&params, split,
+                    fc_params_find(split, "alpha") ? FC_WORDS("alpha")
+                                                   : FC_WORDS("splitting", "bandwidth", "cutoff"));
     }
     fc_setup setup = reference->setup;
     setup.params = &params;
@@ -95,7 +104,7 @@ fc_status fc_p3m_reference_open(fc_p3m_reference *reference, const fc_setup *set
     if (!reference->total || !reference->part || !reference->forces)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for the forces of %zu particles", in->count);
     const bool only_real = fc_params_choice(setup->params, &fc_param_part) == FC_PART_REAL;
-    return only_real ? FC_OK : exact_forces(reference, 0, reference->total, err);
+    return only_real ? FC_OK : exact_forces(reference, NULL, reference->total, err);
 }
 
 void fc_p3m_reference_close(fc_p3m_reference *reference)
@@ -114,8 +123,7 @@ static fc_status exact_part(const fc_p3m_reference *reference, const fc_params *
     const fc_part part = (fc_part)fc_params_choice(params, &fc_param_part);
     fc_status status = FC_OK;
     if (part != FC_PART_TOTAL)
-        status =
-            exact_forces(reference, fc_params_number(params, "alpha", 0), reference->part, err);
+        status = exact_forces(reference, params, reference->part, err);
     for (size_t t = 0; part != FC_PART_REAL && t < reference->sample.count; t++)
         fc_add_scaled(reference->total[t], part == FC_PART_RECIPROCAL ? -1 : 0, reference->part[t],
                       reference->part[t]);

@@ -8,24 +8,22 @@
 #include "reference/p3m/mesh_error.h"
 
 #include "core/vec3.h"
-#include "reference/coulomb/kernel.h"
 #include "reference/p3m/influence.h"
 
-/* The Gaussian is summed over near aliases. U^2 may fall as slowly as 1 / m^2, and needs more. */
-enum { NEAR_ALIASES = 2, FAR_ALIASES = 32, MOST_SAMPLES = 128 };
-
-/* k^2 / (4 alpha^2) past which the Gaussian is below rounding. */
-static const double MOST_EXPONENT = 36;
+/* phi is summed over this many aliases on each side. */
+enum { NEAR_ALIASES = 2, MOST_SAMPLES = 128 };
 
 /* One index along an axis, which represents `weight` neighbouring indices. */
 typedef struct sample {
-    double n, weight;
+    double weight;
     fc_alias_line line;
     double aliased;       /* 1 - u_0 */
-    double shift, shift2; /* the means of m size and of its square, weighted by u_m */
+    double slope;         /* T / U, which is the index if the window's pieces meet */
+    double shift, shift2; /* the means of T_m / U_m - slope and of its square, weighted by u_m */
     double ripple;        /* sum U_m U_(m+1) / sum U^2: how a self energy varies across a cell */
     int count;            /* of the near aliases, m = 0 first: */
-    double index[2 * NEAR_ALIASES + 1], share[2 * NEAR_ALIASES + 1];
+    double index[2 * NEAR_ALIASES + 1];
+    double share[2 * NEAR_ALIASES + 1], slope_share[2 * NEAR_ALIASES + 1]; /* u_m, u_m T_m / U_m */
 } sample;
 
 typedef struct axis_samples {
@@ -45,41 +43,40 @@ typedef struct mode_sums {
 
 static void sample_at(const fc_influence *influence, int axis, double n, double weight, sample *s)
 {
-    const int size = influence->shape.size[axis], order = influence->shape.order;
-    *s = (sample){.n = n, .weight = weight, .count = 1, .index = {n}};
+    const double size = influence->shape.size[axis];
+    *s = (sample){.weight = weight};
     fc_alias_line_of(influence, axis, n, &s->line);
-    double previous = 0;
-    for (int m = -FAR_ALIASES; m <= FAR_ALIASES; m++) {
-        const double u = influence->window->transform(order, n / size + m);
-        const double share = u * u / s->line.power, shift = (double)m * size;
-        const double k = 2 * M_PI * (n + shift) / influence->length[axis] / (2 * influence->alpha);
-        s->ripple += previous * u / s->line.power;
-        previous = u;
-        if (m == 0) {
-            s->share[0] = share;
+    const fc_alias_sums *sums = &s->line.sums;
+    const double power = s->line.power, slope = sums->own.t / sums->own.u;
+    s->aliased = sums->uu / power;
+    s->slope = slope * size;
+    s->shift = (sums->ut - slope * sums->uu) / power * size;
+    s->shift2 = (sums->tt - slope * (2 * sums->ut - slope * sums->uu)) / power * size * size;
+    s->ripple = sums->ripple / power;
+    for (int turn = 0; turn <= 2 * NEAR_ALIASES; turn++) {
+        const int m = turn % 2 ? (turn + 1) / 2 : -turn / 2;
+        const double index = n + m * size, k = 2 * M_PI * index / influence->length[axis];
+        if (m && k * k >= influence->splitting.last_k2)
             continue;
-        }
-        s->aliased += share;
-        s->shift += share * shift;
-        s->shift2 += share * shift * shift;
-        if (m >= -NEAR_ALIASES && m <= NEAR_ALIASES && k * k < MOST_EXPONENT) {
-            s->index[s->count] = n + shift;
-            s->share[s->count++] = share;
-        }
+        const fc_window_wave wave =
+            m ? fc_window_transform(&influence->window, index / size) : sums->own;
+        s->index[s->count] = index;
+        s->share[s->count] = wave.u * wave.u / power;
+        s->slope_share[s->count++] = wave.u * wave.t / power * size;
     }
 }
 
-/* Neighbouring indices share a sample where the summand is smooth: on the scale of the Gaussian,
+/* Neighbouring indices share a sample where the summand is smooth: on the scale of alpha,
  * and of the index itself. Steps stay small beside the mesh, since the error is steep near its
  * edge. */
 static void sample_axis(const fc_influence *influence, int axis, bool both_signs, axis_samples *out)
 {
     const int size = influence->shape.size[axis], last = (size - 1) / 2;
-    const double gaussian = 0.7 * influence->alpha / sqrt(influence->metric[axis][axis]);
+    const double smooth = 0.7 * influence->splitting.alpha / sqrt(influence->metric[axis][axis]);
     sample *next = out->list;
     sample_at(influence, axis, 0, 1, next++);
     for (int n = 1, step; n <= last; n += step) {
-        step = (int)fmax(1, fmin(fmin(fmax(n / 3.0, gaussian), size / 16.0), last + 1 - n));
+        step = (int)fmax(1, fmin(fmin(fmax(n / 3.0, smooth), size / 16.0), last + 1 - n));
         const double middle = n + (step - 1) / 2.0;
         sample_at(influence, axis, middle, both_signs ? step : 2 * step, next++);
         if (both_signs)
@@ -94,44 +91,49 @@ typedef struct mode {
     const sample *along[3];
     double g;
     double k[3];          /* k_0 */
-    double derivative[3]; /* D for ik, k_0 for ad */
+    double derivative[3]; /* D for ik, and T / U for ad */
     double force, potential, potential_bias, virial_bias;
 } mode;
 
 /* Bounds the Frobenius norm of a wave's virial over its energy. */
-static double virial_factor(double alpha, double k2)
+static double virial_factor(const fc_splitting *splitting, double k2)
 {
-    return sqrt(3) + k2 / (2 * alpha * alpha);
+    return sqrt(3) + (k2 > 0 ? fabs(k2 * splitting->type->strain(splitting, k2) - 2) : 0);
 }
 
 static void add_alias(const fc_influence *influence, const int m[3], mode *out)
 {
-    double n[3], k[3], mesh = out->g;
+    const fc_splitting *splitting = &influence->splitting;
+    double n[3], k[3], share[3], slope_share[3];
     for (int a = 0; a < 3; a++) {
         n[a] = out->along[a]->index[m[a]];
-        mesh *= out->along[a]->share[m[a]];
+        share[a] = out->along[a]->share[m[a]];
+        slope_share[a] = out->along[a]->slope_share[m[a]];
     }
     fc_combine(n, influence->basis, k);
-    const double k2 = fc_dot(k, k), alpha = influence->alpha;
-    if (k2 > 4 * MOST_EXPONENT * alpha * alpha && (m[0] || m[1] || m[2]))
+    const double k2 = fc_dot(k, k), mesh = out->g * share[0] * share[1] * share[2];
+    const bool is_own = !m[0] && !m[1] && !m[2];
+    if (k2 >= splitting->last_k2 && !is_own)
         return;
-    const double phi = k2 > 0 ? fc_smooth_transform(alpha, k2) : 0;
-    if (m[0] || m[1] || m[2]) {
-        const double along = influence->shape.diff == FC_DIFF_IK ? fc_dot(k, out->derivative) : k2;
-        out->force += phi * (phi * k2 - 2 * mesh * along);
-        out->potential += phi * (phi - 2 * mesh);
-        out->potential_bias += phi;
-        out->virial_bias += phi * virial_factor(alpha, k2);
+    const double phi = k2 > 0 ? splitting->type->transform(splitting, k2) : 0;
+    const double bias = fabs(is_own ? out->g - phi : phi);
+    out->potential_bias += bias;
+    out->virial_bias += bias * virial_factor(splitting, k2);
+    if (is_own) {
+        for (int i = 0; i < 3; i++)
+            out->force += pow(phi * k[i] - mesh * out->derivative[i], 2);
+        out->potential += pow(phi - mesh, 2);
         return;
     }
-    for (int i = 0; i < 3; i++)
-        out->force += pow(phi * k[i] - mesh * out->derivative[i], 2);
-    out->potential += pow(phi - mesh, 2);
-    out->potential_bias += fabs(out->g - phi);
-    out->virial_bias += fabs(out->g - phi) * virial_factor(alpha, k2);
+    double gradient[3];
+    fc_alias_gradient(influence, share, slope_share, gradient);
+    const double along = influence->shape.diff == FC_DIFF_IK ? mesh * fc_dot(k, out->derivative)
+                                                             : out->g * fc_dot(k, gradient);
+    out->force += phi * (phi * k2 - 2 * along);
+    out->potential += phi * (phi - 2 * mesh);
 }
 
-/* sum u_m k_m^2 - k_0^2: ad also differentiates the aliases. */
+/* sum u_m (T_m / U_m)^2, less that square at m = 0: ad also differentiates the aliases. */
 static double alias_k2_excess(const fc_influence *influence, const mode *m)
 {
     double sum = 0;
@@ -139,7 +141,7 @@ static double alias_k2_excess(const fc_influence *influence, const mode *m)
         for (int b = 0; b < 3; b++) {
             const sample *p = m->along[a], *q = m->along[b];
             sum += influence->metric[a][b] *
-                   (2 * p->n * q->shift + (a == b ? p->shift2 : p->shift * q->shift));
+                   (2 * p->slope * q->shift + (a == b ? p->shift2 : p->shift * q->shift));
         }
     return sum;
 }
@@ -152,8 +154,8 @@ static void add_mode(const fc_influence *influence, const sample *a, const sampl
     mode m = {.along = {a, b, c}, .g = fc_influence_at(influence, lines)};
     double n[3], d[3], aliased = 0;
     for (int i = 0; i < 3; i++) {
-        n[i] = m.along[i]->n;
-        d[i] = by_ik ? lines[i]->derivative : n[i];
+        n[i] = lines[i]->principal;
+        d[i] = by_ik ? lines[i]->derivative : m.along[i]->slope;
         m.g *= lines[i]->power;
         aliased += m.along[i]->aliased * (1 - aliased);
     }
@@ -169,7 +171,7 @@ static void add_mode(const fc_influence *influence, const sample *a, const sampl
                 add_alias(influence, (const int[3]){i, j, l}, &m);
 
     const double weight = a->weight * b->weight * c->weight;
-    const double factor = virial_factor(influence->alpha, fc_dot(m.k, m.k));
+    const double factor = virial_factor(&influence->splitting, fc_dot(m.k, m.k));
     sums->force += weight * m.force;
     sums->force_squared += weight * m.force * m.force;
     sums->potential.variance += weight * m.potential;
@@ -178,7 +180,7 @@ static void add_mode(const fc_influence *influence, const sample *a, const sampl
     sums->virial.bias += weight * m.virial_bias;
     for (int i = 0; i < 3; i++) {
         sums->potential.ripple[i] += weight * m.g * m.along[i]->ripple;
-        sums->virial.ripple[i] += weight * m.g * fabs(m.along[i]->ripple) * factor;
+        sums->virial.ripple[i] += weight * fabs(m.g * m.along[i]->ripple) * factor;
     }
 }
 
@@ -222,7 +224,7 @@ static double share_error(const scalar_sums *sums, const fc_charge_summary *char
 
 fc_mesh_error fc_p3m_mesh_error(const fc_coulomb_params *params, const fc_charge_summary *charges)
 {
-    const fc_influence influence = fc_influence_of(params, &fc_bspline);
+    const fc_influence influence = fc_influence_of(params);
     axis_samples axes[3];
     for (int a = 0; a < 3; a++)
         sample_axis(&influence, a, a < 2, &axes[a]);

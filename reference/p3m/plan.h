@@ -21,6 +21,6 @@ typedef struct fc_p3m_plan {
 /* If `goal` is out of reach, the most accurate plan. */
 fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal);
 
-/* Fills in the mesh, order, alpha and cutoff that a case leaves out. */
+/* Fills in the mesh, order, cutoff, alpha and bandwidths that a case leaves out. */
 fc_status fc_p3m_choose(const fc_setup *setup, const fc_input *in, fc_params *chosen,
                         fc_error *err);

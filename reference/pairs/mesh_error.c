@@ -12,9 +12,6 @@
 enum { COARSENING = 8, MOST_RUNS = 320 };
 static const double FARTHEST_INDEX = 1e7;
 
-/* Even at order 1, the aliases beyond these hold under 2% of the aliases' power. */
-enum { ALIASES = 32 };
-
 /* A run of wave indices along one axis. */
 typedef struct run {
     double length, index;
@@ -30,25 +27,23 @@ typedef struct axis_runs {
     run list[MOST_RUNS];
 } axis_runs;
 
-static run run_at(int index, int length, int size, int order)
+static run run_at(int index, int length, int size, const fc_window *window)
 {
     const int mode = ((index % size) + size) % size, folded = fc_centred_index(mode, size);
-    run r = {length, index, folded, fc_derivative_index(mode, size),
-             .window2 = gsl_pow_2(fc_bspline.transform(order, (double)index / size))};
-    double previous = 0;
-    for (int m = -ALIASES; m <= ALIASES; m++) {
-        const double u = fc_bspline.transform(order, (double)folded / size + m);
-        *(m ? &r.aliased : &r.mode_window2) += u * u;
-        r.ripple += u * previous;
-        previous = u;
-    }
-    r.ripple /= r.mode_window2 + r.aliased;
-    r.aliased /= r.mode_window2;
-    return r;
+    const fc_alias_sums aliases = fc_window_aliases(window, (double)folded / size);
+    const double own = gsl_pow_2(aliases.own.u);
+    return (run){length,
+                 index,
+                 folded,
+                 fc_derivative_index(mode, size),
+                 .window2 = gsl_pow_2(fc_window_transform(window, (double)index / size).u),
+                 .mode_window2 = own,
+                 .aliased = aliases.uu / own,
+                 .ripple = aliases.ripple / (own + aliases.uu)};
 }
 
 /* Runs shorten again towards the edge of the mesh, where the error changes fastest. */
-static void list_runs(int last, int size, int order, axis_runs *runs)
+static void list_runs(int last, int size, const fc_window *window, axis_runs *runs)
 {
     runs->count = 0;
     for (int first = 0, length = 1; first <= last && runs->count + 2 <= MOST_RUNS;
@@ -58,9 +53,9 @@ static void list_runs(int last, int size, int order, axis_runs *runs)
         if (to_edge >= 0 && length > to_edge)
             length = to_edge ? (to_edge - 1) | 1 : 1;
         const int middle = first + length / 2;
-        runs->list[runs->count++] = run_at(middle, length, size, order);
+        runs->list[runs->count++] = run_at(middle, length, size, window);
         if (middle)
-            runs->list[runs->count++] = run_at(-middle, length, size, order);
+            runs->list[runs->count++] = run_at(-middle, length, size, window);
     }
 }
 
@@ -162,11 +157,11 @@ fc_pair_error fc_pair_mesh_error(const fc_pair_params *params, const fc_kernel *
     double reach = 0;
     for (int t = 0; t < count; t++)
         reach = fmax(reach, fc_kernel_reach(&kernels[t]));
+    const fc_window window = fc_window_of(&params->shape);
     axis_runs runs[3];
     for (int a = 0; a < 3; a++) {
         const double last = fmin(reach * fc_norm(lattice.cell[a]) / (2 * M_PI), FARTHEST_INDEX);
-        list_runs(a < params->dimensions ? (int)last : 0, params->shape.size[a],
-                  params->shape.order, &runs[a]);
+        list_runs(a < params->dimensions ? (int)last : 0, params->shape.size[a], &window, &runs[a]);
     }
     error_sums sums = {params, kernels, .kernel_count = count};
     for (const run *a = runs[0].list; a < runs[0].list + runs[0].count; a++)

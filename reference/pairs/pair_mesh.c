@@ -66,7 +66,7 @@ static fc_status tabulate_window(pair_mesh *m, fc_error *err)
             return fc_fail(err, FC_ERR_MEMORY, "no memory for the window's transform");
         for (int i = 0; i < size; i++) {
             const double frequency = (double)fc_centred_index(i, size) / size;
-            m->window2[a][i] = pow(m->mesh->window->transform(m->mesh->shape.order, frequency), 2);
+            m->window2[a][i] = pow(fc_window_transform(&m->mesh->window, frequency).u, 2);
         }
     }
     return FC_OK;
@@ -83,7 +83,7 @@ static fc_status create(const fc_setup *setup, void **state, fc_error *err)
     if (!status)
         status = fc_pair_solver_init(&m->solver, params, setup->capacity, err);
     if (!status)
-        status = fc_mesh_create(&params.shape, &fc_bspline, setup->capacity, &m->mesh, err);
+        status = fc_mesh_create(&params.shape, setup->capacity, &m->mesh, err);
     if (!status)
         status = tabulate_window(m, err);
     if (status)
@@ -186,7 +186,7 @@ static fc_status inspect_pairs(const fc_pair_solver *solver, bool forces, double
     fc_mesh_shape shape = solver->params.shape;
     shape.channels = 1;
     fc_mesh *mesh = NULL;
-    const fc_status status = fc_mesh_create(&shape, &fc_bspline, 0, &mesh, err);
+    const fc_status status = fc_mesh_create(&shape, 0, &mesh, err);
     if (status)
         return status;
     memset(mesh->density, 0, mesh->nodes * sizeof *mesh->density);

@@ -1,5 +1,6 @@
 #include "runner/families/mesh.h"
 
+#include "core/coulomb_params.h"
 #include "core/vec3.h"
 #include "gpu/tuning.h"
 
@@ -21,7 +22,14 @@ fc_mesh_shape fc_mesh_shape_of(fc_settings method, int dimensions, int channels)
 bool fc_mesh_force_jumps(fc_settings method)
 {
     const double order = fc_setting(method, &fc_param_order);
-    return order == 1 || (order == 2 && fc_setting_is(method, &fc_param_diff, FC_DIFF_AD));
+    return fc_setting_is(method, &fc_param_window, FC_WINDOW_PROLATE) || order == 1 ||
+           (order == 2 && fc_setting_is(method, &fc_param_diff, FC_DIFF_AD));
+}
+
+bool fc_mesh_is_unusual(fc_settings method)
+{
+    return fc_setting(method, &fc_param_order) > FC_USUAL_MAX_ORDER ||
+           fc_setting_is(method, &fc_param_influence, FC_INFLUENCE_PLAIN);
 }
 
 /* Two correct codes may put a particle on the edge of a cell on different sides. */
@@ -31,7 +39,7 @@ const char *fc_mesh_exemption(fc_property property, fc_settings method)
                        property == FC_AXES || property == FC_MIRROR || property == FC_REPLICATION ||
                        property == FC_GRADIENT;
     return moves && fc_mesh_force_jumps(method)
-               ? "at this order the force jumps at the edges of cells"
+               ? "with this window the force jumps at the edges of cells"
                : NULL;
 }
 

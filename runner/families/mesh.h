@@ -12,6 +12,9 @@ fc_mesh_shape fc_mesh_shape_of(fc_settings method, int dimensions, int channels)
 bool fc_mesh_force_jumps(fc_settings method);
 const char *fc_mesh_exemption(fc_property property, fc_settings method);
 
+/* For fc_varying. */
+bool fc_mesh_is_unusual(fc_settings method);
+
 /* Draws a mesh of about that spacing for the drawn cell, and tells `placement` of it. */
 void fc_draw_mesh(fc_drawn *drawn, double spacing, fc_placement *placement);
 

@@ -14,6 +14,11 @@ typedef struct fc_natural_scales {
     double conditioning; /* how many times the usual rounding a float suffers here; 0 means 1 */
 } fc_natural_scales;
 
+typedef struct fc_scaling {
+    int power;         /* a pair's energy goes as 1 / r^power */
+    bool has_one_sign; /* no charge may be negative */
+} fc_scaling;
+
 /* What `exemption` returns for a property that the force does not have at all. */
 #define FC_NO_SUCH_PROPERTY "it is no property of this force"
 
@@ -37,6 +42,9 @@ typedef struct fc_judging {
 
     /* Why the property does not hold with these settings; NULL if it does. */
     const char *(*exemption)(fc_property property, fc_settings method);
+
+    /* Without this hook, that of 1 / r. */
+    fc_scaling (*scaling)(fc_settings method);
 
     /* The parameter with the nodes along each cell vector; and a choice whose first value is the
      * whole force, and whose other values are parts that are also judged on their own. */
@@ -84,6 +92,12 @@ static inline const fc_judging *fc_judging_of(fc_settings method)
 static inline bool fc_force_jumps(fc_settings method)
 {
     return fc_judging_of(method)->force_jumps && fc_judging_of(method)->force_jumps(method);
+}
+
+static inline fc_scaling fc_scaling_of(fc_settings method)
+{
+    return fc_judging_of(method)->scaling ? fc_judging_of(method)->scaling(method)
+                                          : (fc_scaling){.power = 1};
 }
 
 static inline fc_status fc_admits(const fc_system *system, fc_settings method, fc_error *err)

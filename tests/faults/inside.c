@@ -8,15 +8,17 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,misc-use-internal-linkage)
  */
 
-extern const fc_window __real_fc_bspline;
+void __real_fc_window_weights(const fc_window *window, double offset, double *weight,
+                              double *slope);
 void __real_fc_alias_line_of(const fc_influence *influence, int axis, double n,
                              fc_alias_line *line);
 void __real_fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies);
 
 /* Both faults move weight between nodes, so that the sum stays 1. */
-static void weights(int order, double offset, double *weight, double *slope)
+void __wrap_fc_window_weights(const fc_window *window, double offset, double *weight, double *slope)
 {
-    __real_fc_bspline.weights(order, offset, weight, slope);
+    const int order = window->order;
+    __real_fc_window_weights(window, offset, weight, slope);
     double moved = is_planted("one-spline-order") && order == 6 ? 0.02 * offset * (1 - offset) : 0;
     if (is_planted("weight-1e-4") && order > 1)
         moved = 1e-4 * weight[order / 2];
@@ -24,25 +26,13 @@ static void weights(int order, double offset, double *weight, double *slope)
     weight[0] += moved;
 }
 
-static double transform(int order, double frequency)
-{
-    return __real_fc_bspline.transform(order, frequency);
-}
-
-static double alias_power(int order, double frequency)
-{
-    return __real_fc_bspline.alias_power(order, frequency);
-}
-
-const fc_window __wrap_fc_bspline = {weights, transform, alias_power};
-
 void __wrap_fc_alias_line_of(const fc_influence *influence, int axis, double n, fc_alias_line *line)
 {
     __real_fc_alias_line_of(influence, axis, n, line);
     for (int m = 0; is_planted("alias-dropped") && m < line->count; m++)
         if (fabs(line->index[m]) == influence->shape.size[axis] - fabs(n) &&
             2 * fabs(n) < influence->shape.size[axis])
-            line->u2[m] = 0;
+            line->u2[m] = line->ut[m] = 0;
 }
 
 void __wrap_fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies)

@@ -1,36 +1,5 @@
 /* Results that other programs computed: see cases/data/coulomb/README.md. */
-#include "formats/reader.h"
-#include "tests/methods/variants.h"
-#include "tests/support/paths.h"
-
-static fc_frame *read_frame(const char *path)
-{
-    fc_frame *frame = test_alloc(1, sizeof *frame);
-    assert_ok(fc_frame_read(path, NULL, 0, frame, &err));
-    return frame;
-}
-
-static double *key_numbers(const fc_frame *frame, const char *key, size_t count)
-{
-    double *numbers = test_alloc(count, sizeof *numbers);
-    assert_ok(fc_frame_numbers(frame, key, count, numbers, &err));
-    return numbers;
-}
-
-static double key_number(const fc_frame *frame, const char *key)
-{
-    return *key_numbers(frame, key, 1);
-}
-
-static test_result stored_result(const fc_frame *frame)
-{
-    return (test_result){
-        .rows = frame->system.count,
-        .forces = frame->forces,
-        .energy = key_numbers(frame, "energy", 1),
-        .virial = key_numbers(frame, "virial", 9),
-    };
-}
+#include "tests/methods/stored.h"
 
 static const char *const *bundled(const char *pattern)
 {

@@ -27,7 +27,7 @@ static void gaussian_multiplier(const void *context, const int index[3], double 
     for (int a = 0; a < 2; a++) {
         const double n = fc_centred_index(index[a], mesh->shape.size[a]);
         fc_add_scaled(k, 2 * M_PI * n, mesh->lattice.dual[a], k);
-        window *= mesh->window->transform(mesh->shape.order, n / mesh->shape.size[a]);
+        window *= fc_window_transform(&mesh->window, n / mesh->shape.size[a]).u;
     }
     for (int c = 0; c < TYPES; c++)
         for (int d = 0; d < TYPES; d++) {
@@ -75,7 +75,7 @@ static double sum_on_mesh(particles *p, fc_diff diff)
     const fc_input in = {
         sizeof in, COUNT, p->positions, .types = p->types, .position_stride = 3, .type_stride = 1};
     fc_mesh *mesh = NULL;
-    assert_ok(fc_mesh_create(&shape, &fc_bspline, COUNT, &mesh, &err));
+    assert_ok(fc_mesh_create(&shape, COUNT, &mesh, &err));
     fc_mesh_configure(mesh, &BOX, gaussian_multiplier, mesh);
     fc_mesh_bin(mesh, &in);
     fc_mesh_spread(mesh);

@@ -4,6 +4,54 @@
 #include "runner/families/coulomb/coulomb.h"
 #include "runner/families/mesh.h"
 
+/* Most cases have neither prolates nor dispersion, which few other codes offer. */
+static const double PROLATE_ODDS = 0.15, DISPERSION_ODDS = 0.12;
+
+/* Order 8 and the plain influence function come only with a prolate, for the same reason. */
+static void draw_rare_mesh(fc_drawn *drawn)
+{
+    if (fc_roll_odds(&drawn->dice, 0.2))
+        fc_set(drawn->method, &fc_param_order, FC_MAX_ORDER);
+    if (fc_roll_odds(&drawn->dice, 0.2))
+        fc_set(drawn->method, &fc_param_influence, FC_INFLUENCE_PLAIN);
+}
+
+static void draw_prolate_window(fc_drawn *drawn)
+{
+    draw_rare_mesh(drawn);
+    const double order = fc_setting(drawn->method, &fc_param_order);
+    fc_set(drawn->method, &fc_param_window, FC_WINDOW_PROLATE);
+    fc_set(drawn->method, &fc_param_window_bandwidth,
+           fc_roll_rounded(&drawn->dice, 2 * order, 3 * order));
+}
+
+/* The band fills much of the mesh. If the mesh cannot hold any band, the Gaussian stays. */
+static void draw_prolate_splitting(fc_drawn *drawn)
+{
+    const fc_settings method = drawn->method;
+    double bandwidth = fc_roll_rounded(&drawn->dice, 4, 24);
+    if (method.algorithm == &fc_p3m_algorithm) {
+        const fc_coulomb_params mesh = {.box = fc_summed_box(method, &drawn->system.box),
+                                        .shape = fc_mesh_shape_of(method, 3, 1)};
+        const double most = fc_widest_band(&mesh) * fc_setting(method, &fc_param_cutoff);
+        bandwidth = fmin(bandwidth, fc_roll(&drawn->dice, 0.6, 0.99) * most);
+        if (bandwidth < fc_param_bandwidth.min)
+            return;
+        if (!fc_has_setting(method, &fc_param_window))
+            draw_rare_mesh(drawn);
+    }
+    fc_unset(method, &fc_param_alpha);
+    fc_set(method, &fc_param_splitting, FC_SPLITTING_PROLATE);
+    fc_set(method, &fc_param_bandwidth, bandwidth);
+}
+
+static void draw_dispersion(fc_drawn *drawn)
+{
+    fc_set(drawn->method, &fc_param_power, 6);
+    for (size_t i = 0; i < drawn->system.count; i++)
+        drawn->system.charges[i] = fabs(drawn->system.charges[i]);
+}
+
 static void draw_p3m(fc_drawn *drawn, fc_placement *placement)
 {
     fc_dice *dice = &drawn->dice;
@@ -18,6 +66,8 @@ static void draw_p3m(fc_drawn *drawn, fc_placement *placement)
     fc_set(method, &fc_param_diff, by_ad ? FC_DIFF_AD : FC_DIFF_IK);
     if (by_ad && fc_roll_odds(dice, 0.3))
         fc_set(method, &fc_param_influence, FC_INFLUENCE_SPME);
+    else if (fc_roll_odds(dice, PROLATE_ODDS))
+        draw_prolate_window(drawn);
     if (fc_roll_odds(dice, 0.3))
         fc_set(method, &fc_param_part, FC_PART_RECIPROCAL);
     placement->off_edges = fc_mesh_force_jumps(method);
@@ -77,5 +127,9 @@ fc_status fc_draw_coulomb(fc_drawn *drawn, fc_error *err)
     if (drawn->method.algorithm == &fc_p3m_algorithm &&
         !fc_is_part(drawn->method, FC_PART_RECIPROCAL) && fc_roll_odds(dice, 0.4))
         draw_skin(drawn);
+    if (fc_roll_odds(dice, fc_has_setting(drawn->method, &fc_param_window) ? 0.5 : PROLATE_ODDS))
+        draw_prolate_splitting(drawn);
+    else if (!status && !placement.in_slab && fc_roll_odds(dice, DISPERSION_ODDS))
+        draw_dispersion(drawn);
     return status;
 }

@@ -1,15 +1,12 @@
 #include "core/params.h"
 #include "reference/ewald/fourier.h"
 #include "runner/families/coulomb/coulomb.h"
-#include "runner/judge/variations/varying.h"
-
-static const fc_varying VARYING = {.optional = FC_SPECS(&fc_param_slab, &fc_param_kmax)};
 
 const fc_family fc_coulomb_family = {
     .name = "coulomb",
     .algorithms = (const fc_algorithm *const[]){&fc_ewald_algorithm, &fc_p3m_algorithm, NULL},
     .judging = &fc_coulomb_judging,
-    .varying = &VARYING,
+    .varying = &fc_coulomb_varying,
     .verifying = &fc_coulomb_verifying,
     .tunable = &fc_p3m_tunable,
     .plot = fc_plot_errors,

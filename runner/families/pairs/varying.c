@@ -1,5 +1,6 @@
 /* The variations of a list of pairs. */
 #include "runner/judge/variations/varying.h"
+#include "runner/families/mesh.h"
 #include "runner/families/pairs/pairs.h"
 
 /* A pair of types may have a style only once, so each copy of a pair's entry gets a pair with a new
@@ -87,5 +88,6 @@ const fc_varying fc_pair_varying = {
             {"a ramp on every entry", ramp_every_entry, 1},
             {"ramps of which some have ended", ramp_every_entry, 6},
         },
+    .is_unusual = fc_mesh_is_unusual,
     .tell_copies_apart = give_copies_new_pairs,
 };

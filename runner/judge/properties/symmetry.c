@@ -156,8 +156,8 @@ static void scale_lengths(image *made)
         system->box.origin[a] *= 2;
     }
     fc_settings_scale_lengths(made->method, 2);
-    made->force = 0.25;
-    made->energy = 0.5;
+    made->energy = ldexp(1, -fc_scaling_of(made->method).power);
+    made->force = made->energy / 2;
 }
 
 static fc_status make_image(fc_property property, const fc_system *from, image *made, fc_error *err)
@@ -184,7 +184,8 @@ static fc_status make_image(fc_property property, const fc_system *from, image *
         turn_all(made);
         break;
     case FC_CHARGE_SCALING:
-        scale_numbers(made->system.charges, from->count, -2);
+        scale_numbers(made->system.charges, from->count,
+                      fc_scaling_of(made->method).has_one_sign ? 2 : -2);
         scale_numbers(made->system.masses, from->count, 2);
         made->force = made->energy = 4;
         break;

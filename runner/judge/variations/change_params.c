@@ -3,6 +3,7 @@
 
 #include "core/names.h"
 #include "runner/judge/variations/varying.h"
+#include "runner/methods/plugin.h"
 
 bool fc_scale_strength(fc_variant *v, double factor)
 {
@@ -17,10 +18,16 @@ static bool change_energy_unit(fc_variant *v, double exponent)
     return fc_scale_strength(v, ldexp(1, (int)exponent / (v->is_float ? 4 : 1)));
 }
 
+static bool is_foreign(const fc_variant *v)
+{
+    const fc_varying *varying = fc_varying_of(v->method);
+    return fc_is_plugin(v->backend) && varying->is_unusual && varying->is_unusual(v->method);
+}
+
 /* Takes over `value`. Particles may lie on nodes, where a force that jumps has no right value. */
 static bool set(fc_variant *v, const char *path, json_t *value)
 {
-    const bool jumped = fc_force_jumps(v->method);
+    const bool jumped = fc_force_jumps(v->method), was_foreign = is_foreign(v);
     const bool changes = value && !json_equal(fc_get_path(v->method.values, path), value) &&
                          fc_set_path(v->method.values, path, value);
     json_auto_t *text = json_is_string(value) ? json_incref(value)
@@ -30,7 +37,7 @@ static bool set(fc_variant *v, const char *path, json_t *value)
     snprintf(v->name, sizeof v->name, "%.60s %s", path, json_string_value(text));
     json_decref(value);
     v->rescales = true;
-    return changes && (jumped || !fc_force_jumps(v->method));
+    return changes && (jumped || !fc_force_jumps(v->method)) && (was_foreign || !is_foreign(v));
 }
 
 /* A value near this one; for a zero, a small share of the system's length. */
@@ -164,6 +171,12 @@ const fc_change fc_param_changes[] = {
     DECLARED(9),
     DECLARED(10),
     DECLARED(11),
+    DECLARED(12),
+    DECLARED(13),
+    DECLARED(14),
+    DECLARED(15),
+    DECLARED(16),
+    DECLARED(17),
     TWICE(TWICE(TWICE({"a nested value", change_nested, 0}))),
     TWICE(TWICE({"a zero", multiply_any, 0})),
     TWICE({"a negative value", multiply_any, -1}),

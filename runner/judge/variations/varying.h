@@ -13,6 +13,8 @@ typedef struct fc_varying {
     const fc_history *expansion_histories;
     /* The parameters whose absence means something, ending with NULL. */
     const fc_param_spec *const *optional;
+    /* Whether a parameter has a value that few codes know. No change leads a plugin there. */
+    bool (*is_unusual)(fc_settings method);
     /* Makes the settings ones that its methods refuse, and that harm no solver which takes them. */
     void (*spoil)(fc_settings method);
     /* Repairs a list whose entries from `first_copy` on are copies. False if it cannot. */

@@ -4,17 +4,23 @@
 
 /* Pairs, or particles times wave vectors, that take well under a second. */
 static const double CHEAP_WORK = 1e8;
+enum { FEW_PARTICLES = 1000 };
 
-/* The converged Ewald sum of the same physical problem. An alpha of 0 leaves the choice to it. The
- * caller frees *chosen, also after a failure. */
+/* The converged Ewald sum of the same physical problem. A part has the method's splitting. The
+ * total has a Gaussian one, with this alpha or, if that is 0, with the cheapest. The caller frees
+ * *chosen, also after a failure. */
 static fc_status choose_ewald(fc_cache *cache, const fc_question *question, fc_part part,
                               double alpha, fc_settings *chosen, fc_error *err)
 {
     fc_auto_settings ewald = fc_settings_new(&fc_ewald_algorithm);
     fc_set(ewald, &fc_param_part, part);
-    fc_settings_take(ewald, question->method,
-                     FC_SPECS(&fc_param_accuracy, &fc_param_slab, &fc_param_prefactor));
-    if (alpha > 0)
+    fc_settings_take(
+        ewald, question->method,
+        FC_SPECS(&fc_param_accuracy, &fc_param_slab, &fc_param_prefactor, &fc_param_power));
+    if (part != FC_PART_TOTAL && fc_has_prolate_splitting(question->method))
+        fc_settings_take(ewald, question->method,
+                         FC_SPECS(&fc_param_splitting, &fc_param_bandwidth, &fc_param_cutoff));
+    else if (alpha > 0)
         fc_set(ewald, &fc_param_alpha, alpha);
     fc_question open = *question;
     open.method = ewald;
@@ -44,6 +50,18 @@ static double work(const fc_system *system, const fc_question *question, double 
     return n * padding * volume * pow(2 * alpha * reach, 3) / (12 * M_PI * M_PI);
 }
 
+/* Whether a part is best summed itself, and not as the total less the other part. A prolate's real
+ * part is short. Its reciprocal part costs more than the total, and `ewald` would meet itself. */
+static bool is_summed_itself(const fc_system *system, const fc_question *question, double padding,
+                             bool real)
+{
+    if (fc_has_prolate_splitting(question->method))
+        return real || (question->method.algorithm != &fc_ewald_algorithm &&
+                        system->count <= FEW_PARTICLES);
+    return work(system, question, padding, real) <=
+           fmax(CHEAP_WORK, 10 * work(system, question, padding, !real));
+}
+
 static fc_status exact_part(fc_cache *cache, const fc_question *question, fc_values *exact,
                             fc_error *err)
 {
@@ -59,8 +77,7 @@ static fc_status exact_part(fc_cache *cache, const fc_question *question, fc_val
                   other = real ? FC_PART_RECIPROCAL : FC_PART_REAL;
     const double alpha = fc_setting(question->method, &fc_param_alpha);
     const double padding = fmax(fc_setting(total, &fc_param_slab), 1);
-    if (work(system, question, padding, real) <=
-        fmax(CHEAP_WORK, 10 * work(system, question, padding, !real)))
+    if (is_summed_itself(system, question, padding, real))
         return add_ewald(cache, question, part, alpha, 1, exact, err);
 
     /* The total does not depend on alpha, so it can be had where it is cheapest. */

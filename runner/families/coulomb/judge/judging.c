@@ -7,6 +7,13 @@
 #include "runner/families/coulomb/judge/padding.h"
 #include "runner/families/mesh.h"
 
+/* The smooth part of 1 / r^6 is about this many times as strong as that of 1 / r. */
+static double smooth_strength(fc_settings method)
+{
+    const double power = fc_setting(method, &fc_param_power);
+    return pow(fc_screening_of(method), power - 1) / power;
+}
+
 /* ad takes differences of the potential between nodes, and so carries the rounding of all of it: a
  * charge's own peak, and the longest wave. This is that potential over the finest spacing. */
 static double potential_slope(const fc_system *system, fc_settings method, double q2)
@@ -21,8 +28,11 @@ static double potential_slope(const fc_system *system, fc_settings method, doubl
         spacing = fmin(spacing, lattice.width[a] / fc_setting_along(method, &fc_param_mesh, a));
         widest = fmax(widest, lattice.width[a]);
     }
-    const double wave = widest * widest / (M_PI * lattice.volume) * sqrt(2 * (double)system->count);
-    return q2 * (M_2_SQRTPI * fc_setting(method, &fc_param_alpha) + wave) / spacing;
+    /* Only the transform of 1 / r keeps growing with the length of a wave. */
+    const double alpha = fc_screening_of(method);
+    const double length = fc_setting(method, &fc_param_power) == 1 ? widest : 6 / alpha;
+    const double wave = length * length / (M_PI * lattice.volume) * sqrt(2 * (double)system->count);
+    return smooth_strength(method) * q2 * (M_2_SQRTPI * alpha + wave) / spacing;
 }
 
 /* In a thin cell a charge's own images are its nearest neighbours. Their forces cancel, but their
@@ -55,18 +65,18 @@ static fc_natural_scales scales(const fc_system *system, fc_settings method, con
     const double volume =
         is_slab ? fc_slab_volume(&system->box, &in) : fc_lattice_of(&system->box).volume;
     const double spacing = cbrt(volume / n);
-    const double alpha = fc_setting(method, &fc_param_alpha);
+    const double alpha = fc_screening_of(method), power = fc_setting(method, &fc_param_power);
 
     double force = 0, energy = 0;
     if (!fc_is_part(method, FC_PART_RECIPROCAL)) {
-        force = q2 / pow(neighbour_distance(system->box, is_slab, spacing), 2);
-        energy = q2 / spacing;
+        force = power * q2 / pow(neighbour_distance(system->box, is_slab, spacing), power + 1);
+        energy = q2 / pow(spacing, power);
     }
     if (!fc_is_part(method, FC_PART_REAL)) {
         /* The rms force among random charges, and the size of a charge's cancelling self-force. */
         const double random = sqrt(8 * alpha * sqrt(M_PI / 2) * q2 * sum_q2 / volume);
-        force = fmax(force, fmax(random, alpha * alpha * q2));
-        energy = fmax(energy, alpha * q2 / sqrt(M_PI));
+        force = fmax(force, smooth_strength(method) * fmax(random, alpha * alpha * q2));
+        energy = fmax(energy, smooth_strength(method) * alpha * q2 / sqrt(M_PI));
     }
     const double prefactor = fabs(fc_setting(method, &fc_param_prefactor));
     const double typical = fmax(prefactor * force, fc_rms(twin, FC_FORCES) / FC_FLOOR_SHARE);
@@ -76,6 +86,9 @@ static fc_natural_scales scales(const fc_system *system, fc_settings method, con
         .contrast = sqrt(max_q2 / q2),
         .conditioning = fc_relative(prefactor * potential_slope(system, method, q2), typical)};
 }
+
+/* The pairs and waves of fc_ewald_stand_in, over N^(3/2). */
+static const double STAND_IN_WORK = 1600;
 
 /* A pair, taken once, needs about 25 multiply-adds, and a particle 3 for each wave. A window needs
  * one for each node to spread, and three (ik) or two (ad) to gather. */
@@ -95,6 +108,8 @@ static fc_work least_work(fc_settings method, const fc_system *system)
     else if (fc_has_setting(method, &fc_param_kcut))
         least.fmas +=
             3 * n * volume * sphere / 2 * pow(fc_setting(method, &fc_param_kcut) / (2 * M_PI), 3);
+    else if (fc_has_prolate_splitting(method) && !fc_has_setting(method, &fc_param_kmax))
+        least.fmas += STAND_IN_WORK * pow(n, 1.5);
     return least;
 }
 
@@ -123,13 +138,25 @@ static const char *exemption(fc_property property, fc_settings method)
         return "it needs the total, with `slab`";
     if (property == FC_REPLICATION && fc_has_setting(method, &fc_param_kmax))
         return "kmax counts the waves of one cell";
+    const bool limits_waves = method.algorithm == &fc_p3m_algorithm ||
+                              fc_has_setting(method, &fc_param_kcut) ||
+                              fc_has_setting(method, &fc_param_kmax);
+    if (fc_has_prolate_splitting(method) && property == FC_STRAIN && limits_waves)
+        return "the energy jumps as waves cross the edge of the band";
     return method.algorithm == &fc_p3m_algorithm ? mesh_coulomb_exemption(property, method) : NULL;
+}
+
+static fc_scaling scaling(fc_settings method)
+{
+    const int power = (int)fc_setting(method, &fc_param_power);
+    return (fc_scaling){power, .has_one_sign = power == 6};
 }
 
 const fc_judging fc_coulomb_judging = {
     .scales = scales,
     .exact = fc_coulomb_exact,
     .exemption = exemption,
+    .scaling = scaling,
     .mesh = &fc_param_mesh,
     .part = &fc_param_part,
     .force_jumps = fc_mesh_force_jumps,

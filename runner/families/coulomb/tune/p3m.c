@@ -43,7 +43,7 @@ static bool is_too_sharp(double alpha, void *context)
     balance *b = context;
     b->params.alpha = alpha;
     return fc_p3m_mesh_error(&b->params, b->charges).errors.force >
-           fc_cutoff_force_error(b->charges, alpha, b->params.cutoff);
+           fc_splitting_type_of(&b->params)->force_error(b->charges, alpha, b->params.cutoff);
 }
 
 /* The alpha at which both parts have the same expected error. */

@@ -3,7 +3,7 @@
 
 #include "core/vec3.h"
 #include "formats/topology.h"
-#include "reference/coulomb/kernel.h"
+#include "reference/splittings/gaussian.h"
 #include "runner/families/coulomb/verify/causes.h"
 
 fc_status fc_exclude_links(const fc_audit *audit, unsigned kinds, fc_system *excluded,

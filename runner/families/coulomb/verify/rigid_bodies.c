@@ -5,7 +5,7 @@
 
 #include "core/vec3.h"
 #include "formats/topology.h"
-#include "reference/coulomb/kernel.h"
+#include "reference/splittings/gaussian.h"
 #include "runner/families/coulomb/verify/causes.h"
 
 /* alpha times the longest distance within a body lies between these. */

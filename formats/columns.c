@@ -11,7 +11,8 @@ void fc_frame_arrays(const fc_frame *frame, fc_array arrays[FC_ARRAYS])
     const fc_system *system = &frame->system;
     const fc_array all[FC_ARRAYS] = {
         {"pos", FC_SLOT_POSITION, 3, (double *)system->positions},
-        {"charge", FC_SLOT_CHARGE, 1, system->charges},
+        {frame->holds_dispersion ? FC_DISPERSION_COLUMN : "charge", FC_SLOT_CHARGE, 1,
+         system->charges},
         {"mass", FC_SLOT_MASS, 1, system->masses},
         {"orientation", FC_SLOT_ORIENTATION, 4, (double *)system->orientations},
         {"forces", FC_SLOT_FORCE, 3, (double *)frame->forces},

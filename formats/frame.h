@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "core/system.h"
+#include "formats/pair_coeffs.h"
 
 typedef struct fc_frame_key {
     char *name, *text;
@@ -36,6 +36,9 @@ typedef struct fc_links {
     size_t count;
 } fc_links;
 
+/* The column that holds the C of -C C / r^6. */
+#define FC_DISPERSION_COLUMN "dispersion"
+
 /* Owns everything it points to. Arrays that the file does not have are NULL. */
 typedef struct fc_frame {
     fc_system system;
@@ -56,6 +59,10 @@ typedef struct fc_frame {
     double usual_scales[3]; /* the share of 1-2, 1-3 and 1-4 pairs that the file's program keeps */
     bool has_templates;     /* its bonds are in LAMMPS's molecule files, and not here */
     fc_links links[FC_LINK_KINDS];
+
+    bool holds_dispersion;           /* its charges are the C of -C C / r^6 */
+    fc_pair_coeffs pair_coeffs;      /* read only for dispersion */
+    fc_lennard_jones *lennard_jones; /* of each particle, if the C were made from them */
 
     fc_digits position_digits, charge_digits, force_digits; /* or the accelerations' */
     bool fractional; /* the positions were stored as fractions of the cell */

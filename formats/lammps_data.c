@@ -160,7 +160,7 @@ typedef struct section {
     fc_status (*read)(data_file *file, struct section *rows, size_t row, fc_error *err);
     fc_row_layout *layout;
     int corners;
-    bool is_labelled; /* a row may start with a label, and not only with a number */
+    int types; /* the leading words of a row that are types, and so may be labels */
     bool seen;
     char comment[128];
 } section;
@@ -220,6 +220,53 @@ static fc_status read_mass(data_file *file, section *masses, size_t row, fc_erro
         status = fc_parse_number(words[1], strlen(words[1]), &file->masses[type], err);
     if (!status && file->masses[type] < 0)
         return fc_fail(err, FC_ERR_INPUT, "%g is a negative mass", file->masses[type]);
+    return status;
+}
+
+/* At the title of either section of pair coefficients, whose comment names the pair style. */
+static bool wants_pair_coeffs(const data_file *file)
+{
+    fc_pair_coeffs *coeffs = &file->frame->pair_coeffs;
+    if (!file->reader->options.dispersion)
+        return false;
+    coeffs->is_present = true;
+    if (*file->comment)
+        snprintf(coeffs->style, sizeof coeffs->style, "%.*s",
+                 (int)strcspn(file->comment, FC_BLANKS), file->comment);
+    return fc_is_lennard_jones_style(coeffs->style);
+}
+
+static fc_status grow_pair_coeffs(data_file *file, size_t more, fc_error *err)
+{
+    fc_pair_coeffs *coeffs = &file->frame->pair_coeffs;
+    fc_pair_coeff *rows = reallocarray(coeffs->rows, coeffs->count + more, sizeof *rows);
+    if (!rows)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu pair coefficients", more);
+    coeffs->rows = rows;
+    return FC_OK;
+}
+
+static fc_status read_pair_coeff(data_file *file, section *pairs, size_t row, fc_error *err)
+{
+    fc_pair_coeffs *coeffs = &file->frame->pair_coeffs;
+    char *words[4] = {0};
+    int32_t types[2] = {0};
+    double numbers[2] = {0};
+    fc_status status = row == 0 ? grow_pair_coeffs(file, pairs->rows, err) : FC_OK;
+    if (status || (status = split(file, pairs->types + 2, words, err)))
+        return status;
+    for (int k = 0; k < 2 && !status; k++) {
+        const char *number = words[pairs->types + k];
+        status = find_type(file, words[k < pairs->types ? k : 0], &coeffs->names, &types[k], err);
+        if (!status)
+            status = fc_parse_number(number, strlen(number), &numbers[k], err);
+    }
+    if (!status && (numbers[0] < 0 || numbers[1] < 0))
+        return fc_fail(err, FC_ERR_INPUT, "epsilon is %g and sigma %g, but neither may be negative",
+                       numbers[0], numbers[1]);
+    if (!status)
+        coeffs->rows[coeffs->count++] =
+            (fc_pair_coeff){{types[0], types[1]}, {numbers[0], numbers[1]}};
     return status;
 }
 
@@ -323,8 +370,10 @@ static bool is_row(const char *text, const section *rows)
 {
     if (!text || starts_with_digit(text))
         return text != NULL;
-    const char *second = strchr(text, ' ');
-    return rows->is_labelled && second && (starts_with_digit(second + 1) || second[1] == '.');
+    const char *next = text;
+    for (int t = 0; t < rows->types && next; t++)
+        next = strchr(next + 1, ' ');
+    return rows->types > 0 && next && (starts_with_digit(next + 1) || next[1] == '.');
 }
 
 /* LAMMPS does not look at the line below a title, so it may name the columns. */
@@ -363,22 +412,27 @@ static fc_status read_rows(data_file *file, section *rows, fc_error *err)
 
 static fc_status read_sections(data_file *file, fc_error *err)
 {
-    enum { ATOMS, BONDS, MASSES, LABELS, LINES, TRIANGLES, SECTIONS };
+    enum { ATOMS, BONDS, MASSES, LABELS, LINES, TRIANGLES, PAIRS, ALL_PAIRS, SECTIONS };
     fc_row_layout layout = {0};
     section sections[SECTIONS] = {
         [ATOMS] = {"Atoms", (size_t)fmin(file->atoms, 1e18), read_atom, .layout = &layout},
         [BONDS] = {"Bonds", (size_t)fmin(file->bonds, 1e18), read_bond},
-        [MASSES] = {"Masses", (size_t)file->types, read_mass, .is_labelled = true},
+        [MASSES] = {"Masses", (size_t)file->types, read_mass, .types = 1},
         [LABELS] = {"Atom Type Labels", (size_t)file->types, read_label},
         [LINES] = {"Lines", (size_t)fmin(file->shapes[2], 1e18), read_corners, .corners = 2},
         [TRIANGLES] = {"Triangles", (size_t)fmin(file->shapes[3], 1e18), read_corners,
-                       .corners = 3}};
+                       .corners = 3},
+        [PAIRS] = {"Pair Coeffs", (size_t)file->types, read_pair_coeff, .types = 1},
+        [ALL_PAIRS] = {"PairIJ Coeffs", (size_t)(file->types * (file->types + 1) / 2),
+                       read_pair_coeff, .types = 2}};
     fc_status status = FC_OK;
     while (!status && file->lines->text) {
         section *found = sections;
         while (found < sections + SECTIONS && strcmp(found->title, file->lines->text) != 0)
             found++;
-        status = found < sections + SECTIONS ? read_rows(file, found, err) : next_line(file, err);
+        const bool is_read = found < sections + SECTIONS &&
+                             (found->read != read_pair_coeff || wants_pair_coeffs(file));
+        status = is_read ? read_rows(file, found, err) : next_line(file, err);
     }
     for (int s = ATOMS; s <= BONDS && !status; s++)
         if (sections[s].rows > 0 && !sections[s].seen)

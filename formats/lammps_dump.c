@@ -135,7 +135,10 @@ static fc_status read_layout(char *header, const fc_read_options *options, fc_ro
         status = fc_layout_find_charges(layout, words, options->charges, err);
     if (status)
         return status;
-    if (!options->charges)
+    if (!options->charges && options->dispersion)
+        frame->holds_dispersion =
+            fc_layout_find(layout, words, FC_DISPERSION_COLUMN, FC_SLOT_CHARGE);
+    else if (!options->charges)
         fc_layout_find(layout, words, "q", FC_SLOT_CHARGE);
     fc_layout_find(layout, words, "id", FC_SLOT_ID);
     fc_layout_find(layout, words, "mass", FC_SLOT_MASS);

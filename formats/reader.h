@@ -5,13 +5,14 @@
 #include "formats/frame.h"
 #include "formats/text.h"
 
-/* The user's answers to what a file leaves ambiguous. Each may be NULL, and is borrowed. */
+/* The user's answers to what a file leaves ambiguous. Text may be NULL, and is borrowed. */
 typedef struct fc_read_options {
     const char *format;     /* one of fc_format_names */
     const char *atom_style; /* of a LAMMPS data file, with its arguments */
     const char *columns;    /* of a table, in place of its header */
     const char *forces;     /* where the forces are: a property, three columns, or logs to add up */
     const char *charges;    /* the property or column that holds the charges */
+    bool dispersion;        /* the C of -C C / r^6 are wanted, and no electric charges */
 } fc_read_options;
 
 typedef struct fc_reader {

@@ -1,10 +1,11 @@
 #include "formats/topology.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/status.h"
+#include "formats/text.h"
 
 enum { FURTHEST = 3 };
 
@@ -73,6 +74,51 @@ fc_status fc_list_bonded_pairs(const fc_frame *frame, fc_bonded_pairs *pairs, fc
     return pairs->list ? FC_OK
                        : fc_fail(err, FC_ERR_MEMORY, "no memory for the pairs that %zu bonds join",
                                  frame->bond_count);
+}
+
+static size_t count_numbers(const char *text)
+{
+    static const char SEPARATORS[] = FC_BLANKS "[],";
+    size_t count = 0;
+    for (; *(text += strspn(text, SEPARATORS)); text += strcspn(text, SEPARATORS))
+        count++;
+    return count;
+}
+
+static bool is_particle(const fc_frame *frame, double number)
+{
+    return number >= 0 && number < (double)frame->system.count && number == floor(number);
+}
+
+fc_status fc_list_header_pairs(const fc_frame *frame, fc_header_pairs *pairs, fc_error *err)
+{
+    static const char KEY[] = "exclusions";
+    *pairs = (fc_header_pairs){0};
+    const char *text = fc_frame_text(frame, KEY);
+    const size_t count = text ? count_numbers(text) : 0;
+    if (count == 0)
+        return FC_OK;
+    if (count % 3 != 0)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "the key %s, '%.80s', must have three numbers for each pair: i, j and the "
+                       "scale",
+                       KEY, text);
+    fc_auto_free double *numbers = fc_scratch(count, sizeof *numbers);
+    pairs->list = calloc(count / 3, sizeof *pairs->list);
+    if (!numbers || !pairs->list)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu excluded pairs", count / 3);
+    const fc_status status = fc_frame_numbers(frame, KEY, count, numbers, err);
+    for (const double *pair = numbers; !status && pair < numbers + count; pair += 3) {
+        if (!is_particle(frame, pair[0]) || !is_particle(frame, pair[1]) || pair[2] < 0 ||
+            pair[2] > 1)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "the key %s has '%.10g %.10g %g', but needs two particles in 0..%zu and "
+                           "a scale in 0..1",
+                           KEY, pair[0], pair[1], pair[2], frame->system.count - 1);
+        pairs->list[pairs->count++] =
+            (fc_excluded_pair){(int32_t)pair[0], (int32_t)pair[1], pair[2]};
+    }
+    return status;
 }
 
 const char *const fc_link_names[] = {"constraint", "body",         "angle",

@@ -16,6 +16,15 @@ typedef struct fc_bonded_pairs {
 /* The frame's 1-2, 1-3 and 1-4 pairs. The caller frees pairs->list, also after a failure. */
 fc_status fc_list_bonded_pairs(const fc_frame *frame, fc_bonded_pairs *pairs, fc_error *err);
 
+typedef struct fc_header_pairs {
+    fc_excluded_pair *list;
+    size_t count;
+} fc_header_pairs;
+
+/* The pairs in the header key `exclusions`, which has i, j and the scale of each. The caller frees
+ * pairs->list, also after a failure. */
+fc_status fc_list_header_pairs(const fc_frame *frame, fc_header_pairs *pairs, fc_error *err);
+
 /* HOOMD-blue's own words, by fc_link_kind. Ends with NULL. */
 extern const char *const fc_link_names[];
 

@@ -129,7 +129,7 @@ static const char *cut_value(char **rest)
 static fc_status add_pair(const char *key, const char *value, fc_frame *geometry, fc_frame *frame,
                           fc_error *err)
 {
-    static const char *const USED_KEYS[] = {"energy", "virial", "units", NULL};
+    static const char *const USED_KEYS[] = {"energy", "virial", "units", "exclusions", NULL};
     fc_frame *holder = find_ignoring_case(BOX_AND_LAYOUT_KEYS, key) >= 0 ? geometry : frame;
     const char *earlier = fc_frame_text(holder, key);
     if (earlier && strcmp(earlier, value) != 0 &&
@@ -214,12 +214,14 @@ static const known_property *property_named(const char *name, int width,
                                 charges = {"charges", FC_SLOT_CHARGE, 1};
     if (options->forces && strcasecmp(name, options->forces) == 0)
         return &forces;
-    if (options->charges && strcasecmp(name, options->charges) == 0)
+    const char *of_charges =
+        options->dispersion && !options->charges ? FC_DISPERSION_COLUMN : options->charges;
+    if (of_charges && strcasecmp(name, of_charges) == 0)
         return &charges;
     for (const known_property *known = KNOWN_PROPERTIES; known->name; known++) {
         const bool is_force = known->slot >= FC_SLOT_FORCE && known->slot < FC_SLOT_CHARGE;
         const bool replaced =
-            (options->forces && is_force) || (options->charges && known->slot == FC_SLOT_CHARGE);
+            (options->forces && is_force) || (of_charges && known->slot == FC_SLOT_CHARGE);
         /* Other programs use the later names for other things too, such as three Euler angles. */
         const bool other = known->slot >= FC_SLOT_ORIENTATION && known->width != width;
         if (strcasecmp(known->name, name) == 0 && !replaced && !other)
@@ -307,6 +309,7 @@ static fc_status parse_header(char *line, const fc_read_options *options, fc_fra
         status = parse_box(&geometry, &frame->system.box, err);
     if (!status)
         status = parse_layout(fc_frame_text(&geometry, "Properties"), options, layout, err);
+    frame->holds_dispersion = !status && options->dispersion && layout->has[FC_SLOT_CHARGE];
     fc_frame_free(&geometry);
     return status;
 }

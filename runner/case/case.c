@@ -60,13 +60,13 @@ static fc_coefficient_file coefficients_of(const json_t *map)
                                  stated < 0 ? FC_CONVENTION_UNSTATED : (fc_convention)stated};
 }
 
-static fc_system_spec system_of(const json_t *system, const fc_method *twin)
+static fc_system_spec system_of(const json_t *system, fc_settings method)
 {
     const json_t *box = json_object_get(system, "box"),
                  *copies = json_object_get(system, "replicate"),
                  *scales = json_object_get(system, "special_bonds");
     fc_system_spec spec = {
-        .method = twin,
+        .method = fc_twin_of(method),
         .units = fc_find_text(system, "units"),
         .recipe = {.generator = (fc_generator)fc_get_choice(system, "generate", fc_generator_names),
                    .count = fc_get_count(system, "n"),
@@ -81,7 +81,11 @@ static fc_system_spec system_of(const json_t *system, const fc_method *twin)
                     .atom_style = fc_find_text(system, "atom_style"),
                     .columns = fc_find_text(system, "columns"),
                     .forces = fc_find_text(system, "forces"),
-                    .charges = fc_find_text(system, "charges")},
+                    .charges = fc_find_text(system, "charges"),
+                    .dispersion = fc_takes_dispersion(method)},
+        .lennard_jones = json_object_get(system, "lennard_jones"),
+        .states_mixing = json_object_get(system, "mixing"),
+        .repulsion_cutoff = fc_number_or(system, "repulsion", 0),
         .has_frame = json_object_get(system, "frame"),
         .frame = fc_get_count(system, "frame"),
         .has_bond_scales = scales,
@@ -123,6 +127,7 @@ fc_case fc_case_of(json_t *json, const fc_algorithm *algorithm, const fc_observe
     const json_t *limits = json_object_get(json, "limits"),
                  *outputs = json_object_get(json, "outputs");
     const json_t *motion = json_object_get(json, "motion");
+    const fc_settings method = {algorithm, json_object_get(json, "method")};
     fc_case point = {
         .json = json,
         .observer = observer,
@@ -133,8 +138,8 @@ fc_case fc_case_of(json_t *json, const fc_algorithm *algorithm, const fc_observe
         .index = fc_get_count(json, "index"),
         .tags = json_object_get(json, "tags"),
         .figures = json_object_get(json, "figures"),
-        .system = system_of(json_object_get(json, "system"), algorithm->twin()),
-        .method = {algorithm, json_object_get(json, "method")},
+        .system = system_of(json_object_get(json, "system"), method),
+        .method = method,
         .step_count = json_array_size(json_object_get(json, "steps")),
         .requirement_count = json_array_size(json_object_get(json, "require")),
         .motion = {fc_number_or(motion, "drift", 0), fc_number_or(motion, "strain", 0)},

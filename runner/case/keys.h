@@ -17,7 +17,7 @@ typedef struct fc_key {
     bool required;
 } fc_key;
 
-enum { FC_MOST_KEYS = 2 * FC_MAX_PARAMS };
+enum { FC_MOST_KEYS = 3 * FC_MAX_PARAMS };
 
 /* NULL if there is none. A path into a nested value, such as pairs.0.sigma, finds its key. */
 const fc_key *fc_key_find(const fc_key *keys, const char *name);

@@ -121,11 +121,13 @@ static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *p
     const json_t *system = json_object_get(point, "system");
     const fc_settings method = {schema->algorithm, json_object_get(point, "method")};
     const fc_units *units = fc_units_named(fc_get_text(system, "units"));
-    const fc_param_spec *constant = schema->algorithm->family->coulomb_constant;
+    const fc_param_spec *constant = fc_coulomb_constant_of(method);
     if (units && constant && !fc_has_setting(method, constant))
         fc_set(method, constant, units->coulomb);
 
     fc_status status = fc_check_system(system_node, system, err);
+    if (!status)
+        status = fc_check_dispersion_keys(system_node, system, fc_takes_dispersion(method), err);
     if (!status)
         status = check_expectations(fc_node_member(root, "expect"), point, err);
     if (!status)

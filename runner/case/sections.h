@@ -30,3 +30,9 @@ fc_status fc_read_figure(fc_node node, json_t **value, fc_error *err);
 
 /* A key of one requirement as a sweep names it, such as require.0.value. */
 extern const fc_key fc_requirement_setting;
+
+fc_key_reader fc_read_lennard_jones, fc_read_mixing;
+
+/* Fails if the system has keys of dispersion that contradict the method or each other. */
+fc_status fc_check_dispersion_keys(fc_node node, const json_t *system, bool is_dispersion,
+                                   fc_error *err);

@@ -117,6 +117,9 @@ const fc_key fc_system_settings[] = {
     {.spec = {KEY("topology")}, .read = fc_read_text},
     {.spec = {KEY("special_bonds")}, .read = read_bond_scales},
     {.spec = {KEY("exclude")}, .read = read_links},
+    {.spec = {KEY("lennard_jones")}, .read = fc_read_lennard_jones},
+    {.spec = {KEY("mixing")}, .read = fc_read_mixing},
+    {.spec = {KEY("repulsion"), FC_REAL_IN(1e-30, 1e30)}},
     {.spec = {KEY("replicate")}, .read = read_copies},
     {.spec = {KEY("molecule_size"), FC_INTEGER_IN(1, FC_MAX_PARTICLES)}},
     {.spec = {KEY("exclusions")}, .read = read_pair, .is_list = true},
@@ -136,7 +139,7 @@ fc_status fc_read_system(fc_node node, json_t **value, fc_error *err)
 
 #define FILE_KEYS                                                                                  \
     "frame", "format", "atom_style", "columns", "forces", "charges", "topology", "special_bonds",  \
-        "exclude"
+        "exclude", "repulsion"
 
 /* The keys that one kind of system needs, and those that mean nothing to it. */
 typedef struct key_rule {

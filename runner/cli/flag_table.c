@@ -4,6 +4,7 @@
 #include "formats/lammps_styles.h"
 #include "formats/topology.h"
 #include "runner/cli/flags.h"
+#include "runner/systems/mixing.h"
 #include "runner/tune/tuner.h"
 
 const fc_command_usage fc_commands[] = {
@@ -109,12 +110,18 @@ const fc_flag fc_flags[] = {
 
     {"units", "NAME", "real, metal, lj, si, gromacs, reduced and LAMMPS's others",
      OF_FILE(TEXT, system), .key = "units", .choices = fc_unit_names},
-    {"topology", "FILE", "bonds, and charges, from a LAMMPS data or GSD file",
+    {"topology", "FILE", "bonds, charges and Pair Coeffs, from a LAMMPS data or GSD file",
      OF_FILE(TEXT, topology)},
-    {"special-bonds", "A,B,C", "the share of the Coulomb force that 1-2, 1-3 and 1-4 pairs keep",
+    {"special-bonds", "A,B,C", "the share of their force that 1-2, 1-3 and 1-4 pairs keep",
      OF_FILE(TEXT, bond_scales)},
     {"exclude", "LIST", "GSD: also exclude constraint, body, angle, dihedral, special_pair",
      OF_FILE(LIST, system), .key = "exclude", .choices = fc_link_names},
+    {"lennard-jones", "LIST", "with power 6: TYPE:EPSILON:SIGMA for each type, or EPSILON:SIGMA",
+     OF_FILE(LIST, system), .key = "lennard_jones"},
+    {"mixing", "RULE", "with power 6: the mixing rule, which must be geometric",
+     OF_FILE(TEXT, system), .key = "mixing", .choices = fc_mixing_names},
+    {"repulsion", "CUTOFF", "with power 6: subtract the r^-12 force, which was cut here",
+     OF_FILE(TEXT, system), .key = "repulsion"},
     {"slab", "auto|FACTOR", "a slab's padding along z; auto is the least that is accurate",
      OF_FILE(TEXT, method), .key = "slab", .choices = FC_WORDS("auto")},
     {"method", "NAME", "the force, if it is not Coulomb",
@@ -131,7 +138,7 @@ const fc_flag fc_flags[] = {
      OF_FILE(TEXT, system), .key = "columns"},
     {"forces", "NAME", "which of the file's arrays holds the forces",
      OF_FILE(TEXT, system), .key = "forces"},
-    {"charges", "NAME", "which of the file's columns holds the charges",
+    {"charges", "NAME", "which of the file's columns holds the charges, or with power 6 the C",
      OF_FILE(TEXT, system), .key = "charges"},
     {0},
 };

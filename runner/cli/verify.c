@@ -52,7 +52,7 @@ static void warn_of_units(const verification *v, const fc_frame *frame)
 {
     const char *own = fc_frame_text(frame, "units");
     const char *stated = v->point->system.units;
-    if (fc_units_named(own) && stated &&
+    if (fc_units_named(own) && stated && !frame->holds_dispersion &&
         fc_units_named(own)->coulomb != fc_units_named(stated)->coulomb)
         fc_tell(&fc_console, FC_NEWS_WARNING, "the file's units are %s, but it is judged in %s",
                 own, stated);

@@ -59,8 +59,8 @@ static fc_status save(const char *path, const char *unit_name, const fc_system *
     const fc_units *units = fc_units_named(unit_name);
     fc_auto_frame header = {0};
     fc_status status = fc_frame_set_text(&header, "method", fc_twin_of(chosen)->name, err);
-    if (!status && units &&
-        units->coulomb == fc_setting(chosen, chosen.algorithm->family->coulomb_constant))
+    if (!status && units && fc_coulomb_constant_of(chosen) &&
+        units->coulomb == fc_setting(chosen, fc_coulomb_constant_of(chosen)))
         status = fc_frame_set_text(&header, "units", unit_name, err);
     if (!status && (values->outputs & FC_OUT_ENERGY))
         status = fc_frame_set_numbers(&header, "energy", 1, &values->energy, err);
@@ -68,6 +68,7 @@ static fc_status save(const char *path, const char *unit_name, const fc_system *
         status = fc_frame_set_numbers(&header, "virial", 9, values->virial, err);
     fc_frame borrowed = header;
     borrowed.system = *system;
+    borrowed.holds_dispersion = fc_takes_dispersion(chosen);
     borrowed.forces = (double (*)[3])values->column[FC_FORCES];
     borrowed.energies = values->column[FC_ENERGIES];
     borrowed.potential = values->column[FC_POTENTIAL];

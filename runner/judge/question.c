@@ -58,8 +58,9 @@ bool fc_is_as_built(const fc_question *question)
 static json_t *particles_key(const fc_question *question)
 {
     const fc_case *point = question->point;
-    json_t *key = json_pack("[O, b, b]", json_object_get(point->json, "system"), question->rounded,
-                            fc_bonds_exclude(&point->system));
+    json_t *key =
+        json_pack("[O, b, b, b]", json_object_get(point->json, "system"), question->rounded,
+                  fc_bonds_exclude(&point->system), point->system.reading.dispersion);
     for (size_t s = 0; s < question->steps; s++)
         json_array_append(key, json_array_get(json_object_get(point->json, "steps"), s));
     return key;

@@ -9,6 +9,7 @@
 struct fc_document;
 struct fc_drawn;
 struct fc_plots;
+struct fc_settings;
 
 /* One method on all of its back ends. */
 typedef struct fc_algorithm {
@@ -46,6 +47,8 @@ typedef struct fc_family {
 
     /* The parameter that a system of units sets to its Coulomb constant. */
     const fc_param_spec *coulomb_constant;
+    /* Whether these values make the charges the C of -C C / r^6, which has no such constant. */
+    bool (*takes_dispersion)(const struct fc_settings *settings);
     /* The factor that stretches a slab's cell along c. With it, no particle wraps along c. */
     const fc_param_spec *padding;
     /* A solver may keep a neighbour list that reaches `skin` past `cutoff`. The skin changes no

@@ -65,6 +65,18 @@ static inline bool fc_is_padded(fc_settings settings)
     return fc_has_setting(settings, settings.algorithm->family->padding);
 }
 
+static inline bool fc_takes_dispersion(fc_settings settings)
+{
+    const fc_family *family = settings.algorithm->family;
+    return family->takes_dispersion && family->takes_dispersion(&settings);
+}
+
+/* The parameter that a system of units sets; NULL if units mean nothing to this force. */
+static inline const fc_param_spec *fc_coulomb_constant_of(fc_settings settings)
+{
+    return fc_takes_dispersion(settings) ? NULL : settings.algorithm->family->coulomb_constant;
+}
+
 /* The cell that the method sums over: a slab's is padded, once its factor is a number. */
 fc_box fc_summed_box(fc_settings settings, const fc_box *box);
 

@@ -37,11 +37,12 @@ static json_t *exclusions_among(const fc_drawn *drawn, const subset *kept)
     return list;
 }
 
-static fc_status write_particles(const char *path, const fc_system *all, const subset *kept,
+static fc_status write_particles(const char *path, const fc_drawn *drawn, const subset *kept,
                                  fc_error *err)
 {
-    fc_auto_frame frame = {0};
-    const fc_status status = fc_system_select(all, kept->index, kept->count, &frame.system, err);
+    fc_auto_frame frame = {.holds_dispersion = fc_takes_dispersion(drawn->method)};
+    const fc_status status =
+        fc_system_select(&drawn->system, kept->index, kept->count, &frame.system, err);
     return status ? status : fc_xyz_write(path, &frame, err);
 }
 
@@ -51,7 +52,7 @@ static fc_status write_case(const fc_drawn *drawn, const subset *kept, const cha
 {
     if (snprintf(path, PATH_MAX, "%s/%s.xyz", folder, name) >= PATH_MAX - 1)
         return fc_fail(err, FC_ERR_INPUT, "the path %.200s is too long", folder);
-    fc_status status = write_particles(path, &drawn->system, kept, err);
+    fc_status status = write_particles(path, drawn, kept, err);
     json_auto_t *body = json_copy(drawn->body), *excluded = exclusions_among(drawn, kept);
     json_t *system = json_pack("{s:s+, s:O*}", "file", name, ".xyz", "exclusions",
                                json_array_size(excluded) ? excluded : NULL);

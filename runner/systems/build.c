@@ -1,6 +1,7 @@
 #include "runner/systems/build.h"
 
 #include "formats/topology.h"
+#include "runner/systems/dispersion.h"
 #include "runner/systems/source.h"
 
 static void list_pairs(size_t count, size_t molecule_size, const json_t *listed,
@@ -27,8 +28,8 @@ static size_t list_bonded(const fc_bonded_pairs *bonded, const double scales[3],
     return count;
 }
 
-static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bonded, fc_frame *frame,
-                         fc_error *err)
+static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bonded,
+                         const fc_header_pairs *header, fc_frame *frame, fc_error *err)
 {
     fc_system *out = &frame->system;
     const size_t molecule_size = spec->molecule_size ? spec->molecule_size : 1;
@@ -39,7 +40,7 @@ static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bond
                        molecule_size, out->count);
     const size_t linked = fc_count_linked_pairs(frame, links);
     const size_t stated = linked + out->count * (molecule_size - 1) / 2 + json_array_size(listed);
-    const size_t most = stated + bonded->count;
+    const size_t most = stated + header->count + bonded->count;
     if (most == 0)
         return FC_OK;
     /* This list, and both ends of each pair while they are sorted and stored. */
@@ -53,8 +54,10 @@ static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bond
     const double *scales = fc_bond_scales(spec, frame);
     fc_list_linked_pairs(frame, links, pairs);
     list_pairs(out->count, molecule_size, listed, pairs + linked);
-    status =
-        fc_system_exclude(out, pairs, stated + list_bonded(bonded, scales, pairs + stated), err);
+    size_t count = stated + list_bonded(bonded, scales, pairs + stated);
+    for (size_t p = 0; p < header->count; p++)
+        pairs[count++] = header->list[p];
+    status = fc_system_exclude(out, pairs, count, err);
     return status ? fc_fail_in(err, status, "exclusions") : FC_OK;
 }
 
@@ -77,8 +80,12 @@ fc_status fc_system_finish(const fc_system_spec *spec, fc_frame *frame, fc_error
 {
     fc_bonded_pairs bonded = {0};
     fc_status status = fc_bonds_exclude(spec) ? fc_list_bonded_pairs(frame, &bonded, err) : FC_OK;
+    fc_header_pairs header = {0};
+    if (!status && fc_bonds_exclude(spec))
+        status = fc_list_header_pairs(frame, &header, err);
     if (!status)
-        status = exclude(spec, &bonded, frame, err);
+        status = exclude(spec, &bonded, &header, frame, err);
+    free(header.list);
     free(bonded.list);
     return status || !spec->is_replicated ? status : replicate(spec->copies, frame, err);
 }
@@ -91,6 +98,7 @@ fc_status fc_system_build(const fc_system_spec *spec, const fc_observer *observe
     fc_status status = FC_OK;
     if (!spec->file) {
         if ((status = fc_generate(&spec->recipe, &frame->system, err)) ||
+            (spec->reading.dispersion && (status = fc_dispersion_of_generated(spec, frame, err))) ||
             (status = fc_system_finish(spec, frame, err)))
             fc_frame_free(frame);
     } else if (!(status = fc_source_open(spec, observer, &source, err))) {

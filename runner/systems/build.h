@@ -26,6 +26,12 @@ typedef struct fc_system_spec {
     double bond_scales[3];
     unsigned links; /* a bit for each fc_link_kind that is excluded */
 
+    /* With reading.dispersion. */
+    json_t *lennard_jones; /* maps a type to [epsilon, sigma] */
+    bool states_mixing;    /* as geometric, since no other rule is taken */
+    double
+        repulsion_cutoff; /* the file's forces hold the r^-12 term up to here; 0 if they do not */
+
     size_t molecule_size;     /* 0 counts as 1 */
     const json_t *exclusions; /* a list of [i, j] or [i, j, scale] */
     bool is_replicated;

@@ -1,12 +1,14 @@
 #include "runner/systems/source.h"
 
 #include "formats/topology.h"
+#include "runner/systems/dispersion.h"
 
 fc_status fc_source_open(const fc_system_spec *spec, const fc_observer *observer, fc_source *source,
                          fc_error *err)
 {
     *source = (fc_source){.spec = spec, .observer = observer};
-    const fc_read_options of_topology = {.atom_style = spec->reading.atom_style};
+    const fc_read_options of_topology = {.atom_style = spec->reading.atom_style,
+                                         .dispersion = spec->reading.dispersion};
     const fc_status status =
         spec->topology ? fc_frame_read(spec->topology, &of_topology, 0, &source->topology, err)
                        : FC_OK;
@@ -32,7 +34,8 @@ static fc_status check_links(const fc_source *source, const fc_frame *frame, fc_
 
 static fc_status check_bonds(fc_source *source, const fc_frame *frame, fc_error *err)
 {
-    const bool stated = source->spec->has_bond_scales;
+    const bool stated = source->spec->has_bond_scales,
+               is_dispersion = source->spec->reading.dispersion;
     const double *kept = fc_bond_scales(source->spec, frame);
     const bool excludes = !(kept[0] == 1 && kept[1] == 1 && kept[2] == 1);
     if (frame->has_templates && frame->system.charges && excludes)
@@ -46,9 +49,10 @@ static fc_status check_bonds(fc_source *source, const fc_frame *frame, fc_error 
                        "case, topology)");
     if (!stated && frame->bond_count > 0 && frame->system.charges && !source->has_noted_bonds)
         fc_tell(source->observer, FC_NEWS_NOTE,
-                "1-2, 1-3 and 1-4 pairs keep %g, %g and %g of their Coulomb force, the default of "
-                "the file's program; --special-bonds (in a case, special_bonds) sets that",
-                kept[0], kept[1], kept[2]);
+                "1-2, 1-3 and 1-4 pairs keep %g, %g and %g of their %s force, the default of "
+                "the file's program; --special-bonds (in a case, special_bonds) sets that%s",
+                kept[0], kept[1], kept[2], is_dispersion ? "dispersion" : "Coulomb",
+                is_dispersion ? ", and takes the lj weights of LAMMPS's special_bonds" : "");
     source->has_noted_bonds |= frame->bond_count > 0;
     return check_links(source, frame, err);
 }
@@ -96,6 +100,8 @@ fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
     if (source->topology.system.positions)
         status =
             fc_frame_adopt(frame, &source->topology, reader->format == &fc_lammps_dump_format, err);
+    if (!status && source->spec->reading.dispersion)
+        status = fc_dispersion_of_file(source->spec, &source->topology, frame, err);
     const bool bonds_exclude = fc_bonds_exclude(source->spec);
     if (!bonds_exclude)
         note_unused_bonds(source);

@@ -17,7 +17,8 @@ static fc_status cause_digits(fc_mismatch *mismatch, fc_error *err)
     if (isfinite(error) && error <= 3 * floor && error >= floor / 4)
         fc_explain(mismatch, "digits",
                    "The file's few digits alone cause an error of this size. Write more of them%s.",
-                   audit->units && !audit->frame->position_digits.bits
+                   (audit->units || audit->frame->holds_dispersion) &&
+                           !audit->frame->position_digits.bits
                        ? "; in LAMMPS, dump_modify ID format float %.17g"
                        : "");
     return FC_OK;
@@ -27,8 +28,9 @@ static fc_status cause_digits(fc_mismatch *mismatch, fc_error *err)
 static const char *units_for(const fc_audit *audit, double factor)
 {
     const fc_settings standard = audit->reference.standard;
-    const double constant =
-        factor * fc_setting(standard, standard.algorithm->family->coulomb_constant);
+    if (!fc_coulomb_constant_of(standard))
+        return NULL;
+    const double constant = factor * fc_setting(standard, fc_coulomb_constant_of(standard));
     for (const char *const *name = fc_unit_names; *name; name++)
         if (fabs(constant / fc_units_named(*name)->coulomb - 1) < 2e-3 && fabs(factor - 1) > 4e-3)
             return *name;
@@ -37,10 +39,11 @@ static const char *units_for(const fc_audit *audit, double factor)
 
 static const char *meaning_of_factor(const fc_audit *audit, double factor)
 {
-    const char *own = fc_verifying_of(audit->reference.standard)->meaning_of_factor;
+    const fc_verifying *verifying = fc_verifying_of(audit->reference.standard);
     if (factor < 0)
         return "they have the opposite sign, as gradients do";
-    return own ? own : "the units or the amplitudes may differ";
+    return verifying->meaning_of_factor ? verifying->meaning_of_factor(audit->reference.standard)
+                                        : "the units or the amplitudes may differ";
 }
 
 fc_status fc_cause_factor(fc_mismatch *mismatch, fc_error *err)
@@ -65,8 +68,9 @@ fc_status fc_cause_factor(fc_mismatch *mismatch, fc_error *err)
 static fc_status cause_zero(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;
-    if (fc_distance(*mismatch->audit->forces, NULL, 3 * mismatch->audit->reference.system->count) ==
-        0)
+    const fc_frame *frame = mismatch->audit->frame;
+    const double *stored = frame->accelerations ? *frame->accelerations : *frame->forces;
+    if (fc_distance(stored, NULL, 3 * frame->system.count) == 0)
         fc_explain(mismatch, "zero",
                    "The file's forces are all zero, as before they are first computed.");
     return FC_OK;

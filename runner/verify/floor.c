@@ -3,7 +3,7 @@
 #include "core/box.h"
 #include "core/vec3.h"
 #include "runner/judge/difference.h"
-#include "runner/verify/audit.h"
+#include "runner/verify/verifying.h"
 
 /* Inputs with this many digits change the forces by less than the exact sum's own error. */
 enum { FULL_DIGITS = 15, FULL_BITS = 53 };
@@ -66,7 +66,11 @@ static fc_status sum_unrounded(const fc_audit *audit, fc_values *forces, fc_erro
         unround(audit->frame, &other);
         status = fc_reference_repeat(&audit->reference, &other, forces, err);
     }
-    return status;
+    const fc_verifying *verifying = fc_verifying_of(audit->reference.standard);
+    if (status || !verifying->add_subtracted ||
+        (status = verifying->add_subtracted(audit, &other, 1, forces, err)))
+        return status;
+    return verifying->add_subtracted(audit, audit->reference.system, -1, forces, err);
 }
 
 fc_status fc_verify_floor(fc_audit *audit, json_t *details, fc_error *err)

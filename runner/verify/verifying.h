@@ -27,6 +27,10 @@ typedef struct fc_verifying {
      * frees, to stand in for the file's. */
     fc_status (*prepare)(fc_audit *audit, fc_settings method, fc_exact_options options,
                          double (**forces)[3], fc_error *err);
+    /* Adds `sign` times the forces that `prepare` subtracted, as they are among these particles, to
+     * a row for each particle of the sample. They too feel the rounding of the positions. */
+    fc_status (*add_subtracted)(const fc_audit *audit, const fc_system *system, double sign,
+                                fc_values *forces, fc_error *err);
     /* For a frame that failed the default tolerance: it may raise audit->tolerance, and then notes
      * why in the result. */
     fc_status (*widen_tolerance)(fc_audit *audit, fc_result *result, fc_error *err);
@@ -36,7 +40,7 @@ typedef struct fc_verifying {
     /* What may have made a frame fail, in the order to try; else fc_usual_causes. */
     fc_cause *const *(*causes)(fc_settings standard);
     /* What it may mean that forces are right but for one factor. */
-    const char *meaning_of_factor;
+    const char *(*meaning_of_factor)(fc_settings standard);
 } fc_verifying;
 
 static inline const fc_verifying *fc_verifying_of(fc_settings method)

@@ -35,8 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fc_format_of(path, NULL, &told, &err);
 
     fc_reader reader;
-    fc_status status =
-        fc_reader_open(path, &(fc_read_options){.format = getenv("FUZZ_FORMAT")}, &reader, &err);
+    const fc_read_options options = {.format = getenv("FUZZ_FORMAT"), .dispersion = size % 2};
+    fc_status status = fc_reader_open(path, &options, &reader, &err);
     while (!status && !reader.finished) {
         fc_frame frame;
         status = fc_reader_next(&reader, &frame, &err);

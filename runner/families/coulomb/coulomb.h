@@ -37,5 +37,11 @@ static inline double fc_screening_of(fc_settings method)
 /* Fails if the method has a real part in which two charges in one place interact. */
 fc_status fc_check_charges_apart(const fc_system *system, fc_settings method, fc_error *err);
 
+/* The whole force between two unit charges, over their distance and before the prefactor. */
+static inline double fc_bare_force_over_r(bool is_dispersion, double r2)
+{
+    return is_dispersion ? -6 / pow(r2, 4) : 1 / (r2 * sqrt(r2));
+}
+
 /* Fails, naming the flag that helps, unless the frame has what the sum needs. */
 fc_status fc_check_coulomb_frame(fc_settings method, const fc_frame *frame, fc_error *err);

@@ -2,6 +2,11 @@
 #include "reference/ewald/fourier.h"
 #include "runner/families/coulomb/coulomb.h"
 
+static bool takes_dispersion(const fc_settings *settings)
+{
+    return fc_setting(*settings, &fc_param_power) == 6;
+}
+
 const fc_family fc_coulomb_family = {
     .name = "coulomb",
     .algorithms = (const fc_algorithm *const[]){&fc_ewald_algorithm, &fc_p3m_algorithm, NULL},
@@ -12,6 +17,7 @@ const fc_family fc_coulomb_family = {
     .plot = fc_plot_errors,
     .quantities = FC_WORDS("slab_error"),
     .coulomb_constant = &fc_param_prefactor,
+    .takes_dispersion = takes_dispersion,
     .padding = &fc_param_slab,
     .cutoff = &fc_param_cutoff,
     .skin = &fc_param_skin,

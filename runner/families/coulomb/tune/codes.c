@@ -16,6 +16,10 @@ static const double NEAREST_IMAGE = 0.45;
 /* How much an excluded pair may stretch after this frame. */
 static const double BOND_STRETCH = 1.1;
 
+/* The share of the accuracy that the repulsion beyond the cutoff may take. With MARGIN it makes 1
+ * in quadrature. */
+static const double REPULSION_SHARE = 0.5;
+
 /* LAMMPS warns of any smaller slab factor. */
 static const double USUAL_PADDING = 2;
 
@@ -125,6 +129,31 @@ static json_t *openmm_settings(const fc_tuner *tuner, fc_settings method)
         tuner->accuracy < 1e-5 ? "properties = {'Precision': 'double'}\n" : "");
 }
 
+/* pppm/disp wants its two accuracies even if nothing is left for them to decide. */
+static json_t *lammps_dispersion_settings(const fc_tuner *tuner, fc_settings method)
+{
+    const numbers n = numbers_of(method, 1);
+    const double allowed = tuner->accuracy * tuner->frames.scale;
+    return json_sprintf(
+        "pair_style lj/long/coul/long long off %g  # the repulsion is cut there too\n"
+        "pair_modify mix geometric table/disp 0\n"
+        "kspace_style pppm/disp %g\n"
+        "kspace_modify force/disp/real %.3g force/disp/kspace %.3g\n"
+        "kspace_modify mesh/disp %d %d %d order/disp %d gewald/disp %g diff ik\n",
+        n.cutoff, tuner->accuracy, allowed, allowed, n.mesh[0], n.mesh[1], n.mesh[2], n.order,
+        n.alpha);
+}
+
+static json_t *openmm_dispersion_settings(const fc_tuner *tuner, fc_settings method)
+{
+    const numbers n = numbers_of(method, nanometres(tuner));
+    return json_sprintf(
+        "nonbonded.setNonbondedMethod(openmm.NonbondedForce.LJPME)  # cuts the repulsion too\n"
+        "nonbonded.setCutoffDistance(%g)  # %s\nnonbonded.setLJPMEParameters(%g, %d, %d, %d)\n%s",
+        n.cutoff, length_note(tuner), n.alpha, n.mesh[0], n.mesh[1], n.mesh[2],
+        tuner->accuracy < 1e-4 ? "properties = {'Precision': 'double'}\n" : "");
+}
+
 const char *const fc_code_names[] = {"lammps", "gromacs", "hoomd", "espresso", "openmm", NULL};
 
 /* LAMMPS's ad is left out: it removes the self-force only roughly, and errs up to twice as much as
@@ -156,6 +185,32 @@ static const fc_code CODES[] = {
     {"ESPResSo", {2, 7}, .even_sides = true, .settings = espresso_settings},
     {"OpenMM", {5, 5}, .has_triclinic = true, .spme = true, .settings = openmm_settings},
 };
+
+/* In the order of fc_code_names. A code without a name has no lines for power 6. */
+static const fc_code DISPERSION_CODES[] = {
+    {"LAMMPS", {2, 7}, .excludes_within_cutoff = true, .settings = lammps_dispersion_settings},
+    {0},
+    {0},
+    {0},
+    {"OpenMM", {5, 5}, .has_triclinic = true, .spme = true, .settings = openmm_dispersion_settings},
+};
+
+static fc_status find_code(const fc_tuner *tuner, const fc_code **code, fc_error *err)
+{
+    const int row = fc_names_find(fc_code_names, tuner->code);
+    const bool by_splitting = fc_has_prolate_splitting(tuner->fixed);
+    *code = fc_takes_dispersion(tuner->fixed) ? &DISPERSION_CODES[row] : &CODES[row];
+    if (by_splitting || fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "--for %s has no lines for the prolate %s, only for a Gaussian splitting "
+                       "with B-splines: leave one of the two out",
+                       tuner->code, by_splitting ? "splitting" : "window");
+    if (!(*code)->name)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "--for %s has no lines for power 6: only lammps and openmm have",
+                       tuner->code);
+    return FC_OK;
+}
 
 static bool is_triclinic(const fc_box *box)
 {
@@ -193,8 +248,11 @@ static fc_status check_slab(const fc_tuner *tuner, fc_error *err)
 
 fc_status fc_code_adopt(fc_tuner *tuner, fc_error *err)
 {
-    const fc_code *code = fc_p3m_tuning_of(tuner)->code =
-        &CODES[fc_names_find(fc_code_names, tuner->code)];
+    const fc_code *code = NULL;
+    fc_status status = find_code(tuner, &code, err);
+    if (status)
+        return status;
+    fc_p3m_tuning_of(tuner)->code = code;
     /* Near its floor, the code's own error takes half of what is allowed. */
     tuner->allowance = MARGIN * sqrt(pow(tuner->accuracy, 2) - 0.75 * code->floor * code->floor);
     tuner->comment_mark = code->comment_mark;
@@ -206,11 +264,12 @@ fc_status fc_code_adopt(fc_tuner *tuner, fc_error *err)
         fc_tell(tuner->point->observer, FC_NEWS_WARNING,
                 "%g is close to %s's floor, so verify the result", tuner->accuracy, code->name);
     if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
-        return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells", code->name);
+        return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells%s", code->name,
+                       fc_takes_dispersion(tuner->fixed) ? " with power 6" : "");
     if (code->balances_alpha && fc_has_setting(tuner->fixed, &fc_param_alpha))
         return fc_fail(err, FC_ERR_INPUT, "%s chooses its own alpha, so that cannot be set",
                        code->name);
-    const fc_status status = fc_is_padded(tuner->fixed) ? check_slab(tuner, err) : FC_OK;
+    status = fc_is_padded(tuner->fixed) ? check_slab(tuner, err) : FC_OK;
     if (!status && fc_setting(tuner->fixed, &fc_param_cutoff) > fc_code_longest_cutoff(tuner))
         fc_tell(tuner->point->observer, FC_NEWS_WARNING,
                 "%s may refuse a cutoff above %.3g in this cell", code->name,
@@ -240,6 +299,19 @@ double fc_code_longest_cutoff(const fc_tuner *tuner)
                                                                        : NEAREST_IMAGE * padded);
 }
 
+/* A code cuts the repulsion where it cuts the real part. Among random particles, the mean square of
+ * the force from beyond r is (sum R^2)^2 / (N V) times the integral of 4 pi r^2 (12 / r^13)^2. */
+static double cutoff_for_repulsion(const fc_tuner *tuner)
+{
+    const double strength =
+        fc_setting(tuner->fixed, &fc_param_prefactor) * fc_p3m_tuning_of(tuner)->sum_repulsion2;
+    const double allowed = REPULSION_SHARE * tuner->accuracy * tuner->frames.scale;
+    const double volume = fc_lattice_of(&tuner->system->box).volume;
+    return pow(4 * M_PI * 144 / 23 * pow(strength / allowed, 2) /
+                   ((double)tuner->system->count * volume),
+               1.0 / 23);
+}
+
 fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_error *err)
 {
     const fc_frames *frames = &tuner->frames;
@@ -247,6 +319,7 @@ fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_er
     const bool matters = fc_p3m_tuning_of(tuner)->code->excludes_within_cutoff;
     *shortest =
         matters ? BOND_STRETCH * fmax(known, fc_p3m_tuning_of(tuner)->bonds.longest_pair) : 0;
+    *shortest = fmax(*shortest, cutoff_for_repulsion(tuner));
     const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
     const double longest = given > 0 ? given : fc_code_longest_cutoff(tuner);
     if (matters && known > longest)

@@ -48,8 +48,10 @@ typedef struct tally {
 } tally;
 
 static void add_centre(const fc_cells *cells, const fc_system *system, size_t i,
-                       const double all[3], double prefactor, tally *t)
+                       const double all[3], fc_settings method, tally *t)
 {
+    const double prefactor = fc_setting(method, &fc_param_prefactor);
+    const bool is_dispersion = fc_takes_dispersion(method);
     walk w = {.count = 1, .slot = {cells->slot[i]}};
     double force[3] = {all[0], all[1], all[2]};
     t->force2[0] += fc_dot(force, force);
@@ -61,7 +63,8 @@ static void add_centre(const fc_cells *cells, const fc_system *system, size_t i,
             const double q2 = system->charges[i] * system->charges[cells->particle[w.slot[p]]];
             const double r = fc_norm(w.d[p]);
             if (q2 != 0)
-                fc_add_scaled(force, -prefactor * q2 / (r * r * r), w.d[p], force);
+                fc_add_scaled(force, -prefactor * q2 * fc_bare_force_over_r(is_dispersion, r * r),
+                              w.d[p], force);
             t->longest_pair = fmax(t->longest_pair, r);
         }
         t->force2[depth] += fc_dot(force, force);
@@ -70,13 +73,13 @@ static void add_centre(const fc_cells *cells, const fc_system *system, size_t i,
 }
 
 static void try_bonds(const fc_cells *cells, const fc_system *system, const double (*forces)[3],
-                      double prefactor, fc_bond_guess *best)
+                      fc_settings method, fc_bond_guess *best)
 {
     const size_t centres = system->count < FC_MOST_CENTRES ? system->count : FC_MOST_CENTRES;
     tally t = {0};
     for (size_t c = 0; c < centres; c++) {
         const size_t i = fc_structure_centre(system->count, c);
-        add_centre(cells, system, i, forces[i], prefactor, &t);
+        add_centre(cells, system, i, forces[i], method, &t);
     }
     for (int depth = 1; depth <= DEPTHS && t.bonds <= MOST_BONDS * (double)centres; depth++) {
         const double share = sqrt(t.force2[depth] / t.force2[0]);
@@ -88,7 +91,7 @@ static void try_bonds(const fc_cells *cells, const fc_system *system, const doub
 /* Takes close particles as bonded, and leaves out their 1-2, 1-3 or 1-4 pairs, in whichever way
  * leaves the least force. `forces` have all pairs, and include the prefactor. */
 static fc_status guess_bonds(const fc_system *system, const fc_structure *structure,
-                             const double (*forces)[3], double prefactor, fc_bond_guess *guess,
+                             const double (*forces)[3], fc_settings method, fc_bond_guess *guess,
                              fc_error *err)
 {
     *guess = (fc_bond_guess){.share = 1};
@@ -101,7 +104,7 @@ static fc_status guess_bonds(const fc_system *system, const fc_structure *struct
     for (int b = 0; b < structure->bond_length_count; b++)
         for (size_t s = 0; s < sizeof STRETCHES / sizeof *STRETCHES; s++) {
             fc_cells_fill(&cells, &structure->box, STRETCHES[s] * structure->bond_lengths[b], &in);
-            try_bonds(&cells, system, forces, prefactor, guess);
+            try_bonds(&cells, system, forces, method, guess);
         }
     fc_cells_free(&cells);
     return FC_OK;
@@ -117,8 +120,7 @@ fc_status fc_discount_bonds(fc_tuner *tuner, int index, const double (*forces)[3
         return FC_OK;
     fc_bond_guess guess;
     const fc_status status =
-        guess_bonds(frames->system[index], &frames->structure, forces,
-                    fc_setting(tuner->fixed, &fc_param_prefactor), &guess, err);
+        guess_bonds(frames->system[index], &frames->structure, forces, tuner->fixed, &guess, err);
     if (status || !(guess.share < BONDED_SHARE))
         return status;
     if (guess.share < LEAST_SHARE)

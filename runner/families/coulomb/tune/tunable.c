@@ -1,6 +1,7 @@
 /* What `tune` asks of a frame of charges, and what it says of the settings that it finds. */
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/results/text.h"
+#include "runner/systems/mixing.h"
 
 static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
@@ -12,13 +13,16 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     if (status)
         return status;
     fc_system_units(source, frame, &own->units, NULL);
-    if (own->units && !fc_has_setting(tuner->fixed, &fc_param_prefactor))
+    if (own->units && fc_coulomb_constant_of(tuner->fixed) &&
+        !fc_has_setting(tuner->fixed, &fc_param_prefactor))
         fc_set(tuner->fixed, &fc_param_prefactor, own->units->coulomb);
     if (!frame->system.box.periodic[2] && !fc_is_padded(tuner->fixed))
         fc_set_json(tuner->fixed, &fc_param_slab, json_string("auto"));
     /* No bonds can be missing from a generated system, or a file whose exclusions were stated. */
     own->guesses_bonds = source->file && !source->has_bond_scales && frame->bond_count == 0 &&
                          fc_system_exclusion_entries(&frame->system) == 0;
+    for (size_t i = 0; frame->lennard_jones && i < frame->system.count; i++)
+        own->sum_repulsion2 += pow(fc_repulsion_of(frame->lennard_jones[i]), 2);
     if (tuner->code)
         status = fc_code_adopt(tuner, err);
     return status ? status : fc_search_p3m(tuner, err);

@@ -14,6 +14,7 @@ typedef struct fc_p3m_tuning {
     const struct fc_code *code; /* may be NULL */
     double slab_error;          /* what the padding alone leaves, if there is any */
     bool guesses_bonds;         /* the file may lack its bonds */
+    double sum_repulsion2;      /* of R^2, with R R / r^12 beside the dispersion; 0 if unknown */
     fc_bond_guess bonds;        /* of the given frame; its share is 0 if none were found */
 } fc_p3m_tuning;
 

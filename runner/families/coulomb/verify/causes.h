@@ -8,6 +8,17 @@ extern fc_cause fc_cause_padding, fc_cause_exclusion_scales, fc_cause_linked_pai
     fc_cause_excluded_pairs, fc_cause_unknown_exclusions, fc_cause_slab, fc_cause_missing_part,
     fc_cause_other_forces, fc_cause_pair_errors, fc_cause_mesh;
 
+/* Those of dispersion alone. */
+extern fc_cause fc_cause_repulsion, fc_cause_lennard_jones, fc_cause_mixing, fc_cause_plain_cutoff;
+
+static inline bool fc_audits_dispersion(const fc_audit *audit)
+{
+    return fc_takes_dispersion(audit->reference.standard);
+}
+
+/* Gives `to` the parameters that decide where `from` cuts the force in two. */
+void fc_take_splitting(fc_settings to, fc_settings from);
+
 /* As fc_verifying.screen. */
 fc_status fc_coulomb_screen(const fc_question *question, double accuracy, fc_values *screen,
                             fc_error *err);
@@ -33,8 +44,14 @@ fc_lattice fc_image_lattice(const fc_audit *audit);
 void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t i, size_t j,
                      double d[3]);
 
-/* Whether the pair is among the system's exclusions, with any scale. */
-bool fc_is_excluded(const fc_system *system, int32_t i, int32_t j);
+/* The pair's place among the system's exclusions; -1 if it has none. */
+int32_t fc_exclusion_entry(const fc_system *system, int32_t i, int32_t j);
+
+/* Whether it has a place there, with any scale. */
+static inline bool fc_is_excluded(const fc_system *system, int32_t i, int32_t j)
+{
+    return fc_exclusion_entry(system, i, j) >= 0;
+}
 
 /* One more bit beside those of the kinds of link. */
 enum { FC_SCALED_BONDS = 1U << FC_LINK_KINDS };

@@ -98,7 +98,10 @@ static void conclude(fc_mismatch *mismatch, const regression *fit, bool is_every
     const double chance = TIMES_CHANCE * unfitted / (double)(fit->equations - COLUMNS);
     const double neighbours = 1 - left_by(fit, NEAR_KNOTS, work) / all;
     const double distant = left_by(fit, 2 * (size_t)NEAR_KNOTS, work) / all - unfitted;
-    if (neighbours >= fmax(NEIGHBOURS_SHARE, chance * NEAR_KNOTS))
+    const bool is_of_neighbours = neighbours >= fmax(NEIGHBOURS_SHARE, chance * NEAR_KNOTS);
+    /* The C have one sign, so a force that ignores them looks like one that follows them. */
+    const bool is_dispersion = fc_audits_dispersion(mismatch->audit);
+    if (is_of_neighbours && !is_dispersion)
         fc_explain(mismatch, "other forces",
                    "The forces seem to hold more than electrostatics: %.0f%% of the squared error "
                    "is a force between neighbours that ignores their charges. Write them with "
@@ -108,9 +111,9 @@ static void conclude(fc_mismatch *mismatch, const regression *fit, bool is_every
              distant >= fmax(DISTANT_SHARE, chance * (KNOTS - NEAR_KNOTS)))
         fc_explain(mismatch, "coarse",
                    "The settings are too coarse: %.0f%% of the squared error is a wrong force "
-                   "between distant charges, as from a short cutoff or a coarse mesh. `fieldcheck "
+                   "between distant %s, as from a short cutoff or a coarse mesh. `fieldcheck "
                    "tune` finds better ones.",
-                   100 * distant);
+                   100 * distant, is_dispersion ? "particles" : "charges");
 }
 
 fc_status fc_cause_pair_errors(fc_mismatch *mismatch, fc_error *err)

@@ -3,19 +3,22 @@
 #include "core/vec3.h"
 #include "formats/topology.h"
 #include "reference/parallel.h"
-#include "runner/families/coulomb/verify/causes.h"
+#include "runner/families/coulomb/verify/pair_sums.h"
 
 /* Rows whose neighbours are looked up, each by a pass over all particles. */
 enum { EXAMINED_ROWS = 32 };
 
-/* Adds the force on i of j alone, which is `d` away. */
+/* Adds the force on i of j alone, which is `d` away, with any repulsion that is subtracted. */
 static void add_bare_force(const fc_audit *audit, size_t i, size_t j, const double d[3],
                            double force[3])
 {
     const double *q = audit->frame->system.charges;
-    const double strength =
-        fc_setting(audit->reference.standard, &fc_param_prefactor) * q[i] * q[j];
-    fc_add_scaled(force, strength / pow(fc_norm(d), 3), d, force);
+    const double r2 = fc_dot(d, d);
+    double strength = q[i] * q[j] * fc_bare_force_over_r(fc_audits_dispersion(audit), r2);
+    if (r2 < pow(fc_repulsion_cutoff(audit), 2))
+        strength += fc_repulsion_law(audit->frame, i, j, r2);
+    fc_add_scaled(force, fc_setting(audit->reference.standard, &fc_param_prefactor) * strength, d,
+                  force);
 }
 
 /* The forces of the 1-2, 1-3 and 1-4 pairs on the rows. */
@@ -185,9 +188,24 @@ static bool points_at_neighbours(const fc_mismatch *mismatch)
     return count >= 2 && sum > (double)count * (count >= 8 ? 0.85 : 0.97);
 }
 
+/* Any fault in a force as steep as dispersion points at the nearest neighbours, and a wrong C makes
+ * the error depend on the type, so only one sign is left. */
+static void blame_other_than_dispersion(fc_mismatch *mismatch)
+{
+    if (pushes_neutral_particles(mismatch))
+        fc_explain(mismatch, "other forces",
+                   "The forces seem to hold more than dispersion: particles whose C is zero feel a "
+                   "force. Write them with the charges set to zero, and with every bond, "
+                   "constraint and thermostat switched off.");
+}
+
 fc_status fc_cause_other_forces(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;
+    if (fc_audits_dispersion(mismatch->audit)) {
+        blame_other_than_dispersion(mismatch);
+        return FC_OK;
+    }
     const char *evidence = NULL;
     if (pushes_neutral_particles(mismatch))
         evidence = "particles without charge feel a force";

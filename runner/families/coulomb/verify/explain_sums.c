@@ -16,6 +16,7 @@ static fc_status ewald_on_rows(const fc_mismatch *mismatch, double alpha, double
     fc_params params = {.size = sizeof params};
     fc_params_set(&params, "accuracy", TRIAL_ACCURACY);
     fc_params_set(&params, "prefactor", fc_setting(reference->standard, &fc_param_prefactor));
+    fc_params_set(&params, "power", fc_setting(reference->standard, &fc_param_power));
     if (isinf(slab))
         fc_params_set_text(&params, "slab", "auto");
     else if (slab > 0)

@@ -18,20 +18,20 @@ fc_lattice fc_image_lattice(const fc_audit *audit)
     return fc_lattice_reduced(&box);
 }
 
-bool fc_is_excluded(const fc_system *system, int32_t i, int32_t j)
+int32_t fc_exclusion_entry(const fc_system *system, int32_t i, int32_t j)
 {
     const int32_t *start = system->exclusion_start;
     int32_t low = start ? start[i] : 0, high = start ? start[i + 1] : 0;
     while (low < high) { /* fc_system_exclude has sorted the partners */
         const int32_t middle = low + (high - low) / 2;
         if (system->exclusion_partner[middle] == j)
-            return true;
+            return middle;
         if (system->exclusion_partner[middle] < j)
             low = middle + 1;
         else
             high = middle;
     }
-    return false;
+    return -1;
 }
 
 void fc_displacement(const fc_system *system, const fc_lattice *reduced, size_t i, size_t j,

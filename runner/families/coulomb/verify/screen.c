@@ -12,6 +12,7 @@ static fc_status plan_p3m(const fc_question *question, double accuracy, fc_coulo
     const fc_system *system = question->given;
     const fc_input in = fc_system_input(system);
     fc_params params = {.size = sizeof params};
+    fc_params_set(&params, fc_param_power.name, fc_setting(question->method, &fc_param_power));
     if (fc_is_padded(question->method))
         fc_params_set_text(&params, fc_param_slab.name, "auto");
     const fc_setup setup = {.size = sizeof setup, .params = &params, .box = system->box};
@@ -38,7 +39,8 @@ static fc_status plan_p3m(const fc_question *question, double accuracy, fc_coulo
 }
 
 /* With the plan's cutoff and mesh, the real part is accurate at any larger alpha and the reciprocal
- * part at any smaller one. The other part is what that leaves of the total. */
+ * part at any smaller one. A prolate's real part is exact, since it ends at its cutoff. The other
+ * part is what that leaves of the total. */
 fc_status fc_coulomb_screen(const fc_question *question, double accuracy, fc_values *screen,
                             fc_error *err)
 {
@@ -53,17 +55,21 @@ fc_status fc_coulomb_screen(const fc_question *question, double accuracy, fc_val
     fc_set(p3m, &fc_param_alpha, plan.alpha);
     fc_set(p3m, &fc_param_cutoff, plan.cutoff);
     fc_set(p3m, &fc_param_prefactor, fc_setting(question->method, &fc_param_prefactor));
+    fc_settings_take(p3m, question->method, FC_SPECS(&fc_param_power));
     if (plan.slab > 0)
         fc_set(p3m, &fc_param_slab, plan.slab);
 
+    const bool is_prolate = fc_has_prolate_splitting(question->method);
     const double alpha = fc_setting(question->method, &fc_param_alpha);
-    const fc_part accurate_part = alpha > plan.alpha ? FC_PART_REAL : FC_PART_RECIPROCAL;
+    const fc_part accurate_part =
+        is_prolate || alpha > plan.alpha ? FC_PART_REAL : FC_PART_RECIPROCAL;
     const bool needs_total = !fc_is_part(question->method, accurate_part);
     if (needs_total)
         status = fc_screen_add(question, p3m, 1, screen, err);
     if (status || fc_is_part(question->method, FC_PART_TOTAL))
         return status;
-    fc_set(p3m, &fc_param_alpha, alpha);
+    fc_unset(p3m, &fc_param_alpha);
+    fc_take_splitting(p3m, question->method);
     fc_set(p3m, &fc_param_part, accurate_part);
     return fc_screen_add(question, p3m, needs_total ? -1 : 1, screen, err);
 }

@@ -1,12 +1,21 @@
-/* How other programs' Coulomb forces are verified. See docs/verify.md. */
+/* How other programs' Coulomb and dispersion forces are verified. See docs/verify.md. */
 #include <gsl/gsl_statistics_double.h>
 
 #include "core/vec3.h"
 #include "runner/families/coulomb/judge/exact.h"
-#include "runner/families/coulomb/verify/causes.h"
+#include "runner/families/coulomb/verify/pair_sums.h"
+#include "runner/methods/params.h"
 
 /* A charge below this share of the rms one has lost digits in many files, and counts as that. */
 static const double SMALLEST_CHARGE = 0.01;
+
+void fc_take_splitting(fc_settings to, fc_settings from)
+{
+    fc_settings_take(to, from,
+                     fc_has_prolate_splitting(from)
+                         ? FC_SPECS(&fc_param_splitting, &fc_param_bandwidth, &fc_param_cutoff)
+                         : FC_SPECS(&fc_param_alpha));
+}
 
 static fc_settings standard(fc_settings method)
 {
@@ -15,8 +24,10 @@ static fc_settings standard(fc_settings method)
     fc_set(ewald, &fc_param_part, FC_PART_TOTAL);
     fc_set(ewald, &fc_param_prefactor, 1);
     fc_settings_take(ewald, method, FC_SPECS(&fc_param_part, &fc_param_prefactor, &fc_param_slab));
+    if (fc_takes_dispersion(method))
+        fc_settings_take(ewald, method, FC_SPECS(&fc_param_power));
     if (!fc_is_part(ewald, FC_PART_TOTAL))
-        fc_settings_take(ewald, method, FC_SPECS(&fc_param_alpha));
+        fc_take_splitting(ewald, method);
     return ewald;
 }
 
@@ -48,22 +59,42 @@ static bool is_whole_force(fc_settings method)
     return fc_is_part(method, FC_PART_TOTAL);
 }
 
+/* The standard keeps only some of the settings, so it would not show that they contradict each
+ * other. */
+static fc_status check_settings(fc_settings method, const fc_box *box, fc_error *err)
+{
+    fc_params given;
+    fc_coulomb_params params;
+    fc_status status = fc_params_for(fc_twin_of(method), method, &given, err);
+    if (!status)
+        status = fc_coulomb_params_read(
+            &(fc_setup){.size = sizeof(fc_setup), .params = &given, .box = *box}, &params, err);
+    fc_params_release(&given);
+    if (status || is_whole_force(method) || params.alpha > 0)
+        return status;
+    return fc_fail(err, FC_ERR_INPUT, "one part of the sum needs its %s",
+                   fc_has_prolate_splitting(method)
+                       ? "bandwidth and cutoff: add --set bandwidth=C --set cutoff=R"
+                       : "alpha: add --set alpha=X");
+}
+
 fc_status fc_check_coulomb_frame(fc_settings method, const fc_frame *frame, fc_error *err)
 {
     if (!frame->system.charges)
         return fc_fail(err, FC_ERR_INPUT,
                        "it has no charges: write them too (in LAMMPS, the column q), name their "
                        "column with --charges, or a file that has them with --topology; for "
-                       "another force, use --method or --case");
-    if (!is_whole_force(method) && !fc_has_setting(method, &fc_param_alpha))
-        return fc_fail(err, FC_ERR_INPUT, "one part of the sum needs its alpha: add --set alpha=X");
-    return fc_check_charges_apart(&frame->system, method, err);
+                       "dispersion, add --set power=6; for another force, use --method or --case");
+    const fc_status status = check_settings(method, &frame->system.box, err);
+    return status ? status : fc_check_charges_apart(&frame->system, method, err);
 }
 
 static fc_status prepare(fc_audit *audit, fc_settings method, fc_exact_options options,
                          double (**forces)[3], fc_error *err)
 {
     fc_status status = fc_check_coulomb_frame(method, audit->frame, err);
+    if (!status && fc_takes_dispersion(method))
+        return fc_forces_without_repulsion(audit, method, forces, err);
     if (status ||
         (status = fc_system_units(&audit->point->system, audit->frame, &audit->units, err)))
         return status;
@@ -82,6 +113,11 @@ static json_t *describe_accuracy(const fc_audit *audit)
 {
     const fc_force_error *error = &audit->error;
     json_t *by_code = json_object();
+    if (fc_audits_dispersion(audit)) {
+        fc_set_number(by_code, "lammps_disp", error->rms);
+        fc_set_number(by_code, "openmm", error->relative);
+        return by_code;
+    }
     const double of_unit_force = audit->units ? error->rms / fc_unit_force(audit->units) : 0;
     if (audit->units)
         fc_set_number(by_code, "lammps", of_unit_force);
@@ -119,6 +155,13 @@ static fc_status measure_padding(fc_audit *audit, fc_result *result, fc_error *e
 static fc_status describe(fc_audit *audit, fc_result *result, fc_error *err)
 {
     json_object_set_new(result->details, "accuracy", describe_accuracy(audit));
+    if (fc_repulsion_cutoff(audit) > 0) {
+        fc_set_number(result->details, "repulsion", fc_repulsion_cutoff(audit));
+        result->note = fc_result_text(result,
+                                      "The r^-12 repulsion within %g is subtracted from the file's "
+                                      "forces. Errors are relative to the dispersion alone.",
+                                      fc_repulsion_cutoff(audit));
+    }
     return measure_padding(audit, result, err);
 }
 
@@ -138,7 +181,36 @@ static fc_cause *const *causes(fc_settings method)
                                           fc_cause_scaled_particles,
                                           fc_cause_mesh,
                                           NULL};
+    /* The nearest neighbours make most of the dispersion, so that a missing real part would look
+     * like missing exclusions. */
+    static fc_cause *const OF_DISPERSION[] = {fc_cause_repulsion,
+                                              fc_cause_mixing,
+                                              fc_cause_plain_cutoff,
+                                              fc_cause_exclusion_scales,
+                                              fc_cause_missing_part,
+                                              fc_cause_lennard_jones,
+                                              fc_cause_factor,
+                                              fc_cause_excluded_pairs,
+                                              fc_cause_unknown_exclusions,
+                                              fc_cause_few_particles,
+                                              fc_cause_scaled_particles,
+                                              fc_cause_other_forces,
+                                              fc_cause_pair_errors,
+                                              fc_cause_mesh,
+                                              NULL};
+    static fc_cause *const OF_REAL_DISPERSION[] = {
+        fc_cause_repulsion,      fc_cause_mixing,        fc_cause_lennard_jones,    fc_cause_factor,
+        fc_cause_excluded_pairs, fc_cause_few_particles, fc_cause_scaled_particles, NULL};
+    if (fc_takes_dispersion(method) && !fc_is_part(method, FC_PART_RECIPROCAL))
+        return is_whole_force(method) ? OF_DISPERSION : OF_REAL_DISPERSION;
     return is_whole_force(method) ? OF_THE_WHOLE : OF_A_PART;
+}
+
+static const char *meaning_of_factor(fc_settings method)
+{
+    return fc_takes_dispersion(method)
+               ? "the C may be in other units, or lack the 2 of C = 2 sqrt(epsilon) sigma^3"
+               : "the units may differ, or a constant such as the dielectric";
 }
 
 const fc_verifying fc_coulomb_verifying = {
@@ -147,7 +219,8 @@ const fc_verifying fc_coulomb_verifying = {
     .typical_forces = typical_forces,
     .has_endless_range = is_whole_force,
     .prepare = prepare,
+    .add_subtracted = fc_add_repulsion,
     .describe = describe,
     .causes = causes,
-    .meaning_of_factor = "the units may differ, or a constant such as the dielectric",
+    .meaning_of_factor = meaning_of_factor,
 };

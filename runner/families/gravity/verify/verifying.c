@@ -65,6 +65,12 @@ static fc_cause *const *causes(fc_settings method)
     return is_direct_sum(method) ? OF_A_DIRECT_SUM : fc_usual_causes;
 }
 
+static const char *meaning_of_factor(fc_settings method)
+{
+    (void)method;
+    return "the units or G may differ";
+}
+
 const fc_verifying fc_gravity_verifying = {
     .per_unit_mass = true,
     .screen = screen_by_tree,
@@ -72,5 +78,5 @@ const fc_verifying fc_gravity_verifying = {
     .has_endless_range = is_direct_sum,
     .widen_tolerance = allow_for_a_tree,
     .causes = causes,
-    .meaning_of_factor = "the units or G may differ",
+    .meaning_of_factor = meaning_of_factor,
 };

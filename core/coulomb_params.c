@@ -180,14 +180,12 @@ bool fc_splittings_equal(const fc_coulomb_params *a, const fc_coulomb_params *b)
     return a->splitting == b->splitting && a->alpha == b->alpha && a->bandwidth == b->bandwidth;
 }
 
-/* A wave's index along a cell vector is at most |k| times its length over 2 pi. A Nyquist mode
- * cannot hold a wave, since it has no sign. */
+/* A wave's index along a cell vector is at most |k| times its length over 2 pi. */
 double fc_widest_band(const fc_coulomb_params *params)
 {
     double widest = INFINITY;
     for (int a = 0; a < 3; a++)
-        widest = fmin(widest,
-                      2 * M_PI * ceil(params->shape.size[a] / 2.0) / fc_norm(params->box.cell[a]));
+        widest = fmin(widest, M_PI * params->shape.size[a] / fc_norm(params->box.cell[a]));
     return widest;
 }
 

@@ -102,7 +102,7 @@ void fc_coulomb_params_screen(fc_coulomb_params *params, double alpha, double cu
 /* Whether the smooth parts are the same. */
 bool fc_splittings_equal(const fc_coulomb_params *a, const fc_coulomb_params *b);
 
-/* The largest band c / cutoff whose waves are all modes of the mesh. */
+/* The band c / cutoff that reaches the nearest Nyquist plane of the mesh. */
 double fc_widest_band(const fc_coulomb_params *params);
 
 /* With ad, a Gaussian splitting and a B-spline, the optimal influence function sums U^2 k^2 over

@@ -32,7 +32,7 @@ Test(params, completing_adds_only_declared_defaults)
 Test(params, a_bad_value_is_refused_by_name_and_value)
 {
     static const char *const mistakes[][2] = {
-        {"order=99", "order 99 is outside 1..7"},
+        {"order=99", "order 99 is outside 1..8"},
         {"order=2.5", "order 2.5 is not a whole number"},
         {"order=3,4", "order takes one number, not 2"},
         {"alpha=nan", "alpha nan is outside"},

@@ -85,7 +85,7 @@ MESH_TEST(pair_params, a_mesh_must_be_complete_and_fit_the_dimensions)
 {
     static const char *const CASES[][2] = {{"order=3", "needs mesh"},
                                            {"mesh=8", "needs order"},
-                                           {"mesh=8 order=8", "order 8 is outside 1..7"},
+                                           {"mesh=8 order=9", "order 9 is outside 1..8"},
                                            {"mesh=8,8,8 order=3", "mesh has 3 numbers"}};
     const fc_system *system = typed_system(sheared_plane(), 4, 2, 1);
     for (size_t n = 0; n < sizeof CASES / sizeof *CASES; n++) {

@@ -106,7 +106,7 @@ Test(p3m_estimate, says_when_theory_does_not_apply)
 {
     const char *sane = "alpha=0.8 cutoff=4 mesh=32 order=5";
     expect_rough(test_uniform(4, 1), sane, "too few charges");
-    expect_rough(test_uniform(200, 1), "part=real alpha=0.3 cutoff=4", "below 1.5");
+    expect_rough(test_uniform(200, 1), "part=real alpha=0.3 cutoff=4", "too small for the formula");
     expect_rough(test_uniform(200, 1), "part=reciprocal alpha=2 mesh=8 order=3", "above 2");
     expect_rough(test_uniform(60, 1), "part=real alpha=4 cutoff=0.6", "past the cutoff");
     expect_rough(test_uniform(200, 1), "part=reciprocal alpha=0.1 mesh=8 order=3", "few waves");

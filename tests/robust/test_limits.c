@@ -32,7 +32,7 @@ Test(limits, a_case_past_one_is_refused_with_its_key)
     const char *const rows[][2] = {
         {"system: {generate: uniform, n: 3e9, box: 5}\nmethod: {name: ewald}", "2000000000"},
         {SALT "method: {name: p3m, mesh: 2000, order: 3, alpha: 1, cutoff: 2}", "2147483647"},
-        {SALT "method: {name: p3m, order: 8}", "order"},
+        {SALT "method: {name: p3m, order: 9}", "order"},
         {"system: {generate: hernquist, n: 9}\nmethod: {name: scf, nmax: 65, lmax: 0}", "nmax"},
         {SALT "method: {name: p3m}\nsweep: {order: &a [1, 2, 3, 4, 5, 6, 7], mesh: *a, alpha: *a,\n"
               "        cutoff: *a, system.n: *a}",

@@ -107,7 +107,7 @@ Test(cases, an_override_replaces_a_sweep_over_its_key)
     expect_fields(points, "method",
                   "[{'name': 'p3m', 'diff': 'ik', 'order': 7, 'mesh': [8, 9, 10]},"
                   " {'name': 'p3m', 'diff': 'ad', 'order': 7, 'mesh': [8, 9, 10]}]");
-    expect_refused(text, SET("order=99"), "--set order=99: order 99 is outside 1..7");
+    expect_refused(text, SET("order=99"), "--set order=99: order 99 is outside 1..8");
     expect_refused(text, SET("oder=3"), "--set oder=3: unknown key 'oder'; did you mean 'order'?");
     expect_refused(text, SET("alpha=0,8"), "'0,8' has a comma");
     expect_refused(text, SET("alpha="), "alpha is empty");
@@ -165,7 +165,7 @@ Test(cases, a_bad_case_is_refused_with_its_line_key_and_value)
         {SYSTEM "method: {order: 3}", ":2: method needs the key 'name'"},
         {SYSTEM "method: {nmae: p3m}", "did you mean 'name'?"},
         {SYSTEM "method: {name: pppm}", ":2: unknown method 'pppm'; did you mean 'p3m'?"},
-        {SYSTEM "method:\n  name: p3m\n  order: 99", ":4: order 99 is outside 1..7"},
+        {SYSTEM "method:\n  name: p3m\n  order: 99", ":4: order 99 is outside 1..8"},
         {SYSTEM "method: {name: ewald, mesh: 8}", "unknown key 'mesh'"},
         {SYSTEM "method: {name: p3m, order: 2.5}", "order 2.5 is not a whole number"},
         {SYSTEM "method: {name: p3m, alpha: .nan}", "alpha: '.nan' is not a finite number"},
@@ -193,7 +193,7 @@ Test(cases, a_bad_case_is_refused_with_its_line_key_and_value)
         {METHOD "system: {n: -1}", ":2: n -1 is outside"},
         {METHOD "system: {units: reel}", "did you mean 'real'?"},
         {METHOD "system: {exclusions: [1, 2]}", "an exclusion is '1', but must be [i, j]"},
-        {BASIC "sweep:\n  order:\n    - 3\n    - 8", ":6: order 8 is outside"},
+        {BASIC "sweep:\n  order:\n    - 3\n    - 9", ":6: order 9 is outside"},
         {BASIC "sweep: {order: 3}", "order is '3', but must be a list"},
         {BASIC "sweep: {order: []}", "order is a list of 0"},
         {BASIC "sweep: {system.sed: [1]}", "did you mean 'system.seed'?"},

@@ -112,6 +112,7 @@ fc_status context_check(const Context *context, fc_error *err)
         {"particle", "lists an excluded partner twice"},
         {"particle", "has an exclusion whose scale is not finite"},
         {"particle", "coincides with another"},
+        {"particle", "has a negative C, but with power 6 each C must be 0 or more"},
     };
     Faults faults = {};
     cudaMemcpyAsync(&faults, context->d_faults, sizeof faults, cudaMemcpyDeviceToHost,

@@ -18,6 +18,7 @@ enum Fault {
     FAULT_PARTNER_TWICE,
     FAULT_SCALE,
     FAULT_COINCIDENT,
+    FAULT_NEGATIVE,
     FAULTS
 };
 

@@ -21,8 +21,10 @@
 /* For FC_INLINE functions, since the host compiler does not know the pragma. */
 #ifdef __CUDA_ARCH__
 #define FC_UNROLL _Pragma("unroll")
+#define FC_NO_UNROLL _Pragma("unroll 1")
 #else
 #define FC_UNROLL
+#define FC_NO_UNROLL
 #endif
 
 namespace FC_PRECISION
@@ -82,16 +84,36 @@ FC_INLINE double dot(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* The hardware's approximations, without the fix-ups for subnormal numbers. */
-#define FC_APPROXIMATE(name, instruction)                                                          \
-    __device__ __forceinline__ float name(float x)                                                 \
+/* For a float on the device these are the hardware's approximations, without the fix-ups for
+ * subnormal numbers. Otherwise they are exact. */
+#ifdef __CUDA_ARCH__
+#define FC_IN_HARDWARE(instruction, exact) asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x))
+#else
+#define FC_IN_HARDWARE(instruction, exact) x = (float)(exact)
+#endif
+#define FC_APPROXIMATE(name, instruction, exact)                                                   \
+    FC_INLINE float name(float x)                                                                  \
     {                                                                                              \
-        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x));                                      \
+        FC_IN_HARDWARE(instruction, exact);                                                        \
         return x;                                                                                  \
+    }                                                                                              \
+    FC_INLINE double name(double x)                                                                \
+    {                                                                                              \
+        return exact;                                                                              \
     }
-FC_APPROXIMATE(fast_rsqrt, "rsqrt")
-FC_APPROXIMATE(fast_reciprocal, "rcp")
-FC_APPROXIMATE(fast_exp2, "ex2")
+FC_APPROXIMATE(fast_rsqrt, "rsqrt", rsqrt(x))
+FC_APPROXIMATE(fast_reciprocal, "rcp", 1 / x)
+FC_APPROXIMATE(fast_exp2, "ex2", exp2(x))
+
+FC_INLINE float fast_exp(float x)
+{
+    return fast_exp2((float)M_LOG2E * x);
+}
+
+FC_INLINE double fast_exp(double x)
+{
+    return exp(x);
+}
 
 /* The least b with count <= 2^b. */
 FC_INLINE int bits_for(int64_t count)

@@ -23,8 +23,9 @@ struct PairWork {
     Field *d_fields;
     const Partners *d_partners;
     Tally *d_by_block; /* NULL: no totals */
+    const Splitting *d_splitting;
     FittedLaw fitted;
-    real fitted_alpha;
+    real fitted_screening;
     Schedule schedule;
     bool once; /* a pair is met from one end, which adds to the fields of both */
 };
@@ -58,12 +59,16 @@ struct Redone {
     unsigned targets = 0; /* a bit for each that has a field */
 };
 
+/* A steeper law magnifies the rounding more. */
+template <typename Bare>
 __device__ __forceinline__ Radii radii_of(real rounding, real partner_reach)
 {
     const real edge = (real)(0.5 + 0.5 * FC_CUTOFF_SHRINK);
     const real inner = edge - rounding, outer = edge + rounding;
+    constexpr real STEEPNESS = Bare::POWER > 1 ? 1.5 : 1;
     /* In a sparse or very long box a float cannot place a site well enough for any pair. */
-    const real near = rounding > (real)4e-6 ? outer : fmax((real)1 / 16, 0x1p16F * rounding);
+    const real near =
+        rounding > (real)4e-6 ? outer : STEEPNESS * fmax((real)1 / 16, 0x1p16F * rounding);
     const real watched = fmin(fmax(near, partner_reach + rounding), outer);
     return {watched * watched, inner * inner, outer * outer, near * near};
 }
@@ -135,10 +140,8 @@ __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &c
         d[k].r2 = left_out >> k & 1 ? NOWHERE : d[k].r2;
 }
 
-/* In cutoffs. Not far below this, 1 / r^3 overflows. */
-constexpr double COINCIDENT_R2 = FC_SINGLE_BUILD ? 1e-24 : 1e-200;
-
 /* Redoes a pair in double from the caller's positions, at the image that `rough` points to. */
+template <typename Bare>
 __device__ __forceinline__ Offset exact_offset(const PairWork &work, const Columns &columns,
                                                int target, int source, Offset rough)
 {
@@ -156,7 +159,7 @@ __device__ __forceinline__ Offset exact_offset(const PairWork &work, const Colum
     for (double &component : d)
         component *= columns.per_cutoff;
     const double r2 = dot(d, d);
-    if (r2 < COINCIDENT_R2 && i != j)
+    if (r2 < Bare::COINCIDENT_R2 && i != j)
         raise_fault(work.particles, FAULT_COINCIDENT, max(i, j));
     return {{(real)dot(columns.axes[0], d), (real)dot(columns.axes[1], d),
              (real)dot(columns.axes[2], d)},
@@ -246,11 +249,12 @@ __device__ __forceinline__ void redo_rough_pairs(const PairWork &work, const Col
     kept &= ~rough;
     for (; rough; rough &= rough - 1) {
         const int k = __ffs((int)rough) - 1;
-        const Offset exact = exact_offset(work, columns, own.near.cluster.first + k, site,
-                                          offset_of(own.near.target_v, k, source));
+        const Offset exact =
+            exact_offset<typename Law::Bare>(work, columns, own.near.cluster.first + k, site,
+                                             offset_of(own.near.target_v, k, source));
         if (exact.r2 == NOWHERE)
             continue;
-        const Pair<real> pair = pair_of(law, exact.r2);
+        const Pair<real> pair = screened_pair(law, exact.r2);
         const real target_q = own.near.target_q[k];
         Field at_target = redone.targets >> k & 1 ? redone.field[k] : Field{}, at_source = {};
         for (int a = 0; a < 3; a++) {
@@ -308,7 +312,7 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
     for (int k = 0; k < CLUSTER; k++) {
         const bool counts = d[k].r2 < targets->radii.outer;
         /* With energies, skipping a pair would take a branch, and so it counts as zero. */
-        Pair<real> pair = pair_of(law, d[k].r2);
+        Pair<real> pair = screened_pair(law, d[k].r2);
         pair = ENERGY && !counts ? Pair<real>{} : pair;
         const real on_target = source.q * pair.push, on_source = targets->q[k] * pair.push;
         if (!ENERGY && !counts)
@@ -329,16 +333,18 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
 
 /* Calls `use`, from the whole warp, with the fitted law if that serves, and else with the closed
  * form. Uncharged particles have no sites, and do not make the charges any denser. */
-template <bool ENERGY, typename Use>
-__device__ __forceinline__ void with_law([[maybe_unused]] const PairWork &work,
-                                         const LawChoice &laws, Use use)
+template <bool ENERGY, typename Form, typename Use>
+__device__ __forceinline__ void with_law(const PairWork &work,
+                                         [[maybe_unused]] const LawChoice &laws, Use use)
 {
 #if FC_SINGLE_BUILD
-    if (!ENERGY && __all_sync(ALL_LANES, site_count(work.cells) >= laws.fitted_from &&
-                                             work.fitted_alpha == laws.screened.alpha))
-        return use(work.fitted);
+    if constexpr (!ENERGY && std::is_same_v<typename Form::Bare, FittedLaw::Bare>)
+        if (__all_sync(ALL_LANES, site_count(work.cells) >= laws.fitted_from &&
+                                      work.fitted_screening == laws.screening))
+            return use(work.fitted);
 #endif
-    use(ScreenedLaw(laws.screened));
+    Held<Form> form = form_at<Form>(work.d_splitting);
+    use(form);
 }
 
 /* Of the target that has its sums at `place`, or is missing if that is -1. */
@@ -350,12 +356,12 @@ __device__ __forceinline__ Partners partners_at(const PairWork &work, int place)
 }
 
 /* Notes the partners of the targets, which are in shared memory, and starts their sums. */
-template <int LANES>
+template <int LANES, typename Bare>
 __device__ __forceinline__ Sums begin_cluster(const PairWork &work, const Partners &partners,
                                               real rounding, ClusterMemory *s_own)
 {
     note_partners<LANES>(partner_lists(work), partners, &s_own->partners);
-    const Radii radii = radii_of(rounding, cluster_max(partners.reach));
+    const Radii radii = radii_of<Bare>(rounding, cluster_max(partners.reach));
     if (threadIdx.x % LANES == 0)
         s_own->radii = radii;
     __syncwarp();

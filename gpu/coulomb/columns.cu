@@ -66,7 +66,6 @@ static Columns columns_of(const fc_coulomb_params &params, double skin, const Ce
     const fc_lattice &lattice = columns.lattice =
         fc_upright_lattice(&params.box, &reduced, skin > 0 ? basis : &afresh);
     memcpy(columns.shortest_edges, reduced.cell, sizeof reduced.cell);
-    columns.alpha = params.alpha;
     columns.cutoff = params.cutoff;
     columns.list_radius =
         holds_list(lattice, params.cutoff + skin) ? (real)(1 + skin / params.cutoff) : 1;
@@ -238,10 +237,11 @@ CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_roo
     return cells;
 }
 
-void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
+void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin, int power,
                    const LawChoice &laws, fc_basis *basis, const Context &context)
 {
     Columns columns = columns_of(params, skin, cells, basis);
+    columns.energy_unit = pow(columns.per_cutoff, power);
     columns.laws = laws;
     upload(context, cells.d_columns, columns);
 }

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "gpu/coulomb/evaluation.cuh"
-#include "gpu/coulomb/pair_laws.cuh"
 #include "gpu/coulomb/upright.h"
 #include "gpu/sort_plan.cuh"
 
@@ -53,10 +52,11 @@ struct Columns {
     double shortest;             /* lattice vector */
     double shortest_edges[3][3]; /* exactly reduced, for the search of a nearest image */
     double rise[2];              /* z of a and of b, over |c| */
-    double alpha, cutoff, per_cutoff, per_height;
-    int count[3];      /* columns along a and b; cells in a column */
-    int reach[2];      /* columns within the list radius, each way */
-    Level cell_levels; /* in a cell, rounded down */
+    double cutoff, per_cutoff, per_height;
+    double energy_unit; /* cutoff^-power */
+    int count[3];       /* columns along a and b; cells in a column */
+    int reach[2];       /* columns within the list radius, each way */
+    Level cell_levels;  /* in a cell, rounded down */
 
     /* From here on lengths are in cutoffs. */
     double height;   /* |c| */
@@ -87,7 +87,7 @@ struct CellList {
 /* While it is built, the list borrows room for a site and for two words for each particle. */
 CellList cell_list_alloc(Context *context, bool deterministic, void *d_sites_room,
                          void *d_words_room);
-void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin,
+void cell_list_set(const CellList &cells, const fc_coulomb_params &params, double skin, int power,
                    const LawChoice &laws, fc_basis *basis, const Context &context);
 void cell_list_build(const CellList &cells, const Evaluation &evaluation);
 

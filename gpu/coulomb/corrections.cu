@@ -9,10 +9,11 @@ namespace FC_PRECISION
 {
 
 struct CorrectionConstants {
-    double self;       /* -alpha / sqrt(pi) */
-    double background; /* -pi / (2 alpha^2 V) */
+    double self;       /* as in Scales */
+    double background; /* the zero wave over 2 V */
     double slab;       /* 2 pi / V, or 0 */
     double origin[3], normal[3], height;
+    fc_coulomb_term background_term;
 };
 
 enum { SUM_Q, SUM_QQ, SUM_QZ, SUM_QZZ, SUMS };
@@ -113,8 +114,8 @@ static __global__ void correct_kernel(Particles particles, const CorrectionConst
         const double background = c.background * net * net;
         const double slab = c.slab * (dipole * dipole - net * (sum[SUM_QZZ] + spread));
         d_by_term[FC_TERM_SELF].energy = c.self * sum[SUM_QQ];
-        d_by_term[FC_TERM_BACKGROUND].energy = background;
-        add_virial(&d_by_term[FC_TERM_BACKGROUND], background, 0, c.normal);
+        d_by_term[c.background_term].energy += background;
+        add_virial(&d_by_term[c.background_term], background, 0, c.normal);
         d_by_term[FC_TERM_SLAB].energy = slab;
         add_virial(&d_by_term[FC_TERM_SLAB], slab, -2 * slab, c.normal);
     }
@@ -136,16 +137,17 @@ Corrections corrections_alloc(Context *context)
 }
 
 void corrections_set(Corrections *corrections, const fc_coulomb_params &params,
-                     const Context &context)
+                     const Scales &scales, const Context &context)
 {
     const fc_lattice lattice = fc_lattice_of(&params.box);
     corrections->slab = params.slab > 0;
-    CorrectionConstants constants = {-params.alpha / sqrt(M_PI),
-                                     -M_PI / (2 * params.alpha * params.alpha * lattice.volume),
+    CorrectionConstants constants = {scales.self,
+                                     scales.zero_wave / (2 * lattice.volume),
                                      corrections->slab ? 2 * M_PI / lattice.volume : 0,
                                      {},
                                      {},
-                                     lattice.width[2]};
+                                     lattice.width[2],
+                                     scales.zero_term};
     for (int i = 0; i < 3 && corrections->slab; i++) {
         constants.origin[i] = lattice.origin[i];
         constants.normal[i] = lattice.dual[2][i] * lattice.width[2];

@@ -14,7 +14,7 @@ struct Corrections {
 
 Corrections corrections_alloc(Context *context);
 void corrections_set(Corrections *corrections, const fc_coulomb_params &params,
-                     const Context &context);
+                     const Scales &scales, const Context &context);
 
 /* Adds to rows that are already written. */
 void corrections_add(const Corrections &corrections, const Evaluation &evaluation);

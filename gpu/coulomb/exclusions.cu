@@ -8,17 +8,22 @@
 namespace FC_PRECISION
 {
 
-/* Sums for a particle of unit charge. The tally holds each pair's whole energy, not half. */
+/* Sums for a particle of unit charge, in cutoffs. The tally holds each pair's whole energy, not
+ * half. */
 struct Interaction {
     double force[3];
     Tally tally;
 };
 
-static __device__ void add_pair(Interaction *sum, Pair<double> pair, double charge,
-                                const double d[3])
+/* `offset` is in the caller's units. */
+static __device__ void add_pair(const Columns &columns, Pair<double> pair, double charge,
+                                const double offset[3], Interaction *sum)
 {
-    for (int axis = 0; axis < 3; axis++)
+    double d[3];
+    for (int axis = 0; axis < 3; axis++) {
+        d[axis] = offset[axis] * columns.per_cutoff;
         sum->force[axis] += charge * pair.push * d[axis];
+    }
     sum->tally.energy += charge * pair.energy;
     add_virial(&sum->tally, 0, charge * pair.push, d);
 }
@@ -53,8 +58,9 @@ static __device__ void move_to_nearest_image(const Columns &columns, double d[3]
     }
 }
 
-static __device__ void add_farther_images(const Columns &columns, const double nearest[3],
-                                          double charge, Interaction *sum)
+template <typename Form>
+static __device__ void add_farther_images(const Columns &columns, const Form &form,
+                                          const double nearest[3], double charge, Interaction *sum)
 {
     int reach[3];
     for (int a = 0; a < 3; a++)
@@ -66,9 +72,9 @@ static __device__ void add_farther_images(const Columns &columns, const double n
                 const double cells[3] = {(double)a, (double)b, (double)c};
                 double d[3] = {nearest[0], nearest[1], nearest[2]};
                 shift_by_cells(columns.lattice.cell, cells, d);
-                const double r2 = dot(d, d);
-                if ((a | b | c) && r2 < FC_CUTOFF_SHRINK * columns.cutoff * columns.cutoff)
-                    add_pair(sum, screened_pair(columns.alpha, r2), charge, d);
+                const double r2 = dot(d, d) * columns.per_cutoff * columns.per_cutoff;
+                if ((a | b | c) && r2 < FC_CUTOFF_SHRINK)
+                    add_pair(columns, screened_pair(form, r2), charge, d, sum);
             }
 }
 
@@ -84,31 +90,31 @@ struct PartnerSums {
     Partners partners;
 };
 
-/* A partner's nearest image gives scale / r - erf(alpha r) / r. */
-static __device__ __forceinline__ void add_partner(const Columns &columns,
-                                                   const Particles &particles, int i,
-                                                   const Particle &own, const Particle &partner,
-                                                   double scale, PartnerSums *sums)
+/* A partner's nearest image gives `scale` times the bare law, less the smooth part. */
+template <typename Form>
+static __device__ __forceinline__ void
+add_partner(const Columns &columns, const Form &form, const Particles &particles, int i,
+            const Particle &own, const Particle &partner, double scale, PartnerSums *sums)
 {
     double d[3];
     separation(own, partner, d);
     move_to_nearest_image(columns, d);
-    const double r2 = dot(d, d);
-    Pair<double> pair = excluded_pair(columns.alpha, r2);
-    if (scale != 0 && r2 == 0)
+    const double r2 = dot(d, d) * columns.per_cutoff * columns.per_cutoff;
+    Pair<double> pair = excluded_pair(form, r2);
+    if (scale != 0 && r2 < Form::Bare::COINCIDENT_R2)
         raise_fault(particles, FAULT_COINCIDENT, i);
     else if (scale != 0)
-        pair = {pair.energy + scale * rsqrt(r2), pair.push + scale * rsqrt(r2) / r2};
-    add_pair(&sums->nearest, pair, partner.charge, d);
+        pair = plus_scaled(pair, scale, bare_pair(typename Form::Bare(), r2));
+    add_pair(columns, pair, partner.charge, d, &sums->nearest);
 
-    const double cutoff2 = columns.cutoff * columns.cutoff;
-    const double alone = columns.shortest - columns.cutoff; /* up to here no other image counts */
-    if (!(r2 < cutoff2))
+    if (!(r2 < 1))
         return;
+    /* Up to here no other image counts. */
+    const double alone = columns.shortest * columns.per_cutoff - 1;
     const bool has_others = alone <= 0 || r2 >= alone * alone;
-    sums->reach2 = fmax(sums->reach2, has_others ? cutoff2 : r2);
+    sums->reach2 = fmax(sums->reach2, has_others ? 1 : r2);
     if (has_others)
-        add_farther_images(columns, d, partner.charge, &sums->farther);
+        add_farther_images(columns, form, d, partner.charge, &sums->farther);
 }
 
 /* The entry whose partner has the lowest site after `*site`, or -1. Going by site, not by the
@@ -129,7 +135,8 @@ static __device__ int next_by_site(const CellList &cells, const Particles &parti
     return entry;
 }
 
-static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &space,
+template <typename Form>
+static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &space, const Form &form,
                                                            const Particles &particles,
                                                            const Exclusions &exclusions,
                                                            const Bonded &bonded)
@@ -149,7 +156,7 @@ static __device__ __forceinline__ PartnerSums sum_partners(const RealSpace &spac
         const double scale = exclusions.d_scale ? exclusions.d_scale[e] : 0;
         const Particle partner = fetch_particle(particles, j);
         if (partner.charge != 0 && is_finite(partner))
-            add_partner(*space.cells.d_columns, particles, i, own, partner, scale, &sums);
+            add_partner(*space.cells.d_columns, form, particles, i, own, partner, scale, &sums);
         for (int k = 0; k < Partners::FEW; k++)
             sums.partners.site[k] = k == n ? site : sums.partners.site[k];
     }
@@ -192,30 +199,30 @@ struct BondSums {
     float reach2; /* infinite if some partner is not a usual one */
 };
 
-/* Adds the partner's scale / r - erf(alpha r) / r, and returns r^2. */
-static __device__ __forceinline__ float add_bond(float alpha, float charge, float scale,
+/* Adds what add_partner adds for the nearest image, and returns r^2. */
+template <typename Form>
+static __device__ __forceinline__ float add_bond(const Form &form, float charge, float scale,
                                                  const float d[3], BondSums *sums)
 {
-    const float r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2], inverse_r = fast_rsqrt(r2);
-    const Pair<float> pair = excluded_pair(alpha, r2);
-    const float push = pair.push + scale * inverse_r * inverse_r * inverse_r;
+    const float r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+    const Pair<float> pair =
+        plus_scaled(excluded_pair(form, r2), scale, bare_pair(typename Form::Bare(), r2));
     for (int axis = 0; axis < 3; axis++)
-        sums->force[axis] += charge * push * d[axis];
-    sums->energy += charge * (pair.energy + scale * inverse_r);
+        sums->force[axis] += charge * pair.push * d[axis];
+    sums->energy += charge * pair.energy;
     return r2;
 }
 
 /* A usual partner is apart from the particle, and nearer than the root of `limit2`. */
-static __device__ __forceinline__ void add_usual_partner(const Columns &columns,
-                                                         const Particle &own,
-                                                         const Particle &partner, float scale,
-                                                         float limit2, BondSums *sums)
+template <typename Form>
+static __device__ __forceinline__ void
+add_usual_partner(const Columns &columns, const Form &form, const Particle &own,
+                  const Particle &partner, float scale, float limit2, BondSums *sums)
 {
-    constexpr float LEAST_R2 = 1e-12F;
+    constexpr float LEAST_R2 = (float)std::max(1e-12, +Form::Bare::COINCIDENT_R2);
     float d[3];
     bond_of(columns, own, partner, limit2, d);
-    const float r2 =
-        add_bond((float)columns.laws.screened.alpha, (float)partner.charge, scale, d, sums);
+    const float r2 = add_bond(form, (float)partner.charge, scale, d, sums);
     const bool usual = r2 > LEAST_R2 && r2 < limit2 && isfinite(partner.charge);
     sums->reach2 = fmaxf(sums->reach2, usual ? r2 : INFINITY);
 }
@@ -226,8 +233,8 @@ constexpr float MARGIN = 1 + 16 * FLT_EPSILON;
 /* What sum_partners does, in floats, for every STRIDE-th entry and with a few loads in flight
  * together. A usual partner is also valid, and has just one image in the cutoff. With a stride of 1
  * it also looks up the sites of the last few. */
-template <int STRIDE>
-static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
+template <int STRIDE, typename Form>
+static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space, const Form &form,
                                                      const Particles &particles,
                                                      const Exclusions &exclusions,
                                                      const Bonded &bonded, Partners *partners)
@@ -259,14 +266,15 @@ static __device__ __forceinline__ BondSums sum_bonds(const RealSpace &space,
 #pragma unroll
         for (int n = 0; n < FEW; n++)
             if (e + n * STRIDE < end && partner[n].charge != 0)
-                add_usual_partner(columns, bonded.own, partner[n], scale[n], limit2, &sums);
+                add_usual_partner(columns, form, bonded.own, partner[n], scale[n], limit2, &sums);
     }
     return sums;
 }
 
 /* The same for a warp with long lists, where a few lanes share each particle in turn. Their loads
  * then fall in the same cache lines. */
-static __device__ __forceinline__ BondSums share_bonds(const RealSpace &space,
+template <typename Form>
+static __device__ __forceinline__ BondSums share_bonds(const RealSpace &space, const Form &form,
                                                        const Particles &particles,
                                                        const Exclusions &exclusions,
                                                        const Bonded &bonded)
@@ -283,7 +291,7 @@ static __device__ __forceinline__ BondSums share_bonds(const RealSpace &space,
         for (int axis = 0; axis < 3; axis++)
             shared.own.position[axis] =
                 __shfl_sync(ALL_LANES, bonded.own.position[axis], turn, LANES);
-        BondSums sums = sum_bonds<LANES>(space, particles, exclusions, shared, nullptr);
+        BondSums sums = sum_bonds<LANES>(space, form, particles, exclusions, shared, nullptr);
         for (int distance = LANES / 2; distance > 0; distance /= 2) {
             for (float &component : sums.force)
                 component += __shfl_xor_sync(ALL_LANES, component, distance);
@@ -297,18 +305,18 @@ static __device__ __forceinline__ BondSums share_bonds(const RealSpace &space,
 
 /* Stores the sums at `place` and returns true, if all the partners are usual ones. The whole warp
  * calls it. */
-static __device__ __forceinline__ bool sum_usual_partners(const RealSpace &space,
-                                                          const Particles &particles,
-                                                          const Exclusions &exclusions,
-                                                          const Bonded &bonded, int place)
+template <typename Form>
+static __device__ __forceinline__ bool
+sum_usual_partners(const RealSpace &space, const Form &form, const Particles &particles,
+                   const Exclusions &exclusions, const Bonded &bonded, int place)
 {
     Partners partners = {{Partners::NONE, Partners::NONE, Partners::NONE}, 0};
     BondSums sums;
     if (__any_sync(ALL_LANES, bonded.end - bonded.first > Partners::FEW)) {
-        sums = share_bonds(space, particles, exclusions, bonded);
+        sums = share_bonds(space, form, particles, exclusions, bonded);
         partners = {{Partners::MANY, bonded.first, bonded.end}, 0};
     } else {
-        sums = sum_bonds<1>(space, particles, exclusions, bonded, &partners);
+        sums = sum_bonds<1>(space, form, particles, exclusions, bonded, &partners);
     }
     if (place < 0 || sums.reach2 == INFINITY)
         return false;
@@ -318,17 +326,21 @@ static __device__ __forceinline__ bool sum_usual_partners(const RealSpace &space
     return true;
 }
 
-/* field_i = sum over excluded partners j of q_j times the gradient of (erf(alpha r) - scale) / r.
- * Their farther images belong to the real term, and have their own tallies. CPU twin: fc_real_add.
- * Mapping: one thread per target, in the caller's order, or in the sorted one if deterministic.
- * Traffic: the particle and each partner are read, and eight words scattered. Latency bounds it. */
-template <bool TOTALS>
-static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
-                                                      : FC_SINGLE_BUILD ? 8
-                                                                        : 6)
-    exclusions_kernel(RealSpace space, Particles particles, Exclusions exclusions)
+/* On a multiprocessor, without totals. */
+constexpr int RESIDENT_BLOCKS = FC_SINGLE_BUILD ? 8 : 6;
+
+/* field_i = sum over excluded partners j of q_j times the gradient of the smooth part less `scale`
+ * times the bare law. Their farther images belong to the real term, and have their own tallies. CPU
+ * twin: fc_real_add. Mapping: one thread per target, in the caller's order, or in the sorted one if
+ * deterministic. Traffic: the particle and each partner are read, and eight words scattered.
+ * Latency bounds it. */
+template <typename Form, bool TOTALS>
+static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS ? 4 : RESIDENT_BLOCKS)
+    exclusions_kernel(RealSpace space, const Splitting *__restrict__ d_splitting,
+                      Particles particles, Exclusions exclusions)
 {
     const Columns &columns = *space.cells.d_columns;
+    const Form &form = form_at<Form>(d_splitting);
     int place = thread_index(), i = place < particles.count ? place : -1;
     const bool by_place = space.cells.deterministic || particles.d_targets;
     if (by_place)
@@ -343,23 +355,20 @@ static __global__ void __launch_bounds__(TALLY_BLOCK, TOTALS            ? 4
     check_partners(particles, exclusions);
     const bool has_site = i >= 0 && place >= 0;
     if (FC_SINGLE_BUILD && !TOTALS && !space.cells.deterministic &&
-        sum_usual_partners(space, particles, exclusions, bonded, has_site ? place : -1))
+        sum_usual_partners(space, form, particles, exclusions, bonded, has_site ? place : -1))
         return;
     PartnerSums sums = {};
     if (has_site) {
-        sums = sum_partners(space, particles, exclusions, bonded);
+        sums = sum_partners(space, form, particles, exclusions, bonded);
         double force[3];
         for (int axis = 0; axis < 3; axis++)
-            force[axis] = columns.cutoff * columns.cutoff *
-                          (sums.nearest.force[axis] + sums.farther.force[axis]);
-        sums.partners.reach =
-            __fsqrt_ru(__double2float_ru(sums.reach2 * columns.per_cutoff * columns.per_cutoff));
-        store_sums(space, place, force,
-                   columns.cutoff * (sums.nearest.tally.energy + sums.farther.tally.energy),
+            force[axis] = sums.nearest.force[axis] + sums.farther.force[axis];
+        sums.partners.reach = __fsqrt_ru(__double2float_ru(sums.reach2));
+        store_sums(space, place, force, sums.nearest.tally.energy + sums.farther.tally.energy,
                    sums.partners);
     }
     if (TOTALS) {
-        const double share = has_site ? bonded.own.charge / 2 : 0;
+        const double share = has_site ? columns.energy_unit * bonded.own.charge / 2 : 0;
         static_assert(FC_TERM_EXCLUDED == FC_TERM_REAL + 1);
         store_block_tally(scaled(sums.farther.tally, share), space.d_by_block);
         store_block_tally(scaled(sums.nearest.tally, share), space.d_by_block + gridDim.x);
@@ -371,9 +380,12 @@ void exclusions_set(const RealSpace &space, const Evaluation &evaluation)
     const Particles &particles = evaluation.particles;
     /* The lists of all particles are checked, however few the targets. */
     const int blocks = blocks_for(std::max(particles.count, particles.target_count), TALLY_BLOCK);
-    const auto kernel =
-        evaluation.wants_totals ? exclusions_kernel<true> : exclusions_kernel<false>;
-    kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(space, particles,
+    const auto kernel = with_form(*evaluation.splitting, [&](const auto &form) {
+        using Form = FC_FORM_OF(form);
+        return evaluation.wants_totals ? exclusions_kernel<Form, true>
+                                       : exclusions_kernel<Form, false>;
+    });
+    kernel<<<blocks, TALLY_BLOCK, 0, evaluation.stream>>>(space, evaluation.d_splitting, particles,
                                                           exclusions_of(evaluation.in));
     if (evaluation.wants_totals)
         totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL, blocks,

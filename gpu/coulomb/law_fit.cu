@@ -1,7 +1,7 @@
 /* Fits the force law on the host. P / Q = g is linear as P - g Q = 0, which least squares solves;
  * dividing each equation by the last round's Q then undoes the weight that this gave it
  * (Sanathanan and Koerner's iteration). */
-#include "gpu/coulomb/pair_laws.cuh"
+#include "gpu/coulomb/splitting.cuh"
 
 namespace FC_PRECISION
 {
@@ -24,6 +24,12 @@ static double point(int n, int count)
 static double weight(double r2)
 {
     return hypot(r2, 0.02);
+}
+
+/* g, the push that the reciprocal part gives a pair. */
+static double smooth_push(const Splitting &splitting, double r2)
+{
+    return with_form(splitting, [&](const auto &form) { return -excluded_pair(form, r2).push; });
 }
 
 static double column_dot(const double a[ROWS], const double b[ROWS])
@@ -59,7 +65,7 @@ static void improve(const double r2[POINTS], const double g[POINTS], FittedLaw *
 {
     double column[UNKNOWNS + 1][ROWS] = {}, x[UNKNOWNS];
     for (int row = 0; row < POINTS; row++) {
-        double power = weight(r2[row]) / polynomial<Q_TERMS>(law->q, r2[row]);
+        double power = weight(r2[row]) / polynomial(law->q, Q_TERMS, r2[row]);
         column[UNKNOWNS][row] = power * g[row];
         for (int n = 0; n < Q_TERMS; n++, power *= r2[row]) {
             if (n < P_TERMS)
@@ -75,7 +81,7 @@ static void improve(const double r2[POINTS], const double g[POINTS], FittedLaw *
         law->q[n] = (float)x[P_TERMS + n - 1];
 }
 
-static bool holds(SmoothPush smooth_push, double shape, const FittedLaw &law)
+static bool holds(const Splitting &splitting, const FittedLaw &law)
 {
     double least_q = 1; /* no pole may hide between the points */
     for (const double coefficient : law.q)
@@ -83,23 +89,23 @@ static bool holds(SmoothPush smooth_push, double shape, const FittedLaw &law)
     bool good = least_q > 0.5;
     for (int n = 0; n < 2 * POINTS && good; n++) {
         const double r2 = point(n, 2 * POINTS);
-        const double fitted = polynomial<P_TERMS>(law.p, r2) / polynomial<Q_TERMS>(law.q, r2);
-        good = fabs(fitted - smooth_push(shape, r2)) * weight(r2) <= FIT_LIMIT;
+        const double fitted = polynomial(law.p, P_TERMS, r2) / polynomial(law.q, Q_TERMS, r2);
+        good = fabs(fitted - smooth_push(splitting, r2)) * weight(r2) <= FIT_LIMIT;
     }
     return good;
 }
 
-bool fit_law(SmoothPush smooth_push, double shape, FittedLaw *law)
+bool fit_law(const Splitting &splitting, FittedLaw *law)
 {
     double r2[POINTS], g[POINTS];
     for (int n = 0; n < POINTS; n++) {
         r2[n] = point(n, POINTS);
-        g[n] = smooth_push(shape, r2[n]);
+        g[n] = smooth_push(splitting, r2[n]);
     }
     *law = {{}, {1}};
     for (int round = 0; round < ROUNDS; round++)
         improve(r2, g, law);
-    return holds(smooth_push, shape, *law);
+    return holds(splitting, *law);
 }
 
 } // namespace FC_PRECISION

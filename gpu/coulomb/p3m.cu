@@ -21,10 +21,13 @@ static __global__ void convolve_kernel(Spectra spectra, const real *__restrict__
 
 /* E = sum G |density|^2 / 2V, and its virial. CPU twins: fc_mesh_mode_energy, fc_totals_add_wave.
  * Mapping: threads stride over the modes. Traffic: three reals read for about 100 double flops. */
+template <typename Form>
 static __global__ void tally_modes_kernel(Spectra spectra, const real *__restrict__ d_influence,
-                                          double alpha, Tally *d_by_block)
+                                          double influence_unit, const Splitting *d_splitting,
+                                          Tally *d_by_block)
 {
     const Grid &grid = spectra.grid;
+    const double per_unit2 = 1 / (d_splitting->scales.unit * d_splitting->scales.unit);
     Tally tally = {};
     for (int offset = thread_index(); offset < grid.modes;
          offset += (int)(gridDim.x * blockDim.x)) {
@@ -35,13 +38,14 @@ static __global__ void tally_modes_kernel(Spectra spectra, const real *__restric
             continue;
         const Wave wave = wave_of(grid, *spectra.d_frame, mode);
         tally.energy += energy;
-        const double along = -energy * wave_strain(wave.square, alpha);
+        const double along =
+            -energy * per_unit2 * wave_strain(form_at<Form>(d_splitting), per_unit2 * wave.square);
         add_virial(&tally, energy, along, wave.parts[3]);
         for (int axis = 0; axis < 3; axis++)
             if (mode.nyquist[axis])
                 add_virial(&tally, 0, along, wave.parts[axis]);
     }
-    store_block_tally(tally, d_by_block);
+    store_block_tally(scaled(tally, influence_unit), d_by_block);
 }
 
 void p3m_init(P3m *p3m, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning)
@@ -52,12 +56,12 @@ void p3m_init(P3m *p3m, Context *context, const fc_mesh_shape &shape, const fc_t
         mesh_init_self_force(&p3m->mesh);
 }
 
-void p3m_set(P3m *p3m, const fc_coulomb_params &params)
+void p3m_set(P3m *p3m, const fc_coulomb_params &params, const Splitting &splitting,
+             const Splitting *d_splitting)
 {
     const Mesh &mesh = p3m->mesh;
-    p3m->alpha = params.alpha;
     mesh_set_box(mesh, params.box);
-    influence_set(&p3m->influence, mesh.grid, params, *mesh.context);
+    influence_set(&p3m->influence, mesh, params, splitting, d_splitting);
     if (mesh.diff == FC_DIFF_AD && params.influence == FC_INFLUENCE_SPME)
         mesh_keep_self_force(mesh);
     else if (mesh.diff == FC_DIFF_AD)
@@ -73,7 +77,8 @@ static void convolve(const P3m &p3m, const Spectra &spectra)
 fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *err)
 {
     const Mesh &mesh = p3m.mesh;
-    const Results &results = evaluation.results;
+    Results results = evaluation.results;
+    results.prefactor = (caller_real)(results.prefactor * p3m.influence.unit);
     if (mesh.fft.is_fused && !evaluation.wants_totals)
         return mesh_convolve(mesh, evaluation.in, evaluation.particles, results,
                              p3m.influence.d_values, err);
@@ -85,8 +90,12 @@ fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *e
     const Spectra spectra = mesh_spectra(mesh, results);
     if (evaluation.wants_totals) {
         const int blocks = std::min(blocks_for(mesh.grid.modes), TALLY_BLOCKS / 4);
-        tally_modes_kernel<<<blocks, PLAIN_BLOCK, 0, evaluation.stream>>>(
-            spectra, p3m.influence.d_values, p3m.alpha, evaluation.totals.d_by_block);
+        const auto kernel = with_form(*evaluation.splitting, [](const auto &form) {
+            return tally_modes_kernel<FC_FORM_OF(form)>;
+        });
+        kernel<<<blocks, PLAIN_BLOCK, 0, evaluation.stream>>>(
+            spectra, p3m.influence.d_values, p3m.influence.unit, evaluation.d_splitting,
+            evaluation.totals.d_by_block);
         totals_collect(evaluation.totals, FC_TERM_FOURIER, blocks, evaluation.stream);
     }
     if (results.d_forces || results.d_energies)
@@ -101,15 +110,21 @@ fc_status p3m_inspect(const P3m &p3m, const fc_input *in, fc_p3m_intermediate in
     *count = intermediate == FC_P3M_INFLUENCE ? mesh.grid.modes : mesh.grid.nodes;
     if (!values)
         return FC_OK;
-    if (intermediate == FC_P3M_INFLUENCE)
-        return download(*mesh.context, p3m.influence.d_values, *count, values, err);
 
-    fc_status status = mesh_transform_particles(mesh, in, particles_of(in, *mesh.context), {}, err);
+    const bool is_influence = intermediate == FC_P3M_INFLUENCE;
+    fc_status status =
+        is_influence ? FC_OK
+                     : mesh_transform_particles(mesh, in, particles_of(in, *mesh.context), {}, err);
     if (!status && intermediate == FC_P3M_POTENTIAL) {
         convolve(p3m, {mesh.grid, mesh.d_frame, mesh.d_modes, nullptr, true});
         status = mesh_backward(mesh, Quantity::ENERGIES, err);
     }
-    return status ? status : download(*mesh.context, mesh.d_nodes, *count, values, err);
+    if (!status)
+        status = download(*mesh.context, is_influence ? p3m.influence.d_values : mesh.d_nodes,
+                          *count, values, err);
+    for (size_t n = 0; n < *count && !status && intermediate != FC_P3M_DENSITY; n++)
+        values[n] *= p3m.influence.unit;
+    return status;
 }
 
 } // namespace FC_PRECISION

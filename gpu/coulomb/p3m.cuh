@@ -11,13 +11,13 @@ namespace FC_PRECISION
 struct P3m {
     Mesh mesh;
     Influence influence;
-    double alpha;
 };
 
 void p3m_init(P3m *p3m, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning);
 
 /* Recomputes the influence function, in stream order. */
-void p3m_set(P3m *p3m, const fc_coulomb_params &params);
+void p3m_set(P3m *p3m, const fc_coulomb_params &params, const Splitting &splitting,
+             const Splitting *d_splitting);
 
 /* Writes every row of the results. */
 fc_status p3m_evaluate(const P3m &p3m, const Evaluation &evaluation, fc_error *err);

@@ -1,4 +1,4 @@
-/* The sum of erfc(alpha r) / r over neighbours: clusters of targets against single sources. */
+/* The sum of the screened law over neighbours: clusters of targets against single sources. */
 #include <cuda_pipeline.h>
 
 #include <algorithm>
@@ -66,7 +66,8 @@ static __device__ __forceinline__ void sum_by_search(const PairWork &work, const
     const Partners partners = partners_at(work, place);
     place_cluster(work.cells, columns, cluster, &s_own->near);
     Redone redone;
-    Sums sums = begin_cluster<CLUSTER>(work, partners, s_own->near.bounds.rounding, s_own);
+    Sums sums = begin_cluster<CLUSTER, typename Law::Bare>(work, partners,
+                                                           s_own->near.bounds.rounding, s_own);
 
     prepare_test(s_own->near, &s_own->found);
     Search search = begin_search(columns, 1, work.once, task.part, task.parts, &s_own->near);
@@ -139,8 +140,8 @@ sum_segment(const PairWork &work, const Columns &columns, const Law &law, const 
         s_own->near.cluster.first = head.first;
     const real extent = fmax(fmax(fabs(target.v[0]), fabs(target.v[1])), fabs(target.v[2]));
     Redone redone;
-    Sums sums =
-        begin_cluster<WARP>(work, partners, rounding_within(columns, cluster_max(extent)), s_own);
+    Sums sums = begin_cluster<WARP, typename Law::Bare>(
+        work, partners, rounding_within(columns, cluster_max(extent)), s_own);
 
     Targets targets = targets_of(*s_own);
     const Edges edges = columns.edges;
@@ -198,7 +199,7 @@ static __device__ Tally in_callers_frame(const Columns &columns, const Tally &ta
                 for (int n = 0; n < 3; n++)
                     turned.virial[virial_index(a, b)] +=
                         columns.axes[m][a] * columns.axes[n][b] * tally.virial[virial_index(m, n)];
-    return scaled(turned, columns.per_cutoff);
+    return scaled(turned, columns.energy_unit);
 }
 
 /* field_i += q_j push(r) (r_i - r_j) and potential_i += q_j energy(r), over all images within the
@@ -208,7 +209,7 @@ static __device__ Tally in_callers_frame(const Columns &columns, const Tally &ta
  * source at a time.
  * Traffic: one cached load for each candidate, and one atomic for each listed source. A pair takes
  * about 35 instructions in single precision, so judge it against the rate of issue. */
-template <bool ENERGY, bool HAS_LIST>
+template <typename Form, bool ENERGY, bool HAS_LIST>
 static __global__ void __launch_bounds__(PAIR_BLOCK, RESIDENT_BLOCKS)
     pairs_kernel(const __grid_constant__ PairWork work)
 {
@@ -223,7 +224,7 @@ static __global__ void __launch_bounds__(PAIR_BLOCK, RESIDENT_BLOCKS)
     double *s_tally = &s_folded[threadIdx.x];
     if (ENERGY)
         *s_tally = 0;
-    with_law<ENERGY>(work, s_columns.laws, [&](const auto &law) {
+    with_law<ENERGY, Form>(work, s_columns.laws, [&](const auto &law) {
         if (HAS_LIST && __all_sync(ALL_LANES, work.list.d_state->usable)) {
             sum_by_list<ENERGY>(work, s_columns, law, s_clusters, s_tally);
         } else {
@@ -285,14 +286,18 @@ void pairs_add(const RealSpace &space, const Evaluation &evaluation)
                            space.d_fields,
                            space.d_partners,
                            evaluation.wants_totals ? space.d_by_block : nullptr,
+                           evaluation.d_splitting,
                            space.fitted,
-                           space.fitted_alpha,
+                           space.fitted_screening,
                            schedule,
                            !space.cells.deterministic && !particles.d_targets};
     const bool energy = evaluation.wants_totals || evaluation.results.d_energies;
-    auto kernel = energy ? pairs_kernel<true, false> : pairs_kernel<false, false>;
-    if (space.list.d_state)
-        kernel = energy ? pairs_kernel<true, true> : pairs_kernel<false, true>;
+    const auto kernel = with_form(*evaluation.splitting, [&](const auto &form) {
+        using Form = FC_FORM_OF(form);
+        if (space.list.d_state)
+            return energy ? pairs_kernel<Form, true, true> : pairs_kernel<Form, false, true>;
+        return energy ? pairs_kernel<Form, true, false> : pairs_kernel<Form, false, false>;
+    });
     kernel<<<blocks, PAIR_BLOCK, 0, evaluation.stream>>>(work);
     if (evaluation.wants_totals)
         totals_collect({space.d_by_block, evaluation.totals.d_by_term}, FC_TERM_REAL, blocks,

@@ -27,17 +27,19 @@ RealSpace real_space_alloc(Context *context, const fc_coulomb_params &params, bo
 /* The widest spacing of charges, times alpha, at which the fit errs by no more than rounding. */
 constexpr double WIDEST_FITTED_SPACING = 2;
 
-void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Context &context)
+void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Splitting &splitting,
+                    const Context &context)
 {
-    const real alpha = (real)(params.alpha * params.cutoff);
-    if (FC_SINGLE_BUILD && alpha != space->fitted_alpha)
-        space->fit_holds = fit_law(gaussian_smooth_push, alpha, &space->fitted);
-    space->fitted_alpha = alpha;
+    const real screening = (real)(params.alpha * params.cutoff);
+    const int power = power_of(splitting);
+    if (FC_SINGLE_BUILD && power == FittedLaw::Bare::POWER && screening != space->fitted_screening)
+        space->fit_holds = fit_law(splitting, &space->fitted);
+    space->fitted_screening = screening;
     const double fewest =
         fc_lattice_of(&params.box).volume * pow(params.alpha / WIDEST_FITTED_SPACING, 3);
     const int fitted_from = space->fit_holds ? (int)fmin(ceil(fewest), INT_MAX) : INT_MAX;
-    cell_list_set(space->cells, params, space->list.d_state ? params.skin : 0,
-                  {{alpha}, fitted_from}, &space->basis, context);
+    cell_list_set(space->cells, params, space->list.d_state ? params.skin : 0, power,
+                  {screening, fitted_from}, &space->basis, context);
 }
 
 void real_space_prepare(const RealSpace &space, const Evaluation &evaluation)
@@ -73,7 +75,7 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
     const Columns &columns = *cells.d_columns;
     /* In double, since the force may be too small for a float without the prefactor. */
     const double charge =
-        i < 0 ? 0 : fetch_particle(particles, i).charge * columns.per_cutoff * results.prefactor;
+        i < 0 ? 0 : fetch_particle(particles, i).charge * columns.energy_unit * results.prefactor;
     double force[3] = {}, energy = 0;
     if (site >= 0) {
         const Field field = d_fields[particles.d_targets ? row : site];

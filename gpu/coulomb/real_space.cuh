@@ -28,13 +28,14 @@ struct RealSpace {
     Tally *d_by_block;
     int full_blocks; /* of the pair kernel, that fill the device */
     FittedLaw fitted;
-    real fitted_alpha; /* in cutoffs */
+    real fitted_screening; /* as in LawChoice */
     bool fit_holds;
 };
 
 RealSpace real_space_alloc(Context *context, const fc_coulomb_params &params, bool deterministic,
                            bool takes_targets);
-void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Context &context);
+void real_space_set(RealSpace *space, const fc_coulomb_params &params, const Splitting &splitting,
+                    const Context &context);
 
 /* Sorts the particles, unless the kept list still serves. */
 void real_space_prepare(const RealSpace &space, const Evaluation &evaluation);
@@ -85,22 +86,6 @@ __device__ __forceinline__ int summed_particle(const CellList &cells, const Part
         return n < site_count(cells) ? cells.d_index[n] : -1;
     const int i = target_particle(particles, n);
     return i >= 0 && cells.d_rank[i] >= 0 ? i : -1;
-}
-
-/* The vector from particle j to particle i, as written. */
-__device__ __forceinline__ void separation(const Particle &i, const Particle &j, double d[3])
-{
-    for (int axis = 0; axis < 3; axis++)
-        d[axis] = (double)i.position[axis] - (double)j.position[axis];
-}
-
-/* d += sum cells[a] edges[a] */
-__device__ __forceinline__ void shift_by_cells(const double edges[3][3], const double cells[3],
-                                               double d[3])
-{
-    for (int a = 0; a < 3; a++)
-        for (int axis = 0; axis < 3; axis++)
-            d[axis] += cells[a] * edges[a][axis];
 }
 
 } // namespace FC_PRECISION

@@ -4,9 +4,11 @@
 #include "gpu/coulomb/corrections.cuh"
 #include "gpu/coulomb/p3m.cuh"
 #include "gpu/coulomb/real_space.cuh"
+#include "gpu/coulomb/stand_in.cuh"
 #include "gpu/coulomb/waves.cuh"
 #include "gpu/side_stream.cuh"
 #include "gpu/solver.cuh"
+#include "gpu/upload.cuh"
 
 namespace FC_PRECISION
 {
@@ -17,10 +19,12 @@ struct Solver {
     fc_tuning tuning;
     fc_coulomb_params params;
     fc_coulomb_params mesh_params; /* those of the influence function as it stands */
+    Splitting splitting, *d_splitting;
     Totals totals;
     /* A part that `create` was not asked for stays zero. */
     P3m p3m;
     Waves waves;
+    StandIn stand_in;
     Corrections corrections;
     RealSpace real_space;
     SideStream side; /* for the real part, beside a mesh */
@@ -39,20 +43,30 @@ static void destroy(void *state)
 
 static bool same_influence(const fc_coulomb_params &a, const fc_coulomb_params &b)
 {
-    return a.alpha == b.alpha && a.aliases == b.aliases && a.influence == b.influence &&
+    return fc_splittings_equal(&a, &b) && a.aliases == b.aliases && a.influence == b.influence &&
            fc_box_equal(&a.box, &b.box);
 }
 
-/* Everything that changes without allocating. It is only enqueued. */
-static fc_status apply(Solver *solver, const fc_coulomb_params &params, fc_error *err)
+static bool same_splitting(const fc_coulomb_params &a, const fc_coulomb_params &b)
 {
+    return fc_splittings_equal(&a, &b) && a.cutoff == b.cutoff;
+}
+
+/* Everything that changes without allocating. It is only enqueued. */
+static fc_status apply(Solver *solver, const fc_coulomb_params &params, const Splitting &splitting,
+                       fc_error *err)
+{
+    if (!same_splitting(solver->params, params)) {
+        solver->splitting = splitting;
+        upload(solver->context, solver->d_splitting, splitting);
+    }
     solver->params = params;
     if (params.has_real)
-        real_space_set(&solver->real_space, params, solver->context);
+        real_space_set(&solver->real_space, params, splitting, solver->context);
     if (params.has_reciprocal)
-        corrections_set(&solver->corrections, params, solver->context);
+        corrections_set(&solver->corrections, params, splitting.scales, solver->context);
     if (params.has_reciprocal && solver->is_p3m && !same_influence(solver->mesh_params, params)) {
-        p3m_set(&solver->p3m, params);
+        p3m_set(&solver->p3m, params, splitting, solver->d_splitting);
         solver->mesh_params = params;
     }
     return fc_cuda_status(cudaGetLastError(), "to apply the parameters", err);
@@ -88,6 +102,8 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     if (status)
         return status;
     Context *context = &solver->context;
+    const Splitting splitting = splitting_of(params);
+    solver->d_splitting = FC_ALLOC(context, Splitting, 1);
     solver->totals = totals_alloc(context);
     solver->corrections = corrections_alloc(context);
     if (params.has_real)
@@ -97,9 +113,11 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
         side_stream_init(&solver->side, context);
     if (params.has_reciprocal && is_p3m)
         p3m_init(&solver->p3m, context, params.shape, mesh_tuning(*solver, params));
+    else if (fc_ewald_needs_stand_in(&params))
+        stand_in_init(&solver->stand_in, &solver->waves, context, params, splitting);
     else if (params.has_reciprocal)
-        waves_init(&solver->waves, context, params);
-    return context->status ? FC_OK : apply(solver, params, err);
+        waves_init(&solver->waves, context, params, splitting, solver->d_splitting);
+    return context->status ? FC_OK : apply(solver, params, splitting, err);
 }
 
 static fc_status init_p3m(void *state, const fc_setup *setup, fc_error *err)
@@ -125,15 +143,27 @@ static fc_status update_p3m(void *state, const fc_setup *setup, fc_error *err)
         !params.has_reciprocal || fc_mesh_shape_equal(&params.shape, &solver->mesh_params.shape);
     const bool cells_fit = params.skin == solver->params.skin &&
                            (!params.has_real || solver->real_space.cells.d_first);
-    if (!mesh_fits || !cells_fit || !fc_tuning_equal(&tuning, &solver->tuning))
+    if (!mesh_fits || !cells_fit || params.splitting != solver->params.splitting ||
+        !fc_tuning_equal(&tuning, &solver->tuning))
         return FC_ERR_UNSUPPORTED;
-    return apply(solver, params, err);
+    return apply(solver, params,
+                 same_splitting(solver->params, params) ? solver->splitting : splitting_of(params),
+                 err);
 }
 
 static __global__ void clear_rows_kernel(int rows, Results results)
 {
     if (thread_index() < rows)
         clear_row(results, thread_index());
+}
+
+/* A C is the root of a pair's coefficient. CPU twin: the solver's check of its input.
+ * Mapping: one thread per particle. Traffic: each charge is read once. */
+static __global__ void check_signs_kernel(Particles particles)
+{
+    const int i = thread_index();
+    if (i < particles.count && fetch_particle(particles, i).charge < 0)
+        raise_fault(particles, FAULT_NEGATIVE, i);
 }
 
 static int last_reciprocal_stage(const Solver &solver)
@@ -154,6 +184,8 @@ static fc_status reciprocal_part(const Solver &solver, const Evaluation &evaluat
             rows, evaluation.results);
         waves_add(solver.waves, evaluation);
     }
+    if (solver.stand_in.d_gaussian)
+        stand_in_add(solver.stand_in, evaluation);
     corrections_add(solver.corrections, evaluation);
     if (evaluation.wants_totals && evaluation.in->targets)
         totals_scale(solver.totals, fc_row_share(evaluation.in), evaluation.stream);
@@ -176,6 +208,8 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     const fc_coulomb_params &params = solver.params;
     cudaStream_t stream = solver.context.stream;
     const Evaluation evaluation = {&solver.context,
+                                   &solver.splitting,
+                                   solver.d_splitting,
                                    in,
                                    particles_of(in, solver.context),
                                    results_of(out, params.prefactor),
@@ -190,6 +224,9 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
         solver.side.stream && params.has_real && params.has_reciprocal && !in->on_stage;
     if (side_by_side)
         side_stream_fork(solver.side, stream);
+    if (params.splitting == FC_SPLITTING_DISPERSION)
+        check_signs_kernel<<<blocks_for(evaluation.particles.count), PLAIN_BLOCK, 0, stream>>>(
+            evaluation.particles);
     const fc_status status =
         params.has_reciprocal ? reciprocal_part(solver, evaluation, err) : FC_OK;
     if (!status && params.has_real)

@@ -13,12 +13,6 @@ struct Totals {
     Tally *d_by_term;
 };
 
-/* A wave of energy E adds E (I - wave_strain k k) to the virial. */
-FC_INLINE double wave_strain(double k2, double alpha)
-{
-    return 2 / k2 + 0.5 / (alpha * alpha);
-}
-
 /* The reciprocal part's kernels that tally launch no more than TALLY_BLOCKS blocks. */
 constexpr int TALLY_BLOCKS = 2048, TALLY_BLOCK = 128;
 

@@ -38,9 +38,10 @@ static Run longest_run(const fc_lattice &lattice, Run run, int last, double kcut
 }
 
 /* Returns how many runs there are; `runs` may be NULL. */
-static int list_runs(const fc_lattice &lattice, const fc_coulomb_params &params, Run *runs)
+static int list_runs(const fc_lattice &lattice, const fc_coulomb_params &params, double band,
+                     Run *runs)
 {
-    const double kcut = params.kcut > 0 ? params.kcut : INFINITY;
+    const double kcut = params.kcut > 0 ? fmin(params.kcut, band) : band;
     int most[3];
     for (int a = 0; a < 3; a++)
         most[a] = (int)fmin(params.kmax[a] ? (double)params.kmax[a] : INFINITY,
@@ -125,10 +126,14 @@ static __global__ void __launch_bounds__(WAVE_BLOCK)
         }
 }
 
-/* Replaces S by g conj(S), g = 4 pi exp(-k^2 / 4 alpha^2) / (V k^2), and tallies E = sum g |S|^2.
+/* Replaces S by g conj(S), g = phi(k) / V, and tallies E = sum g |S|^2.
  * CPU twin: solve_waves. Mapping: threads stride over the waves. Work: one exponential each. */
+template <typename Form>
 static __global__ void weigh_kernel(Waves waves, Tally *d_by_block)
 {
+    const Form &form = form_at<Form>(waves.d_splitting);
+    const Scales &scales = waves.d_splitting->scales;
+    const double per_unit2 = 1 / (scales.unit * scales.unit);
     Tally tally = {};
     for (int64_t w = thread_index(); w < (int64_t)waves.run_count * RUN;
          w += gridDim.x * blockDim.x) {
@@ -137,14 +142,13 @@ static __global__ void weigh_kernel(Waves waves, Tally *d_by_block)
             continue;
         double k[3];
         run_wave(waves.lattice, run.index, (int)(w % RUN), k);
-        const double k2 = dot(k, k);
-        const double g =
-            4 * M_PI * exp(-k2 / (4 * waves.alpha * waves.alpha)) / (waves.lattice.volume * k2);
+        const double k2 = per_unit2 * dot(k, k);
+        const double g = scales.amplitude * wave_shape(form, k2) / (waves.lattice.volume * k2);
         const double2 s = waves.d_amplitudes[w];
         waves.d_amplitudes[w] = {g * s.x, -g * s.y};
         const double energy = g * (s.x * s.x + s.y * s.y);
         tally.energy += energy;
-        add_virial(&tally, energy, -energy * wave_strain(k2, waves.alpha), k);
+        add_virial(&tally, energy, -energy * per_unit2 * wave_strain(form, k2), k);
     }
     store_block_tally(tally, d_by_block);
 }
@@ -181,13 +185,18 @@ static __global__ void __launch_bounds__(WAVE_BLOCK)
     add_to_row(results, row, force, energy);
 }
 
-void waves_init(Waves *waves, Context *context, const fc_coulomb_params &params)
+void waves_init(Waves *waves, Context *context, const fc_coulomb_params &params,
+                const Splitting &splitting, const Splitting *d_splitting)
 {
     /* kmax counts along the cell vectors as given; otherwise the shortest basis wastes least. */
     waves->lattice = params.kmax[0] ? fc_lattice_of(&params.box) : fc_lattice_reduced(&params.box);
-    waves->alpha = params.alpha;
+    waves->d_splitting = d_splitting;
+    const double band = with_form(splitting, [&](const auto &form) {
+        waves->weigh = weigh_kernel<FC_FORM_OF(form)>;
+        return splitting.scales.unit * sqrt(wave_reach2(form, 0, INFINITY));
+    });
     waves->resident_threads = context->resident_threads;
-    waves->run_count = list_runs(waves->lattice, params, nullptr);
+    waves->run_count = list_runs(waves->lattice, params, band, nullptr);
     waves->d_runs = FC_ALLOC(context, Run, waves->run_count);
     waves->d_amplitudes = FC_ALLOC(context, double2, (size_t)waves->run_count * RUN);
     if (!waves->d_amplitudes || waves->run_count == 0)
@@ -199,7 +208,7 @@ void waves_init(Waves *waves, Context *context, const fc_coulomb_params &params)
                                   "no memory for %d runs of wave vectors", waves->run_count);
         return;
     }
-    list_runs(waves->lattice, params, runs);
+    list_runs(waves->lattice, params, band, runs);
     context_fill(context, waves->d_runs, runs, bytes);
     free(runs);
 }
@@ -224,7 +233,7 @@ void waves_add(const Waves &waves, const Evaluation &evaluation)
                                            divide_up(particles.count, WAVE_BLOCK)),
                               WAVE_BLOCK, 0, stream>>>(waves, particles);
     const int blocks = std::min(blocks_for((int64_t)amplitudes), TALLY_BLOCKS);
-    weigh_kernel<<<blocks, PLAIN_BLOCK, 0, stream>>>(waves, evaluation.totals.d_by_block);
+    waves.weigh<<<blocks, PLAIN_BLOCK, 0, stream>>>(waves, evaluation.totals.d_by_block);
     if (evaluation.wants_totals)
         totals_collect(evaluation.totals, FC_TERM_FOURIER, blocks, stream);
     fc_stage_issued(evaluation.in, FC_STAGE_STRUCTURE_FACTOR);

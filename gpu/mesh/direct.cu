@@ -35,15 +35,16 @@ struct Share {
 };
 
 template <int ORDER>
-static __device__ __forceinline__ Stencil<ORDER> stencil_of(const Grid &grid, const Frame &frame,
-                                                            const Particle &particle, int axis)
+static __device__ __forceinline__ Stencil<ORDER>
+stencil_of(const Grid &grid, const WeightTable &weights, const Frame &frame,
+           const Particle &particle, int axis)
 {
     if (axis == 0 && grid.flat)
         return {{0}, {{1}, {0}}, 0};
     const int pitch = (axis < 1 ? grid.size[1] : 1) * (axis < 2 ? grid.size[2] : 1);
     const double coordinate = window_coordinate(grid, frame, axis, particle.position);
     const real t = (real)(coordinate - floor(coordinate) - 0.5);
-    Stencil<ORDER> stencil = {{}, window_weights<ORDER>(t), t};
+    Stencil<ORDER> stencil = {{}, window_weights<ORDER>(weights, t), t};
     for (int n = 0, node = (int)coordinate; n < ORDER; n++, node++) {
         node = node < grid.size[axis] ? node : 0;
         stencil.offset[n] = node * pitch;
@@ -52,8 +53,9 @@ static __device__ __forceinline__ Stencil<ORDER> stencil_of(const Grid &grid, co
 }
 
 template <int ORDER>
-static __device__ __forceinline__ Share<ORDER> share_of(const Grid &grid, const Frame &frame,
-                                                        const Particles &particles)
+static __device__ __forceinline__ Share<ORDER>
+share_of(const Grid &grid, const WeightTable &weights, const Frame &frame,
+         const Particles &particles)
 {
     constexpr int TEAM = team_size(ORDER);
     Share<ORDER> share = {};
@@ -63,9 +65,9 @@ static __device__ __forceinline__ Share<ORDER> share_of(const Grid &grid, const 
         share.particle = load_particle(particles, share.row);
     if (share.particle.charge != 0 && share.member < ORDER)
         share.planes = grid.flat ? 1 : ORDER;
-    share.x = stencil_of<ORDER>(grid, frame, share.particle, 0);
-    share.y = stencil_of<ORDER>(grid, frame, share.particle, 1);
-    const Stencil<ORDER> z = stencil_of<ORDER>(grid, frame, share.particle, 2);
+    share.x = stencil_of<ORDER>(grid, weights, frame, share.particle, 0);
+    share.y = stencil_of<ORDER>(grid, weights, frame, share.particle, 1);
+    const Stencil<ORDER> z = stencil_of<ORDER>(grid, weights, frame, share.particle, 2);
 #pragma unroll
     for (int k = 0; k < ORDER; k++) /* selecting, unlike indexing, keeps z in registers */
         if (k == 0 || k == share.member)
@@ -73,22 +75,24 @@ static __device__ __forceinline__ Share<ORDER> share_of(const Grid &grid, const 
     return share;
 }
 
-static __global__ void measure_particles_kernel(Particles particles, Extent *d_extent)
+static __global__ void measure_particles_kernel(Particles particles, real per_charge,
+                                                Extent *d_extent)
 {
     const int i = thread_index();
-    raise_maximum(&d_extent->largest_charge,
-                  i < particles.count ? fabs(load_particle(particles, i).charge) : 0);
+    raise_maximum(&d_extent->largest_term,
+                  i < particles.count ? per_charge * fabs(load_particle(particles, i).charge) : 0);
     if (i == 0)
         d_extent->most_contributors = particles.count;
 }
 
 /* density(node) += q W(node - u). CPU twin: fc_mesh_spread. Traffic: ORDER^3 atomics a particle. */
 template <int ORDER>
-static __global__ void spread_atomic_kernel(Grid grid, const Frame *__restrict__ d_frame,
-                                            Particles particles, real *d_nodes,
-                                            unsigned long long *d_fixed, const Extent *d_extent)
+static __global__ void spread_atomic_kernel(Grid grid, WeightTable weights,
+                                            const Frame *__restrict__ d_frame, Particles particles,
+                                            real *d_nodes, unsigned long long *d_fixed,
+                                            const Extent *d_extent)
 {
-    const Share<ORDER> s = share_of<ORDER>(grid, *d_frame, particles);
+    const Share<ORDER> s = share_of<ORDER>(grid, weights, *d_frame, particles);
     const size_t start = (size_t)s.particle.type * grid.nodes + s.z.offset[0];
     const real weight = s.particle.charge * s.z.weights.value[0];
     const double units = d_fixed ? ldexp(1.0, fixed_exponent(*d_extent)) : 0;
@@ -139,10 +143,10 @@ static __device__ __forceinline__ void write_force(const Share<ORDER> &s, int co
 /* F = q sum W field, or with one field to a channel E = q / 2 sum W potential.
  * CPU twin: fc_mesh_gather. Traffic: ORDER^3 cached loads per particle and field. */
 template <int ORDER>
-static __global__ void direct_value_kernel(Grid grid, Fields fields, Particles particles,
-                                           Results results)
+static __global__ void direct_value_kernel(Grid grid, WeightTable weights, Fields fields,
+                                           Particles particles, Results results)
 {
-    const Share<ORDER> s = share_of<ORDER>(grid, *fields.d_frame, particles);
+    const Share<ORDER> s = share_of<ORDER>(grid, weights, *fields.d_frame, particles);
     const real *d_channel = fields.d_nodes + (size_t)s.particle.type * fields.count * grid.nodes;
     real value[3] = {interpolate(s, d_channel).value};
     if (fields.count == 1) {
@@ -159,10 +163,10 @@ static __global__ void direct_value_kernel(Grid grid, Fields fields, Particles p
 
 /* F = -q sum grad(W) potential, less the self-force. CPU twin and traffic as above. */
 template <int ORDER>
-static __global__ void direct_slope_kernel(Grid grid, Fields fields, Particles particles,
-                                           Results results)
+static __global__ void direct_slope_kernel(Grid grid, WeightTable weights, Fields fields,
+                                           Particles particles, Results results)
 {
-    const Share<ORDER> s = share_of<ORDER>(grid, *fields.d_frame, particles);
+    const Share<ORDER> s = share_of<ORDER>(grid, weights, *fields.d_frame, particles);
     Sample sample = interpolate(s, fields.d_nodes + (size_t)s.particle.type * grid.nodes);
     const real t[3] = {s.x.t, s.y.t, s.z.t};
     if constexpr (ORDER > 1)
@@ -194,10 +198,11 @@ void spread_atomic(const Mesh &mesh, const Particles &particles)
     cudaMemsetAsync(density_memory(mesh), 0, density_bytes(mesh), stream);
     if (mesh.d_fixed)
         measure_particles_kernel<<<blocks_for(particles.count), PLAIN_BLOCK, 0, stream>>>(
-            particles, mesh.d_extent);
+            particles, term_per_charge(mesh), mesh.d_extent);
     const auto kernel = FC_BY_ORDER(spread_atomic_kernel, mesh.grid.order);
     kernel<<<team_blocks(mesh, particles), PLAIN_BLOCK, 0, stream>>>(
-        mesh.grid, mesh.d_frame, particles, mesh.d_nodes, mesh.d_fixed, mesh.d_extent);
+        mesh.grid, mesh.weights, mesh.d_frame, particles, mesh.d_nodes, mesh.d_fixed,
+        mesh.d_extent);
 }
 
 void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles,
@@ -207,7 +212,7 @@ void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(direct_slope_kernel, order)
                                                   : FC_BY_ORDER(direct_value_kernel, order);
     kernel<<<team_blocks(mesh, particles), PLAIN_BLOCK, 0, mesh.context->stream>>>(
-        mesh.grid, fields_of(mesh, reading), particles, results);
+        mesh.grid, mesh.weights, fields_of(mesh, reading), particles, results);
 }
 
 } // namespace FC_PRECISION

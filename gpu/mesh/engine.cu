@@ -64,6 +64,10 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
         return;
     }
 
+    mesh->window = window_of(shape);
+    mesh->weights = weight_table_of(mesh->window);
+    mesh->peak_weight = window_peak(mesh->window, shape.dimensions);
+
     const bool ik = shape.diff == FC_DIFF_IK;
     fft_init(&mesh->fft, context, mesh->grid, ik, tuning.transform);
     mesh->path = path_of(*mesh);

@@ -23,6 +23,9 @@ enum class Path { TILES, STRIPS, BASELINE };
 struct Mesh {
     Context *context;
     Grid grid;
+    Window window;
+    WeightTable weights;
+    double peak_weight; /* see window_peak */
     fc_diff diff;
     fc_tuning tuning;
     Path path;

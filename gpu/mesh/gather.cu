@@ -129,13 +129,14 @@ static __global__ void __launch_bounds__(SORT_BLOCK)
 }
 
 template <int ORDER>
-struct Window {
+struct SiteWindow {
     Weights<ORDER> x, y, z;
     int offset;
 };
 
 template <int ORDER>
-static __device__ __forceinline__ Window<ORDER> window_of(const TiledWork &work, const Site &site)
+static __device__ __forceinline__ SiteWindow<ORDER> site_window(const TiledWork &work,
+                                                                const Site &site)
 {
     return {site_weights<ORDER>(work, site, 0), site_weights<ORDER>(work, site, 1),
             site_weights<ORDER>(work, site, 2), window_offset<ORDER>(work.tiling, site)};
@@ -143,7 +144,8 @@ static __device__ __forceinline__ Window<ORDER> window_of(const TiledWork &work,
 
 /* Sums along one axis at a time. Whichever of value and slope goes unused is never computed. */
 template <int ORDER>
-static __device__ __forceinline__ Sample interpolate(const TiledWork &work, const Window<ORDER> &w,
+static __device__ __forceinline__ Sample interpolate(const TiledWork &work,
+                                                     const SiteWindow<ORDER> &w,
                                                      const real *s_patch)
 {
     constexpr int PITCH = patch_pitch(ORDER);
@@ -189,7 +191,7 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Field
             const Site *s_site = seated_site(deal, round);
             if (s_site) {
                 const Site site = *s_site;
-                const Window<ORDER> window = window_of<ORDER>(work, site);
+                const SiteWindow<ORDER> window = site_window<ORDER>(work, site);
 #pragma unroll 1
                 for (int p = fields.count - 1; p >= 0; p--) {
                     const real *s_patch = (const real *)s_memory + p * work.tiling.patch_nodes;
@@ -226,7 +228,7 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Field
             if (s_site) {
                 const Site site = *s_site;
                 Sample sample =
-                    interpolate(work, window_of<ORDER>(work, site), (const real *)s_memory);
+                    interpolate(work, site_window<ORDER>(work, site), (const real *)s_memory);
                 real t[3];
                 for (int axis = 0; axis < 3; axis++)
                     t[axis] = site_argument(site, axis, work.tiling.index_bits);

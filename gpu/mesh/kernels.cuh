@@ -53,6 +53,12 @@ void spread_atomic(const Mesh &mesh, const Particles &particles);
 void gather_direct(const Mesh &mesh, Reading reading, const Particles &particles,
                    const Results &results);
 
+/* For Extent.largest_term. */
+inline real term_per_charge(const Mesh &mesh)
+{
+    return (real)fmax(mesh.peak_weight, 1);
+}
+
 /* The memory that spreading adds to. It must be cleared first. */
 inline void *density_memory(const Mesh &mesh)
 {
@@ -66,7 +72,7 @@ inline size_t density_bytes(const Mesh &mesh)
 }
 
 /* Picks a kernel's instance for an order known only at run time. mesh_init refuses other orders. */
-static_assert(FC_MAX_ORDER == 7, "FC_BY_ORDER must list every order that the parameters admit");
+static_assert(FC_MAX_ORDER == 8, "FC_BY_ORDER must list every order that the parameters admit");
 /* NOLINTBEGIN(bugprone-macro-parentheses): a template name cannot be in parentheses. */
 #define FC_BY_ORDER(kernel, order)                                                                 \
     ((order) == 1   ? kernel<1>                                                                    \
@@ -76,6 +82,7 @@ static_assert(FC_MAX_ORDER == 7, "FC_BY_ORDER must list every order that the par
      : (order) == 5 ? kernel<5>                                                                    \
      : (order) == 6 ? kernel<6>                                                                    \
      : (order) == 7 ? kernel<7>                                                                    \
+     : (order) == 8 ? kernel<8>                                                                    \
                     : nullptr)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -15,11 +15,12 @@ struct TiledWork {
     Grid grid;
     Tiling tiling;
     Bins bins;
+    WeightTable weights;
 };
 
 inline TiledWork tiled_work(const Mesh &mesh)
 {
-    return {mesh.grid, mesh.tiling, mesh.bins};
+    return {mesh.grid, mesh.tiling, mesh.bins, mesh.weights};
 }
 
 /* The host does not know how many chunks there are. Most blocks get one, and in a clustered system
@@ -88,7 +89,7 @@ __device__ __forceinline__ Weights<ORDER> site_weights(const TiledWork &work, co
                                                        int axis)
 {
     Weights<ORDER> weights =
-        window_weights<ORDER>(site_argument(site, axis, work.tiling.index_bits));
+        window_weights<ORDER>(work.weights, site_argument(site, axis, work.tiling.index_bits));
     if (axis == 0 && work.grid.flat) {
         weights.value[0] = 1;
         weights.slope[0] = 0;

@@ -94,7 +94,7 @@ void mesh_init_self_force(Mesh *mesh)
     mesh->d_self_planes = FC_ALLOC(context, double, (size_t)grid.modes / grid.size[0] * grid.order);
     if (!context->status)
         window_spectra_kernel<<<blocks_for(indices), PLAIN_BLOCK, 0, context->stream>>>(
-            grid, window_autocorrelation(grid.order), mesh->d_window_spectra);
+            grid, window_autocorrelation(mesh->window), mesh->d_window_spectra);
 }
 
 void mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier)

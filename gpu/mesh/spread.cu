@@ -186,7 +186,7 @@ static __device__ __forceinline__ double coarse_magnitude(real charge)
 }
 
 static __device__ void measure_chunk(const TiledWork &work, const Chunk &chunk, int bins_per_node,
-                                     int count, Extent *d_extent)
+                                     int count, real per_charge, Extent *d_extent)
 {
     real largest = 0;
     double by_sign[2] = {};
@@ -202,7 +202,7 @@ static __device__ void measure_chunk(const TiledWork &work, const Chunk &chunk, 
             atomicAdd(&work.bins.d_charge[chunk.bin].by_sign[sign], sum);
     }
     raise_maximum(&work.bins.d_charge[chunk.bin].largest, largest);
-    raise_maximum(&d_extent->largest_charge, largest);
+    raise_maximum(&d_extent->largest_term, per_charge * largest);
     if (threadIdx.x == 0) { /* the bin's last chunk sees its whole population */
         const int population =
             atomicAdd(&work.bins.d_charge[chunk.bin].count, chunk.count) + chunk.count;
@@ -214,10 +214,10 @@ static __device__ void measure_chunk(const TiledWork &work, const Chunk &chunk, 
 /* Sums each bin's positive and negative charges, and finds the largest, to set the fixed point.
  * Mapping: one block per chunk. Traffic: each site is read once. The CPU needs no such pass. */
 static __global__ void measure_bins_kernel(TiledWork work, int bins_per_node, int count,
-                                           Extent *d_extent)
+                                           real per_charge, Extent *d_extent)
 {
     for_own_chunks(work.bins, [&](const Chunk &chunk) {
-        measure_chunk(work, chunk, bins_per_node, count, d_extent);
+        measure_chunk(work, chunk, bins_per_node, count, per_charge, d_extent);
     });
 }
 
@@ -231,7 +231,7 @@ static void measure_bins(const Mesh &mesh, int count)
     cudaStream_t stream = mesh.context->stream;
     cudaMemsetAsync(mesh.bins.d_charge, 0, mesh.tiling.bin_count * sizeof(BinCharge), stream);
     measure_bins_kernel<<<chunk_blocks(mesh, count), 2 * WARP, 0, stream>>>(
-        tiled_work(mesh), bins_per_node, count, mesh.d_extent);
+        tiled_work(mesh), bins_per_node, count, term_per_charge(mesh), mesh.d_extent);
 }
 
 int spread_init(const Mesh &mesh)
@@ -246,13 +246,11 @@ void spread_tiled(const Mesh &mesh, int count)
         return;
     if (mesh.d_fixed)
         measure_bins(mesh, count);
-    /* The margin covers the rounding of the weights and of the terms. */
-    const double peak = 1.001 * pow(window_peak(mesh.grid.order), dimensions_of(mesh.grid));
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
     launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
                  {mesh.tiling.spread_block, block_shared_bytes(mesh.tiling, 1)},
                  mesh.context->stream, tiled_work(mesh),
-                 Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, peak});
+                 Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, mesh.peak_weight});
 }
 
 } // namespace FC_PRECISION

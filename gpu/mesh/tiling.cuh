@@ -59,14 +59,14 @@ struct Bins {
 
 /* Deterministic only: what bounds the density, and so sets its fixed point. */
 struct Extent {
-    real largest_charge;
+    real largest_term;     /* the largest charge, times the window's peak if that is above 1 */
     int most_contributors; /* to one node */
 };
 
 /* The fixed-point density counts units of 2^-exponent. */
 __device__ __forceinline__ int fixed_exponent(const Extent &extent)
 {
-    return 62 - exponent_above(extent.largest_charge) - bits_for(extent.most_contributors);
+    return 62 - exponent_above(extent.largest_term) - bits_for(extent.most_contributors);
 }
 
 /* Dynamic shared memory of a block that holds `patches` patches and a chunk. */

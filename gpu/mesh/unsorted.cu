@@ -33,8 +33,9 @@ struct WindowSlice {
 
 /* Each of a team's first three lanes finds one coordinate, which takes arithmetic in double. */
 template <int ORDER>
-static __device__ __forceinline__ WindowSlice<ORDER> slice_of(const Grid &grid, const Frame &frame,
-                                                              const Particles &particles)
+static __device__ __forceinline__ WindowSlice<ORDER>
+slice_of(const Grid &grid, const WeightTable &weights, const Frame &frame,
+         const Particles &particles)
 {
     WindowSlice<ORDER> s = {};
     s.row = thread_index() / TEAM;
@@ -57,9 +58,9 @@ static __device__ __forceinline__ WindowSlice<ORDER> slice_of(const Grid &grid, 
     for (int n = 0, x = first[0]; n < ORDER; n++, x = x + 1 < grid.size[0] ? x + 1 : 0)
         s.plane[n] = x;
     s.in_plane = first[2] * grid.size[1] + wrap_node(first[1] + s.member, grid.size[1]);
-    s.x = window_weights<ORDER>(s.t[0]);
-    s.z = window_weights<ORDER>(s.t[2]);
-    const Weights<ORDER> y = window_weights<ORDER>(s.t[1]);
+    s.x = window_weights<ORDER>(weights, s.t[0]);
+    s.z = window_weights<ORDER>(weights, s.t[2]);
+    const Weights<ORDER> y = window_weights<ORDER>(weights, s.t[1]);
 #pragma unroll
     for (int j = 0; j < ORDER; j++) /* selecting, unlike indexing, keeps y in registers */
         if (j == s.member)
@@ -119,11 +120,12 @@ static __device__ __forceinline__ real rounded_product(real a, real b)
  */
 template <int ORDER>
 static __global__ void __launch_bounds__(UNSORTED_BLOCK)
-    spread_strips_kernel(const __grid_constant__ Grid grid, const Frame *__restrict__ d_frame,
-                         Particles particles, DensityStrips density)
+    spread_strips_kernel(const __grid_constant__ Grid grid, WeightTable weights,
+                         const Frame *__restrict__ d_frame, Particles particles,
+                         DensityStrips density)
 {
     let_next_kernel_start();
-    const WindowSlice<ORDER> s = slice_of<ORDER>(grid, *d_frame, particles);
+    const WindowSlice<ORDER> s = slice_of<ORDER>(grid, weights, *d_frame, particles);
     if (!s.has_nodes)
         return;
     const real weight = s.particle.charge * s.y.value[0];
@@ -179,10 +181,10 @@ static __device__ __forceinline__ Sample interpolate(const Grid &grid, const Win
  * atomics. The weights are found while the transform ends. */
 template <int ORDER>
 static __global__ void __launch_bounds__(UNSORTED_BLOCK, GATHERING_BLOCKS)
-    strips_value_kernel(const __grid_constant__ Grid grid, Fields fields, const Strip *d_strips,
-                        Particles particles, Results results)
+    strips_value_kernel(const __grid_constant__ Grid grid, WeightTable weights, Fields fields,
+                        const Strip *d_strips, Particles particles, Results results)
 {
-    const WindowSlice<ORDER> s = slice_of<ORDER>(grid, *fields.d_frame, particles);
+    const WindowSlice<ORDER> s = slice_of<ORDER>(grid, weights, *fields.d_frame, particles);
     const Strip *d_channel = d_strips + s.particle.type * fields.count * grid.nodes;
     await_previous_kernel();
     real value = 0; /* of field `member` */
@@ -203,10 +205,10 @@ static __global__ void __launch_bounds__(UNSORTED_BLOCK, GATHERING_BLOCKS)
 /* F = -q sum grad(W) potential, less the self-force. CPU twin and traffic as above. */
 template <int ORDER>
 static __global__ void __launch_bounds__(UNSORTED_BLOCK, GATHERING_BLOCKS)
-    strips_slope_kernel(const __grid_constant__ Grid grid, Fields fields, const Strip *d_strips,
-                        Particles particles, Results results)
+    strips_slope_kernel(const __grid_constant__ Grid grid, WeightTable weights, Fields fields,
+                        const Strip *d_strips, Particles particles, Results results)
 {
-    const WindowSlice<ORDER> s = slice_of<ORDER>(grid, *fields.d_frame, particles);
+    const WindowSlice<ORDER> s = slice_of<ORDER>(grid, weights, *fields.d_frame, particles);
     real slope[3] = {};
     if constexpr (ORDER > 1)
         remove_own_terms((const real *)__builtin_assume_aligned(fields.d_self_energy, 16), ORDER,
@@ -262,7 +264,7 @@ void spread_strips(const Mesh &mesh, const Particles &particles)
         return;
     const auto kernel = FC_BY_LOW_ORDER(spread_strips_kernel, mesh.grid.order);
     kernel<<<unsorted_blocks(particles), UNSORTED_BLOCK, 0, mesh.context->stream>>>(
-        mesh.grid, mesh.d_frame, particles, mesh.density_strips);
+        mesh.grid, mesh.weights, mesh.d_frame, particles, mesh.density_strips);
 }
 
 void gather_strips(const Mesh &mesh, Reading reading, const Particles &particles,
@@ -274,8 +276,8 @@ void gather_strips(const Mesh &mesh, Reading reading, const Particles &particles
     const auto kernel = reading == Reading::SLOPE ? FC_BY_LOW_ORDER(strips_slope_kernel, order)
                                                   : FC_BY_LOW_ORDER(strips_value_kernel, order);
     launch_early(mesh.context->starts_early, kernel, unsorted_blocks(particles),
-                 {UNSORTED_BLOCK, 0}, mesh.context->stream, mesh.grid, fields_of(mesh, reading),
-                 (const Strip *)mesh.d_field_strips, particles, results);
+                 {UNSORTED_BLOCK, 0}, mesh.context->stream, mesh.grid, mesh.weights,
+                 fields_of(mesh, reading), (const Strip *)mesh.d_field_strips, particles, results);
 }
 
 } // namespace FC_PRECISION

@@ -1,9 +1,9 @@
-/* The window: a B-spline, held as one polynomial for each node that it covers. Kernels know it
- * only through this file, so any window made of polynomial pieces can take its place. */
+/* A window is one polynomial for each node that it covers. It is even, and its weights sum to 1.
+ * Each kind has a file in windows/ that makes these pieces; all else follows from them here. */
 #pragma once
 
 #include "core/mesh_params.h"
-#include "gpu/real.cuh"
+#include "gpu/polynomial.cuh"
 
 namespace FC_PRECISION
 {
@@ -19,45 +19,29 @@ struct Pieces {
     double coefficient[FC_MAX_ORDER][FC_MAX_ORDER]; /* [node][power of t] */
 };
 
-/* (n - 1) w_j^n = (t + n - j - 1/2) w_{j-1}^{n-1} + (j + 1/2 - t) w_j^{n-1} */
-FC_INLINE constexpr Pieces window_pieces(int order)
-{
-    Pieces pieces = {{{1}}};
-    for (int n = 2; n <= order; n++) {
-        Pieces next = {};
-        for (int j = 0; j < n; j++)
-            for (int power = 0; power < n - 1; power++) {
-                const double left = j > 0 ? pieces.coefficient[j - 1][power] : 0;
-                const double right = pieces.coefficient[j][power];
-                next.coefficient[j][power] += ((n - j - 0.5) * left + (j + 0.5) * right) / (n - 1);
-                next.coefficient[j][power + 1] += (left - right) / (n - 1);
-            }
-        pieces = next;
-    }
-    return pieces;
-}
+struct Window {
+    static constexpr int POINTS = 32; /* enough for FC_MAX_ALIASES */
+    int order;
+    bool is_spline; /* the pieces meet smoothly, so the transform falls as frequency^-order */
+    Pieces pieces;
+    GaussPoint points[POINTS];
+};
 
-FC_INLINE constexpr real piece_value(const Pieces &pieces, int order, int node, real t)
-{
-    real value = (real)pieces.coefficient[node][order - 1];
-    for (int power = order - 2; power >= 0; power--)
-        value = value * t + (real)pieces.coefficient[node][power];
-    return value;
-}
+Window window_of(const fc_mesh_shape &shape);
 
-FC_INLINE constexpr real piece_slope(const Pieces &pieces, int order, int node, real t)
-{
-    real slope = (real)((order - 1) * pieces.coefficient[node][order - 1]);
-    for (int power = order - 2; power >= 1; power--)
-        slope = slope * t + (real)(power * pieces.coefficient[node][power]);
-    return slope;
-}
+/* What spreading and gathering need, as an argument of their launches. It has only the first half
+ * of the nodes, since the others mirror them. */
+struct WeightTable {
+    real value[FC_MAX_ORDER / 2][FC_MAX_ORDER], slope[FC_MAX_ORDER / 2][FC_MAX_ORDER];
+};
 
-/* The largest weight: that of a node with the particle on it. */
-inline double window_peak(int order)
-{
-    return piece_value(window_pieces(order), order, order / 2, order % 2 ? 0 : (real)0.5);
-}
+WeightTable weight_table_of(const Window &window);
+
+/* A node gets no more than this times the larger of the summed positive and negative charges. */
+double window_peak(const Window &window, int dimensions);
+
+/* sum_j w_j w_{j+lag}, which is even in t: [lag][power of t^2]. */
+Pieces window_autocorrelation(const Window &window);
 
 template <int ORDER>
 struct Weights {
@@ -65,70 +49,106 @@ struct Weights {
     real slope[ORDER]; /* d/dt */
 };
 
-template <int ORDER>
-FC_INLINE Weights<ORDER> window_weights(real t)
+/* Of a polynomial with TERMS terms, those of the powers FIRST, FIRST + 2, ..., over t^FIRST. */
+template <int FIRST, int TERMS>
+FC_INLINE real alternate_terms(const real *coefficient, real t2)
 {
-    constexpr Pieces PIECES = window_pieces(ORDER);
+    if constexpr (FIRST >= TERMS)
+        return 0;
+    else if constexpr (FIRST + 2 >= TERMS)
+        return coefficient[FIRST];
+    else
+        return alternate_terms<FIRST + 2, TERMS>(coefficient, t2) * t2 + coefficient[FIRST];
+}
+
+/* A node and its mirror image share the even and the odd part of their polynomials. */
+template <int ORDER>
+FC_INLINE Weights<ORDER> window_weights(const WeightTable &table, real t)
+{
+    const real t2 = t * t;
     Weights<ORDER> weights = {};
-    for (int node = 0; node < ORDER; node++) {
-        weights.value[node] = piece_value(PIECES, ORDER, node, t);
-        weights.slope[node] = piece_slope(PIECES, ORDER, node, t);
+    FC_UNROLL
+    for (int node = 0; node < (ORDER + 1) / 2; node++) {
+        const int mirror = ORDER - 1 - node;
+        const real even = alternate_terms<0, ORDER>(table.value[node], t2);
+        const real odd = alternate_terms<1, ORDER>(table.value[node], t2);
+        const real even_slope = alternate_terms<0, ORDER - 1>(table.slope[node], t2);
+        const real odd_slope = alternate_terms<1, ORDER - 1>(table.slope[node], t2);
+        weights.value[mirror] = even - t * odd;
+        weights.slope[mirror] = t * odd_slope - even_slope;
+        weights.value[node] = node == mirror ? even : even + t * odd;
+        weights.slope[node] = node == mirror ? t * odd_slope : t * odd_slope + even_slope;
     }
     return weights;
 }
 
-/* U^2 at a frequency in cycles per cell, U = sinc(pi f)^order being the window's transform. */
-FC_INLINE double window_power(int order, double frequency)
-{
-    const double sinc = frequency == 0 ? 1 : sin(M_PI * frequency) / (M_PI * frequency);
-    double power = 1;
-    for (int n = 0; n < order; n++)
-        power *= sinc * sinc;
-    return power;
-}
-
-/* The sum of sinc^n over all aliases is a polynomial S_n in c = cos(pi f), with no negative
- * coefficient: S_2 = 1 and S_{n+1} = c S_n + (1 - c^2) S_n' / n. This is S_{2 order}. */
-struct AliasSum {
-    double coefficient[2 * FC_MAX_ORDER];
+/* What one particle gives the wave of f cycles per cell. With node j at x_j from the particle, they
+ * are F = sum w_j exp(2 pi i f x_j) and H = sum w_j' exp(2 pi i f x_j) / (2 pi i). */
+struct Response {
+    double2 value, slope;
 };
 
-inline AliasSum window_alias_sum(int order)
+FC_INLINE Response window_response(const Window &window, double frequency, double t)
 {
-    AliasSum sum = {{1}};
-    for (int n = 2; n < 2 * order; n++) {
-        AliasSum next = {};
-        for (int power = 0; power <= n - 2; power++) {
-            next.coefficient[power + 1] += sum.coefficient[power] * (n - power) / n;
-            if (power > 0)
-                next.coefficient[power - 1] += sum.coefficient[power] * power / n;
+    Response sum = {};
+    for (int node = 0; node < window.order; node++) {
+        double weight = 0, slope = 0, sine = 0, cosine = 0;
+        for (int power = window.order - 1; power >= 0; power--) {
+            slope = slope * t + weight;
+            weight = weight * t + window.pieces.coefficient[node][power];
         }
-        sum = next;
+        sincospi(frequency * (2 * node + 1 - window.order - 2 * t), &sine, &cosine);
+        slope /= 2 * M_PI;
+        sum.value = {sum.value.x + weight * cosine, sum.value.y + weight * sine};
+        sum.slope = {sum.slope.x + slope * sine, sum.slope.y - slope * cosine};
     }
     return sum;
 }
 
-FC_INLINE double alias_sum_at(const AliasSum &sum, double frequency)
+FC_INLINE double real_product(double2 a, double2 b)
 {
-    const double c = cos(M_PI * frequency);
-    double value = 0;
-    for (int power = 2 * FC_MAX_ORDER - 1; power >= 0; power--)
-        value = value * c + sum.coefficient[power];
-    return value;
+    return a.x * b.x + a.y * b.y;
 }
 
-/* sum_j w_j w_{j+lag}, which is even in t: [lag][power of t^2]. */
-inline Pieces window_autocorrelation(int order)
+/* U and T, the means of F and H over t. Where the pieces meet, T = f U. */
+struct WindowTransform {
+    double value, slope;
+};
+
+FC_INLINE WindowTransform window_transform(const Window &window, double frequency)
 {
-    const Pieces pieces = window_pieces(order);
-    Pieces result = {};
-    for (int lag = 0; lag < order; lag++)
-        for (int j = 0; j + lag < order; j++)
-            for (int p = 0; p < order; p++)
-                for (int q = p % 2; q < order; q += 2)
-                    result.coefficient[lag][(p + q) / 2] +=
-                        pieces.coefficient[j][p] * pieces.coefficient[j + lag][q];
-    return result;
+    if (frequency == rint(frequency)) /* exactly so, since the weights sum to 1 */
+        return {frequency == 0 ? 1.0 : 0.0, 0};
+    WindowTransform mean = {};
+    for (const GaussPoint &point : window.points) {
+        const Response response = window_response(window, frequency, point.t);
+        mean.value += point.weight * response.value.x;
+        mean.slope += point.weight * response.slope.x;
+    }
+    return mean;
+}
+
+/* Over all aliases of a frequency: the sum of U^2, and the mean and the variance of T / U under
+ * that weight. By Parseval's theorem they are means over t. */
+struct AliasSums {
+    double power, mean, variance;
+};
+
+FC_INLINE AliasSums window_alias_sums(const Window &window, double frequency)
+{
+    AliasSums sums = {};
+    for (const GaussPoint &point : window.points) {
+        const auto [value, slope] = window_response(window, frequency, point.t);
+        sums.power += point.weight * real_product(value, value);
+        sums.mean += point.weight * real_product(value, slope);
+    }
+    sums.mean /= sums.power;
+    for (const GaussPoint &point : window.points) {
+        const auto [value, slope] = window_response(window, frequency, point.t);
+        const double2 deviation = {slope.x - sums.mean * value.x, slope.y - sums.mean * value.y};
+        sums.variance += point.weight * real_product(deviation, deviation) / sums.power;
+    }
+    return sums;
 }
 
 } // namespace FC_PRECISION

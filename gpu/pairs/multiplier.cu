@@ -93,11 +93,14 @@ void multiplier_set(const Multiplier &multiplier, const fc_pair_params &params, 
     }
 }
 
-static __global__ void sharpening_kernel(int size, int order, real *d_sharpening)
+static __global__ void sharpening_kernel(int size, const __grid_constant__ Window window,
+                                         bool deconvolve, real *d_sharpening)
 {
     const int index = thread_index();
-    if (index <= size / 2)
-        d_sharpening[index] = (real)(1 / window_power(order, (double)index / size));
+    if (index > size / 2)
+        return;
+    const double u = deconvolve ? window_transform(window, (double)index / size).value : 1;
+    d_sharpening[index] = (real)(1 / (u * u));
 }
 
 static void upload_terms(const Multiplier &multiplier, Context *context,
@@ -136,7 +139,7 @@ void multiplier_init(Multiplier *multiplier, const Mesh &mesh, const fc_pair_par
         multiplier->d_sharpening[axis] = FC_ALLOC(context, real, size / 2 + 1);
         if (!context->status)
             sharpening_kernel<<<blocks_for(size / 2 + 1), PLAIN_BLOCK, 0, context->stream>>>(
-                size, params.deconvolve ? mesh.grid.order : 0, multiplier->d_sharpening[axis]);
+                size, mesh.window, params.deconvolve, multiplier->d_sharpening[axis]);
         context_note(context, cudaGetLastError(), "to launch");
     }
     static_assert(WARP * 2 * FC_MAX_PAIR_TYPES * sizeof(complex) <= 64 << 10, "a T4 holds a warp");

@@ -16,7 +16,7 @@ FC_INLINE double amplitude(int a, int b)
     return a != b ? 4.0 : 1.5 - 3.5 * a;
 }
 
-__global__ void mix_kernel(Spectra spectra)
+__global__ void mix_kernel(Spectra spectra, const __grid_constant__ Window window)
 {
     const Grid &grid = spectra.grid;
     const int offset = thread_index();
@@ -27,8 +27,8 @@ __global__ void mix_kernel(Spectra spectra)
     for (int axis = 0; axis < 3; axis++) {
         for (int i = 0; i < 3; i++)
             k[i] += mode.index[axis] * (double)spectra.d_frame->wave[axis][i];
-        factor *= !mode.nyquist[axis] /
-                  window_power(grid.order, (double)mode.index[axis] / grid.size[axis]);
+        const double u = window_transform(window, (double)mode.index[axis] / grid.size[axis]).value;
+        factor *= !mode.nyquist[axis] / (u * u);
     }
     factor *= exp(-dot(k, k) / 2);
     const complex density[CHANNELS] = {spectra.d_modes[offset],
@@ -105,7 +105,9 @@ std::vector<real> mesh_sum(const Mixture &mixture, fc_diff diff, const fc_tuning
 
     Mesh mesh;
     const int depth = mixture.dimensions == 3 ? 56 : 1;
-    mesh_init(&mesh, &context, {mixture.dimensions, {63, 54, depth}, 7, CHANNELS, diff}, tuning);
+    mesh_init(&mesh, &context,
+              {mixture.dimensions, {63, 54, depth}, 7, CHANNELS, diff, FC_WINDOW_BSPLINE, 0},
+              tuning);
     std::vector<real> sum((size_t)4 * COUNT, NAN);
     real *d_sum = to_device(&context, sum);
     fc_input in = {};
@@ -122,7 +124,8 @@ std::vector<real> mesh_sum(const Mixture &mixture, fc_diff diff, const fc_tuning
     mesh_set_box(mesh, mixture.box);
     cr_assert(mesh_transform_particles(mesh, &in, particles, results, &err) == FC_OK, "%s",
               err.message);
-    mix_kernel<<<blocks_for(mesh.grid.modes), PLAIN_BLOCK>>>(mesh_spectra(mesh, results));
+    mix_kernel<<<blocks_for(mesh.grid.modes), PLAIN_BLOCK>>>(mesh_spectra(mesh, results),
+                                                             mesh.window);
     cr_assert(mesh_read_out(mesh, &in, particles, results, &err) == FC_OK, "%s", err.message);
     cudaMemcpy(sum.data(), d_sum, sum.size() * sizeof(real), cudaMemcpyDeviceToHost);
     cr_assert(context_check(&context, &err) == FC_OK, "%s", err.message);

@@ -2,8 +2,10 @@
  * since it follows every access to shared memory. */
 #include "core/box.h"
 #include "tests/gpu/twin.h"
+#include "tests/support/compare.h"
 #include "tests/support/expect.h"
 #include "tests/support/memory.h"
+#include "tests/support/params.h"
 #include "tests/support/systems.h"
 
 static void expect_path(const fc_system *system, const char *method, const char *tuning)
@@ -79,4 +81,53 @@ Test(gpu_paths, both_parts_of_a_crowd)
 {
     expect_path(test_crowd_beside_a_gas(601), "alpha=1 cutoff=2.5 mesh=16 order=5 diff=ad",
                 "deterministic=0");
+}
+
+static const fc_system *small_molecules(void)
+{
+    return test_positive(
+        test_molecules(test_jittered_lattice(fc_box_orthorhombic(7, 8, 9), 7), 3, 1));
+}
+
+Test(gpu_paths, prolates)
+{
+    expect_path(small_molecules(),
+                "splitting=prolate bandwidth=9 cutoff=2.2 mesh=12 order=8 diff=ad window=prolate "
+                "window_bandwidth=18 skin=0.3",
+                "kernel=tiled");
+}
+
+Test(gpu_paths, dispersion)
+{
+    expect_path(small_molecules(), "power=6 alpha=1.2 cutoff=2.2 mesh=12 order=4 influence=plain",
+                "kernel=auto");
+}
+
+/* For all rows and for a few targets. Ewald runs in double only. */
+static void expect_ewald_path(const fc_system *system, const char *method)
+{
+    static const int32_t TARGETS[] = {5, 0, 17};
+    const test_call calls[] = {{.omitted = 0}, {.targets = TARGETS, .target_count = 3}};
+    const fc_setup setup = test_setup(system, test_params(NULL, method), FC_DOUBLE);
+    const test_solver gpu = test_solver_create(fc_ewald_gpu(), &setup);
+    const test_solver twin = test_solver_create(fc_ewald_cpu(), &setup);
+    for (size_t n = 0; n < 2; n++) {
+        const test_result result = test_compute(gpu, system, &calls[n]);
+        const test_result expected = test_compute(twin, system, &calls[n]);
+        test_expect_same(&result, &expected, test_tolerance_of(FC_DOUBLE), method);
+    }
+    fc_solver_destroy(gpu.handle);
+    fc_solver_destroy(twin.handle);
+}
+
+/* Partners coincide, and the last cutoff reaches each particle's own images. */
+Test(gpu_paths, ewald_with_each_splitting)
+{
+    const fc_system *system =
+        test_positive(test_molecules(test_jittered_lattice(test_triclinic_box(), 6), 2, 0));
+    expect_ewald_path(system, "power=6 alpha=0.8 cutoff=4 kcut=5");
+    expect_ewald_path(system, "splitting=prolate bandwidth=9 cutoff=3 kcut=10");
+    expect_ewald_path(system, "splitting=prolate bandwidth=9 cutoff=3 kmax=4");
+    expect_ewald_path(system, "splitting=prolate bandwidth=9 cutoff=3");
+    expect_ewald_path(system, "splitting=prolate bandwidth=40 cutoff=12 part=reciprocal");
 }

@@ -145,14 +145,15 @@ Test(gpu_twin, real_part_refuses_charges_so_close_that_floats_overflow)
     fc_solver_destroy(solver.handle);
 }
 
-/* A graph keeps the fitted law that it was captured with. */
-Test(gpu_twin, real_part_in_a_graph_follows_a_new_alpha)
+/* A graph keeps the fitted law that it was captured with. It is captured with `first`, and then
+ * runs with `second` and with `first` again. */
+static void expect_graph_follows(const char *first, const char *second)
 {
     test_need_gpu();
     const fc_system *system =
         test_rounded(test_jittered_lattice(test_triclinic_box(), 10), FC_SINGLE);
     const size_t count = system->count;
-    const fc_params *params = test_params(NULL, "part=real cutoff=3 alpha=0.9");
+    const fc_params *params = test_params(NULL, test_text("part=real cutoff=3 %s", first));
     fc_setup setup = test_setup(system, params, FC_MIXED);
     assert_ok(fc_stream_create(&setup.stream, &err));
     const test_solver solver = test_solver_create(fc_p3m_gpu(), &setup);
@@ -170,20 +171,25 @@ Test(gpu_twin, real_part_in_a_graph_follows_a_new_alpha)
     assert_ok(fc_solver_compute(solver.handle, &in, &out, &err));
     assert_ok(fc_graph_end(setup.stream, &graph, &err));
 
-    for (const char *const *alpha = (const char *const[]){"alpha=0.7", "alpha=0.9", NULL}; *alpha;
-         alpha++) {
-        setup.params = test_params(params, *alpha);
+    for (const char *const *next = (const char *const[]){second, first, NULL}; *next; next++) {
+        setup.params = test_params(params, *next);
         assert_ok(fc_solver_update(solver.handle, &setup, &err));
         assert_ok(fc_graph_launch(graph, setup.stream, &err));
         const test_result result = {.rows = count, .forces = test_alloc(count, sizeof(double[3]))};
         assert_ok(fc_device_copy(result.forces, d_forces, 3 * bytes, setup.stream, &err));
         const test_result twin = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, system, setup.params);
-        test_expect_same(&result, &twin, 1e-5, *alpha); /* the limit in mixed precision */
+        test_expect_same(&result, &twin, 1e-5, *next); /* the limit in mixed precision */
     }
     fc_graph_destroy(graph);
     fc_solver_destroy(solver.handle);
     fc_stream_destroy(setup.stream);
     fc_device_free(d_memory);
+}
+
+Test(gpu_twin, real_part_in_a_graph_follows_a_new_splitting)
+{
+    expect_graph_follows("alpha=0.9", "alpha=0.7");
+    expect_graph_follows("splitting=prolate bandwidth=11", "splitting=prolate bandwidth=8");
 }
 
 /* Solvers that keep their lists, one in each precision. The screening is weak, so that one missing

@@ -75,8 +75,12 @@ PRECISION_TEST(tiling, the_default_fits_every_card)
             for (const fc_diff diff : {FC_DIFF_IK, FC_DIFF_AD})
                 for (const int side : {3, 16, 100, 512})
                     for (const int capacity : {1, 5000, 1 << 20, 1 << 28}) {
-                        expect_fits(card, {3, {side, side, side}, order, 1, diff}, capacity);
-                        expect_fits(card, {2, {side, side, 1}, order, 3, diff}, capacity);
+                        expect_fits(card,
+                                    {3, {side, side, side}, order, 1, diff, FC_WINDOW_BSPLINE, 0},
+                                    capacity);
+                        expect_fits(card,
+                                    {2, {side, side, 1}, order, 3, diff, FC_WINDOW_BSPLINE, 0},
+                                    capacity);
                     }
 }
 
@@ -84,8 +88,8 @@ PRECISION_TEST(tiling, a_tile_grows_while_three_blocks_fit)
 {
     int smaller_cards_nodes = 0;
     for (const Card &card : CARDS) {
-        const Tiling tiling =
-            tiling_of(request_for(card, {3, {512, 512, 512}, 3, 1, FC_DIFF_IK}, 1000));
+        const Tiling tiling = tiling_of(
+            request_for(card, {3, {512, 512, 512}, 3, 1, FC_DIFF_IK, FC_WINDOW_BSPLINE, 0}, 1000));
         const int bytes = block_shared_bytes(tiling, 3);
         /* Doubling a tile less than doubles its bytes. */
         cr_expect(3 * bytes <= card.shared_bytes + 3 * KB && 6 * bytes > card.shared_bytes,

@@ -1,5 +1,6 @@
 /* The GPU solvers against their CPU twins, wherever the kernels take another path. */
 #include "core/box.h"
+#include "core/mesh_params.h"
 #include "core/solver.h"
 #include "gpu/device.h"
 #include "tests/gpu/twin.h"
@@ -24,7 +25,7 @@ static const char *const KERNELS[] = {"kernel=auto",
 static void expect_every_order(const char *diff, int lowest)
 {
     const fc_system *system = test_random_charges(test_triclinic_box(), 1001, 1);
-    for (int order = lowest; order <= 7; order++)
+    for (int order = lowest; order <= FC_MAX_ORDER; order++)
         test_expect_twin(
             system,
             test_text("part=reciprocal alpha=0.8 mesh=20,27,36 order=%d diff=%s", order, diff),

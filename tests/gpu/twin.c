@@ -71,6 +71,13 @@ fc_system *test_molecules(fc_system *system, size_t size, double spread)
     return system;
 }
 
+fc_system *test_positive(fc_system *system)
+{
+    for (size_t i = 0; i < system->count; i++)
+        system->charges[i] = fabs(system->charges[i]);
+    return system;
+}
+
 fc_system *test_crowd_beside_a_gas(size_t count)
 {
     fc_system *system = test_random_charges(fc_box_orthorhombic(40, 40, 40), count, 15);

@@ -17,5 +17,8 @@ fc_system *test_jittered_lattice(fc_box box, size_t side);
  * other. Only neighbours in that order have the scale 0. */
 fc_system *test_molecules(fc_system *system, size_t size, double spread);
 
+/* Makes every charge positive, as power 6 needs. */
+fc_system *test_positive(fc_system *system);
+
 /* Half of the particles lie in 1/1728 of the box, and a quarter in 1/27. */
 fc_system *test_crowd_beside_a_gas(size_t count);

@@ -65,7 +65,7 @@ test: $(WRAPPERS)
 
 # Each has a copy of the twins to itself.
 $(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES))
-$(PLUGINS)/planted.so: WRAPPED := fc_window_weights fc_alias_line_of fc_mesh_convolve
+$(PLUGINS)/planted.so: WRAPPED := fc_window_weights fc_prolate_pieces fc_alias_line_of fc_mesh_convolve
 $(PLUGINS)/conditional.so: $(call objects,$(CONDITIONAL_SOURCES))
 $(PLUGINS)/verlet.so: $(call objects,$(VERLET_SOURCES))
 $(FAULTY_PLUGINS): $(call objects,$(call sources,core reference,%.c))

@@ -30,9 +30,10 @@ static inline fc_even_value fc_even_at(const fc_even_polynomial *p, double x2)
 {
     const double y = 2 * x2 - 1;
     double value = 0, slope = 0;
-    for (int power = p->terms - 1; power >= 0; power--) {
+    int power = p->terms;
+    do { /* a loop that always runs can be vectorised across its callers' points */
         slope = slope * y + value;
-        value = value * y + p->coefficient[power];
-    }
+        value = value * y + p->coefficient[--power];
+    } while (power > 0);
     return (fc_even_value){value, 4 * slope};
 }

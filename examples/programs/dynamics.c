@@ -1,12 +1,17 @@
 /* Molecular dynamics on P3M: like charges in a neutralising background, at constant energy.
  *
  *     cc -O2 dynamics.c $(pkg-config --cflags --libs fieldcheck) -lm -o dynamics
- *     ./dynamics [SKIN]
+ *     ./dynamics [SKIN [STEPS [PARAMETER=VALUE]...]]
+ *     ./dynamics 0 20000 splitting=prolate window=prolate diff=ad
  *
  * With -DON_GPU and the CUDA runtime it runs on a GPU, where a skin keeps the neighbour list.
  */
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <fieldcheck.h>
 
@@ -15,7 +20,7 @@
 #endif
 
 /* The box is wide enough for a kept list. */
-enum { SIDE = 12, COUNT = SIDE * SIDE * SIDE, CUTOFF = 3, STEPS = 400, REPORT_EVERY = 50 };
+enum { SIDE = 12, COUNT = SIDE * SIDE * SIDE, CUTOFF = 3, USUAL_STEPS = 400, REPORTS = 8 };
 
 /* Verlet's energy wobbles by about (omega dt)^2 / 4 of what the motion exchanges, and the plasma
  * frequency omega is sqrt(4 pi). That makes 3e-4, and the limit allows three times as much. */
@@ -88,12 +93,64 @@ static void compute(fc_solver *solver, const fc_input *in, const fc_output *out)
     require(fc_solver_check(solver, &err), &err);
 }
 
-int main(int argc, char **argv)
+static double number_or_exit(const char *text, const char *what)
 {
     char *rest = NULL;
-    const double skin = argc > 1 ? strtod(argv[1], &rest) : 0;
-    if (rest && *rest) {
-        fprintf(stderr, "dynamics: the skin '%s' is not a number\n", argv[1]);
+    const double number = strtod(text, &rest);
+    if (rest == text || *rest) {
+        fprintf(stderr, "dynamics: %s '%s' is not a number\n", what, text);
+        exit(EXIT_FAILURE);
+    }
+    return number;
+}
+
+/* The parameters borrow the text. */
+static void set_parameter(fc_params *params, char *assignment)
+{
+    char *value = assignment + strcspn(assignment, "=");
+    if (*value)
+        *value++ = '\0';
+    if (isalpha((unsigned char)*value))
+        fc_params_set_text(params, assignment, value);
+    else
+        fc_params_set(params, assignment, number_or_exit(value, assignment));
+}
+
+/* Prints how well the energy is kept, and returns whether that is within the limit. */
+static bool integrate(fc_solver *solver, State *s, const fc_input *in, int steps)
+{
+    const fc_output out = {sizeof out, .forces = s->forces, .energy = &s->potential};
+    compute(solver, in, &out);
+    const double start = s->potential;
+    double most_kinetic = 0, most_change = 0, mean_change[REPORTS] = {0};
+    const int span = steps / REPORTS;
+    puts(" step  kinetic  potential  change of the total");
+    for (int step = 1; step <= span * REPORTS; step++) {
+        advance(s->velocities, TIME_STEP / 2, s->forces);
+        advance(s->positions, TIME_STEP, s->velocities);
+        compute(solver, in, &out);
+        advance(s->velocities, TIME_STEP / 2, s->forces);
+        const double kinetic = kinetic_energy(s), change = kinetic + s->potential - start;
+        most_kinetic = fmax(most_kinetic, kinetic);
+        most_change = fmax(most_change, fabs(change));
+        mean_change[(step - 1) / span] += change / span;
+        if (step % span == 0)
+            printf("%5d %8.3f %10.3f %10.1e\n", step, kinetic, s->potential, change);
+    }
+    printf("The energy changed by %.3e of the kinetic energy; the limit is %.0e.\n",
+           most_change / most_kinetic, LIMIT);
+    /* Means smooth the wobble away. The first is left out, as the lattice is still settling. */
+    printf("Its mean drifted by %.1e of the kinetic energy.\n",
+           (mean_change[REPORTS - 1] - mean_change[1]) / most_kinetic);
+    return most_change < LIMIT * most_kinetic;
+}
+
+int main(int argc, char **argv)
+{
+    const double skin = argc > 1 ? number_or_exit(argv[1], "the skin") : 0;
+    const double steps = argc > 2 ? number_or_exit(argv[2], "the count of steps") : USUAL_STEPS;
+    if (!(steps >= REPORTS && steps <= INT_MAX)) {
+        fprintf(stderr, "dynamics: it takes from %d to %d steps\n", REPORTS, INT_MAX);
         return EXIT_FAILURE;
     }
     State *s = new_state();
@@ -104,11 +161,12 @@ int main(int argc, char **argv)
     place_charges(s);
     const fc_input in = {sizeof in, .count = COUNT, .positions = s->positions,
                          .charges = s->charges};
-    const fc_output out = {sizeof out, .forces = s->forces, .energy = &s->potential};
     fc_params params = {0};
     fc_params_set(&params, "accuracy", 1e-5);
     fc_params_set(&params, "cutoff", CUTOFF);
     fc_params_set(&params, "skin", skin);
+    for (int a = 3; a < argc; a++)
+        set_parameter(&params, argv[a]);
     const fc_setup setup = {
         sizeof setup, .params = &params, .capacity = COUNT,
         .box = {.cell = {{SIDE, 0, 0}, {0, SIDE, 0}, {0, 0, SIDE}}, .periodic = {1, 1, 1}}};
@@ -116,24 +174,7 @@ int main(int argc, char **argv)
     fc_solver *solver = NULL;
     require(fc_method_choose(fc_p3m_cpu(), &setup, &in, &params, &err), &err);
     require(fc_solver_create(METHOD, &setup, &solver, &err), &err);
-    compute(solver, &in, &out);
-
-    const double start = s->potential;
-    double most_kinetic = 0, most_change = 0;
-    puts("step  kinetic  potential  change of the total");
-    for (int step = 1; step <= STEPS; step++) {
-        advance(s->velocities, TIME_STEP / 2, s->forces);
-        advance(s->positions, TIME_STEP, s->velocities);
-        compute(solver, &in, &out);
-        advance(s->velocities, TIME_STEP / 2, s->forces);
-        const double kinetic = kinetic_energy(s), change = kinetic + s->potential - start;
-        most_kinetic = fmax(most_kinetic, kinetic);
-        most_change = fmax(most_change, fabs(change));
-        if (step % REPORT_EVERY == 0)
-            printf("%4d %8.3f %10.3f %10.1e\n", step, kinetic, s->potential, change);
-    }
+    const bool conserves = integrate(solver, s, &in, (int)steps);
     fc_solver_destroy(solver);
-    printf("The energy changed by %.3e of the kinetic energy; the limit is %.0e.\n",
-           most_change / most_kinetic, LIMIT);
-    return most_change < LIMIT * most_kinetic ? EXIT_SUCCESS : EXIT_FAILURE;
+    return conserves ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -37,9 +37,7 @@ static fc_errors dropped_errors(const assessment *a)
                                  params.cutoff);
     const fc_splitting splitting = fc_splitting_of(&params);
     const fc_lattice reduced = fc_lattice_reduced(&params.box);
-    fc_errors errors = splitting.type->scalar_errors(&splitting, &a->charges, &reduced);
-    errors.force = splitting.type->force_error(&a->charges, params.alpha, params.cutoff);
-    return errors;
+    return splitting.type->errors(&splitting, &a->charges, &reduced);
 }
 
 static double force_error(const assessment *a)

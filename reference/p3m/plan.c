@@ -1,5 +1,5 @@
 /* For each order, meshes are tried from coarse to fine. Each gets the alpha and the cutoff that
- * suit it best, until the mesh alone costs more than the best plan so far. A bandwidth follows from
+ * suit it best, until the cost is well past its least. A bandwidth follows from
  * these two: see fc_coulomb_params_screen. */
 #include "reference/p3m/plan.h"
 
@@ -27,6 +27,10 @@ static const costs GPU_COSTS = {1.6, 20, {[FC_DIFF_IK] = 1.1, [FC_DIFF_AD] = 0.6
  * the splitting's least. */
 static const double COARSEST_MESH = 1.5, SCREENING_MARGIN = 0.1;
 
+/* A band's estimate stays within 25% down to c = 1.1, which has this alpha cutoff. So
+ * narrow a band is enough where a few close pairs make the rms force. */
+static const double NARROWEST_SCREENING = 0.75;
+
 /* A chosen band takes at most this share of the mesh's, so that the box can still grow. */
 static const double BAND_SHARE = 0.98;
 
@@ -41,6 +45,10 @@ static const double MESH_SHARE = 0.8, SPLITTING_SHARE = 0.6;
 
 /* An error that is this share of another, unavoidable one is not worth lowering. */
 static const double UNNOTICED = 0.1;
+
+/* The cost falls and then rises as the mesh gets finer, but for steps smaller than this factor. A
+ * window that was fitted to the last mesh costs the next one less than that too. */
+static const double ROUGHNESS = 1.15;
 
 enum { SMALLEST_SIDE = 4 };
 
@@ -77,8 +85,10 @@ static double screening_for(const search *s, double cutoff, double error)
 {
     if (s->problem->given.bandwidth > 0)
         return fc_prolate_screening(s->problem->given.bandwidth);
-    const fc_bracket range = {s->splitting->least_screening + SCREENING_MARGIN,
-                              s->splitting->most_screening};
+    const double least = s->splitting->is_band_limited
+                             ? NARROWEST_SCREENING
+                             : s->splitting->least_screening + SCREENING_MARGIN;
+    const fc_bracket range = {least, s->splitting->most_screening};
     return fc_bisect(screens_enough, &(screening_search){s, cutoff, error}, range, 20, 0).high;
 }
 
@@ -266,9 +276,9 @@ static fc_p3m_plan complete(search *s, fc_coulomb_params params)
     }
     /* A mesh that cannot hold the band ranks after all that can. */
     const double excess = params.bandwidth / (fc_widest_band(&params) * params.cutoff);
-    if (params.has_reciprocal && excess > 1 + FC_BAND_ROUNDING)
-        mesh = 1e100 * excess;
-    return (fc_p3m_plan){params, hypot(mesh, dropped), cost};
+    const bool holds_band = !(params.has_reciprocal && excess > 1 + FC_BAND_ROUNDING);
+    return (fc_p3m_plan){params, holds_band ? hypot(mesh, dropped) : 1e100 * excess, cost,
+                         holds_band};
 }
 
 static void keep_better(const search *s, fc_p3m_plan plan, fc_p3m_plan *best)
@@ -286,8 +296,26 @@ static int allowed_side(const fc_p3m_problem *problem, double least)
     return (int)factor * fc_fft_friendly_size((int)ceil(side / factor));
 }
 
+static bool is_far_dearer(const search *s, const fc_p3m_plan *plan, const fc_p3m_plan *other)
+{
+    return plan->error <= s->goal && other->error <= s->goal &&
+           plan->cost > ROUGHNESS * other->cost;
+}
+
+/* Fitting a window takes most of the time, so a mesh must first come near the best without it. */
+static fc_p3m_plan plan_on_mesh(search *s, fc_coulomb_params params, const fc_p3m_plan *best)
+{
+    if (!fc_lacks_window_bandwidth(&params.shape))
+        return complete(s, params);
+    fc_coulomb_params with_last_window = params;
+    with_last_window.shape.window_bandwidth = s->window_bandwidth_per_node * params.shape.order;
+    const fc_p3m_plan plan = complete(s, with_last_window);
+    return is_far_dearer(s, &plan, best) ? plan : complete(s, params);
+}
+
 static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
 {
+    fc_p3m_plan best_of_order = {.error = INFINITY};
     for (int side = SMALLEST_SIDE; side <= FC_MAX_MESH_SIDE;
          side = fc_fft_friendly_size(side + 1 + side / 24)) {
         double nodes = 1;
@@ -300,7 +328,11 @@ static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
         if (nodes > s->problem->most_nodes ||
             (best->error <= s->goal && mesh_cost(s, &params.shape) > best->cost))
             return;
-        keep_better(s, complete(s, params), best);
+        const fc_p3m_plan plan = plan_on_mesh(s, params, best);
+        keep_better(s, plan, best);
+        keep_better(s, plan, &best_of_order);
+        if (is_far_dearer(s, &plan, &best_of_order))
+            return;
     }
 }
 
@@ -340,7 +372,7 @@ fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal)
         s.longest_edge = fmax(s.longest_edge, fc_norm(given->box.cell[a]));
     s.goal = fmax(goal, least_goal(&s));
 
-    fc_p3m_plan best = {*given, INFINITY, INFINITY};
+    fc_p3m_plan best = {*given, .error = INFINITY, .cost = INFINITY};
     const int order = given->shape.order;
     const bool has_prolate =
         s.splitting->is_band_limited || given->shape.window != FC_WINDOW_BSPLINE;

@@ -16,6 +16,7 @@ typedef struct fc_p3m_plan {
     fc_coulomb_params params;
     double error; /* rms force error of the parts asked for, in a random system */
     double cost;
+    bool holds_band; /* false if what is given leaves the mesh too coarse for it */
 } fc_p3m_plan;
 
 /* If `goal` is out of reach, the most accurate plan. */

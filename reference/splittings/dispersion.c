@@ -95,8 +95,8 @@ static double force_error(const fc_charge_summary *charges, double alpha, double
 }
 
 /* The C have one sign, so the plain integral is a bias, and is taken exactly. */
-static fc_errors scalar_errors(const fc_splitting *s, const fc_charge_summary *charges,
-                               const fc_lattice *reduced)
+static fc_errors errors(const fc_splitting *s, const fc_charge_summary *charges,
+                        const fc_lattice *reduced)
 {
     const double x = s->alpha * s->cutoff, x2 = x * x, cube = gsl_pow_3(s->cutoff);
     const double rate = 10 + 4 * gsl_pow_3(x2) / (2 + x2 * (2 + x2));
@@ -119,5 +119,5 @@ const fc_splitting_type fc_dispersion_splitting = {
     .strain = strain,
     .envelope = envelope,
     .force_error = force_error,
-    .scalar_errors = scalar_errors,
+    .errors = errors,
 };

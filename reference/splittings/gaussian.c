@@ -81,13 +81,14 @@ fc_errors fc_dropped_pair_errors(const fc_splitting *s, const fc_charge_summary 
     const double mean = (rms_q * fabs(charges->net) + rms_q2) * tail.plain / (2 * charges->volume);
     const double own = rms_q2 * fc_real_tail(reduced, s, fmax(s->cutoff, nearest_image)).energy;
     const double energy = random + mean + own;
-    return (fc_errors){.energy = energy,
+    return (fc_errors){.force = s->type->force_error(charges, s->alpha, s->cutoff),
+                       .energy = energy,
                        .virial = (2 * pow(s->alpha * s->cutoff, 2) + s->type->power + 2) * energy};
 }
 
 /* Past the cutoff erfc falls by e within 1 / (2 alpha^2 cutoff). */
-static fc_errors scalar_errors(const fc_splitting *s, const fc_charge_summary *charges,
-                               const fc_lattice *reduced)
+static fc_errors errors(const fc_splitting *s, const fc_charge_summary *charges,
+                        const fc_lattice *reduced)
 {
     const double rest = erfc(s->alpha * s->cutoff), area = M_PI / (s->alpha * s->alpha);
     const fc_tail_integrals tail = {2 * area * rest, area * rest * rest / s->cutoff};
@@ -107,5 +108,5 @@ const fc_splitting_type fc_gaussian_splitting = {
     .strain = strain,
     .envelope = envelope,
     .force_error = force_error,
-    .scalar_errors = scalar_errors,
+    .errors = errors,
 };

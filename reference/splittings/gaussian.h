@@ -21,6 +21,6 @@ typedef struct fc_tail_integrals {
     double plain, squared;
 } fc_tail_integrals;
 
-/* As fc_splitting_type.scalar_errors. */
+/* As fc_splitting_type.errors. */
 fc_errors fc_dropped_pair_errors(const fc_splitting *s, const fc_charge_summary *charges,
                                  const fc_lattice *reduced, fc_tail_integrals tail);

@@ -48,10 +48,11 @@ typedef struct fc_splitting_type {
     double (*envelope)(const fc_splitting *s);
 
     /* What the dropped pairs or waves cost a particle among charges placed at random: the rms force
-     * error, which a search can afford to call often, and the errors of its energy and virial. */
+     * error in a large cell, which a search can afford to call often, and all errors in this one.
+     */
     double (*force_error)(const fc_charge_summary *charges, double alpha, double cutoff);
-    fc_errors (*scalar_errors)(const fc_splitting *s, const fc_charge_summary *charges,
-                               const fc_lattice *reduced);
+    fc_errors (*errors)(const fc_splitting *s, const fc_charge_summary *charges,
+                        const fc_lattice *reduced);
 } fc_splitting_type;
 
 extern const fc_splitting_type fc_gaussian_splitting, fc_prolate_splitting, fc_dispersion_splitting;

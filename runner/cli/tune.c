@@ -11,12 +11,16 @@ typedef struct tuning {
 static void print_shortlist(const fc_tuner *tuner, fc_results shortlist)
 {
     const fc_result *best = shortlist.list;
-    printf("%s on %zu particles, timed on the %s in %s precision\n\n   %-62s %9s %12s\n",
-           tuner->method->name, best->count, best->backend, best->precision, "settings", "error",
-           "time, us");
+    int width = 0;
     FC_EACH (result, shortlist)
-        printf("%td  %-62s %9.2e %12.1f\n", result - best + 1, fc_label_of(result->point).text,
-               result->force_error.relative, 1e6 * result->time.median_s);
+        width = (int)fmax(width, (double)strlen(fc_label_of(result->point).text));
+    printf("%s on %zu particles, timed on the %s in %s precision\n\n   %-*s %9s %12s\n",
+           tuner->method->name, best->count, best->backend, best->precision, width, "settings",
+           "error", "time, us");
+    FC_EACH (result, shortlist)
+        printf("%td  %-*s %9.2e %12.1f\n", result - best + 1, width,
+               fc_label_of(result->point).text, result->force_error.relative,
+               1e6 * result->time.median_s);
     if (best->note)
         printf("\n%s\n", best->note);
     if (tuner->tunable->remark)

@@ -6,6 +6,7 @@
 #include "core/box.h"
 #include "core/params.h"
 #include "core/vec3.h"
+#include "reference/prolate.h"
 #include "tests/faults/fault.h"
 
 static double number(const victim *v, const char *name, int axis)
@@ -69,6 +70,12 @@ static void make_sides_even(victim *v)
 static void narrow_window(victim *v)
 {
     fc_params_set(&v->params, "order", fmin(number(v, "order", 0), number(v, "mesh", 0)));
+}
+
+static void reuse_bandwidth(victim *v)
+{
+    if (number(v, "bandwidth", 0) > 0 && number(v, "window_bandwidth", 0) > 0)
+        fc_params_set(&v->params, "window_bandwidth", number(v, "bandwidth", 0));
 }
 
 /* ---- In the input ---- */
@@ -168,6 +175,34 @@ static void drop_background_virial(victim *v)
     for (int c = 0; c < 9 && !fc_setup_is(&v->setup, "part", "real"); c += 4)
         v->virial[c] +=
             M_PI * pow(net_charge(v) / number(v, "alpha", 0), 2) / (2 * padded_volume(v));
+}
+
+/* The Gaussian that a prolate resembles has c where the prolate has chi. */
+static void keep_gaussian_background(victim *v)
+{
+    const double c = number(v, "bandwidth", 0);
+    if (c > 0 && !fc_setup_is(&v->setup, "part", "real"))
+        v->energy += M_PI * pow(net_charge(v) * number(v, "cutoff", 0) / c, 2) *
+                     (fc_prolate_of(c).chi - c) / padded_volume(v);
+}
+
+static double zero_wave_energy(const victim *v)
+{
+    if (number(v, "power", 0) != 6 || fc_setup_is(&v->setup, "part", "real"))
+        return 0;
+    return -pow(sqrt(M_PI) * number(v, "alpha", 0), 3) * pow(net_charge(v), 2) /
+           (6 * padded_volume(v));
+}
+
+static void drop_zero_wave(victim *v)
+{
+    v->energy -= zero_wave_energy(v);
+}
+
+static void drop_zero_wave_virial(victim *v)
+{
+    for (int c = 0; c < 9; c += 4)
+        v->virial[c] -= zero_wave_energy(v);
 }
 
 /* erf(alpha r) / r, as it is written. */
@@ -281,6 +316,11 @@ const fault coulomb_faults[] = {
     {"window-narrowed", "p3m", .on_setup = narrow_window},
     {"left-sorted", "p3m", .on_output = leave_sorted},
     {"last-block", "p3m", .on_input = drop_last_block},
+    {"gaussian-background", "p3m", .on_output = keep_gaussian_background},
+    {"one-bandwidth", "p3m", .on_setup = reuse_bandwidth},
+    {.name = "bare-window", .method = "p3m"},
+    {"no-zero-wave", "p3m", .on_output = drop_zero_wave},
+    {"no-zero-wave-virial", "p3m", .on_output = drop_zero_wave_virial},
     {"drifting", "p3m", .on_output = drift},
     {"crash", "p3m", .on_output = crash},
     {"hang", "p3m", .on_output = hang},

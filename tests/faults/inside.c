@@ -12,6 +12,7 @@ void __real_fc_window_weights(const fc_window *window, double offset, double *we
                               double *slope);
 void __real_fc_alias_line_of(const fc_influence *influence, int axis, double n,
                              fc_alias_line *line);
+fc_pieces __real_fc_prolate_pieces(const fc_mesh_shape *shape);
 void __real_fc_mesh_convolve(fc_mesh *mesh, bool forces, bool energies);
 
 /* Both faults move weight between nodes, so that the sum stays 1. */
@@ -24,6 +25,16 @@ void __wrap_fc_window_weights(const fc_window *window, double offset, double *we
         moved = 1e-4 * weight[order / 2];
     weight[order / 2] -= moved;
     weight[0] += moved;
+}
+
+/* Unless they are divided by their sum, the values of psi add up to a little more in some places
+ * than in others. */
+fc_pieces __wrap_fc_prolate_pieces(const fc_mesh_shape *shape)
+{
+    fc_pieces pieces = __real_fc_prolate_pieces(shape);
+    if (is_planted("bare-window") && shape->order > 2)
+        pieces.coefficient[2][shape->order / 2] += 1e-4;
+    return pieces;
 }
 
 void __wrap_fc_alias_line_of(const fc_influence *influence, int axis, double n, fc_alias_line *line)

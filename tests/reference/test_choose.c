@@ -46,6 +46,45 @@ Test(p3m_choose, meets_the_accuracy_around_what_is_given)
         expect_accuracy(system, 1e-4, given[g]);
 }
 
+Test(p3m_choose, uses_a_fifth_to_all_of_the_accuracy_with_prolates)
+{
+    /* The close pair makes the rms force, so that the narrowest bands are enough. */
+    fc_system *charged = test_random_charges(test_triclinic_box(), 201, 1);
+    memcpy(charged->positions[1], charged->positions[0], sizeof *charged->positions);
+    charged->positions[1][0] += 0.03;
+    const fc_system *systems[] = {test_uniform(200, 1), test_blob(200), test_dimers(200), charged};
+    for (int s = 0; s < 4; s++)
+        for (int digits = 2; digits <= 7; digits++) {
+            const char *text = test_text("splitting=prolate window=prolate accuracy=1e-%d diff=%s",
+                                         digits, s % 2 ? "ad" : "ik");
+            const double used = error_when_chosen(fc_p3m_cpu(), systems[s], text) * pow(10, digits);
+            cr_expect(used >= 0.2 && used <= 1, "system %d, %s: uses %.2f", s, text, used);
+        }
+}
+
+Test(p3m_choose, meets_the_accuracy_around_what_is_given_of_a_prolate)
+{
+    const char *const given[] = {"splitting=prolate mesh=16",
+                                 "splitting=prolate cutoff=4",
+                                 "splitting=prolate mesh=20 cutoff=4",
+                                 "splitting=prolate part=reciprocal",
+                                 "splitting=prolate slab=3",
+                                 "window=prolate alpha=0.7",
+                                 "window=prolate window_bandwidth=12 order=5"};
+    const fc_system *system = test_random_charges(test_triclinic_box(), 200, 1);
+    for (size_t g = 0; g < sizeof given / sizeof *given; g++)
+        expect_accuracy(system, 1e-4, given[g]);
+}
+
+Test(p3m_choose, meets_the_accuracy_of_dispersion)
+{
+    fc_system *system = test_crystal(6, false);
+    for (size_t i = 0; i < system->count; i++)
+        system->positions[i][i % 3] += 0.3 * sin((double)(i * i));
+    for (int digits = 3; digits <= 7; digits += 2)
+        expect_accuracy(system, pow(10, -digits), "power=6");
+}
+
 /* Against a transform, a pair costs a GPU a fifth of what it costs a CPU. */
 Test(p3m_choose, gives_a_gpu_more_of_the_real_part)
 {

@@ -59,6 +59,42 @@ Test(p3m_estimate, covers_every_part_and_option)
         expect_within_factor_two(test_uniform(300, c), cases[c]);
 }
 
+Test(p3m_estimate, covers_prolates_and_dispersion)
+{
+    const char *const cases[] = {
+        "splitting=prolate bandwidth=10 cutoff=3 mesh=32 order=7",
+        "splitting=prolate bandwidth=10 cutoff=3 mesh=12 order=4 part=reciprocal",
+        "splitting=prolate bandwidth=14 cutoff=3 mesh=16 order=6 window=prolate "
+        "window_bandwidth=16 diff=ad",
+        "splitting=prolate bandwidth=9 cutoff=3 mesh=10,10,30 order=5 slab=3 influence=plain",
+        "part=reciprocal alpha=1 mesh=16 order=5 window=prolate window_bandwidth=12",
+        "part=reciprocal alpha=1 mesh=32 order=4 window=prolate window_bandwidth=12 diff=ad",
+        "power=6 part=real alpha=0.8 cutoff=3",
+        "power=6 part=reciprocal alpha=1 mesh=16 order=4",
+        "power=6 alpha=1 cutoff=3 mesh=24 order=5 diff=ad",
+    };
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        fc_system *system = test_uniform(300, c);
+        for (size_t i = 0; strstr(cases[c], "power=6") && i < system->count; i++)
+            system->charges[i] = fabs(system->charges[i]);
+        expect_within_factor_two(system, cases[c]);
+    }
+}
+
+/* In a cube of 10, the 24 waves with n^2 = 5 have k = 1.405, and the 30 with n^2 = 9 have 1.885. */
+Test(p3m_estimate, follows_a_shell_of_waves_across_the_edge_of_the_band)
+{
+    const double bands[] = {1.404, 1.406, 1.884, 1.886};
+    for (size_t b = 0; b < sizeof bands / sizeof *bands; b++) {
+        const char *text =
+            test_text("splitting=prolate bandwidth=12 cutoff=%g mesh=32 order=7", 12 / bands[b]);
+        const fc_errors ratio =
+            expect_covered(fc_p3m_cpu(), test_uniform(300, b), text, FC_ESTIMATE_EXPECTED, 2);
+        /* The error of 12 independent waves scatters by 15%. */
+        expect_near(ratio.force, 1, 0.4, text);
+    }
+}
+
 Test(p3m_estimate, covers_the_bias_of_a_net_charge)
 {
     fc_system *system = test_uniform(300, 1);
@@ -143,4 +179,21 @@ Test(ewald_estimate, is_never_exceeded)
     for (size_t s = 0; s < sizeof systems / sizeof(void *); s++)
         for (size_t c = 0; c < sizeof cases / sizeof *cases; c++)
             expect_covered(fc_ewald_cpu(), systems[s], cases[c], FC_ESTIMATE_BOUND, 1);
+}
+
+Test(ewald_estimate, is_never_exceeded_by_dispersion)
+{
+    fc_system *systems[] = {test_uniform(50, 1), test_blob(50), test_crystal(4, false),
+                            test_crystal(1, false)};
+    const char *const cases[] = {"part=real alpha=0.5 cutoff=5", "part=real alpha=0.1 cutoff=5",
+                                 "part=reciprocal alpha=0.5 kcut=2.5",
+                                 "part=reciprocal alpha=1 kcut=0.5",
+                                 "alpha=0.6 cutoff=5 kmax=3,4,5"};
+    for (size_t s = 0; s < sizeof systems / sizeof(void *); s++) {
+        for (size_t i = 0; i < systems[s]->count; i++)
+            systems[s]->charges[i] = fabs(systems[s]->charges[i]);
+        for (size_t c = 0; c < sizeof cases / sizeof *cases; c++)
+            expect_covered(fc_ewald_cpu(), systems[s], test_text("power=6 %s", cases[c]),
+                           FC_ESTIMATE_BOUND, 1);
+    }
 }

@@ -61,6 +61,33 @@ Test(tune, a_poor_guess_of_the_force_leaves_no_wasteful_setting)
         blob, tuned(0, case_of(blob, "{name: p3m}"), "--accuracy=1e-4", "--set=cutoff=1.5"), 1e-4);
 }
 
+/* Bit 2 s + w is set if a setting with splitting s and window w was timed, where 1 is prolate. */
+static unsigned pairs_tried(const char *method, const char *flag)
+{
+    const char *system = "{generate: uniform, n: 200, box: 6, min_distance: 0.7}";
+    const json_t *choice =
+        tune(0, case_of(system, method), "--accuracy=1e-3", "--set=cutoff=2", flag);
+    const json_t *tried = json_object_get(choice, "tried");
+    unsigned pairs = 0;
+    for (size_t t = 0; t < json_array_size(tried); t++) {
+        const json_t *point = json_object_get(json_array_get(tried, t), "point");
+        pairs |= 1U << (2 * fc_text_is(point, "splitting", "prolate") +
+                        fc_text_is(point, "window", "prolate"));
+    }
+    return pairs;
+}
+
+Test(tune, searches_each_splitting_and_window_that_is_not_ruled_out)
+{
+    cr_expect_eq(pairs_tried("{name: p3m, splitting: prolate, bandwidth: 3}", "--json"), 15);
+    cr_expect_eq(pairs_tried("{name: p3m}", "--set=alpha=1.6"), 3);
+    cr_expect_eq(pairs_tried("{name: p3m}", "--set=bandwidth=10"), 12);
+    cr_expect_eq(pairs_tried("{name: p3m}", "--set=window=bspline"), 5);
+    cr_expect_eq(pairs_tried("{name: p3m, influence: spme}", "--json"), 5);
+    cr_expect_eq(pairs_tried("{name: p3m, power: 6}", "--json"), 3);
+    cr_expect_eq(pairs_tried("{name: p3m}", "--for=lammps"), 1);
+}
+
 Test(tune, p3m_meets_it_on_published_systems)
 {
     expect_met(test_text("{file: '%s'}", test_external_path("published/espresso_cloud_wall.xyz")),

@@ -1,5 +1,5 @@
-/* Theory ranks each order and way of differentiating, the best few are measured and timed, and then
- * the cutoff of the fastest moves for as long as that saves time. */
+/* Theory ranks each splitting, window, order and way of differentiating. The best few are measured
+ * and timed, and then the cutoff of the fastest moves for as long as that saves time. */
 
 #include "reference/coulomb/slab.h"
 #include "reference/p3m/estimate.h"
@@ -10,15 +10,21 @@
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/methods/params.h"
 
-enum { MOST_LINES = 2 * FC_MAX_ORDER, MEASURED_LINES = 5, WALKED_LINES = 2, MOST_STEPS = 5 };
+/* Two splittings and two windows make four pairs, and each has two ways of differentiating. */
+enum { PAIRS = 4, MOST_LINES = PAIRS * 2 * FC_MAX_ORDER };
+enum { MEASURED_LINES = 5, WALKED_LINES = 2, MOST_STEPS = 5 };
 static const double CUTOFF_STEP = 1.2;
+
+/* Below an order that costs this many times a higher one, none is worth planning. */
+static const double HOPELESS = 1.4;
 
 /* A free mesh has at most this many nodes for each particle, or the floor if that is more. */
 static const double NODES_PER_PARTICLE = 64, FEWEST_MOST_NODES = 1 << 24;
 
-/* Settings with one order and one diff, and perhaps one cutoff. */
+/* Settings with one splitting, window, order and diff, and perhaps one cutoff. */
 typedef struct line {
     fc_p3m_problem problem;
+    size_t pair; /* of splitting and window */
     double shortest_cutoff, longest_cutoff;
     double cost, aim;
     const fc_result *result;
@@ -76,14 +82,22 @@ static fc_status propose(const fc_tuner *tuner, void *context, double aim, fc_se
     const fc_p3m_plan plan = plan_for(tuner, context, aim);
     const fc_coulomb_params *p = &plan.params;
     const int *size = p->shape.size;
-    if (!isfinite(plan.cost))
+    if (!isfinite(plan.cost) || !plan.holds_band)
         return FC_OK;
     *method = fc_settings_new(&fc_p3m_algorithm);
     fc_set_axes(*method, &fc_param_mesh, (const double[]){size[0], size[1], size[2]}, 3);
     fc_set(*method, &fc_param_order, p->shape.order);
     fc_set(*method, &fc_param_diff, p->shape.diff);
     fc_set(*method, &fc_param_influence, p->influence);
-    fc_set(*method, &fc_param_alpha, fc_rounded(p->alpha, 4));
+    fc_set(*method, &fc_param_splitting,
+           p->bandwidth > 0 ? FC_SPLITTING_PROLATE : FC_SPLITTING_GAUSSIAN);
+    if (p->bandwidth > 0)
+        fc_set(*method, &fc_param_bandwidth, fc_rounded(p->bandwidth, 4));
+    else
+        fc_set(*method, &fc_param_alpha, fc_rounded(p->alpha, 4));
+    fc_set(*method, &fc_param_window, p->shape.window);
+    if (p->shape.window_bandwidth > 0)
+        fc_set(*method, &fc_param_window_bandwidth, fc_rounded(p->shape.window_bandwidth, 3));
     fc_set(*method, &fc_param_cutoff, fc_rounded(p->cutoff, 4));
     fc_set(*method, &fc_param_part, FC_PART_TOTAL);
     fc_set(*method, &fc_param_prefactor, p->prefactor);
@@ -130,11 +144,26 @@ static fc_status frame_problem(fc_tuner *tuner, bool chooses_slab, line *base, f
     return status;
 }
 
-static bool is_allowed(const fc_tuner *tuner, const line *base, int order, fc_diff diff)
+/* The codes of --for have no prolates. */
+static bool is_splitting_free(const fc_tuner *tuner)
 {
-    const fc_mesh_shape *given = &base->problem.given.shape;
+    return !tuner->code && !fc_has_setting(tuner->fixed, &fc_param_splitting) &&
+           !fc_has_setting(tuner->fixed, &fc_param_alpha) && !fc_takes_dispersion(tuner->fixed);
+}
+
+static bool is_window_free(const fc_tuner *tuner)
+{
+    return !tuner->code && !fc_has_setting(tuner->fixed, &fc_param_window) &&
+           !fc_setting_is(tuner->fixed, &fc_param_influence, FC_INFLUENCE_SPME);
+}
+
+static bool is_allowed(const fc_tuner *tuner, const line *start, int order)
+{
+    const fc_mesh_shape *given = &start->problem.given.shape;
+    const fc_diff diff = given->diff;
     if ((given->order ? order != given->order : order < 2) || (diff == FC_DIFF_AD && order < 2) ||
-        (fc_has_setting(tuner->fixed, &fc_param_diff) && diff != given->diff))
+        (fc_has_setting(tuner->fixed, &fc_param_diff) &&
+         !fc_setting_is(tuner->fixed, &fc_param_diff, diff)))
         return false;
     return !tuner->code ||
            fc_code_allows(fc_p3m_tuning_of(tuner)->code, order, diff, given->order != 0);
@@ -152,34 +181,81 @@ static int compare_results(const void *left, const void *right)
     return fc_tuner_prefers(b->result, a->result) - fc_tuner_prefers(a->result, b->result);
 }
 
-/* Lists the lines that are allowed, the cheapest in theory first, and returns how many. */
-static size_t list_lines(const fc_tuner *tuner, const line *base, line lines[MOST_LINES])
+/* False if the pair is ruled out. Pair 0 has what is given, or the defaults. */
+static bool take_pair(const fc_tuner *tuner, size_t pair, line *l)
+{
+    const bool other_splitting = pair / 2, other_window = pair % 2;
+    l->pair = pair;
+    if (other_splitting)
+        l->problem.given.splitting = FC_SPLITTING_PROLATE;
+    if (other_window)
+        l->problem.given.shape.window = FC_WINDOW_PROLATE;
+    return (!other_splitting || is_splitting_free(tuner)) &&
+           (!other_window || is_window_free(tuner));
+}
+
+static void take_order(const fc_tuner *tuner, int order, line *l)
+{
+    l->problem.given.shape.order = order;
+    const fc_code *code = fc_p3m_tuning_of(tuner)->code;
+    if (code) {
+        l->problem.given.influence = code->spme ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL;
+        l->problem.even_sides = code->even_sides;
+        l->problem.least_side = 2 * order;
+    }
+    const fc_p3m_plan plan = plan_for(tuner, l, 1);
+    const double goal = goal_of(tuner, l, 1);
+    l->cost = plan.error <= 1.01 * goal ? plan.cost : 1e30 * plan.error / goal;
+}
+
+/* From the highest order down, until they are hopeless. Returns how many it lists. */
+static size_t list_orders(const fc_tuner *tuner, const line *start, line lines[FC_MAX_ORDER])
 {
     size_t count = 0;
-    for (int choice = 0; choice < MOST_LINES; choice++) {
-        const int order = 1 + choice / 2;
-        const fc_diff diff = (fc_diff)(choice % 2);
-        if (!is_allowed(tuner, base, order, diff))
+    double least = INFINITY;
+    for (int order = FC_MAX_ORDER; order > 0; order--) {
+        if (!is_allowed(tuner, start, order))
             continue;
         line *l = &lines[count++];
-        *l = *base;
-        l->problem.given.shape.order = order;
-        l->problem.given.shape.diff = diff;
-        const fc_code *code = fc_p3m_tuning_of(tuner)->code;
-        if (code) {
-            l->problem.given.influence = code->spme ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL;
-            l->problem.even_sides = code->even_sides;
-            l->problem.least_side = 2 * order;
-        }
+        *l = *start;
+        take_order(tuner, order, l);
+        least = fmin(least, l->cost);
+        if (l->cost > HOPELESS * least)
+            break;
     }
+    return count;
+}
+
+/* Lists the lines of the first few pairs, the cheapest in theory first, and returns how many. */
+static size_t list_lines(const fc_tuner *tuner, const line *base, size_t pairs,
+                         line lines[MOST_LINES])
+{
+    size_t listed[2 * PAIRS] = {0}, count = 0;
 #pragma omp parallel for schedule(dynamic)
-    for (size_t l = 0; l < count; l++) {
-        const fc_p3m_plan plan = plan_for(tuner, &lines[l], 1);
-        const bool reaches = plan.error <= 1.01 * goal_of(tuner, &lines[l], 1);
-        lines[l].cost = reaches ? plan.cost : 1e30 * plan.error / goal_of(tuner, &lines[l], 1);
+    for (size_t kind = 0; kind < 2 * pairs; kind++) {
+        line start = *base;
+        start.problem.given.shape.diff = (fc_diff)(kind % 2);
+        if (take_pair(tuner, kind / 2, &start))
+            listed[kind] = list_orders(tuner, &start, &lines[kind * FC_MAX_ORDER]);
     }
+    for (size_t kind = 0; kind < 2 * pairs; kind++)
+        for (size_t l = 0; l < listed[kind]; l++)
+            lines[count++] = lines[kind * FC_MAX_ORDER + l];
     qsort(lines, count, sizeof *lines, compare_costs);
     return count;
+}
+
+/* Keeps the cheapest few and, as theory may misjudge a pair, each pair's cheapest. */
+static size_t pick_lines(line *lines, size_t count)
+{
+    bool has_pair[PAIRS] = {false};
+    size_t picked = 0;
+    for (size_t l = 0; l < count; l++)
+        if (l < MEASURED_LINES || !has_pair[lines[l].pair]) {
+            has_pair[lines[l].pair] = true;
+            lines[picked++] = lines[l];
+        }
+    return picked;
 }
 
 /* Measures what theory proposes for the accuracy. */
@@ -229,7 +305,7 @@ fc_status fc_search_p3m(fc_tuner *tuner, fc_error *err)
     fc_status status = frame_problem(tuner, chooses_slab, &base, err);
     if (status)
         return status;
-    size_t count = list_lines(tuner, &base, lines);
+    size_t count = list_lines(tuner, &base, 1, lines);
     if (count == 0)
         return fc_fail(err, FC_ERR_INPUT,
                        "the order or diff that --set gives cannot be tuned for this code: see "
@@ -247,14 +323,14 @@ fc_status fc_search_p3m(fc_tuner *tuner, fc_error *err)
         status = fc_tuner_measure_padding(tuner, err);
     if (status)
         return status;
-    count = list_lines(tuner, &base, lines);
+    count = list_lines(tuner, &base, PAIRS, lines);
     /* No mesh makes up for too little padding, so one setting is enough to show the failure. */
     if (!(fc_p3m_tuning_of(tuner)->slab_error < tuner->allowance)) {
         tuner->obstacle = "with so little padding; --slab auto finds enough";
         return measure_plan(tuner, &lines[0], true, err);
     }
     double aim = 1;
-    count = count < MEASURED_LINES ? count : MEASURED_LINES;
+    count = pick_lines(lines, count);
     for (size_t l = 0; l < count && !status; l++) {
         status = fc_tuner_follow(tuner, propose, &lines[l], &aim, &lines[l].result, err);
         lines[l].aim = aim;

@@ -3,6 +3,18 @@
 #include "runner/results/text.h"
 #include "runner/systems/mixing.h"
 
+/* A bandwidth that is held fixed holds the prolate that it belongs to. */
+static fc_status settle_prolate(const fc_tuner *tuner, const fc_param_spec *kind,
+                                const fc_param_spec *bandwidth, int prolate, fc_error *err)
+{
+    if (fc_has_setting(tuner->fixed, bandwidth) && !fc_has_setting(tuner->fixed, kind))
+        fc_set(tuner->fixed, kind, prolate);
+    if (tuner->code && fc_setting_is(tuner->fixed, kind, prolate))
+        return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with a prolate %s",
+                       tuner->code, kind->name);
+    return FC_OK;
+}
+
 static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
     const fc_system_spec *source = &tuner->point->system;
@@ -10,6 +22,12 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     if (!own)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune p3m");
     fc_status status = fc_check_coulomb_frame(tuner->fixed, frame, err);
+    if (!status)
+        status = settle_prolate(tuner, &fc_param_splitting, &fc_param_bandwidth,
+                                FC_SPLITTING_PROLATE, err);
+    if (!status)
+        status = settle_prolate(tuner, &fc_param_window, &fc_param_window_bandwidth,
+                                FC_WINDOW_PROLATE, err);
     if (status)
         return status;
     fc_system_units(source, frame, &own->units, NULL);
@@ -58,8 +76,9 @@ static void remark(const fc_tuner *tuner, const fc_result *best, FILE *out)
 
 const fc_tunable fc_p3m_tunable = {
     .algorithm = &fc_p3m_algorithm,
-    .searched = FC_SPECS(&fc_param_mesh, &fc_param_order, &fc_param_diff, &fc_param_alpha,
-                         &fc_param_cutoff, &fc_param_kcut, &fc_param_kmax),
+    .searched = FC_SPECS(&fc_param_mesh, &fc_param_order, &fc_param_diff, &fc_param_splitting,
+                         &fc_param_alpha, &fc_param_bandwidth, &fc_param_cutoff, &fc_param_window,
+                         &fc_param_window_bandwidth, &fc_param_kcut, &fc_param_kmax),
     .search = search,
     .codes = fc_code_names,
     .examine_frame = fc_discount_bonds,

@@ -278,7 +278,7 @@ static fc_p3m_plan complete(search *s, fc_coulomb_params params)
     const double excess = params.bandwidth / (fc_widest_band(&params) * params.cutoff);
     const bool holds_band = !(params.has_reciprocal && excess > 1 + FC_BAND_ROUNDING);
     return (fc_p3m_plan){params, holds_band ? hypot(mesh, dropped) : 1e100 * excess, cost,
-                         holds_band};
+                         .holds_band = holds_band};
 }
 
 static void keep_better(const search *s, fc_p3m_plan plan, fc_p3m_plan *best)
@@ -380,6 +380,8 @@ fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal)
         try_order(&s, next, &best);
     if (!order && (has_prolate || best.error > s.goal))
         try_order(&s, FC_MAX_ORDER, &best);
+
+    best.goal = s.goal;
 
     /* Report only what was asked for. */
     const fc_coulomb_params *found = &best.params;

@@ -17,6 +17,7 @@ typedef struct fc_p3m_plan {
     double error; /* rms force error of the parts asked for, in a random system */
     double cost;
     bool holds_band; /* false if what is given leaves the mesh too coarse for it */
+    double goal;     /* the one asked for, or what a given splitting lets the estimate reach */
 } fc_p3m_plan;
 
 /* If `goal` is out of reach, the most accurate plan. */

@@ -1,6 +1,7 @@
 #include "tests/reference/errors.h"
 
 #include "core/box.h"
+#include "core/coulomb_params.h"
 #include "core/params.h"
 #include "core/vec3.h"
 #include "tests/support/compare.h"
@@ -47,14 +48,23 @@ fc_system *test_crystal(int side, bool alternating)
     return system;
 }
 
+static void keep(fc_params *kept, const fc_params *params, const char *const *names)
+{
+    for (; *names; names++)
+        if (fc_params_find(params, *names))
+            fc_params_put(kept, *fc_params_find(params, *names));
+}
+
 test_result test_exact(const fc_system *system, const fc_params *params)
 {
     fc_params *given = test_params(NULL, "accuracy=1e-14");
-    const char *const kept[] = {"part", "slab", "prefactor", "alpha"};
-    const int count = fc_params_choice(params, &fc_param_part) == FC_PART_TOTAL ? 3 : 4;
-    for (int i = 0; i < count; i++)
-        if (fc_params_find(params, kept[i]))
-            fc_params_put(given, *fc_params_find(params, kept[i]));
+    keep(given, params, (const char *const[]){"part", "slab", "prefactor", "power", NULL});
+    /* Only a part depends on the splitting. */
+    if (fc_params_choice(params, &fc_param_part) != FC_PART_TOTAL)
+        keep(given, params,
+             fc_params_choice(params, &fc_param_splitting) == FC_SPLITTING_PROLATE
+                 ? (const char *const[]){"splitting", "bandwidth", "cutoff", NULL}
+                 : (const char *const[]){"alpha", NULL});
     return test_evaluate(fc_ewald_cpu(), FC_DOUBLE, system,
                          test_choose(fc_ewald_cpu(), system, given));
 }

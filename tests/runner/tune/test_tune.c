@@ -81,11 +81,22 @@ Test(tune, searches_each_splitting_and_window_that_is_not_ruled_out)
 {
     cr_expect_eq(pairs_tried("{name: p3m, splitting: prolate, bandwidth: 3}", "--json"), 15);
     cr_expect_eq(pairs_tried("{name: p3m}", "--set=alpha=1.6"), 3);
-    cr_expect_eq(pairs_tried("{name: p3m}", "--set=bandwidth=10"), 12);
+    cr_expect_eq(pairs_tried("{name: p3m}", "--set=splitting=prolate"), 12);
     cr_expect_eq(pairs_tried("{name: p3m}", "--set=window=bspline"), 5);
     cr_expect_eq(pairs_tried("{name: p3m, influence: spme}", "--json"), 5);
     cr_expect_eq(pairs_tried("{name: p3m, power: 6}", "--json"), 3);
     cr_expect_eq(pairs_tried("{name: p3m}", "--for=lammps"), 1);
+}
+
+/* Theory, which knows no molecules, finds this band too narrow at any sensible cutoff. */
+Test(tune, a_given_bandwidth_does_not_stretch_the_cutoff)
+{
+    const json_t *choice =
+        tune(0, test_root_path("cases/prolates/prolate-water.yaml"), "--accuracy=1e-4",
+             "--set=splitting=prolate", "--set=bandwidth=12.5");
+    const double cutoff =
+        json_number_value(json_object_get(json_object_get(choice, "method"), "cutoff"));
+    cr_expect(cutoff > 0 && cutoff < 1.5, "cutoff %g nm in a box of 3", cutoff);
 }
 
 Test(tune, p3m_meets_it_on_published_systems)

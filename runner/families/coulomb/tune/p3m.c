@@ -204,8 +204,7 @@ static void take_order(const fc_tuner *tuner, int order, line *l)
         l->problem.least_side = 2 * order;
     }
     const fc_p3m_plan plan = plan_for(tuner, l, 1);
-    const double goal = goal_of(tuner, l, 1);
-    l->cost = plan.error <= 1.01 * goal ? plan.cost : 1e30 * plan.error / goal;
+    l->cost = plan.error <= 1.01 * plan.goal ? plan.cost : 1e30 * plan.error / plan.goal;
 }
 
 /* From the highest order down, until they are hopeless. Returns how many it lists. */

@@ -3,18 +3,6 @@
 #include "runner/results/text.h"
 #include "runner/systems/mixing.h"
 
-/* A bandwidth that is held fixed holds the prolate that it belongs to. */
-static fc_status settle_prolate(const fc_tuner *tuner, const fc_param_spec *kind,
-                                const fc_param_spec *bandwidth, int prolate, fc_error *err)
-{
-    if (fc_has_setting(tuner->fixed, bandwidth) && !fc_has_setting(tuner->fixed, kind))
-        fc_set(tuner->fixed, kind, prolate);
-    if (tuner->code && fc_setting_is(tuner->fixed, kind, prolate))
-        return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with a prolate %s",
-                       tuner->code, kind->name);
-    return FC_OK;
-}
-
 static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
     const fc_system_spec *source = &tuner->point->system;
@@ -22,14 +10,11 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     if (!own)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune p3m");
     fc_status status = fc_check_coulomb_frame(tuner->fixed, frame, err);
-    if (!status)
-        status = settle_prolate(tuner, &fc_param_splitting, &fc_param_bandwidth,
-                                FC_SPLITTING_PROLATE, err);
-    if (!status)
-        status = settle_prolate(tuner, &fc_param_window, &fc_param_window_bandwidth,
-                                FC_WINDOW_PROLATE, err);
     if (status)
         return status;
+    if (tuner->code && (fc_setting_is(tuner->fixed, &fc_param_splitting, FC_SPLITTING_PROLATE) ||
+                        fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE)))
+        return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with prolates", tuner->code);
     fc_system_units(source, frame, &own->units, NULL);
     if (own->units && fc_coulomb_constant_of(tuner->fixed) &&
         !fc_has_setting(tuner->fixed, &fc_param_prefactor))

@@ -5,6 +5,7 @@
 #include "core/box.h"
 #include "core/names.h"
 #include "reference/coulomb/charges.h"
+#include "runner/systems/mixing.h"
 
 /* Other codes get this share of the accuracy, since their meshes lie elsewhere and their influence
  * functions are approximate in other ways. */
@@ -144,14 +145,33 @@ static json_t *lammps_dispersion_settings(const fc_tuner *tuner, fc_settings met
         n.alpha);
 }
 
+/* ewald-rtol-lj is the share of the dispersion that the real part has at the cutoff. Single
+ * precision alone errs by 1.5e-6 on 2048 particles, and rounds positions more in a larger box. */
+static json_t *gromacs_dispersion_settings(const fc_tuner *tuner, fc_settings method)
+{
+    const numbers n = numbers_of(method, nanometres(tuner));
+    const double x2 = pow(n.alpha * n.cutoff, 2);
+    return json_sprintf("vdwtype = PME  ; run with -notunepme, or mdrun changes these\n"
+                        "lj-pme-comb-rule = Geometric\n"
+                        "rvdw = %g  ; %s\n"
+                        "rcoulomb = %g  ; Coulomb shares this cutoff and the mesh\n"
+                        "ewald-rtol-lj = %.4g\npme-order = %d\n"
+                        "fourier-nx = %d\nfourier-ny = %d\nfourier-nz = %d\n%s",
+                        n.cutoff, length_note(tuner), n.cutoff, exp(-x2) * (1 + x2 + x2 * x2 / 2),
+                        n.order, n.mesh[0], n.mesh[1], n.mesh[2],
+                        tuner->accuracy < 1e-4 ? "; run in double precision, with gmx_d\n" : "");
+}
+
 static json_t *openmm_dispersion_settings(const fc_tuner *tuner, fc_settings method)
 {
     const numbers n = numbers_of(method, nanometres(tuner));
     return json_sprintf(
-        "nonbonded.setNonbondedMethod(openmm.NonbondedForce.LJPME)  # cuts the repulsion too\n"
+        "nonbonded.setNonbondedMethod(openmm.NonbondedForce.LJPME)  # if all sigma are alike\n"
         "nonbonded.setCutoffDistance(%g)  # %s\nnonbonded.setLJPMEParameters(%g, %d, %d, %d)\n%s",
         n.cutoff, length_note(tuner), n.alpha, n.mesh[0], n.mesh[1], n.mesh[2],
-        tuner->accuracy < 1e-4 ? "properties = {'Precision': 'double'}\n" : "");
+        tuner->accuracy < 1e-4
+            ? "properties = {'Precision': 'double'}  # the platform CPU has only single\n"
+            : "");
 }
 
 const char *const fc_code_names[] = {"lammps", "gromacs", "hoomd", "espresso", "openmm", NULL};
@@ -189,27 +209,52 @@ static const fc_code CODES[] = {
 /* In the order of fc_code_names. A code without a name has no lines for power 6. */
 static const fc_code DISPERSION_CODES[] = {
     {"LAMMPS", {2, 7}, .excludes_within_cutoff = true, .settings = lammps_dispersion_settings},
+    {"GROMACS",
+     {3, 7},
+     .usual_order = 4,
+     .has_triclinic = true,
+     .spme = true,
+     .excludes_within_cutoff = true,
+     .settings = gromacs_dispersion_settings,
+     .comment_mark = ';'},
     {0},
     {0},
-    {0},
-    {"OpenMM", {5, 5}, .has_triclinic = true, .spme = true, .settings = openmm_dispersion_settings},
+    {"OpenMM",
+     {5, 5},
+     .has_triclinic = true,
+     .spme = true,
+     .mixes_arithmetically = true,
+     .settings = openmm_dispersion_settings},
 };
 
-static fc_status find_code(const fc_tuner *tuner, const fc_code **code, fc_error *err)
+/* The rules differ only between unlike sigma, and a particle without a C feels neither. */
+static fc_status check_one_sigma(const fc_code *code, const fc_frame *frame, fc_error *err)
+{
+    double first = 0;
+    for (size_t i = 0; frame->lennard_jones && i < frame->system.count; i++) {
+        const double sigma = frame->lennard_jones[i].sigma;
+        if (frame->system.charges[i] == 0)
+            continue;
+        if (first > 0 && sigma != first)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "%s has only %s mixing, and power 6 only geometric; they agree if all "
+                           "types have the same sigma, but here are %g and %g",
+                           code->name, fc_mixing_title(FC_MIXING_ARITHMETIC), first, sigma);
+        first = sigma;
+    }
+    return FC_OK;
+}
+
+static fc_status find_code(const fc_tuner *tuner, const fc_frame *frame, const fc_code **code,
+                           fc_error *err)
 {
     const int row = fc_names_find(fc_code_names, tuner->code);
-    const bool by_splitting = fc_has_prolate_splitting(tuner->fixed);
     *code = fc_takes_dispersion(tuner->fixed) ? &DISPERSION_CODES[row] : &CODES[row];
-    if (by_splitting || fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "--for %s has no lines for the prolate %s, only for a Gaussian splitting "
-                       "with B-splines: leave one of the two out",
-                       tuner->code, by_splitting ? "splitting" : "window");
     if (!(*code)->name)
         return fc_fail(err, FC_ERR_INPUT,
-                       "--for %s has no lines for power 6: only lammps and openmm have",
+                       "--for %s has no lines for power 6: only lammps, gromacs and openmm have",
                        tuner->code);
-    return FC_OK;
+    return (*code)->mixes_arithmetically ? check_one_sigma(*code, frame, err) : FC_OK;
 }
 
 static bool is_triclinic(const fc_box *box)
@@ -246,10 +291,10 @@ static fc_status check_slab(const fc_tuner *tuner, fc_error *err)
     return FC_OK;
 }
 
-fc_status fc_code_adopt(fc_tuner *tuner, fc_error *err)
+fc_status fc_code_adopt(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
     const fc_code *code = NULL;
-    fc_status status = find_code(tuner, &code, err);
+    fc_status status = find_code(tuner, frame, &code, err);
     if (status)
         return status;
     fc_p3m_tuning_of(tuner)->code = code;

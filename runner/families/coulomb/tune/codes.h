@@ -10,6 +10,7 @@ typedef struct fc_code {
     bool has_triclinic, has_slab, even_sides;
     bool has_open_slab;          /* it pads a rectangular box itself, and only for the mesh */
     bool excludes_within_cutoff; /* the mesh still acts on an excluded pair beyond it */
+    bool mixes_arithmetically;   /* and has no other rule for Lennard-Jones */
     bool spme;                   /* it is smooth PME with ad, not P3M with ik */
     bool balances_alpha; /* it takes no alpha, but sets both parts' estimated errors equal */
     char comment_mark;   /* as in fc_tuner */
@@ -21,7 +22,7 @@ typedef struct fc_code {
 extern const char *const fc_code_names[];
 
 /* Keeps the tuner to its code's limits. Fails, saying why, if the code cannot meet the request. */
-fc_status fc_code_adopt(fc_tuner *tuner, fc_error *err);
+fc_status fc_code_adopt(fc_tuner *tuner, const fc_frame *frame, fc_error *err);
 
 bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked);
 

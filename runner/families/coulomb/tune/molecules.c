@@ -3,6 +3,7 @@
 #include "core/vec3.h"
 #include "reference/cells.h"
 #include "runner/families/coulomb/tune/tuning.h"
+#include "runner/judge/difference.h"
 
 /* Leaving out neighbours changes any system's forces a little. If it leaves less than this share of
  * them, the neighbours are bonded. */
@@ -16,6 +17,10 @@ static const double STRETCHES[] = {1.06, 1.2, 1.4, 1.6};
 
 /* With more bonds than this for the average particle, they are mere contacts. */
 static const double MOST_BONDS = 4;
+
+/* Dispersion is so steep that mere contacts make much of it. Only a bond holds a pair closer than
+ * this share of sigma, where the repulsion is 43 epsilon. */
+static const double CLOSEST_CONTACT = 0.8;
 
 enum { DEPTHS = 3, MOST_PARTNERS = 128 };
 
@@ -91,8 +96,8 @@ static void try_bonds(const fc_cells *cells, const fc_system *system, const doub
 /* Takes close particles as bonded, and leaves out their 1-2, 1-3 or 1-4 pairs, in whichever way
  * leaves the least force. `forces` have all pairs, and include the prefactor. */
 static fc_status guess_bonds(const fc_system *system, const fc_structure *structure,
-                             const double (*forces)[3], fc_settings method, fc_bond_guess *guess,
-                             fc_error *err)
+                             const double (*forces)[3], fc_settings method, double longest,
+                             fc_bond_guess *guess, fc_error *err)
 {
     *guess = (fc_bond_guess){.share = 1};
     fc_input in = fc_system_input(system);
@@ -103,11 +108,22 @@ static fc_status guess_bonds(const fc_system *system, const fc_structure *struct
         return status;
     for (int b = 0; b < structure->bond_length_count; b++)
         for (size_t s = 0; s < sizeof STRETCHES / sizeof *STRETCHES; s++) {
-            fc_cells_fill(&cells, &structure->box, STRETCHES[s] * structure->bond_lengths[b], &in);
+            fc_cells_fill(&cells, &structure->box,
+                          fmin(STRETCHES[s] * structure->bond_lengths[b], longest), &in);
             try_bonds(&cells, system, forces, method, guess);
         }
     fc_cells_free(&cells);
     return FC_OK;
+}
+
+/* With epsilon and sigma, R / C is sigma^3. The mean favours the particles with most force. */
+static double longest_bond(const fc_tuner *tuner)
+{
+    const double sum_r2 = fc_p3m_tuning_of(tuner)->sum_repulsion2;
+    if (sum_r2 == 0)
+        return INFINITY;
+    const double norm = fc_distance(tuner->system->charges, NULL, tuner->system->count);
+    return CLOSEST_CONTACT * cbrt(sqrt(sum_r2) / norm);
 }
 
 /* The mesh's absolute error is the same with exclusions, so only the scale changes. Where the
@@ -119,8 +135,8 @@ fc_status fc_discount_bonds(fc_tuner *tuner, int index, const double (*forces)[3
     if (!own->guesses_bonds || frames->reference[0].vanishing)
         return FC_OK;
     fc_bond_guess guess;
-    const fc_status status =
-        guess_bonds(frames->system[index], &frames->structure, forces, tuner->fixed, &guess, err);
+    const fc_status status = guess_bonds(frames->system[index], &frames->structure, forces,
+                                         tuner->fixed, longest_bond(tuner), &guess, err);
     if (status || !(guess.share < BONDED_SHARE))
         return status;
     if (guess.share < LEAST_SHARE)

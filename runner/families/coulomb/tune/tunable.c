@@ -27,7 +27,7 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     for (size_t i = 0; frame->lennard_jones && i < frame->system.count; i++)
         own->sum_repulsion2 += pow(fc_repulsion_of(frame->lennard_jones[i]), 2);
     if (tuner->code)
-        status = fc_code_adopt(tuner, err);
+        status = fc_code_adopt(tuner, frame, err);
     return status ? status : fc_search_p3m(tuner, err);
 }
 

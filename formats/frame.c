@@ -108,6 +108,7 @@ void fc_frame_drop_results(fc_frame *frame)
     free(frame->ids);
     free(frame->bonds);
     free(frame->lennard_jones);
+    free(frame->electric_charges);
     fc_pair_coeffs_free(&frame->pair_coeffs);
     for (int kind = 0; kind < FC_LINK_KINDS; kind++)
         free(frame->links[kind].ends);

@@ -63,6 +63,7 @@ typedef struct fc_frame {
     bool holds_dispersion;           /* its charges are the C of -C C / r^6 */
     fc_pair_coeffs pair_coeffs;      /* read only for dispersion */
     fc_lennard_jones *lennard_jones; /* of each particle, if the C were made from them */
+    double *electric_charges;        /* the file's, which those C replaced */
 
     fc_digits position_digits, charge_digits, force_digits; /* or the accelerations' */
     bool fractional; /* the positions were stored as fractions of the cell */

@@ -124,6 +124,35 @@ static fc_status find_positions(fc_row_layout *layout, char *const *words, fc_fr
     return frame->fractional ? FC_OK : status;
 }
 
+static fc_status find_forces(fc_row_layout *layout, char *const *words, const char *names,
+                             fc_error *err)
+{
+    if (names)
+        return fc_layout_find_forces(layout, words, names, err);
+    const int components = fc_layout_find(layout, words, "fx", FC_SLOT_FORCE) +
+                           fc_layout_find(layout, words, "fy", FC_SLOT_FORCE + 1) +
+                           fc_layout_find(layout, words, "fz", FC_SLOT_FORCE + 2);
+    return components % 3 ? fc_fail(err, FC_ERR_INPUT, "one of fx, fy and fz is missing") : FC_OK;
+}
+
+/* Comes last, since a column fills only one slot. */
+static fc_status find_charges(fc_row_layout *layout, char *const *words,
+                              const fc_read_options *options, fc_frame *frame, fc_error *err)
+{
+    if (options->charges) {
+        for (int c = 0; c < layout->count; c++)
+            if (layout->columns[c].name && strcasecmp(words[c], options->charges) == 0)
+                return fc_fail(err, FC_ERR_INPUT, "charges: the column '%.80s' has another use",
+                               words[c]);
+        return fc_layout_find_charges(layout, words, options->charges, err);
+    }
+    frame->holds_dispersion =
+        options->dispersion && fc_layout_find(layout, words, FC_DISPERSION_COLUMN, FC_SLOT_CHARGE);
+    if (!frame->holds_dispersion)
+        fc_layout_find(layout, words, "q", FC_SLOT_CHARGE);
+    return FC_OK;
+}
+
 static fc_status read_layout(char *header, const fc_read_options *options, fc_row_layout *layout,
                              fc_frame *frame, fc_error *err)
 {
@@ -131,26 +160,15 @@ static fc_status read_layout(char *header, const fc_read_options *options, fc_ro
     fc_status status = fc_layout_split(header, words, layout, err);
     if (!status)
         status = find_positions(layout, words, frame, err);
-    if (!status && options->charges)
-        status = fc_layout_find_charges(layout, words, options->charges, err);
     if (status)
         return status;
-    if (!options->charges && options->dispersion)
-        frame->holds_dispersion =
-            fc_layout_find(layout, words, FC_DISPERSION_COLUMN, FC_SLOT_CHARGE);
-    else if (!options->charges)
-        fc_layout_find(layout, words, "q", FC_SLOT_CHARGE);
     fc_layout_find(layout, words, "id", FC_SLOT_ID);
     fc_layout_find(layout, words, "mass", FC_SLOT_MASS);
     for (const char *const *name = (const char *const[]){"typelabel", "type", "element", NULL};
          *name && !layout->has[FC_SLOT_TYPE]; name++)
         fc_layout_find(layout, words, *name, FC_SLOT_TYPE);
-    if (options->forces)
-        return fc_layout_find_forces(layout, words, options->forces, err);
-    const int components = fc_layout_find(layout, words, "fx", FC_SLOT_FORCE) +
-                           fc_layout_find(layout, words, "fy", FC_SLOT_FORCE + 1) +
-                           fc_layout_find(layout, words, "fz", FC_SLOT_FORCE + 2);
-    return components % 3 ? fc_fail(err, FC_ERR_INPUT, "one of fx, fy and fz is missing") : FC_OK;
+    status = find_forces(layout, words, options->forces, err);
+    return status ? status : find_charges(layout, words, options, frame, err);
 }
 
 /* ---- A frame ---- */

@@ -12,7 +12,7 @@ typedef struct fc_read_options {
     const char *columns;    /* of a table, in place of its header */
     const char *forces;     /* where the forces are: a property, three columns, or logs to add up */
     const char *charges;    /* the property or column that holds the charges */
-    bool dispersion;        /* the C of -C C / r^6 are wanted, and no electric charges */
+    bool dispersion;        /* the C of -C C / r^6 are wanted, and come before electric charges */
 } fc_read_options;
 
 typedef struct fc_reader {

@@ -243,10 +243,16 @@ static fc_status add_columns(fc_row_layout *layout, const char *name, int width,
     return FC_OK;
 }
 
-static fc_status parse_properties(char *rest, const fc_read_options *options, fc_row_layout *layout,
-                                  fc_error *err)
+static bool is_electric_charge(const char *name, long width)
 {
-    int best_species = -1, species = -1;
+    const known_property *known = property_named(name, (int)width, &(fc_read_options){0});
+    return known && known->slot == FC_SLOT_CHARGE && width == 1;
+}
+
+static fc_status parse_properties(char *rest, const fc_read_options *options, fc_row_layout *layout,
+                                  bool *holds_dispersion, fc_error *err)
+{
+    int best_species = -1, species = -1, electric = -1;
     while (rest && *rest) {
         const char *name = strsep(&rest, ":"), *kind = strsep(&rest, ":");
         const char *digits = strsep(&rest, ":");
@@ -263,6 +269,8 @@ static fc_status parse_properties(char *rest, const fc_read_options *options, fc
             best_species = rank;
             species = layout->count;
         }
+        if (electric < 0 && is_electric_charge(name, width))
+            electric = layout->count;
         const fc_status status = add_columns(layout, name, (int)width, options, err);
         if (status)
             return status;
@@ -274,6 +282,9 @@ static fc_status parse_properties(char *rest, const fc_read_options *options, fc
     if (options->charges && !layout->has[FC_SLOT_CHARGE])
         return fc_fail(err, FC_ERR_INPUT, "charges: there is no property '%.80s'",
                        options->charges);
+    *holds_dispersion = options->dispersion && layout->has[FC_SLOT_CHARGE];
+    if (electric >= 0 && !layout->has[FC_SLOT_CHARGE]) /* passed over in search of the C */
+        fc_layout_use(layout, electric, "charge", FC_SLOT_CHARGE);
     if (!layout->has[FC_SLOT_POSITION])
         return fc_fail(err, FC_ERR_INPUT, "the positions, pos:R:3, are missing");
     const bool *force = layout->has + FC_SLOT_FORCE;
@@ -283,7 +294,7 @@ static fc_status parse_properties(char *rest, const fc_read_options *options, fc
 }
 
 static fc_status parse_layout(const char *properties, const fc_read_options *options,
-                              fc_row_layout *layout, fc_error *err)
+                              fc_row_layout *layout, bool *holds_dispersion, fc_error *err)
 {
     *layout = (fc_row_layout){.source = properties ? "Properties lists"
                                                    : "a header without Properties means"};
@@ -292,7 +303,7 @@ static fc_status parse_layout(const char *properties, const fc_read_options *opt
     char *copy = strdup(properties);
     if (!copy)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for Properties");
-    const fc_status status = parse_properties(copy, options, layout, err);
+    const fc_status status = parse_properties(copy, options, layout, holds_dispersion, err);
     free(copy);
     return status ? fc_fail_in(err, status, "Properties '%.200s'", properties) : FC_OK;
 }
@@ -308,8 +319,8 @@ static fc_status parse_header(char *line, const fc_read_options *options, fc_fra
     if (!status)
         status = parse_box(&geometry, &frame->system.box, err);
     if (!status)
-        status = parse_layout(fc_frame_text(&geometry, "Properties"), options, layout, err);
-    frame->holds_dispersion = !status && options->dispersion && layout->has[FC_SLOT_CHARGE];
+        status = parse_layout(fc_frame_text(&geometry, "Properties"), options, layout,
+                              &frame->holds_dispersion, err);
     fc_frame_free(&geometry);
     return status;
 }

@@ -7,7 +7,10 @@ static fc_status assign(const fc_lennard_jones *by_type, const int32_t *types, f
                         fc_error *err)
 {
     fc_system *system = &frame->system;
-    free(system->charges);
+    if (frame->holds_dispersion)
+        free(system->charges);
+    else
+        frame->electric_charges = system->charges;
     system->charges = calloc(system->count + 1, sizeof *system->charges);
     frame->lennard_jones = calloc(system->count + 1, sizeof *frame->lennard_jones);
     if (!system->charges || !frame->lennard_jones)

@@ -59,6 +59,7 @@ Test(dispersion_source, a_column_is_taken_by_its_name_and_never_the_charges)
     expect_refused(DATA(""), "", 6, "not its electric charge");
     test_scratch_file("data", DATA(""));
     expect_refused(DUMP("type", "1", "2"), "topology: data", 6, "not its electric charge");
+    expect_refused(DUMP("q", "1", "2"), "charges: x", 6, "'x' has another use");
     expect_refused(DUMP("q", "1", "-0.4"), "charges: q", 6, "particle 2 has a negative C, -0.4");
 }
 

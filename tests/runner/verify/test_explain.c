@@ -157,3 +157,39 @@ Test(explain, the_softening_is_fitted)
                         "--set=softening=0.05"),
                  "softening", "of 0 in place of 0.05");
 }
+
+/* The file as `eval` writes it, with the C in it if the power is 6. */
+static const char *part_of_melt(const char *keys)
+{
+    const char *path = test_scratch_path("part.xyz"),
+               *text = test_text(MELT "method: {name: ewald, %s}", keys);
+    test_json_of(test_program("eval", test_scratch_file("case.yaml", text), "--json", "-o", path),
+                 0);
+    return path;
+}
+
+Test(explain, a_part_that_was_split_off_elsewhere_is_fitted)
+{
+    for (const char *const *part = (const char *const[]){"real", "reciprocal", NULL}; *part; part++)
+        for (int power = 1; power <= 6; power += 5) {
+            const json_t *result =
+                verify(1, part_of_melt(test_text("power: %d, part: %s, alpha: 0.9", power, *part)),
+                       "--units=lj", test_text("--set=power=%d", power),
+                       test_text("--set=part=%s", *part), "--set=alpha=0.8");
+            expect_cause(result, "splitting", "and not alpha 0.8");
+            expect_near(number_at(result, "explanation.alpha"), 0.9, 1e-3, "the search's steps");
+        }
+}
+
+Test(explain, a_prolate_part_is_judged_and_told_from_others)
+{
+#define PROLATE "--units=lj", "--set=splitting=prolate", "--set=cutoff=4", "--set=bandwidth=12"
+    const char *file = part_of_melt("part: real, splitting: prolate, cutoff: 4, bandwidth: 12");
+    verify(0, file, PROLATE, "--set=part=real", "--tolerance=1e-10");
+    expect_cause(verify(1, file, PROLATE), "no reciprocal part", "bandwidth near 12.");
+
+    file = part_of_melt("part: real, splitting: prolate, cutoff: 4, bandwidth: 10");
+    expect_cause(verify(1, file, PROLATE, "--set=part=real"), "splitting", "bandwidth near 10,");
+    expect_cause(verify(1, part_of_melt("part: real, alpha: 0.9"), PROLATE, "--set=part=real"),
+                 "splitting", "gaussian splitting at alpha near 0.9,");
+}

@@ -6,10 +6,12 @@
 
 extern fc_cause fc_cause_padding, fc_cause_exclusion_scales, fc_cause_linked_pairs,
     fc_cause_excluded_pairs, fc_cause_unknown_exclusions, fc_cause_slab, fc_cause_missing_part,
-    fc_cause_other_forces, fc_cause_pair_errors, fc_cause_mesh;
+    fc_cause_splitting, fc_cause_other_forces, fc_cause_pair_errors, fc_cause_mesh;
 
 /* Those of dispersion alone. */
-extern fc_cause fc_cause_repulsion, fc_cause_lennard_jones, fc_cause_mixing, fc_cause_plain_cutoff;
+extern fc_cause fc_cause_repulsion, fc_cause_repulsion_cutoff, fc_cause_lennard_jones,
+    fc_cause_dispersion_factor, fc_cause_type_parameters, fc_cause_mixing, fc_cause_plain_cutoff,
+    fc_cause_electric_charges;
 
 static inline bool fc_audits_dispersion(const fc_audit *audit)
 {
@@ -18,6 +20,14 @@ static inline bool fc_audits_dispersion(const fc_audit *audit)
 
 /* Gives `to` the parameters that decide where `from` cuts the force in two. */
 void fc_take_splitting(fc_settings to, fc_settings from);
+
+/* Of the sums that a cause is tried with. */
+#define FC_TRIAL_ACCURACY 1e-5
+
+/* An Ewald sum on the rows, with the audit's power and prefactor beside `params`. A slab of 0 is
+ * none, and an infinite one is the true two-dimensional sum. */
+fc_status fc_ewald_on_rows(const fc_mismatch *mismatch, fc_params params, double slab,
+                           fc_pattern *forces, fc_error *err);
 
 /* As fc_verifying.screen. */
 fc_status fc_coulomb_screen(const fc_question *question, double accuracy, fc_values *screen,

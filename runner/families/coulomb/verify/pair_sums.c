@@ -31,13 +31,23 @@ static double share_kept(const row_sum *row, int32_t j, const double d[3])
     return system->exclusion_scale ? system->exclusion_scale[entry] : 0;
 }
 
+static bool counts(const fc_pair_sum *sum, size_t i, int32_t j)
+{
+    if (!sum->only)
+        return true;
+    const int32_t first = sum->only->first, a = sum->system->types[i], b = sum->system->types[j];
+    const int32_t partner = a == first ? b : a;
+    return (a == first || b == first) &&
+           (sum->only->second == FC_OTHER_TYPES ? partner != first : partner == sum->only->second);
+}
+
 static void add_pairs(void *context, fc_neighbours *batch)
 {
     row_sum *row = context;
     for (int n = 0; n < batch->count; n++) {
         const int32_t j = row->cells->particle[batch->slot[n]];
         const double d[3] = {batch->d[0][n], batch->d[1][n], batch->d[2][n]};
-        const double share = share_kept(row, j, d);
+        const double share = counts(row->sum, row->i, j) ? share_kept(row, j, d) : 0;
         if (share != 0)
             fc_add_scaled(row->force,
                           share * row->sum->law(row->sum->frame, row->i, (size_t)j, batch->r2[n]),
@@ -71,6 +81,41 @@ double fc_repulsion_law(const fc_frame *frame, size_t i, size_t j, double r2)
            fc_repulsion_of(frame->lennard_jones[j]) / pow(r2, 7);
 }
 
+double fc_dispersion_law(const fc_frame *frame, size_t i, size_t j, double r2)
+{
+    return frame->system.charges[i] * frame->system.charges[j] * fc_bare_force_over_r(true, r2);
+}
+
+fc_pair_sum fc_audit_pairs(const fc_audit *audit, fc_pair_law *law, double cutoff)
+{
+    return (fc_pair_sum){audit->frame, &audit->frame->system, law, cutoff,
+                         .factor = fc_setting(audit->reference.standard, &fc_param_prefactor)};
+}
+
+fc_status fc_pairs_on_rows(const fc_mismatch *mismatch, fc_pair_law *law, double cutoff,
+                           fc_pattern *forces, fc_error *err)
+{
+    *forces = (fc_pattern){0};
+    return fc_add_pair_sum(fc_audit_pairs(mismatch->audit, law, cutoff), mismatch->particle,
+                           mismatch->rows, forces->at, err);
+}
+
+double fc_dispersion_spacing(const fc_system *system)
+{
+    double acting = 0;
+    for (size_t i = 0; i < system->count; i++)
+        acting += system->charges[i] != 0;
+    return cbrt(fc_lattice_of(&system->box).volume / fmax(acting, 1));
+}
+
+/* A cutoff that holds hardly any pairs is likely to be in another unit. */
+double fc_pair_range(const fc_audit *audit)
+{
+    const double spacing = fc_dispersion_spacing(&audit->frame->system);
+    return fc_repulsion_cutoff(audit) > spacing ? fc_repulsion_cutoff(audit)
+                                                : FC_USUAL_RANGE * spacing;
+}
+
 static fc_status check_repulsion(const fc_audit *audit, fc_settings method, fc_error *err)
 {
     const fc_system *system = &audit->frame->system;
@@ -95,7 +140,7 @@ static fc_status check_repulsion(const fc_audit *audit, fc_settings method, fc_e
 static fc_pair_sum repulsion_among(const fc_audit *audit, const fc_system *system, double factor)
 {
     return (fc_pair_sum){audit->frame, system, fc_repulsion_law, fc_repulsion_cutoff(audit),
-                         factor};
+                         .factor = factor};
 }
 
 fc_status fc_forces_without_repulsion(const fc_audit *audit, fc_settings method,

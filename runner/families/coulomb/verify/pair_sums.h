@@ -1,4 +1,4 @@
-/* Sums of a pair force over all images within a cutoff, for the r^-12 term of Lennard-Jones. */
+/* Sums of a pair force over all images within a cutoff, for the two terms of Lennard-Jones. */
 #pragma once
 
 #include "runner/families/coulomb/verify/causes.h"
@@ -6,11 +6,19 @@
 /* The force on i from j, over their distance and before the prefactor. */
 typedef double fc_pair_law(const fc_frame *frame, size_t i, size_t j, double r2);
 
+/* As the second of a pair: every type but the first. */
+enum { FC_OTHER_TYPES = -1 };
+
+typedef struct fc_type_pair {
+    int32_t first, second;
+} fc_type_pair;
+
 typedef struct fc_pair_sum {
     const fc_frame *frame;
     const fc_system *system; /* the frame's, or the same particles elsewhere */
     fc_pair_law *law;
     double cutoff, factor;
+    const fc_type_pair *only; /* the types whose pairs count; NULL for all */
 } fc_pair_sum;
 
 /* Adds the sum to a row of `forces` for each of `particles`, or of all particles if that is NULL.
@@ -20,6 +28,24 @@ fc_status fc_add_pair_sum(fc_pair_sum sum, const int32_t *particles, size_t rows
 
 /* Of the frame's epsilon and sigma, with geometric mixing. */
 fc_pair_law fc_repulsion_law;
+/* Of the frame's C. */
+fc_pair_law fc_dispersion_law;
+
+/* The sum among the frame's own particles, with its prefactor. */
+fc_pair_sum fc_audit_pairs(const fc_audit *audit, fc_pair_law *law, double cutoff);
+
+/* That sum on the rows. */
+fc_status fc_pairs_on_rows(const fc_mismatch *mismatch, fc_pair_law *law, double cutoff,
+                           fc_pattern *forces, fc_error *err);
+
+/* The mean distance between the particles whose C is not 0. */
+double fc_dispersion_spacing(const fc_system *system);
+
+/* Where no cutoff is known, pairs are summed over this many of those spacings. */
+enum { FC_USUAL_RANGE = 3 };
+
+/* How far the pairs of a trial are summed. */
+double fc_pair_range(const fc_audit *audit);
 
 /* The cutoff of the repulsion that is subtracted from the file's forces; 0 if none is. */
 static inline double fc_repulsion_cutoff(const fc_audit *audit)

@@ -5,9 +5,14 @@
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/verify/pair_sums.h"
 #include "runner/methods/params.h"
+#include "runner/results/text.h"
 
 /* A charge below this share of the rms one has lost digits in many files, and counts as that. */
 static const double SMALLEST_CHARGE = 0.01;
+
+/* Six digits leave sigma wrong by up to 5e-6, and its repulsion by 12 times that. In a liquid the
+ * repulsion is two or three times the dispersion. */
+static const double MOST_BY_ROUNDED_PARAMETERS = 2e-4;
 
 void fc_take_splitting(fc_settings to, fc_settings from)
 {
@@ -80,13 +85,15 @@ static fc_status check_settings(fc_settings method, const fc_box *box, fc_error 
 
 fc_status fc_check_coulomb_frame(fc_settings method, const fc_frame *frame, fc_error *err)
 {
+    const fc_status status = check_settings(method, &frame->system.box, err);
+    if (status)
+        return status;
     if (!frame->system.charges)
         return fc_fail(err, FC_ERR_INPUT,
                        "it has no charges: write them too (in LAMMPS, the column q), name their "
                        "column with --charges, or a file that has them with --topology; for "
                        "dispersion, add --set power=6; for another force, use --method or --case");
-    const fc_status status = check_settings(method, &frame->system.box, err);
-    return status ? status : fc_check_charges_apart(&frame->system, method, err);
+    return fc_check_charges_apart(&frame->system, method, err);
 }
 
 static fc_status prepare(fc_audit *audit, fc_settings method, fc_exact_options options,
@@ -152,6 +159,25 @@ static fc_status measure_padding(fc_audit *audit, fc_result *result, fc_error *e
     return FC_OK;
 }
 
+static bool fills_six_digits(double x)
+{
+    return fabs(fc_rounded(x, 5) - x) > 1e-9 * x && fabs(fc_rounded(x, 6) - x) <= 1e-9 * x;
+}
+
+/* LAMMPS's write_data keeps six digits of epsilon and sigma, which the floor does not count. */
+static bool may_be_rounding_of_parameters(const fc_audit *audit)
+{
+    const fc_frame *frame = audit->frame;
+    if (!frame->lennard_jones || audit->point->system.lennard_jones ||
+        audit->error.relative > MOST_BY_ROUNDED_PARAMETERS)
+        return false;
+    for (size_t i = 0; i < frame->system.count; i++)
+        if (fills_six_digits(frame->lennard_jones[i].epsilon) ||
+            fills_six_digits(frame->lennard_jones[i].sigma))
+            return true;
+    return false;
+}
+
 static fc_status describe(fc_audit *audit, fc_result *result, fc_error *err)
 {
     json_object_set_new(result->details, "accuracy", describe_accuracy(audit));
@@ -162,6 +188,13 @@ static fc_status describe(fc_audit *audit, fc_result *result, fc_error *err)
                                       "forces. Errors are relative to the dispersion alone.",
                                       fc_repulsion_cutoff(audit));
     }
+    if (may_be_rounding_of_parameters(audit))
+        result->note = fc_result_text(
+            result,
+            "%s%sThe data file's epsilon or sigma has six digits, as if write_data had rounded it. "
+            "That alone can cause an error of this size: if the run had more digits, give them "
+            "with --lennard-jones.",
+            fc_or_empty(result->note), result->note ? "\n" : "");
     return measure_padding(audit, result, err);
 }
 
@@ -179,28 +212,35 @@ static fc_cause *const *causes(fc_settings method)
                                           fc_cause_excluded_pairs,
                                           fc_cause_few_particles,
                                           fc_cause_scaled_particles,
+                                          fc_cause_splitting,
                                           fc_cause_mesh,
                                           NULL};
     /* The nearest neighbours make most of the dispersion, so that a missing real part would look
      * like missing exclusions. */
-    static fc_cause *const OF_DISPERSION[] = {fc_cause_repulsion,
+    static fc_cause *const OF_DISPERSION[] = {fc_cause_electric_charges,
+                                              fc_cause_repulsion,
                                               fc_cause_mixing,
                                               fc_cause_plain_cutoff,
+                                              fc_cause_repulsion_cutoff,
                                               fc_cause_exclusion_scales,
                                               fc_cause_missing_part,
                                               fc_cause_lennard_jones,
-                                              fc_cause_factor,
+                                              fc_cause_dispersion_factor,
                                               fc_cause_excluded_pairs,
                                               fc_cause_unknown_exclusions,
                                               fc_cause_few_particles,
+                                              fc_cause_type_parameters,
                                               fc_cause_scaled_particles,
                                               fc_cause_other_forces,
                                               fc_cause_pair_errors,
                                               fc_cause_mesh,
                                               NULL};
     static fc_cause *const OF_REAL_DISPERSION[] = {
-        fc_cause_repulsion,      fc_cause_mixing,        fc_cause_lennard_jones,    fc_cause_factor,
-        fc_cause_excluded_pairs, fc_cause_few_particles, fc_cause_scaled_particles, NULL};
+        fc_cause_repulsion,         fc_cause_mixing,
+        fc_cause_splitting,         fc_cause_lennard_jones,
+        fc_cause_dispersion_factor, fc_cause_excluded_pairs,
+        fc_cause_few_particles,     fc_cause_type_parameters,
+        fc_cause_scaled_particles,  NULL};
     if (fc_takes_dispersion(method) && !fc_is_part(method, FC_PART_RECIPROCAL))
         return is_whole_force(method) ? OF_DISPERSION : OF_REAL_DISPERSION;
     return is_whole_force(method) ? OF_THE_WHOLE : OF_A_PART;

@@ -5,17 +5,18 @@ geometric only if all types have the same sigma.
 """
 
 import argparse
+from itertools import pairwise
 from pathlib import Path
 
 import openmm
 
 
-def read_data(path):
+def read_data(path: str) -> tuple[list[float], dict[str, tuple[float, float]], list[list[str]]]:
     """Reads what melt.in writes: the box's edges, each type's coefficients, and the atoms by id."""
     blocks = Path(path).read_text().split("\n\n")
     rows = {
         title.split("#")[0].strip(): [line.split() for line in body.splitlines()]
-        for title, body in zip(blocks, blocks[1:])
+        for title, body in pairwise(blocks)
     }
     bounds = next(block for block in blocks if "xlo" in block).splitlines()
     edges = [float(line.split()[1]) - float(line.split()[0]) for line in bounds]
@@ -23,7 +24,7 @@ def read_data(path):
     return edges, coefficients, sorted(rows["Atoms"], key=lambda row: int(row[0]))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data")
     parser.add_argument("xyz")
@@ -58,7 +59,8 @@ def main():
 
     lattice = " ".join(repr(x) for vector in cell for x in vector)
     lines = [str(len(atoms)), f'Lattice="{lattice}" Properties=type:I:1:pos:R:3:forces:R:3']
-    lines += [" ".join([*atom[1:5], *map(repr, force)]) for atom, force in zip(atoms, forces)]
+    for atom, force in zip(atoms, forces, strict=True):
+        lines.append(" ".join([*atom[1:5], *map(repr, force)]))
     Path(args.xyz).write_text("\n".join(lines) + "\n")
 
 

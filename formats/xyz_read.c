@@ -249,6 +249,22 @@ static bool is_electric_charge(const char *name, long width)
     return known && known->slot == FC_SLOT_CHARGE && width == 1;
 }
 
+static fc_status check_columns(const fc_row_layout *layout, const fc_read_options *options,
+                               fc_error *err)
+{
+    if (options->forces && !layout->has[FC_SLOT_FORCE])
+        return fc_fail(err, FC_ERR_INPUT, "forces: there is no property '%.80s'", options->forces);
+    if (options->charges && !layout->has[FC_SLOT_CHARGE])
+        return fc_fail(err, FC_ERR_INPUT, "charges: there is no property '%.80s'",
+                       options->charges);
+    if (!layout->has[FC_SLOT_POSITION])
+        return fc_fail(err, FC_ERR_INPUT, "the positions, pos:R:3, are missing");
+    const bool *force = layout->has + FC_SLOT_FORCE;
+    if (force[0] != force[1] || force[1] != force[2])
+        return fc_fail(err, FC_ERR_INPUT, "one of fx, fy and fz is missing");
+    return FC_OK;
+}
+
 static fc_status parse_properties(char *rest, const fc_read_options *options, fc_row_layout *layout,
                                   bool *holds_dispersion, fc_error *err)
 {
@@ -277,20 +293,11 @@ static fc_status parse_properties(char *rest, const fc_read_options *options, fc
     }
     if (species >= 0)
         fc_layout_use(layout, species, "species", FC_SLOT_TYPE);
-    if (options->forces && !layout->has[FC_SLOT_FORCE])
-        return fc_fail(err, FC_ERR_INPUT, "forces: there is no property '%.80s'", options->forces);
-    if (options->charges && !layout->has[FC_SLOT_CHARGE])
-        return fc_fail(err, FC_ERR_INPUT, "charges: there is no property '%.80s'",
-                       options->charges);
     *holds_dispersion = options->dispersion && layout->has[FC_SLOT_CHARGE];
-    if (electric >= 0 && !layout->has[FC_SLOT_CHARGE]) /* passed over in search of the C */
+    if (electric >= 0 && !options->charges &&
+        !layout->has[FC_SLOT_CHARGE]) /* passed over in search of the C */
         fc_layout_use(layout, electric, "charge", FC_SLOT_CHARGE);
-    if (!layout->has[FC_SLOT_POSITION])
-        return fc_fail(err, FC_ERR_INPUT, "the positions, pos:R:3, are missing");
-    const bool *force = layout->has + FC_SLOT_FORCE;
-    if (force[0] != force[1] || force[1] != force[2])
-        return fc_fail(err, FC_ERR_INPUT, "one of fx, fy and fz is missing");
-    return FC_OK;
+    return check_columns(layout, options, err);
 }
 
 static fc_status parse_layout(const char *properties, const fc_read_options *options,

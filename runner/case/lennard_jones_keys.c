@@ -45,7 +45,7 @@ static char *cut_last(char *item)
 
 static fc_status add_items(fc_node node, json_t *map, fc_error *err)
 {
-    fc_auto_free char *copy = strdup(json_string_value(node.content));
+    char *copy = strdup(json_string_value(node.content));
     if (!copy)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for lennard_jones");
     fc_status status = FC_OK;
@@ -56,6 +56,7 @@ static fc_status add_items(fc_node node, json_t *map, fc_error *err)
         status = add_type(node, epsilon ? item : FC_ANY_TYPE,
                           (const char *const[]){epsilon ? epsilon : item, sigma}, map, err);
     }
+    free(copy);
     return status;
 }
 

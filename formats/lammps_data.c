@@ -341,7 +341,7 @@ static fc_status read_bond(data_file *file, section *bonds, size_t row, fc_error
  * of its three corners in space. */
 static fc_status read_corners(data_file *file, section *shapes, size_t row, fc_error *err)
 {
-    const int corners = shapes->corners;
+    const int corners = shapes->corners == 2 ? 2 : 3; /* shows the analyzer their range */
     char *words[1 + 3 * 3];
     int32_t atom = 0;
     fc_status status = row == 0 ? sort_atoms(file, shapes, err) : FC_OK;

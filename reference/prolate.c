@@ -28,7 +28,7 @@ static wide least_eigenvalue(wide c, int size, wide vector[FC_PROLATE_TERMS])
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 1; i < size; i++)
             vector[i] -= ratio[i - 1] * vector[i - 1];
-        for (int i = size - 1; i >= 0; i--)
+        for (int i = size; i-- > 0;)
             vector[i] = vector[i] / pivot[i] - (i + 1 < size ? ratio[i] * vector[i + 1] : 0);
         eigenvalue = 1 / vector[0];
         for (int i = 0; i < size; i++)

@@ -8,7 +8,7 @@ precisions: single
 sweep:
   splitting: [gaussian, prolate]
   window: [bspline, prolate]
-  accuracy: [1e-2, 1e-3, 1e-4, 1e-5]
+  accuracy: [1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5]
 figures:
   - {title: Splittings and windows, x: force_error.relative, y: time.median_s, front: true,
      series: [splitting, window], x_label: relative rms force error, y_label: time (µs),

@@ -62,7 +62,7 @@ fc_alias_sums fc_window_aliases(const fc_window *window, double frequency)
     for (int n = 0; n < FC_PANEL_NODES; n++) {
         const fc_node node = window->rule[n];
         double complex value = 0, slope = 0;
-        for (int power = window->order - 1; power >= 0; power--) {
+        for (int power = window->order; power-- > 0;) {
             slope = slope * node.at + value;
             value = value * node.at + sum[power];
         }

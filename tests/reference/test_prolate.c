@@ -30,7 +30,7 @@ static const double ROUNDING = 2e-15;
 Test(prolate, the_function_matches_its_power_series)
 {
     int rows = 0;
-    double row[MOST_COLUMNS];
+    double row[MOST_COLUMNS] = {0};
     for (char *text = table_rows("prolate_values.csv"); next_row(&text, row); rows++) {
         const fc_prolate prolate = fc_prolate_of(row[0]);
         const double x = row[1];
@@ -72,7 +72,7 @@ Test(prolate, it_is_its_own_transform_at_every_bandwidth)
 Test(prolate, the_window_has_the_stored_coefficients)
 {
     int rows = 0;
-    double row[MOST_COLUMNS];
+    double row[MOST_COLUMNS] = {0};
     for (char *text = table_rows("prolate_windows.csv"); next_row(&text, row); rows++) {
         const fc_pieces pieces =
             fc_prolate_pieces(&(fc_mesh_shape){.order = (int)row[0], .window_bandwidth = row[1]});

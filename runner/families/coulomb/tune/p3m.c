@@ -70,7 +70,8 @@ static fc_p3m_plan plan_for(const fc_tuner *tuner, const line *l, double aim)
         problem.given.cutoff = within;
         plan = fc_p3m_plan_for(&problem, goal_of(tuner, l, aim));
     }
-    if (isfinite(plan.cost) && tuner->code && fc_p3m_tuning_of(tuner)->code->balances_alpha)
+    const fc_code *code = fc_p3m_tuning_of(tuner)->code;
+    if (isfinite(plan.cost) && code && code->balances_alpha)
         plan.params.alpha = balanced_alpha(&problem, plan.params);
     return plan;
 }

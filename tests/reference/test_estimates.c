@@ -64,8 +64,8 @@ Test(p3m_estimate, covers_prolates_and_dispersion)
     const char *const cases[] = {
         "splitting=prolate bandwidth=10 cutoff=3 mesh=32 order=7",
         "splitting=prolate bandwidth=10 cutoff=3 mesh=12 order=4 part=reciprocal",
-        ("splitting=prolate bandwidth=14 cutoff=3 mesh=16 order=6 window=prolate "
-         "window_bandwidth=16 diff=ad"),
+        test_text("splitting=prolate bandwidth=14 cutoff=3 mesh=16 order=6 diff=ad %s",
+                  "window=prolate window_bandwidth=16"),
         "splitting=prolate bandwidth=9 cutoff=3 mesh=10,10,30 order=5 slab=3 influence=plain",
         "part=reciprocal alpha=1 mesh=16 order=5 window=prolate window_bandwidth=12",
         "part=reciprocal alpha=1 mesh=32 order=4 window=prolate window_bandwidth=12 diff=ad",

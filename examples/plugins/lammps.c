@@ -38,7 +38,7 @@ static bool has_small_factors(int side)
 
 static const char *objection_to_mesh(const kspace *k)
 {
-    if (k->order < 2)
+    if (k->order < 2 || k->order > 7)
         return "LAMMPS has the orders 2 to 7";
     if (k->triclinic && k->by_ad)
         return "LAMMPS has no ad in a triclinic cell";

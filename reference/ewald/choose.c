@@ -194,10 +194,11 @@ static fc_status choose_band(problem *p, fc_params *chosen, fc_error *err)
     const double error = band_error(p, fmin(bandwidth, cutoff * p->given_kcut), cutoff);
     if (p->given.accuracy > 0 && p->given.has_reciprocal && isfinite(p->given_kcut) &&
         error > 1.01 * p->goal)
-        return fc_fail(err, FC_ERR_INPUT,
-                       "accuracy %g is out of reach with the given parameters: the waves that are "
-                       "left out cost %.2g; leave kcut and kmax out",
-                       p->given.accuracy, error / p->tail_per_accuracy);
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "accuracy %g is out of reach with the given parameters: the waves end too "
+            "soon with bandwidth %.4g at cutoff %.4g; leave kcut and kmax out, or these two",
+            p->given.accuracy, bandwidth, cutoff);
     fc_params_set(chosen, "bandwidth", bandwidth);
     fc_params_set(chosen, "cutoff", cutoff);
     return FC_OK;

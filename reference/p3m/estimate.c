@@ -13,6 +13,10 @@ static const double FEWEST_CHARGES = 30, FEWEST_PAIRS = 3, FEWEST_MODES = 6;
 /* The largest alpha h at which the formulas hold. */
 static const double COARSEST_MESH = 2;
 
+/* A charge's images within about 1 / alpha of each other err alike, so in a cell of width w the
+ * squared error is about 1.2 / (alpha w) times the formula's. This alpha w makes that 2. */
+static const double THINNEST_CELL = 0.6;
+
 /* A kcut that was meant to be the band may have been rounded down by this factor. */
 static const double ROUNDED_BAND = 0.999;
 
@@ -46,9 +50,15 @@ static double force_error(const assessment *a)
 }
 
 /* Whether an error has so few independent terms that one of them could dominate the total. */
-static bool has_few_terms(const assessment *a, double error, double terms, double fewest)
+static bool has_few_terms(double total, double error, double terms, double fewest)
 {
-    return error * error * fewest > force_error(a) * force_error(a) * terms;
+    return error * error * fewest > total * total * terms;
+}
+
+static double nearest_image(const fc_box *box)
+{
+    const fc_lattice reduced = fc_lattice_reduced(box);
+    return fmin(fc_norm(reduced.cell[0]), fmin(fc_norm(reduced.cell[1]), fc_norm(reduced.cell[2])));
 }
 
 double fc_coarsest_spacing(const fc_coulomb_params *params)
@@ -75,17 +85,21 @@ static const char *rough_by_parameters(const assessment *a)
         return "waves within the band are left out";
     if (a->has_mesh && alpha * fc_coarsest_spacing(params) > COARSEST_MESH)
         return "alpha times the mesh spacing is above 2";
+    if (a->dropped.force > 0 && alpha * nearest_image(&params->box) < THINNEST_CELL)
+        return "the cell is so thin that the errors of a charge's images add up";
 
     /* The squared error of a pair falls by e within 1 / (4 alpha^2 cutoff) past the cutoff. On the
      * mesh it comes from pairs within about 1.5 / alpha. */
+    const double force = force_error(a), energy = a->dropped.energy + a->mesh.errors.energy;
     const double pair_density = count * count / (2 * a->charges.volume);
     const double shell = M_PI * params->cutoff / (alpha * alpha);
     const double ball = 4 * M_PI / 3 * pow(1.5 / alpha, 3);
-    if (has_few_terms(a, a->dropped.force, pair_density * shell, FEWEST_PAIRS))
+    if (has_few_terms(force, a->dropped.force, pair_density * shell, FEWEST_PAIRS))
         return "too few pairs just past the cutoff for a statistical estimate";
-    if (has_few_terms(a, a->mesh.errors.force, pair_density * ball, FEWEST_PAIRS))
+    if (has_few_terms(force, a->mesh.errors.force, pair_density * ball, FEWEST_PAIRS))
         return "too few pairs within 1 / alpha for a statistical estimate";
-    if (has_few_terms(a, a->mesh.errors.force, a->mesh.modes, FEWEST_MODES))
+    if (has_few_terms(force, a->mesh.errors.force, a->mesh.modes, FEWEST_MODES) ||
+        has_few_terms(energy, a->mesh.random_energy, a->mesh.energy_modes, FEWEST_MODES))
         return "too few waves carry the mesh error for a statistical estimate";
     return NULL;
 }

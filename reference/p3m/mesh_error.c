@@ -37,7 +37,7 @@ typedef struct scalar_sums {
 } scalar_sums;
 
 typedef struct mode_sums {
-    double force, force_squared;
+    double force, force_squared, potential_squared;
     scalar_sums potential, virial;
 } mode_sums;
 
@@ -68,7 +68,7 @@ static void sample_at(const fc_influence *influence, int axis, double n, double 
 
 /* Neighbouring indices share a sample where the summand is smooth: on the scale of alpha,
  * and of the index itself. Steps stay small beside the mesh, since the error is steep near its
- * edge. */
+ * edge. A window with jumps errs by the same share at the longest waves, where phi is steep. */
 static void sample_axis(const fc_influence *influence, int axis, bool both_signs, axis_samples *out)
 {
     const int size = influence->shape.size[axis], last = (size - 1) / 2;
@@ -77,6 +77,8 @@ static void sample_axis(const fc_influence *influence, int axis, bool both_signs
     sample_at(influence, axis, 0, 1, next++);
     for (int n = 1, step; n <= last; n += step) {
         step = (int)fmax(1, fmin(fmin(fmax(n / 3.0, smooth), size / 16.0), last + 1 - n));
+        if (influence->shape.window != FC_WINDOW_BSPLINE && step > n)
+            step = n;
         const double middle = n + (step - 1) / 2.0;
         sample_at(influence, axis, middle, both_signs ? step : 2 * step, next++);
         if (both_signs)
@@ -175,6 +177,7 @@ static void add_mode(const fc_influence *influence, const sample *a, const sampl
     sums->force += weight * m.force;
     sums->force_squared += weight * m.force * m.force;
     sums->potential.variance += weight * m.potential;
+    sums->potential_squared += weight * m.potential * m.potential;
     sums->virial.variance += weight * m.potential * factor * factor;
     sums->potential.bias += weight * m.potential_bias;
     sums->virial.bias += weight * m.virial_bias;
@@ -207,6 +210,7 @@ static mode_sums sum_modes(const fc_influence *influence, const axis_samples axe
     for (int i = 0; i < axes[0].count; i++) {
         sums.force += planes[i].force;
         sums.force_squared += planes[i].force_squared;
+        sums.potential_squared += planes[i].potential_squared;
         add_scalar_sums(&sums.potential, &planes[i].potential);
         add_scalar_sums(&sums.virial, &planes[i].virial);
     }
@@ -222,6 +226,12 @@ static double share_error(const scalar_sums *sums, const fc_charge_summary *char
     return (charges->sum_q2 * others + sqrt(charges->sum_q4) * own) / (2 * sqrt(charges->count));
 }
 
+/* The waves k and -k count as one. */
+static double independent_modes(double sum, double sum_of_squares)
+{
+    return sum_of_squares > 0 ? sum * sum / (2 * sum_of_squares) : 0;
+}
+
 fc_mesh_error fc_p3m_mesh_error(const fc_coulomb_params *params, const fc_charge_summary *charges)
 {
     const fc_influence influence = fc_influence_of(params);
@@ -235,6 +245,9 @@ fc_mesh_error fc_p3m_mesh_error(const fc_coulomb_params *params, const fc_charge
         .errors = {charges->sum_q2 * sqrt(q / (charges->count * charges->volume)),
                    share_error(&sums.potential, charges, volume),
                    share_error(&sums.virial, charges, volume)},
-        .modes = sums.force_squared > 0 ? sums.force * sums.force / (2 * sums.force_squared) : 0,
+        .modes = independent_modes(sums.force, sums.force_squared),
+        .random_energy =
+            share_error(&(scalar_sums){.variance = sums.potential.variance}, charges, volume),
+        .energy_modes = independent_modes(sums.potential.variance, sums.potential_squared),
     };
 }

@@ -7,6 +7,8 @@
 typedef struct fc_mesh_error {
     fc_errors errors;
     double modes; /* how many independent modes share the force error */
+    /* The part of the energy's error that the other charges cause, and how many modes share it. */
+    double random_energy, energy_modes;
 } fc_mesh_error;
 
 /* Requires sum q^2 > 0. */

@@ -84,8 +84,8 @@ fc_status fc_read_mixing(fc_node node, json_t **value, fc_error *err)
     if (status || fc_names_find(fc_mixing_names, json_string_value(*value)) == FC_MIXING_GEOMETRIC)
         return status;
     return fc_node_fail(node, err,
-                        "mixing is %s, but power 6 has only geometric mixing; the rules agree only "
-                        "if all types have the same sigma",
+                        "mixing is %s, but power 6 has only geometric mixing; if all types have "
+                        "the same sigma the rules agree, and you can leave mixing out",
                         json_string_value(*value));
 }
 

@@ -95,6 +95,39 @@ Test(p3m_estimate, follows_a_shell_of_waves_across_the_edge_of_the_band)
     }
 }
 
+/* The longest waves of a rod have most of its energy, and a prolate window errs on them too. */
+Test(p3m_estimate, gives_the_mean_energy_error_of_rods_and_calls_it_rough)
+{
+    enum { RODS = 40 };
+    const fc_params *params =
+        test_choose(fc_p3m_cpu(), test_uniform(2, 1),
+                    test_params(NULL, "part=reciprocal alpha=1.2 mesh=4,4,120 order=7 diff=ad "
+                                      "window=prolate window_bandwidth=15"));
+    double ratio2 = 0;
+    for (unsigned seed = 0; seed < RODS; seed++) {
+        const fc_system *rod = test_random_charges(fc_box_orthorhombic(2, 2, 60), 100, seed);
+        const test_result result = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, rod, params);
+        const test_result exact = test_exact(rod, params);
+        const fc_estimate estimate = test_estimate(fc_p3m_cpu(), rod, params);
+        cr_expect_eq(estimate.kind, FC_ESTIMATE_ROUGH);
+        ratio2 += pow(test_measure(&result, &exact).energy / estimate.energy_error, 2) / RODS;
+    }
+    /* The mean of 40 waves scatters by 8%, and the estimate adds a charge's own error linearly. */
+    expect_near(sqrt(ratio2), 0.9, 0.3, "measured over estimated");
+}
+
+Test(p3m_estimate, is_rough_where_a_thin_cell_makes_images_err_alike)
+{
+    const fc_params *params = test_choose(fc_p3m_cpu(), test_uniform(2, 1),
+                                          test_params(NULL, "part=real alpha=0.7 cutoff=3"));
+    const fc_system *thin = test_random_charges(fc_box_orthorhombic(20, 20, 0.3), 300, 1);
+    const test_result result = test_evaluate(fc_p3m_cpu(), FC_DOUBLE, thin, params);
+    const test_result exact = test_exact(thin, params);
+    const fc_estimate estimate = test_estimate(fc_p3m_cpu(), thin, params);
+    cr_expect_gt(test_measure(&result, &exact).force, 1.5 * estimate.force_error);
+    cr_expect(estimate.kind == FC_ESTIMATE_ROUGH && strstr(estimate.basis, "thin"));
+}
+
 Test(p3m_estimate, covers_the_bias_of_a_net_charge)
 {
     fc_system *system = test_uniform(300, 1);

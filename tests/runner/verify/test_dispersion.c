@@ -289,6 +289,13 @@ Test(tune_dispersion, the_cutoff_holds_the_repulsion_too)
                   0.5e-3 * distance(liquid_of(without_repulsion(whole)), NULL));
 }
 
+Test(tune_dispersion, a_cutoff_that_is_too_short_for_the_repulsion_is_pointed_out)
+{
+    const test_outcome outcome = test_program("tune", forces_from(geometric()), TYPES,
+                                              "--accuracy=1e-5", "--for=lammps", "--set=cutoff=2");
+    cr_expect(strstr(outcome.out, "cuts the r^-12 repulsion at 2,"), "%s", outcome.out);
+}
+
 Test(tune_dispersion, a_code_that_cannot_compute_this_sum_is_refused)
 {
     const char *file = forces_from(geometric());

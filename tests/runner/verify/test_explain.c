@@ -192,4 +192,15 @@ Test(explain, a_prolate_part_is_judged_and_told_from_others)
     expect_cause(verify(1, file, PROLATE, "--set=part=real"), "splitting", "bandwidth near 10,");
     expect_cause(verify(1, part_of_melt("part: real, alpha: 0.9"), PROLATE, "--set=part=real"),
                  "splitting", "gaussian splitting at alpha near 0.9,");
+    file = part_of_melt("part: real, splitting: prolate, cutoff: 4.5, bandwidth: 12");
+    expect_cause(verify(1, file, PROLATE, "--set=part=real"), "splitting", "cutoff near 4.5,");
+}
+
+Test(explain, the_whole_sum_is_not_taken_for_a_weakly_screened_part)
+{
+    for (int power = 1; power <= 6; power += 5)
+        expect_cause(verify(1, part_of_melt(test_text("power: %d", power)), "--units=lj",
+                            test_text("--set=power=%d", power), "--set=part=real",
+                            "--set=alpha=0.8"),
+                     "both parts", "leave `part` out");
 }

@@ -346,7 +346,7 @@ double fc_code_longest_cutoff(const fc_tuner *tuner)
 
 /* A code cuts the repulsion where it cuts the real part. Among random particles, the mean square of
  * the force from beyond r is (sum R^2)^2 / (N V) times the integral of 4 pi r^2 (12 / r^13)^2. */
-static double cutoff_for_repulsion(const fc_tuner *tuner)
+double fc_cutoff_for_repulsion(const fc_tuner *tuner)
 {
     const double strength =
         fc_setting(tuner->fixed, &fc_param_prefactor) * fc_p3m_tuning_of(tuner)->sum_repulsion2;
@@ -364,7 +364,7 @@ fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_er
     const bool matters = fc_p3m_tuning_of(tuner)->code->excludes_within_cutoff;
     *shortest =
         matters ? BOND_STRETCH * fmax(known, fc_p3m_tuning_of(tuner)->bonds.longest_pair) : 0;
-    *shortest = fmax(*shortest, cutoff_for_repulsion(tuner));
+    *shortest = fmax(*shortest, fc_cutoff_for_repulsion(tuner));
     const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
     const double longest = given > 0 ? given : fc_code_longest_cutoff(tuner);
     if (matters && known > longest)

@@ -29,6 +29,9 @@ bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked);
 /* Other codes take only the nearest image, with a margin for their neighbour lists. */
 double fc_code_longest_cutoff(const fc_tuner *tuner);
 
+/* The cutoff past which a known r^-12 repulsion is a small share of the accuracy; otherwise 0. */
+double fc_cutoff_for_repulsion(const fc_tuner *tuner);
+
 /* The cutoff that holds every excluded pair, if the code needs that, and enough of a known r^-12
  * repulsion; it may be 0. Fails if the pairs are known and no such cutoff may be chosen. Needs an
  * earlier measurement. */

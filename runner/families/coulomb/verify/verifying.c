@@ -212,6 +212,7 @@ static fc_cause *const *causes(fc_settings method)
                                           fc_cause_excluded_pairs,
                                           fc_cause_few_particles,
                                           fc_cause_scaled_particles,
+                                          fc_cause_both_parts,
                                           fc_cause_splitting,
                                           fc_cause_mesh,
                                           NULL};
@@ -235,12 +236,17 @@ static fc_cause *const *causes(fc_settings method)
                                               fc_cause_pair_errors,
                                               fc_cause_mesh,
                                               NULL};
-    static fc_cause *const OF_REAL_DISPERSION[] = {
-        fc_cause_repulsion,         fc_cause_mixing,
-        fc_cause_splitting,         fc_cause_lennard_jones,
-        fc_cause_dispersion_factor, fc_cause_excluded_pairs,
-        fc_cause_few_particles,     fc_cause_type_parameters,
-        fc_cause_scaled_particles,  NULL};
+    static fc_cause *const OF_REAL_DISPERSION[] = {fc_cause_repulsion,
+                                                   fc_cause_mixing,
+                                                   fc_cause_both_parts,
+                                                   fc_cause_splitting,
+                                                   fc_cause_lennard_jones,
+                                                   fc_cause_dispersion_factor,
+                                                   fc_cause_excluded_pairs,
+                                                   fc_cause_few_particles,
+                                                   fc_cause_type_parameters,
+                                                   fc_cause_scaled_particles,
+                                                   NULL};
     if (fc_takes_dispersion(method) && !fc_is_part(method, FC_PART_RECIPROCAL))
         return is_whole_force(method) ? OF_DISPERSION : OF_REAL_DISPERSION;
     return is_whole_force(method) ? OF_THE_WHOLE : OF_A_PART;

@@ -1,6 +1,7 @@
 #include "reference/mesh/stencil.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "reference/periodic.h"
 
@@ -72,16 +73,22 @@ void fc_self_kernel_fold(const fc_mesh *mesh, const double *potential, fc_self_k
 }
 
 /* A(d) = sum_j w_j w_(j+d), and half its derivative. */
-FC_VECTORISED static void correlate(const double *restrict weight, const double *restrict slope,
-                                    double *restrict overlap, double *restrict half_slope)
+FC_VECTORISED static void correlate(int order, const fc_stencil *restrict stencil,
+                                    fc_stencil *restrict overlap)
 {
-#pragma GCC unroll 8
-    for (int d = 0; d < FC_MAX_ORDER; d++)
-#pragma GCC unroll 8
-        for (int j = 0; j + d < FC_MAX_ORDER; j++) {
-            overlap[d] += weight[j] * weight[j + d];
-            half_slope[d] += (slope[j] * weight[j + d] + weight[j] * slope[j + d]) / 2;
-        }
+    double weight[3][2 * FC_LANES] = {{0}}, slope[3][2 * FC_LANES] = {{0}};
+    for (int a = 0; a < 3; a++) {
+        memcpy(weight[a], stencil->weight[a], sizeof stencil->weight[a]);
+        memcpy(slope[a], stencil->slope[a], sizeof stencil->slope[a]);
+    }
+    for (int j = 0; j < order; j++)
+        for (int a = 0; a < 3; a++)
+#pragma omp simd
+            for (int d = 0; d < FC_LANES; d++) {
+                overlap->weight[a][d] += weight[a][j] * weight[a][j + d];
+                overlap->slope[a][d] +=
+                    (slope[a][j] * weight[a][j + d] + weight[a][j] * slope[a][j + d]) / 2;
+            }
 }
 
 /* The self potential is sum_d K(d) A_a(d_a) A_b(d_b) A_c(d_c): the kernel K, interpolated with A as
@@ -90,8 +97,7 @@ fc_sample fc_self_sample(const fc_mesh *mesh, const fc_self_kernel *kernel,
                          const fc_stencil *stencil)
 {
     fc_stencil overlap = {.fits_vector = true};
-    for (int a = 0; a < 3; a++)
-        correlate(stencil->weight[a], stencil->slope[a], overlap.weight[a], overlap.slope[a]);
+    correlate(mesh->shape.order, stencil, &overlap);
     for (size_t d = 0; d < FC_MAX_ORDER; d++) {
         overlap.node[0][d] = d * FC_MAX_ORDER * FC_LANES;
         overlap.node[1][d] = d * FC_LANES;

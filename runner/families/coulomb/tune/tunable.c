@@ -44,8 +44,8 @@ static void describe(const fc_tuner *tuner, fc_result *result)
             "with --topology, or --special-bonds 1,1,1 if no pair is excluded.",
             fc_or_empty(result->note), result->note ? "\n" : "", 100 * own->bonds.share);
     const double cutoff = fc_setting(method, &fc_param_cutoff);
-    const double needed = own->code ? fc_cutoff_for_repulsion(tuner) : 0;
-    if (cutoff < 0.999 * needed) /* a cutoff is rounded to four digits */
+    const double needed = fc_cutoff_for_repulsion(tuner);
+    if (own->code && cutoff < 0.999 * needed) /* a cutoff is rounded to four digits */
         result->note = fc_result_text(
             result,
             "%s%sThe error is that of the dispersion. %s also cuts the r^-12 repulsion at %g, and "

@@ -44,6 +44,8 @@ void context_init(Context *context, const fc_setup *setup)
         context->status =
             fc_card_shared_bytes(setup->device, &context->shared_bytes, &context->error);
     context->starts_early = can_start_early(context);
+    context_note(context, cudaDeviceGetStreamPriorityRange(nullptr, &context->top_priority),
+                 "to describe the device");
     context->d_faults = FC_ALLOC(context, Faults, 1);
 }
 

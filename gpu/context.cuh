@@ -44,6 +44,7 @@ struct Context {
      * but for 1 KB, so blocks that run together divide it. */
     int shared_bytes;
     bool starts_early; /* see gpu/overlap.cuh */
+    int top_priority;
     Faults *d_faults;
 
     void *allocations[MOST_ALLOCATIONS];

@@ -149,7 +149,8 @@ fc_status fc_graph_end(void *stream, void **graph, fc_error *err)
     cudaGraphExec_t executable = NULL;
     cudaError_t code = cudaStreamEndCapture(stream, &captured);
     if (code == cudaSuccess) {
-        code = cudaGraphInstantiate(&executable, captured, 0);
+        code = cudaGraphInstantiateWithFlags(&executable, captured,
+                                             cudaGraphInstantiateFlagUseNodePriority);
         cudaGraphDestroy(captured);
     }
     *graph = executable;

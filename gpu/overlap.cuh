@@ -1,4 +1,5 @@
-/* From compute capability 9.0 on, a kernel can start while the one before it is finishing. */
+/* How kernels overlap. From compute capability 9.0 on, one can start while the one before it is
+ * finishing. On any card, its priority decides whether it waits for those of other streams. */
 #pragma once
 
 #include "gpu/context.cuh"
@@ -34,15 +35,23 @@ struct BlockShape {
     int threads, shared_bytes;
 };
 
+struct Start {
+    bool early;       /* the kernel must then call await_previous_kernel */
+    int priority = 0; /* as CUDA counts it; 0 leaves the stream's */
+};
+
 template <typename... Parameters, typename... Arguments>
-void launch_early(bool early, void (*kernel)(Parameters...), dim3 blocks, BlockShape shape,
-                  cudaStream_t stream, Arguments... arguments)
+void launch_with(Start start, void (*kernel)(Parameters...), dim3 blocks, BlockShape shape,
+                 cudaStream_t stream, Arguments... arguments)
 {
-    cudaLaunchAttribute attribute = {};
-    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    attribute.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchAttribute attributes[2] = {};
+    attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[0].val.programmaticStreamSerializationAllowed = 1;
+    attributes[1].id = cudaLaunchAttributePriority;
+    attributes[1].val.priority = start.priority;
+    const unsigned first = start.early ? 0 : 1, end = start.priority ? 2 : 1;
     const cudaLaunchConfig_t config = {blocks, dim3(shape.threads), (size_t)shape.shared_bytes,
-                                       stream, &attribute,          early ? 1U : 0U};
+                                       stream, attributes + first,  end - first};
     cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 

@@ -101,9 +101,10 @@ FC_INLINE double dot(const double a[3], const double b[3])
     {                                                                                              \
         return exact;                                                                              \
     }
+FC_APPROXIMATE(fast_sqrt, "sqrt", std::sqrt(x))
 FC_APPROXIMATE(fast_rsqrt, "rsqrt", rsqrt(x))
 FC_APPROXIMATE(fast_reciprocal, "rcp", 1 / x)
-FC_APPROXIMATE(fast_exp2, "ex2", exp2(x))
+FC_APPROXIMATE(fast_exp2, "ex2", std::exp2(x))
 
 FC_INLINE float fast_exp(float x)
 {

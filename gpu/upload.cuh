@@ -17,8 +17,8 @@ __global__ void upload_kernel(Constants *d_constants, Constants constants)
 template <typename Constants>
 void upload(const Context &context, Constants *d_constants, const Constants &constants)
 {
-    launch_early(context.starts_early, upload_kernel<Constants>, 1, {1, 0}, context.stream,
-                 d_constants, constants);
+    launch_with({context.starts_early}, upload_kernel<Constants>, 1, {1, 0}, context.stream,
+                d_constants, constants);
 }
 
 } // namespace FC_PRECISION

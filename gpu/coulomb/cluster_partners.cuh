@@ -117,8 +117,9 @@ __device__ __forceinline__ unsigned look_up_partners(const PartnerLists &lists, 
     return partners;
 }
 
-/* A whole warp soon ends its cluster, and would feel the wait for a table. If its targets have few
- * partners, as in water, it lists them instead. Partners that overflow the table are looked up. */
+/* The lanes of a kept list soon end their cluster, and would feel the wait for a table. If the
+ * targets have few partners, as in water, they list them instead. Partners that overflow the table
+ * are looked up. */
 struct ClusterPartners {
     union {
         PartnerTable table;
@@ -135,7 +136,7 @@ __device__ __forceinline__ void note_partners(const PartnerLists &lists, const P
 {
     const int lane = (int)(threadIdx.x % LANES);
     const bool are_few =
-        LANES == WARP && !__any_sync(ALL_LANES, partners.site[0] == Partners::MANY);
+        LANES > CLUSTER && !__any_sync(ALL_LANES, partners.site[0] == Partners::MANY);
     bool fit = true;
     if (are_few) {
         for (int n = 0; n < Partners::FEW && lane < CLUSTER; n++)
@@ -146,7 +147,7 @@ __device__ __forceinline__ void note_partners(const PartnerLists &lists, const P
         if (lists.exclusions.d_start)
             fit = add_partners<LANES / CLUSTER>(&s_noted->table, cluster_lane(), partners,
                                                 lane / CLUSTER, lists);
-        fit = LANES == WARP ? __all_sync(ALL_LANES, fit) : cluster_ballot(!fit) == 0;
+        fit = LANES > CLUSTER ? __all_sync(ALL_LANES, fit) : cluster_ballot(!fit) == 0;
     }
     if (lane == 0) {
         s_noted->are_few = are_few;

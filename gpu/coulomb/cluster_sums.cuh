@@ -114,7 +114,7 @@ __device__ __forceinline__ PartnerLists partner_lists(const PairWork &work)
 
 /* Leaves out the pairs of a source with itself and with its excluded partners, and within a cluster
  * the second end of each pair. */
-template <bool WHOLE_WARP>
+template <bool FROM_LIST>
 __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &columns,
                                           const ClusterMemory &own, const Charge &source, int site,
                                           Offset d[CLUSTER])
@@ -125,7 +125,7 @@ __device__ __forceinline__ void leave_out(const PairWork &work, const Columns &c
     if (member < CLUSTER && offset_of(own.near.target_v, (int)member, source).r2 < columns.home2)
         left_out = (work.once ? ~0U : 1U) << member;
     const ClusterPartners &partners = own.partners;
-    if (WHOLE_WARP && partners.are_few) {
+    if (FROM_LIST && partners.are_few) {
         for (int k = 0; k < CLUSTER; k++) {
             bool out = false;
             for (int n = 0; n < Partners::FEW; n++)
@@ -281,29 +281,31 @@ __device__ __forceinline__ void redo_rough_pairs(const PairWork &work, const Col
 /* The body of the hot loop: one source against every target. Excluded and rough pairs are taken out
  * first, and then a pair counts if r^2 < outer. Neither end's own charge enters its field.
  * The virial, the sum of (r_target - r_source) F over pairs, is summed as r F over both ends. */
-template <bool ENERGY, bool WHOLE_WARP, typename Law>
+template <bool ENERGY, bool FROM_LIST, typename Law>
 __device__ __forceinline__ void meet(const PairWork &work, const Columns &columns, const Law &law,
                                      const ClusterMemory &own, Targets *targets,
-                                     const Charge &source, int site, bool adds_to_source,
-                                     Redone &redone, Sums *sums)
+                                     const Charge &source, int site, Redone &redone, Sums *sums)
 {
-    constexpr bool KEEPS_POSITIONS = !ENERGY && !WHOLE_WARP;
+    constexpr bool KEEPS_POSITIONS = !ENERGY && !FROM_LIST;
     Offset d[CLUSTER];
     if (!KEEPS_POSITIONS)
         load_positions(own, targets);
     for (int k = 0; k < CLUSTER; k++)
         d[k] = offset_of(targets->v, k, source);
     const Radii &radii = targets->radii;
-    if (const Extremes extremes = extremes_of(d, radii);
-        __builtin_expect(any_in_doubt(extremes, radii.watched, radii), 0)) {
+    const Extremes extremes = extremes_of(d, radii);
+    /* A list also holds sources that no pair reaches, whose atomics would add only zeros. With
+     * energies no register is left to remember which, and only the missing ones are skipped. */
+    const bool reached = ENERGY ? source.v[1] < NOWHERE : extremes.least < bits_of(radii.outer);
+    if (__builtin_expect(any_in_doubt(extremes, radii.watched, radii), 0)) {
         const bool may_be_rough = any_in_doubt(extremes, own.radii.near, radii);
-        leave_out<WHOLE_WARP>(work, columns, own, source, site, d);
+        leave_out<FROM_LIST>(work, columns, own, source, site, d);
         if (__builtin_expect(
                 may_be_rough && any_in_doubt(extremes_of(d, radii), own.radii.near, radii), 0))
             redo_rough_pairs<ENERGY>(work, columns, law, own, targets, source, site, d, redone,
                                      sums);
     }
-    if (WHOLE_WARP) /* a lane that redid a pair would otherwise go on alone */
+    if (FROM_LIST) /* a lane that redid a pair would otherwise go on alone */
         __syncwarp();
     if (KEEPS_POSITIONS)
         load_charges(own, targets);
@@ -328,7 +330,7 @@ __device__ __forceinline__ void meet(const PairWork &work, const Columns &column
     }
     if (ENERGY)
         add_moment(source.q, source.v, at_source.v, sums);
-    add_to_field<ENERGY>(adds_to_source, work.d_fields + site, at_source);
+    add_to_field<ENERGY>(FROM_LIST ? reached : work.once, work.d_fields + site, at_source);
 }
 
 /* Calls `use`, from the whole warp, with the fitted law if that serves, and else with the closed
@@ -338,7 +340,8 @@ __device__ __forceinline__ void with_law(const PairWork &work,
                                          [[maybe_unused]] const LawChoice &laws, Use use)
 {
 #if FC_SINGLE_BUILD
-    if constexpr (!ENERGY && std::is_same_v<typename Form::Bare, FittedLaw::Bare>)
+    if constexpr (std::is_same_v<typename Form::Bare, FittedLaw::Bare> &&
+                  (!ENERGY || Form::FITS_ENERGY))
         if (__all_sync(ALL_LANES, site_count(work.cells) >= laws.fitted_from &&
                                       work.fitted_screening == laws.screening))
             return use(work.fitted);

@@ -251,12 +251,12 @@ void cell_list_build(const CellList &cells, const Evaluation &evaluation)
     const Particles &particles = evaluation.particles;
     const Sort &sort = cells.sort;
     cudaStream_t stream = evaluation.stream;
-    const bool early = evaluation.context->starts_early;
+    const Start early = {evaluation.context->starts_early};
     stage_cells_kernel<<<blocks_for(particles.count, sort.batch), SORT_BLOCK,
                          sort.staging.shared_bytes, stream>>>(cells, particles);
-    launch_early(early, sorting_kernel(cells), sort.groups, sort.sorting, stream, cells, particles);
-    launch_early(early, clusters_kernel, blocks_for(cells.most_columns * WARP), {PLAIN_BLOCK, 0},
-                 stream, cells);
+    launch_with(early, sorting_kernel(cells), sort.groups, sort.sorting, stream, cells, particles);
+    launch_with(early, clusters_kernel, blocks_for(cells.most_columns * WARP), {PLAIN_BLOCK, 0},
+                stream, cells);
 }
 
 } // namespace FC_PRECISION

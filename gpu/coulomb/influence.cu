@@ -374,9 +374,9 @@ void influence_set(Influence *influence, const Mesh &mesh, const fc_coulomb_para
     influence->scheme = recipe.scheme;
     influence->unit = unit_of(splitting);
     const int runs = divide_up(grid.size[0], RUN) * (grid.modes / grid.size[0]);
-    launch_early(mesh.context->starts_early, kernel_for(recipe.scheme, splitting), blocks_for(runs),
-                 {PLAIN_BLOCK, 0}, stream, grid, d_splitting,
-                 reciprocal_of(mesh, params, splitting), influence->tables, influence->d_values);
+    launch_with({mesh.context->starts_early}, kernel_for(recipe.scheme, splitting),
+                blocks_for(runs), {PLAIN_BLOCK, 0}, stream, grid, d_splitting,
+                reciprocal_of(mesh, params, splitting), influence->tables, influence->d_values);
 }
 
 } // namespace FC_PRECISION

@@ -13,9 +13,6 @@ constexpr int WARP_CLUSTERS = WARP / CLUSTER;
 /* Blocks of the listing kernel that leave each other enough registers on a multiprocessor. */
 constexpr int LIST_BLOCKS = FC_SINGLE_BUILD ? 16 : 8;
 
-/* Sources in a segment. Water at 1.1 nm has about 430 for each cluster. */
-constexpr int SEGMENT = 640;
-
 /* While a segment is gathered, an entry holds its shell above its site. */
 constexpr int SITE_BITS = 28;
 static_assert(SHELLS <= 1 << (32 - SITE_BITS));
@@ -224,67 +221,84 @@ static __device__ __forceinline__ int shell_of(const ExpandedTargets &targets, c
     return r2 < 1 ? (r2 > (real)0.04) + (r2 > (real)0.2) : outer;
 }
 
-/* Takes room for a segment whose shells end at `ends`. Returns its first entry, or -1. */
-static __device__ __forceinline__ int add_segment(const KeptList &list, SegmentHead head,
-                                                  const uint16_t ends[SHELLS])
-{
-    const int count = ends[SHELLS - 1];
-    const unsigned long long used = atomicAdd(&list.d_state->used, 1ULL << 32 | count);
-    if (used % (1ULL << 32) + count > list.most_entries || used >> 32 >= list.most_segments) {
-        give_up(list.d_state);
-        return -1;
-    }
-    head.first_entry = (int)(unsigned)used;
-    Segment segment = {head, {}};
-    for (int shell = 0; shell < SHELLS; shell++)
-        segment.shell_end[shell] = ends[shell];
-    list.d_segments[used >> 32] = segment;
-    return head.first_entry;
-}
-
-/* The whole warp writes one cluster's `count` gathered entries as a segment, sorted by shell. */
-static __device__ __forceinline__ void write_segment(const KeptList &list, int count,
-                                                     const ListMemory &gathered)
+/* The whole warp writes one cluster's `count` gathered entries as segment `number`, sorted by
+ * shell, from the entry `first` on. Requires: count <= ROUNDS * WARP. */
+template <int ROUNDS>
+static __device__ __forceinline__ void
+write_segment(const KeptList &list, int count, const ListMemory &gathered, int number, int first)
 {
     __shared__ int s_place[SHELLS];
     const int lane = (int)threadIdx.x;
     if (lane < SHELLS)
         s_place[lane] = 0;
     __syncwarp();
-    unsigned entry[SEGMENT / WARP];
-    int rank[SEGMENT / WARP];
+    unsigned entry[ROUNDS];
+    int rank[ROUNDS];
 #pragma unroll
-    for (int k = 0; k < SEGMENT / WARP; k++)
+    for (int k = 0; k < ROUNDS; k++)
         entry[k] = gathered.entry[k * WARP + lane];
 #pragma unroll
-    for (int k = 0; k < SEGMENT / WARP; k++)
+    for (int k = 0; k < ROUNDS; k++)
         rank[k] = k * WARP + lane < count ? atomicAdd(&s_place[entry[k] >> SITE_BITS], 1) : 0;
     __syncwarp();
-    uint16_t ends[SHELLS];
-    int start = 0; /* of shell `lane` */
-    for (int shell = 0, end = 0; shell < SHELLS; shell++) {
-        start = shell == lane ? end : start;
-        ends[shell] = (uint16_t)(end += s_place[shell]);
+    const int in_shell = lane < SHELLS ? s_place[lane] : 0;
+    int end = in_shell; /* of shell `lane` */
+    for (int distance = 1; distance < SHELLS; distance *= 2)
+        if (const int below = __shfl_up_sync(ALL_LANES, end, distance); lane >= distance)
+            end += below;
+    if (lane < SHELLS)
+        list.d_segments[number].shell_end[lane] = (uint16_t)end;
+    if (lane == 0) {
+        SegmentHead head = gathered.head;
+        head.first_entry = first;
+        list.d_segments[number].head = head;
     }
-    const int first =
-        __shfl_sync(ALL_LANES, lane == 0 ? add_segment(list, gathered.head, ends) : 0, 0);
+    const int start = end - in_shell;
 #pragma unroll
-    for (int k = 0; k < SEGMENT / WARP; k++) {
+    for (int k = 0; k < ROUNDS; k++) {
         const int place = __shfl_sync(ALL_LANES, start, (int)(entry[k] >> SITE_BITS)) + rank[k];
-        if (k * WARP + lane < count && first >= 0)
+        if (k * WARP + lane < count)
             list.d_entries[first + place] = (int)(entry[k] % (1U << SITE_BITS));
     }
     __syncwarp();
 }
 
-/* The same for each of the warp's clusters, whose lanes pass 0 if it has nothing to write. */
+/* The same for each of the warp's clusters, whose lanes pass 0 if it has nothing to write. The
+ * segments go by length, since the pair kernel takes two at a time and waits for the longer. */
 static __device__ __forceinline__ void write_segments(const KeptList &list, int count,
                                                       const ListMemory *s_clusters)
 {
+    const int own = (int)(threadIdx.x / CLUSTER);
+    int segments = 0, entries = 0, number = 0, first = 0;
+    for (int n = 0; n < WARP_CLUSTERS; n++) {
+        const int its_count = __shfl_sync(ALL_LANES, count, n * CLUSTER);
+        const bool precedes = its_count > count || (its_count == count && n < own);
+        segments += its_count > 0;
+        entries += its_count;
+        number += precedes;
+        first += precedes ? its_count : 0;
+    }
+    if (segments == 0)
+        return;
+    const unsigned long long wanted = (unsigned long long)segments << 32 | entries;
+    const unsigned long long used =
+        __shfl_sync(ALL_LANES, threadIdx.x == 0 ? atomicAdd(&list.d_state->used, wanted) : 0, 0);
+    if (used % (1ULL << 32) + entries > list.most_entries ||
+        (used >> 32) + segments > list.most_segments) {
+        give_up(list.d_state);
+        return;
+    }
 #pragma unroll 1
-    for (int n = 0; n < WARP_CLUSTERS; n++)
-        if (const int its_count = __shfl_sync(ALL_LANES, count, n * CLUSTER))
-            write_segment(list, its_count, s_clusters[n]);
+    for (int n = 0; n < WARP_CLUSTERS; n++) {
+        constexpr int ROUNDS = SEGMENT / WARP, FEW_ROUNDS = ROUNDS / 3;
+        const int its_count = __shfl_sync(ALL_LANES, count, n * CLUSTER);
+        const int its_number = (int)(used >> 32) + __shfl_sync(ALL_LANES, number, n * CLUSTER);
+        const int its_first = (int)(unsigned)used + __shfl_sync(ALL_LANES, first, n * CLUSTER);
+        if (its_count > FEW_ROUNDS * WARP)
+            write_segment<ROUNDS>(list, its_count, s_clusters[n], its_number, its_first);
+        else if (its_count > 0)
+            write_segment<FEW_ROUNDS>(list, its_count, s_clusters[n], its_number, its_first);
+    }
 }
 
 static __device__ __forceinline__ void list_cluster(const KeptList &list, const CellList &cells,
@@ -350,7 +364,7 @@ static int entries_for(const fc_coulomb_params &params, int capacity)
     const double radius =
         (params.cutoff + params.skin) * cbrt(density) + 0.4 * cbrt(CLUSTER); /* in spacings */
     const double per_cluster = 1.2 * (2 * M_PI / 3) * pow(radius, 3) + CLUSTER;
-    return (int)fmin(per_cluster * capacity / CLUSTER + 65536, INT_MAX - SEGMENT);
+    return (int)fmin(per_cluster * capacity / CLUSTER + 65536, INT_MAX - 2 * ENTRY_SLACK);
 }
 
 KeptList kept_list_alloc(Context *context, const fc_coulomb_params &params, CellList *cells)
@@ -370,7 +384,7 @@ KeptList kept_list_alloc(Context *context, const fc_coulomb_params &params, Cell
     list.d_now = FC_ALLOC(context, Fractions, std::max(capacity, 1));
     list.d_then = (Level(*)[3])context_alloc(context, capacity, sizeof *list.d_then);
     list.d_segments =
-        FC_ALLOC(context, Segment, list.most_segments + 1); /* the last is only prefetched */
+        FC_ALLOC(context, Segment, list.most_segments + 2); /* the last two are only prefetched */
     list.d_entries = FC_ALLOC(context, int, list.most_entries + ENTRY_SLACK);
     cells->d_stale = list.d_state ? &list.d_state->stale : nullptr;
     return list;

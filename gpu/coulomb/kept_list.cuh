@@ -35,8 +35,12 @@ struct Segment {
     uint16_t shell_end[SHELLS]; /* counted from the first entry */
 };
 
-/* The pair kernel reads this far past the end of a segment. */
-constexpr int ENTRY_SLACK = 3 * WARP;
+/* The most sources in a segment. Water at 1.1 nm has about 430 for each cluster. */
+constexpr int SEGMENT = 640;
+
+/* The pair kernel reads this far past the end of a segment, while it ends a longer one beside it.
+ */
+constexpr int ENTRY_SLACK = SEGMENT + 3 * WARP;
 
 struct ListState {
     /* For this call. */

@@ -47,24 +47,24 @@ FC_INLINE Pair<Number> bare_pair(InverseSixth /*law*/, Number r2)
     return {energy, 6 * energy * inverse_r2};
 }
 
-/* push = 1 / r^3 - P(r^2) / Q(r^2), for any splitting of 1 / r. It has no energy, and is fitted in
- * single precision only. */
+/* push = 1 / r^3 - P(r^2) / Q(r^2) and energy = 1 / r - E(r^2) / Q(r^2), for any splitting of 1 /
+ * r. It is fitted in single precision only. */
 struct FittedLaw {
     using Bare = InverseDistance;
-    static constexpr int P_TERMS = 5, Q_TERMS = 6;
-    float p[P_TERMS], q[Q_TERMS]; /* q[0] is 1 */
+    static constexpr int P_TERMS = 5, Q_TERMS = 6, E_TERMS = 9;
+    float p[P_TERMS], q[Q_TERMS], e[E_TERMS]; /* q[0] is 1 */
 };
 
 FC_INLINE Pair<float> screened_pair(const FittedLaw &law, float r2)
 {
     const float inverse_r = fast_rsqrt(r2);
-    const float p = polynomial(law.p, FittedLaw::P_TERMS, r2);
-    const float q = polynomial(law.q + 1, FittedLaw::Q_TERMS - 1, r2) * r2 + 1;
-    return {0, inverse_r * inverse_r * inverse_r - p * fast_reciprocal(q)};
+    const float per_q = fast_reciprocal(polynomial(law.q + 1, FittedLaw::Q_TERMS - 1, r2) * r2 + 1);
+    return {inverse_r - polynomial(law.e, FittedLaw::E_TERMS, r2) * per_q,
+            inverse_r * inverse_r * inverse_r - polynomial(law.p, FittedLaw::P_TERMS, r2) * per_q};
 }
 
-/* Fits P / Q up to r = 1. Returns whether the force then errs by under FIT_LIMIT / r^2, which is
- * about what evaluating it in floats costs. */
+/* Fits the law up to r = 1. Returns whether the force then errs by under FIT_LIMIT / r^2 and the
+ * energy by under FIT_LIMIT / r, which is about what evaluating it in floats costs. */
 constexpr double FIT_LIMIT = 4 * FLT_EPSILON;
 bool fit_law(const struct Splitting &splitting, FittedLaw *law);
 

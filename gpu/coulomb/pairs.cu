@@ -82,7 +82,7 @@ static __device__ __forceinline__ void sum_by_search(const PairWork &work, const
             /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative. */
             const Charge source = s_own->found.source[entry];
             meet<ENERGY, false>(work, columns, law, *s_own, &targets, source,
-                                s_own->found.site[entry], work.once, redone, &sums);
+                                s_own->found.site[entry], redone, &sums);
         }
         __syncwarp();
     }
@@ -103,25 +103,35 @@ static __device__ __forceinline__ void prefetch(const void *d_address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(d_address));
 }
 
-/* A whole warp meets the sources in one segment of the kept list. It holds the cluster in the first
- * of its shares of memory, `s_own`. While a lane computes one source, the next is on its way, and
- * so is the list's entry for the one after that. */
+/* The lanes that serve a segment of the kept list. Two segments in a warp halve the cost of
+ * beginning and ending one, but need registers that the sums of energies do not leave. */
+template <bool ENERGY>
+constexpr int LIST_LANES = ENERGY ? WARP : WARP / 2;
+
+/* LIST_LANES lanes meet the sources in one segment of the kept list, each lane every `stride`-th.
+ * They hold the cluster in the first of their shares of memory, `s_own`. While a lane computes one
+ * source, the next is on its way, and so is the list's entry for the one after that. */
 template <bool ENERGY, typename Law>
 static __device__ __forceinline__ void
 sum_segment(const PairWork &work, const Columns &columns, const Law &law, const Segment *d_segment,
-            int shells, ClusterMemory *s_own, double *s_tally)
+            int stride, int shells, ClusterMemory *s_own, double *s_tally)
 {
     const SegmentHead head = d_segment->head;
-    const int lane = (int)(threadIdx.x % WARP);
+    const int lane = (int)(threadIdx.x % LIST_LANES<ENERGY>);
+    const int own_first = (int)threadIdx.x & (stride - 1);
     /* A vote or a shuffle, here and below, shows the compiler that the lanes agree. */
-    const int count = __shfl_sync(ALL_LANES, (int)d_segment->shell_end[shells - 1], 0);
+    constexpr bool WHOLE_WARP = LIST_LANES<ENERGY> == WARP;
+    int left = d_segment->shell_end[shells - 1];
+    left = WHOLE_WARP ? __shfl_sync(ALL_LANES, left, 0) : left - own_first;
     const Fractions *d_now = work.list.d_now;
-    const int *d_entry = work.list.d_entries + head.first_entry + lane;
-    int site = __ldcs(d_entry), next_site = __ldcs(d_entry += WARP);
-    /* The next segment follows this one, and so do its entries. */
-    prefetch(d_segment + 1);
-    prefetch(work.list.d_entries +
-             min(head.first_entry + (lane + 2) * WARP, work.list.most_entries));
+    const int *d_entry = work.list.d_entries + head.first_entry + own_first;
+    int site = __ldcs(d_entry), next_site = __ldcs(d_entry += stride);
+    /* The next segments follow this one, and so do their entries. */
+    prefetch(d_segment + 2);
+    constexpr int PREFETCHED_LINES = 6;
+    if (own_first < PREFETCHED_LINES)
+        prefetch(work.list.d_entries +
+                 min(head.first_entry + (own_first + 2) * WARP, work.list.most_entries));
 
     const int place = cluster_lane() < head.count ? head.first + cluster_lane() : -1;
     const Partners partners = partners_at(work, place);
@@ -140,7 +150,7 @@ sum_segment(const PairWork &work, const Columns &columns, const Law &law, const 
         s_own->near.cluster.first = head.first;
     const real extent = fmax(fmax(fabs(target.v[0]), fabs(target.v[1])), fabs(target.v[2]));
     Redone redone;
-    Sums sums = begin_cluster<WARP, typename Law::Bare>(
+    Sums sums = begin_cluster<LIST_LANES<ENERGY>, typename Law::Bare>(
         work, partners, rounding_within(columns, cluster_max(extent)), s_own);
 
     Targets targets = targets_of(*s_own);
@@ -149,33 +159,35 @@ sum_segment(const PairWork &work, const Columns &columns, const Law &law, const 
     const Columns &for_rough_pairs = ENERGY ? *work.cells.d_columns : columns;
     /* All lanes make every trip, or the warp would still be split for the shuffles below. */
 #pragma unroll 1
-    for (int left = count, slot = 0; left > 0; left -= WARP) {
+    for (int slot = 0; WHOLE_WARP ? left > 0 : __any_sync(ALL_LANES, left > 0); left -= stride) {
         __pipeline_wait_prior(0);
         Charge source = charge_of(edges, head.anchor, Fractions(s_fetched[slot]));
-        source.v[1] = lane < left ? source.v[1] : NOWHERE;
-        const int source_site = lane < left ? site : -1;
+        source.v[1] = left > (WHOLE_WARP ? lane : 0) ? source.v[1] : NOWHERE;
+        const int source_site = site;
         site = next_site;
         slot ^= CLUSTER;
         fetch_source(s_fetched + slot, d_now + site);
-        next_site = __ldcs(d_entry += WARP);
+        next_site = __ldcs(d_entry += stride);
         meet<ENERGY, true>(work, for_rough_pairs, law, *s_own, &targets, source, source_site,
-                           source_site >= 0, redone, &sums);
+                           redone, &sums);
     }
     __pipeline_wait_prior(0);
     __syncwarp();
     finish_cluster<ENERGY>(work, s_own->near, place, redone, &sums, s_tally);
 }
 
-/* Where a warp's run of segments starts. */
+/* Where a warp's run of segments starts. The long runs are dealt out in twos. */
 static __device__ __forceinline__ int run_start(const Schedule &schedule, int segments, int warp)
 {
     const int long_runs = (int)gridDim.x * (PAIR_BLOCK / WARP) - schedule.short_runs;
-    const int in_long_runs = max(segments - schedule.short_runs, 0);
-    if (warp >= long_runs)
-        return min(in_long_runs + warp - long_runs, segments);
-    return warp * (in_long_runs / long_runs) + min(warp, in_long_runs % long_runs);
+    const int twos = (max(segments - schedule.short_runs, 0) + 1) / 2;
+    const int start = warp >= long_runs
+                          ? 2 * twos + warp - long_runs
+                          : 2 * (warp * (twos / long_runs) + min(warp, twos % long_runs));
+    return min(start, segments);
 }
 
+/* If the halves of a warp take a segment each, they share an odd last one. */
 template <bool ENERGY, typename Law>
 static __device__ __forceinline__ void sum_by_list(const PairWork &work, const Columns &columns,
                                                    const Law &law, ClusterMemory *s_clusters,
@@ -185,9 +197,13 @@ static __device__ __forceinline__ void sum_by_list(const PairWork &work, const C
     const int own_warp = __shfl_sync(ALL_LANES, (int)(threadIdx.x / WARP), 0);
     const int warp = (int)blockIdx.x * (PAIR_BLOCK / WARP) + own_warp;
     const int end = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp + 1), 0);
-    for (int n = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp), 0); n < end; n++)
-        sum_segment<ENERGY>(work, columns, law, work.list.d_segments + n, shells,
-                            &s_clusters[own_warp * (WARP / CLUSTER)], s_tally);
+    constexpr int LANES = LIST_LANES<ENERGY>;
+    const int half = (int)(threadIdx.x % WARP / LANES);
+    for (int n = __shfl_sync(ALL_LANES, run_start(work.schedule, segments, warp), 0); n < end;
+         n += WARP / LANES)
+        sum_segment<ENERGY>(work, columns, law, work.list.d_segments + min(n + half, end - 1),
+                            n + 1 < end ? LANES : WARP, shells,
+                            &s_clusters[(own_warp * WARP + half * LANES) / CLUSTER], s_tally);
 }
 
 static __device__ Tally in_callers_frame(const Columns &columns, const Tally &tally)
@@ -204,9 +220,9 @@ static __device__ Tally in_callers_frame(const Columns &columns, const Tally &ta
 
 /* field_i += q_j push(r) (r_i - r_j) and potential_i += q_j energy(r), over all images within the
  * cutoff. CPU twin: fc_real_add.
- * Mapping: CLUSTER lanes for each cluster, or for a part of its columns; or with a kept list, a
- * warp for each of a few segments in turn. Each lane holds sums for all the targets, and takes one
- * source at a time.
+ * Mapping: CLUSTER lanes for each cluster, or for a part of its columns; or with a kept list,
+ * LIST_LANES for each of a few segments in turn. Each lane holds sums for all the targets, and
+ * takes one source at a time.
  * Traffic: one cached load for each candidate, and one atomic for each listed source. A pair takes
  * about 35 instructions in single precision, so judge it against the rate of issue. */
 template <typename Form, bool ENERGY, bool HAS_LIST>

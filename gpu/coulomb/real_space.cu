@@ -79,9 +79,11 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
     double force[3] = {}, energy = 0;
     if (site >= 0) {
         const Field field = d_fields[particles.d_targets ? row : site];
-        for (int a = 0; a < 3; a++)
-            for (int axis = 0; axis < 3; axis++)
-                force[axis] += charge * columns.per_cutoff * field.v[a] * columns.axes[a][axis];
+        for (int axis = 0; axis < 3; axis++) {
+            for (int a = 0; a < 3; a++)
+                force[axis] += field.v[a] * columns.axes[a][axis];
+            force[axis] *= charge * columns.per_cutoff;
+        }
         energy = charge * field.potential / 2;
     }
     if (results.d_energies && row < particles.target_count)

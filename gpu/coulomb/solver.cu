@@ -80,15 +80,20 @@ static fc_status read_setup(const fc_setup *setup, bool is_p3m, fc_coulomb_param
     return status ? status : fc_tuning_read(setup->params, tuning, err);
 }
 
-/* Beside a pair kernel that fills the device, a fused transform's blocks run slowly. With too few
- * planes to use all multiprocessors, they then end after cuFFT's many small blocks would. */
-static fc_tuning mesh_tuning(const Solver &solver, const fc_coulomb_params &params)
+/* Whether the mesh runs beside a pair kernel that fills the device. */
+static bool pairs_fill_device(const Solver &solver)
 {
     constexpr int FILLING_PARTICLES = 50000;
-    const Context &context = solver.context;
+    return solver.side.stream && solver.context.capacity > FILLING_PARTICLES;
+}
+
+/* Beside it, a fused transform's blocks run slowly. With planes for under half of the
+ * multiprocessors, they end after cuFFT's many small blocks would. */
+static fc_tuning mesh_tuning(const Solver &solver, const fc_coulomb_params &params)
+{
     fc_tuning tuning = solver.tuning;
-    if (FC_SINGLE_BUILD && params.has_real && context.capacity > FILLING_PARTICLES &&
-        4 * params.shape.size[0] < 3 * context.multiprocessors)
+    if (FC_SINGLE_BUILD && pairs_fill_device(solver) &&
+        2 * params.shape.size[0] < solver.context.multiprocessors)
         tuning.transform = FC_TRANSFORM_CUFFT;
     return tuning;
 }
@@ -117,6 +122,8 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
         stand_in_init(&solver->stand_in, &solver->waves, context, params, splitting);
     else if (params.has_reciprocal)
         waves_init(&solver->waves, context, params, splitting, solver->d_splitting);
+    if (pairs_fill_device(*solver))
+        mesh_share_device(&solver->p3m.mesh);
     return context->status ? FC_OK : apply(solver, params, splitting, err);
 }
 

@@ -143,9 +143,8 @@ void bin_tiled(const Mesh &mesh, const Particles &particles, const Results &resu
     const int clearing =
         std::min(blocks_for((int64_t)words, 4 * SORT_BLOCK), mesh.context->multiprocessors);
     const int blocks = std::max({sort.groups, divide_up(particles.count, sort.piece), clearing});
-    launch_early(mesh.context->starts_early, sort_sites_kernel, blocks, sort.sorting, stream,
-                 mesh.tiling, mesh.bins, particles.count, park, (int4 *)density_memory(mesh),
-                 words);
+    launch_with(mesh.start, sort_sites_kernel, blocks, sort.sorting, stream, mesh.tiling, mesh.bins,
+                particles.count, park, (int4 *)density_memory(mesh), words);
 }
 
 } // namespace FC_PRECISION

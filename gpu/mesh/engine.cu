@@ -55,6 +55,7 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
 {
     *mesh = {};
     mesh->context = context;
+    mesh->start = {context->starts_early};
     mesh->grid = grid_of(shape);
     mesh->diff = shape.diff;
     mesh->tuning = tuning;
@@ -100,6 +101,14 @@ void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const f
 void mesh_release(Mesh *mesh)
 {
     fft_release(&mesh->fft);
+}
+
+/* The mesh's kernels go first, and the other kernel fills the gaps in and between them. Blocks that
+ * started early would only wait, in room that it could use. cuFFT's kernels take no priority. */
+void mesh_share_device(Mesh *mesh)
+{
+    if (mesh->fft.is_fused)
+        mesh->start = mesh->fft.fused.start = {false, mesh->context->top_priority};
 }
 
 void mesh_set_box(const Mesh &mesh, const fc_box &box)

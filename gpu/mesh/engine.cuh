@@ -22,6 +22,7 @@ enum class Path { TILES, STRIPS, BASELINE };
 
 struct Mesh {
     Context *context;
+    Start start; /* of the kernels that follow the first of an evaluation */
     Grid grid;
     Window window;
     WeightTable weights;
@@ -47,6 +48,9 @@ struct Mesh {
 
 void mesh_init(Mesh *mesh, Context *context, const fc_mesh_shape &shape, const fc_tuning &tuning);
 void mesh_release(Mesh *mesh);
+
+/* For a mesh that runs beside a long kernel of small blocks on another stream. */
+void mesh_share_device(Mesh *mesh);
 
 void mesh_set_box(const Mesh &mesh, const fc_box &box);
 

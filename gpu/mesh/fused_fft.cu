@@ -359,8 +359,8 @@ static int threads_for(int points, int per_thread, int most)
 }
 
 /* Four points for a thread suit most planes. A small one is bound by latency, and takes more
- * threads if it has a multiprocessor to itself. Where planes must queue, two blocks share one if
- * they fit. */
+ * threads if it has a multiprocessor to itself. Where planes must queue, or must find room among
+ * another stream's blocks, each takes half of one if it fits in that. */
 static BlockShape plane_shape(const FusedFft &fft, int planes)
 {
     constexpr int HALF = MOST_THREADS / 2, MOST_FOR_SMALL = HALF + 2 * WARP;
@@ -368,7 +368,7 @@ static BlockShape plane_shape(const FusedFft &fft, int planes)
     int threads = threads_for(points, 4, MOST_THREADS);
     if (planes <= fft.context->multiprocessors && threads < HALF)
         threads = threads_for(points, 2, MOST_FOR_SMALL);
-    else if (planes > fft.context->multiprocessors && fft.two_planes_fit)
+    else if ((planes > fft.context->multiprocessors || fft.start.priority) && fft.two_planes_fit)
         threads = std::min(threads, HALF);
     return {threads, fft.plane_bytes};
 }
@@ -388,6 +388,7 @@ bool fused_init(FusedFft *fft, Context *context, const Grid &grid)
                        plan.size[1] * plan.pitch * (int)sizeof(complex);
     fft->two_planes_fit = 2 * (fft->plane_bytes + 1024) <= context->shared_bytes;
     fft->context = context;
+    fft->start = {context->starts_early};
     fft->bundle = {threads_for(plan.size[0] * BUNDLE, 4, MOST_BUNDLE_THREADS),
                    bundle_bytes(plan, 2 * sizeof(complex) + sizeof(real))};
     if (std::max(fft->plane_bytes, fft->bundle.shared_bytes) > context->shared_bytes)
@@ -410,17 +411,16 @@ void fused_planes_forward(const FusedFft &fft, int meshes, real *d_nodes, comple
                           const DensityStrips &strips)
 {
     const int planes = meshes * fft.plan.size[0];
-    launch_early(fft.context->starts_early, planes_forward_kernel, planes, plane_shape(fft, planes),
-                 fft.context->stream, fft.plan, d_nodes, d_modes, strips);
+    launch_with(fft.start, planes_forward_kernel, planes, plane_shape(fft, planes),
+                fft.context->stream, fft.plan, d_nodes, d_modes, strips);
 }
 
 void fused_planes_backward(const FusedFft &fft, int meshes, const complex *d_modes, real *d_nodes,
                            Strip *d_strips)
 {
     const int planes = meshes * fft.plan.size[0];
-    launch_early(fft.context->starts_early, planes_backward_kernel, planes,
-                 plane_shape(fft, planes), fft.context->stream, fft.plan, d_modes, d_nodes,
-                 d_strips);
+    launch_with(fft.start, planes_backward_kernel, planes, plane_shape(fft, planes),
+                fft.context->stream, fft.plan, d_modes, d_nodes, d_strips);
 }
 
 static dim3 bundles_of(const FusedFft &fft, int meshes)
@@ -430,9 +430,9 @@ static dim3 bundles_of(const FusedFft &fft, int meshes)
 
 static void launch_lines(const FusedFft &fft, int meshes, bool backward, complex *d_modes)
 {
-    launch_early(fft.context->starts_early, lines_kernel, bundles_of(fft, meshes),
-                 {fft.bundle.threads, bundle_bytes(fft.plan, sizeof(complex))}, fft.context->stream,
-                 fft.plan, backward, d_modes);
+    launch_with(fft.start, lines_kernel, bundles_of(fft, meshes),
+                {fft.bundle.threads, bundle_bytes(fft.plan, sizeof(complex))}, fft.context->stream,
+                fft.plan, backward, d_modes);
 }
 
 void fused_lines_forward(const FusedFft &fft, int meshes, complex *d_modes)
@@ -447,8 +447,8 @@ void fused_lines_backward(const FusedFft &fft, int meshes, complex *d_modes)
 
 void fused_lines_convolve(const FusedFft &fft, const Spectra &spectra, const real *d_multiplier)
 {
-    launch_early(fft.context->starts_early, convolve_lines_kernel, bundles_of(fft, 1), fft.bundle,
-                 fft.context->stream, fft.plan, spectra, d_multiplier);
+    launch_with(fft.start, convolve_lines_kernel, bundles_of(fft, 1), fft.bundle,
+                fft.context->stream, fft.plan, spectra, d_multiplier);
 }
 
 } // namespace FC_PRECISION

@@ -23,6 +23,7 @@ struct FusedPlan {
 
 struct FusedFft {
     const Context *context;
+    Start start;
     FusedPlan plan;
     int plane_bytes;     /* of shared memory */
     bool two_planes_fit; /* on one of the multiprocessors */

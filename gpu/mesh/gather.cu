@@ -280,9 +280,9 @@ void gather_tiled(const Mesh &mesh, Reading reading, int count, const Results &r
     const auto kernel = reading == Reading::SLOPE ? FC_BY_ORDER(gather_slope_kernel, order)
                                                   : FC_BY_ORDER(gather_value_kernel, order);
     const bool park = parks_forces(mesh, count, results);
-    launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
-                 {mesh.tiling.gather_block, block_shared_bytes(mesh.tiling, fields.count)},
-                 context.stream, tiled_work(mesh), fields, park, results);
+    launch_with(mesh.start, kernel, chunk_blocks(mesh, count),
+                {mesh.tiling.gather_block, block_shared_bytes(mesh.tiling, fields.count)},
+                context.stream, tiled_work(mesh), fields, park, results);
     const int batch = mesh.bins.sort.batch;
     if (park)
         unsort_kernel<<<blocks_for(count, batch), SORT_BLOCK, 3 * sizeof(real) * batch,

@@ -101,12 +101,12 @@ void mesh_remove_self_force(const Mesh &mesh, const real *d_multiplier)
 {
     const Grid &grid = mesh.grid;
     cudaStream_t stream = mesh.context->stream;
-    launch_early(mesh.context->starts_early, sum_planes_kernel,
-                 blocks_for(grid.modes / grid.size[0], WARP), {WARP * SLICES, 0}, stream, grid,
-                 d_multiplier, mesh.d_window_spectra, mesh.d_self_planes);
-    launch_early(mesh.context->starts_early, self_energy_kernel,
-                 dim3(grid.order, grid.order, grid.order), {1024, 0}, stream, grid,
-                 mesh.d_self_planes, mesh.d_window_spectra, mesh.d_self_energy);
+    launch_with({mesh.context->starts_early}, sum_planes_kernel,
+                blocks_for(grid.modes / grid.size[0], WARP), {WARP * SLICES, 0}, stream, grid,
+                d_multiplier, mesh.d_window_spectra, mesh.d_self_planes);
+    launch_with({mesh.context->starts_early}, self_energy_kernel,
+                dim3(grid.order, grid.order, grid.order), {1024, 0}, stream, grid,
+                mesh.d_self_planes, mesh.d_window_spectra, mesh.d_self_energy);
 }
 
 void mesh_keep_self_force(const Mesh &mesh)

@@ -247,10 +247,10 @@ void spread_tiled(const Mesh &mesh, int count)
     if (mesh.d_fixed)
         measure_bins(mesh, count);
     const auto kernel = FC_BY_ORDER(spread_kernel, mesh.grid.order);
-    launch_early(mesh.context->starts_early, kernel, chunk_blocks(mesh, count),
-                 {mesh.tiling.spread_block, block_shared_bytes(mesh.tiling, 1)},
-                 mesh.context->stream, tiled_work(mesh),
-                 Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, mesh.peak_weight});
+    launch_with(mesh.start, kernel, chunk_blocks(mesh, count),
+                {mesh.tiling.spread_block, block_shared_bytes(mesh.tiling, 1)},
+                mesh.context->stream, tiled_work(mesh),
+                Density{mesh.d_nodes, mesh.d_fixed, mesh.d_extent, mesh.peak_weight});
 }
 
 } // namespace FC_PRECISION

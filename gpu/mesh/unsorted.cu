@@ -275,9 +275,9 @@ void gather_strips(const Mesh &mesh, Reading reading, const Particles &particles
     const int order = mesh.grid.order;
     const auto kernel = reading == Reading::SLOPE ? FC_BY_LOW_ORDER(strips_slope_kernel, order)
                                                   : FC_BY_LOW_ORDER(strips_value_kernel, order);
-    launch_early(mesh.context->starts_early, kernel, unsorted_blocks(particles),
-                 {UNSORTED_BLOCK, 0}, mesh.context->stream, mesh.grid, mesh.weights,
-                 fields_of(mesh, reading), (const Strip *)mesh.d_field_strips, particles, results);
+    launch_with(mesh.start, kernel, unsorted_blocks(particles), {UNSORTED_BLOCK, 0},
+                mesh.context->stream, mesh.grid, mesh.weights, fields_of(mesh, reading),
+                (const Strip *)mesh.d_field_strips, particles, results);
 }
 
 } // namespace FC_PRECISION

@@ -27,14 +27,15 @@ Test(gpu_twin, prolate_window_of_every_order)
                              KERNELS);
 }
 
-/* Such a window overshoots: its weights run from -0.37 to 1.37. */
+/* Such a window overshoots: its weights run from -0.37 to 1.37. A heap's force on itself cancels,
+ * so a second heap gives the forces their size. */
 Test(gpu_twin, a_narrow_prolate_window_does_not_overflow)
 {
     fc_system *system = test_random_charges(fc_box_orthorhombic(8, 8, 8), 2048, 6);
-    for (size_t i = 0; i < system->count - 8; i++) {
+    for (size_t i = 0; i < system->count; i++) {
         system->charges[i] = 1.9999999;
         for (int a = 0; a < 3; a++)
-            system->positions[i][a] = 4.001;
+            system->positions[i][a] = i % 8 == 0 ? 3.001 : 4.001;
     }
     test_expect_twin(system,
                      "part=reciprocal alpha=0.8 mesh=16 order=2 window=prolate window_bandwidth=40",
@@ -91,7 +92,7 @@ Test(gpu_twin, a_band_that_ends_on_the_nyquist_planes)
             DEFAULT);
 }
 
-/* The fitted law serves the first three, and the series the others and all energies. */
+/* The fitted law serves the first three, and the series the others. */
 Test(gpu_twin, prolate_real_part_at_every_bandwidth)
 {
     const fc_system *system =
@@ -141,6 +142,16 @@ Test(gpu_twin, excluded_pairs_of_each_splitting_at_every_distance)
     }
 }
 
+/* With so many particles and planes, the mesh's kernels take priority over the pairs'. */
+Test(gpu_twin, prolates_on_a_mesh_that_shares_the_device)
+{
+    test_expect_twin(
+        test_molecules(test_jittered_lattice(fc_box_orthorhombic(50, 34, 32), 38), 3, 0.5),
+        "splitting=prolate bandwidth=9 cutoff=2.2 mesh=72,48,48 order=5 diff=ad window=prolate "
+        "window_bandwidth=12",
+        (const char *const[]){"skin=0", "skin=0.3", NULL});
+}
+
 Test(gpu_twin, prolates_in_a_charged_slab)
 {
     fc_system *system = test_random_charges(fc_box_orthorhombic(9, 10, 8), 301, 6);
@@ -154,7 +165,8 @@ Test(gpu_twin, prolates_in_a_charged_slab)
 /* Argon's C in metres and kJ/mol is 8e-29. G / V is then 1e54. */
 Test(gpu_twin, dispersion_in_metres_and_in_huge_units)
 {
-    for (double unit = 3.4e-10; unit < 1e10; unit *= 1e18) {
+    for (int huge = 0; huge <= 1; huge++) {
+        const double unit = huge ? 3.4e8 : 3.4e-10;
         fc_system *system = test_positive(test_molecules(
             test_jittered_lattice(fc_box_orthorhombic(9 * unit, 9 * unit, 9 * unit), 8), 2,
             0.3 * unit));

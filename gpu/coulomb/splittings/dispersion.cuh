@@ -12,6 +12,7 @@ namespace FC_PRECISION
 struct Dispersion {
     using Bare = InverseSixth;
     using Spectral = double; /* 1 - 2 b^2 A cancels to 3 / 2 b^2 */
+    static constexpr bool FITS_ENERGY = false;
     double beta2;
 };
 

@@ -3,6 +3,7 @@
  *
  *   Form::Bare                  the law that it cuts
  *   Form::Spectral              the type in which phi keeps the digits of a `real`
+ *   Form::FITS_ENERGY           whether FittedLaw is faster than screened_pair with energies too
  *   form_set(form, params)      fills it in on the host, and returns its Scales
  *   screened_pair(form, r2)     the screened part, up to the cutoff
  *   excluded_pair(form, r2)     minus the smooth part, at any distance from 0 on

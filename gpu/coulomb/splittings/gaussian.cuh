@@ -9,6 +9,7 @@ namespace FC_PRECISION
 struct Gaussian {
     using Bare = InverseDistance;
     using Spectral = real;
+    static constexpr bool FITS_ENERGY = false;
     double alpha;
 };
 

@@ -38,11 +38,12 @@ template <typename Number>
 static Series<Number> rounded(const ExactSeries &exact)
 {
     constexpr long double LOST = std::numeric_limits<Number>::epsilon() / 4;
-    Series<Number> series = {{}, Series<Number>::STEP};
+    constexpr int STEP = Series<Number>::STEP;
+    Series<Number> series = {{}, 1};
     for (int k = 0; k < Series<Number>::MOST_TERMS; k++) {
-        series.term[k] = {(Number)exact.energy[k], (Number)exact.push[k]};
+        series.step[k / STEP].term[k % STEP] = {(Number)exact.energy[k], (Number)exact.push[k]};
         if (fabsl(exact.energy[k]) > LOST || fabsl(exact.push[k]) > LOST)
-            series.terms = round_up(k + 1, Series<Number>::STEP);
+            series.steps = k / STEP + 1;
     }
     return series;
 }

@@ -11,31 +11,32 @@ namespace FC_PRECISION
 
 /* Two polynomials, with as many terms as the bandwidth needs. They are summed STEP at a time. */
 template <typename Number>
-struct alignas(16) Series {
+struct Series {
     static constexpr int STEP = 4, MOST_TERMS = sizeof(Number) == 4 ? 32 : ProlateFunction::TERMS;
-    Pair<Number> term[MOST_TERMS];
-    int terms;
+    struct alignas(16) Step {
+        Pair<Number> term[STEP];
+    } step[MOST_TERMS / STEP];
+    int steps;
 };
 
 template <typename Number>
 FC_INLINE Pair<Number> series_at(const Series<Number> &series, Number x)
 {
-    constexpr int STEP = Series<Number>::STEP;
     Pair<Number> sum = {};
-    int first = series.terms;
+    int left = series.steps;
     FC_NO_UNROLL
     do {
-        first -= STEP;
-        const auto *term = (const Pair<Number> *)__builtin_assume_aligned(series.term + first, 16);
-        for (int n = STEP - 1; n >= 0; n--)
-            sum = plus_scaled(term[n], x, sum);
-    } while (first > 0);
+        const auto step = series.step[--left];
+        for (int n = Series<Number>::STEP - 1; n >= 0; n--)
+            sum = plus_scaled(step.term[n], x, sum);
+    } while (left > 0);
     return sum;
 }
 
 struct Prolate {
     using Bare = InverseDistance;
     using Spectral = double; /* a float would move waves across the band's edge */
+    static constexpr bool FITS_ENERGY = true;
     /* In y = 2 x^2 - 1. A pair is a function f and -f' / x. */
     Series<double> psi, excluded;
     Series<float> rounded_excluded;

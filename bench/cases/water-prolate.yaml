@@ -6,7 +6,7 @@ limits: {relative_force_error: 4.3e-4, reason: the error at which this time is q
 precisions: single
 sweep:
   - {skin: 0}
-  - {skin: 0.1, motion.drift: 0.0025}
+  - {skin: 0.1, motion.drift: 0.0025, block: 128}
   - {cutoff: 0.505, bandwidth: 10.68, order: 6, window_bandwidth: 13.6}
   - {system.replicate: 2, mesh: 48, cutoff: 0.545}
   - {system.replicate: 2, mesh: 48, cutoff: 0.545, skin: 0.1, motion.drift: 0.0025}

@@ -14,6 +14,18 @@ static double smooth_strength(fc_settings method)
     return pow(fc_screening_of(method), power - 1) / power;
 }
 
+/* The potential of the longest wave among random unit charges. Only the transform of 1 / r keeps
+ * growing with the length of a wave. */
+static double longest_wave(const fc_system *system, fc_settings method)
+{
+    const fc_box box = fc_summed_box(method, &system->box);
+    const fc_lattice lattice = fc_lattice_of(&box);
+    const double length = fc_setting(method, &fc_param_power) == 1
+                              ? fmax(lattice.width[0], fmax(lattice.width[1], lattice.width[2]))
+                              : 6 / fc_screening_of(method);
+    return length * length / (M_PI * lattice.volume) * sqrt(2 * (double)system->count);
+}
+
 /* ad takes differences of the potential between nodes, and so carries the rounding of all of it: a
  * charge's own peak, and the longest wave. This is that potential over the finest spacing. */
 static double potential_slope(const fc_system *system, fc_settings method, double q2)
@@ -23,16 +35,11 @@ static double potential_slope(const fc_system *system, fc_settings method, doubl
         return 0;
     const fc_box box = fc_summed_box(method, &system->box);
     const fc_lattice lattice = fc_lattice_of(&box);
-    double spacing = INFINITY, widest = 0;
-    for (int a = 0; a < 3; a++) {
+    double spacing = INFINITY;
+    for (int a = 0; a < 3; a++)
         spacing = fmin(spacing, lattice.width[a] / fc_setting_along(method, &fc_param_mesh, a));
-        widest = fmax(widest, lattice.width[a]);
-    }
-    /* Only the transform of 1 / r keeps growing with the length of a wave. */
-    const double alpha = fc_screening_of(method);
-    const double length = fc_setting(method, &fc_param_power) == 1 ? widest : 6 / alpha;
-    const double wave = length * length / (M_PI * lattice.volume) * sqrt(2 * (double)system->count);
-    return smooth_strength(method) * q2 * (M_2_SQRTPI * alpha + wave) / spacing;
+    const double potential = M_2_SQRTPI * fc_screening_of(method) + longest_wave(system, method);
+    return smooth_strength(method) * q2 * potential / spacing;
 }
 
 /* In a thin cell a charge's own images are its nearest neighbours. Their forces cancel, but their
@@ -76,7 +83,9 @@ static fc_natural_scales scales(const fc_system *system, fc_settings method, con
         /* The rms force among random charges, and the size of a charge's cancelling self-force. */
         const double random = sqrt(8 * alpha * sqrt(M_PI / 2) * q2 * sum_q2 / volume);
         force = fmax(force, smooth_strength(method) * fmax(random, alpha * alpha * q2));
-        energy = fmax(energy, smooth_strength(method) * alpha * q2 / sqrt(M_PI));
+        /* In a very long cell, neutral molecules cancel the longest wave, but not its rounding. */
+        const double wave = is_slab ? 0 : longest_wave(system, method) / 2;
+        energy = fmax(energy, smooth_strength(method) * q2 * fmax(alpha / sqrt(M_PI), wave));
     }
     const double prefactor = fabs(fc_setting(method, &fc_param_prefactor));
     const double typical = fmax(prefactor * force, fc_rms(twin, FC_FORCES) / FC_FLOOR_SHARE);

@@ -35,6 +35,8 @@ def settings:
       elif .cutoff then "cutoff \(.cutoff)"
       else "" end;
 
+def has_prolates: .method.splitting == "prolate";
+
 # ---- Tables ----
 
 def row: "| " + join(" | ") + " |";
@@ -58,7 +60,8 @@ def water:
         .[] | select(is_water and .backend == "gpu")
         | ["`\(.case)`", (.n | tostring),
            (if .motion.drift > 0 then "list kept" elif .motion.strain > 0 then "a new box"
-            elif .case | endswith("totals") then "energy and virial" else "from scratch" end),
+            elif .case | endswith("totals") then "energy and virial" else "from scratch" end)
+           + (if .method.power == 6 then ", r^-6" else "" end),
            "\(.method.cutoff / per_nm) nm", (del(.method.diff) | settings), (.force_error.relative | scientific), us,
            (.time.median_s / .n * 1e12 | three_digits), (.device_bytes / .n | fixed(0))]);
 
@@ -84,16 +87,23 @@ def from_scratch: is_ours and (.motion | not);
 def list_kept: is_ours and .motion;
 def best(condition): only(condition and meets_whole) | fastest;
 
+# A comparison's results, and ours with prolates on the same system.
+def compared($case):
+    first(.[] | select(.case == $case) | .n) as $n | only(.case == $case or (.case == "water-prolate" and .n == $n));
+def gaussian: has_prolates | not;
+
 def whole_force($case):
-    only(.case == $case) | best(from_scratch) as $ours
+    compared($case) | best(from_scratch) as $ours
     | def cells($run):
         [code, $run, "\(.method.cutoff) nm", (del(.method.diff) | settings), (.force_error.relative | scientific),
          us, (.time.median_s / $ours.time.median_s | fixed(2))];
     table(["code", "run", "cutoff", "mesh", "measured error", "µs", "times ours from scratch"];
-        (best(from_scratch) | cells("fastest, from scratch")),
-        (best(list_kept) | cells("fastest, list kept")),
-        (best(from_scratch and .method.cutoff == 1) | cells("from scratch")),
-        (best(list_kept and .method.cutoff == 1) | cells("list kept")),
+        (select(any(has_prolates)) | (best(from_scratch and has_prolates) | cells("prolates, from scratch")),
+                                     (best(list_kept and has_prolates) | cells("prolates, list kept"))),
+        (best(from_scratch and gaussian) | cells("fastest Gaussian, from scratch")),
+        (best(list_kept and gaussian) | cells("fastest Gaussian, list kept")),
+        (best(from_scratch and .method.cutoff == 1) | cells("Gaussian, from scratch")),
+        (best(list_kept and .method.cutoff == 1) | cells("Gaussian, list kept")),
         (only(is_ours | not) | group_by(.backend)[] | (map(.method.cutoff) | min) as $shortest
          | (best(true) | cells("fastest" + if .method.cutoff == $shortest then ", at the shortest cutoff tried" else "" end)),
            (only(.point == {}) | fastest | cells("defaults"))));
@@ -106,6 +116,13 @@ def one_core:
         | group_by([.case, (is_ours | not)])[] | fastest
         | ["`\(.case)`", code, settings,
            (if .method.name == "scf" then "" else .force_error.rms | scientific end), ms]);
+
+def prolates_cpu:
+    only(.case == "prolates-cpu") | (only(gaussian) | fastest) as $gaussian
+    | table(["splitting and window", "settings", "cutoff", "error", "ms", "speed-up"];
+        $gaussian, (only(has_prolates) | fastest)
+        | ["\(.method.splitting), \(.method.window)", settings, (.method.cutoff | tostring),
+           (.force_error.rms | scientific), ms, ratio($gaussian)]);
 
 def suite($kind): only(.case | endswith("-" + $kind));
 def is_tuned: .backend == "gpu" and (.point.kernel | not);
@@ -137,13 +154,16 @@ def headline:
     def versus($what; $ours; $other):
         [$what, ($ours | "\(us) µs", error_cell),
          ($other | "\(.backend): \(us) µs" + if .quoted then ", quoted" else "" end, error_cell)];
-    def whole($what; $case; condition): only(.case == $case) | versus($what; best(condition); best(is_ours | not));
+    def whole($what; $case; condition):
+        compared($case) | best(condition) as $ours
+        | versus($what + if $ours | has_prolates then ", with prolates" else "" end; $ours; best(is_ours | not));
     def mesh_part($what; $error): front($error) | versus($what; only(is_ours) | fastest; only(is_ours | not) | fastest);
     def beside_quoted($what; $case; $precision):
         versus($what; ours($case; $precision); only(.quoted and .case == $case and .precision == $precision) | fastest);
     table(["workload", "fieldcheck", "error", "the fastest other code", "error"];
         whole("whole Coulomb force, 486,000 atoms of water"; "whole-water"; from_scratch),
         whole("the same, keeping our neighbour list"; "whole-water"; list_kept),
+        whole("the same from scratch, with the usual Gaussian"; "whole-water"; from_scratch and gaussian),
         whole("whole force, 319,212 atoms of protein in water"; "whole-protein"; from_scratch),
         whole("whole force, 21,600 atoms of water"; "whole-water-small"; from_scratch),
         mesh_part("mesh part alone, 2^20 random charges"; 1e-2),
@@ -172,6 +192,7 @@ def machines:
   elif $table == "equal-error" then equal_error
   elif $table == "launches" then launches
   elif $table == "one-core" then one_core
+  elif $table == "prolates-cpu" then prolates_cpu
   elif $table == "scaling" then scaling
   elif $table == "kernels" then kernels
   elif $table == "input" then input_order

@@ -12,4 +12,4 @@ sweep:
 figures:
   - {title: Splittings and windows, x: force_error.relative, y: time.median_s, front: true,
      series: [splitting, window], x_label: relative rms force error, y_label: time (µs),
-     y_unit: 1e-6, log: xy}
+     y_unit: 1e-6, log: x}

@@ -146,6 +146,12 @@ double fc_lattice_least_width(const fc_lattice *lattice)
     return fmin(lattice->width[0], fmin(lattice->width[1], lattice->width[2]));
 }
 
+double fc_lattice_shortest_vector(const fc_lattice *reduced)
+{
+    return fmin(fc_norm(reduced->cell[0]),
+                fmin(fc_norm(reduced->cell[1]), fc_norm(reduced->cell[2])));
+}
+
 void fc_lattice_fraction(const fc_lattice *lattice, const double position[3], double fraction[3])
 {
     double relative[3];

@@ -39,6 +39,9 @@ fc_lattice fc_lattice_reduced(const fc_box *box);
 /* The least distance between opposite faces. */
 double fc_lattice_least_width(const fc_lattice *lattice);
 
+/* Its length, which is the distance from a point to its own nearest image. */
+double fc_lattice_shortest_vector(const fc_lattice *reduced);
+
 /* Replaces a displacement by its shortest periodic image. Needs a reduced lattice. */
 void fc_lattice_nearest_image(const fc_lattice *reduced, double d[3]);
 

@@ -55,12 +55,6 @@ static bool has_few_terms(double total, double error, double terms, double fewes
     return error * error * fewest > total * total * terms;
 }
 
-static double nearest_image(const fc_box *box)
-{
-    const fc_lattice reduced = fc_lattice_reduced(box);
-    return fmin(fc_norm(reduced.cell[0]), fmin(fc_norm(reduced.cell[1]), fc_norm(reduced.cell[2])));
-}
-
 double fc_coarsest_spacing(const fc_coulomb_params *params)
 {
     double spacing = 0;
@@ -85,7 +79,8 @@ static const char *rough_by_parameters(const assessment *a)
         return "waves within the band are left out";
     if (a->has_mesh && alpha * fc_coarsest_spacing(params) > COARSEST_MESH)
         return "alpha times the mesh spacing is above 2";
-    if (a->dropped.force > 0 && alpha * nearest_image(&params->box) < THINNEST_CELL)
+    const fc_lattice reduced = fc_lattice_reduced(&params->box);
+    if (a->dropped.force > 0 && alpha * fc_lattice_shortest_vector(&reduced) < THINNEST_CELL)
         return "the cell is so thin that the errors of a charge's images add up";
 
     /* The squared error of a pair falls by e within 1 / (4 alpha^2 cutoff) past the cutoff. On the

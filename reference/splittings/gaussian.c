@@ -73,9 +73,7 @@ fc_errors fc_dropped_pair_errors(const fc_splitting *s, const fc_charge_summary 
 {
     const double rms_q = sqrt(charges->sum_q2 / charges->count);
     const double rms_q2 = sqrt(charges->sum_q4 / charges->count);
-    double nearest_image = INFINITY;
-    for (int a = 0; a < 3; a++)
-        nearest_image = fmin(nearest_image, fc_norm(reduced->cell[a]));
+    const double nearest_image = fc_lattice_shortest_vector(reduced);
 
     const double random = rms_q * sqrt(charges->sum_q2 * tail.squared / charges->volume) / 2;
     const double mean = (rms_q * fabs(charges->net) + rms_q2) * tail.plain / (2 * charges->volume);

@@ -50,10 +50,7 @@ static double neighbour_distance(fc_box box, bool is_slab, double spacing)
     for (int i = 0; i < 3; i++)
         box.cell[2][i] *= stretch;
     const fc_lattice reduced = fc_lattice_reduced(&box);
-    double distance = spacing;
-    for (int a = 0; a < 3; a++)
-        distance = fmin(distance, fc_norm(reduced.cell[a]));
-    return distance;
+    return fmin(spacing, fc_lattice_shortest_vector(&reduced));
 }
 
 static fc_natural_scales scales(const fc_system *system, fc_settings method, const fc_values *twin)

@@ -84,6 +84,11 @@ const char *fc_result_text(fc_result *result, const char *format, ...)
     return keep_text(&result->checks, text);
 }
 
+void fc_result_add_note(fc_result *result, const char *text)
+{
+    result->note = result->note ? fc_result_text(result, "%s\n%s", result->note, text) : text;
+}
+
 json_t *fc_result_details(fc_result *result)
 {
     return result->details = result->details ? result->details : json_object();

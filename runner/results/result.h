@@ -149,6 +149,8 @@ void fc_result_free(fc_result *result);
 /* Text that lasts as long as the result. */
 __attribute__((format(printf, 2, 3))) const char *fc_result_text(fc_result *result,
                                                                  const char *format, ...);
+/* Adds a paragraph to its `note`. */
+void fc_result_add_note(fc_result *result, const char *text);
 /* Returns its `details` to add keys to, and makes them if there are none. */
 json_t *fc_result_details(fc_result *result);
 

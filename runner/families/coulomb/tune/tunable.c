@@ -1,6 +1,5 @@
 /* What `tune` asks of a frame of charges, and what it says of the settings that it finds. */
 #include "runner/families/coulomb/tune/codes.h"
-#include "runner/results/text.h"
 #include "runner/systems/mixing.h"
 
 static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
@@ -12,7 +11,7 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     fc_status status = fc_check_coulomb_frame(tuner->fixed, frame, err);
     if (status)
         return status;
-    if (tuner->code && (fc_setting_is(tuner->fixed, &fc_param_splitting, FC_SPLITTING_PROLATE) ||
+    if (tuner->code && (fc_has_prolate_splitting(tuner->fixed) ||
                         fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE)))
         return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with prolates", tuner->code);
     fc_system_units(source, frame, &own->units, NULL);
@@ -37,20 +36,24 @@ static void describe(const fc_tuner *tuner, fc_result *result)
     const fc_settings method = {&fc_p3m_algorithm, result->method};
     json_t *details = fc_result_details(result);
     if (own->bonds.share > 0)
-        result->note = fc_result_text(
+        fc_result_add_note(
             result,
-            "%s%sThe frame seems to hold molecules, but has no bonds. Errors are relative to the "
-            "%.0f%% of the force that is left without the pairs that look bonded. Give the bonds "
-            "with --topology, or --special-bonds 1,1,1 if no pair is excluded.",
-            fc_or_empty(result->note), result->note ? "\n" : "", 100 * own->bonds.share);
+            fc_result_text(
+                result,
+                "The frame seems to hold molecules, but has no bonds. Errors are relative to the "
+                "%.0f%% of the force that is left without the pairs that look bonded. Give the "
+                "bonds with --topology, or --special-bonds 1,1,1 if no pair is excluded.",
+                100 * own->bonds.share));
     const double cutoff = fc_setting(method, &fc_param_cutoff);
     const double needed = fc_cutoff_for_repulsion(tuner);
     if (own->code && cutoff < 0.999 * needed) /* a cutoff is rounded to four digits */
-        result->note = fc_result_text(
+        fc_result_add_note(
             result,
-            "%s%sThe error is that of the dispersion. %s also cuts the r^-12 repulsion at %g, and "
-            "for this accuracy that takes a cutoff of about %.3g.",
-            fc_or_empty(result->note), result->note ? "\n" : "", own->code->name, cutoff, needed);
+            fc_result_text(
+                result,
+                "The error is that of the dispersion. %s also cuts the r^-12 repulsion at %g, and "
+                "for this accuracy that takes a cutoff of about %.3g.",
+                own->code->name, cutoff, needed));
     if (fc_is_padded(method))
         fc_set_number(details, "slab_error", own->slab_error);
     if (own->code) {

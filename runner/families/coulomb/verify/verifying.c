@@ -5,7 +5,6 @@
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/verify/pair_sums.h"
 #include "runner/methods/params.h"
-#include "runner/results/text.h"
 
 /* A charge below this share of the rms one has lost digits in many files, and counts as that. */
 static const double SMALLEST_CHARGE = 0.01;
@@ -189,12 +188,11 @@ static fc_status describe(fc_audit *audit, fc_result *result, fc_error *err)
                                       fc_repulsion_cutoff(audit));
     }
     if (may_be_rounding_of_parameters(audit))
-        result->note = fc_result_text(
+        fc_result_add_note(
             result,
-            "%s%sThe data file's epsilon or sigma has six digits, as if write_data had rounded it. "
+            "The data file's epsilon or sigma has six digits, as if write_data had rounded it. "
             "That alone can cause an error of this size: if the run had more digits, give them "
-            "with --lennard-jones.",
-            fc_or_empty(result->note), result->note ? "\n" : "");
+            "with --lennard-jones.");
     return measure_padding(audit, result, err);
 }
 

@@ -142,46 +142,82 @@ static __device__ __forceinline__ SiteWindow<ORDER> site_window(const TiledWork 
             site_weights<ORDER>(work, site, 2), window_offset<ORDER>(work.tiling, site)};
 }
 
-/* Sums along one axis at a time. Whichever of value and slope goes unused is never computed. */
+/* Sums along z and then y. A derivative that goes unused is never computed. */
 template <int ORDER>
-static __device__ __forceinline__ Sample interpolate(const TiledWork &work,
-                                                     const SiteWindow<ORDER> &w,
-                                                     const real *s_patch)
+static __device__ __forceinline__ PlaneSum interpolate_plane(const Weights<ORDER> &y,
+                                                             const Weights<ORDER> &z,
+                                                             const real *s_plane)
 {
     constexpr int PITCH = patch_pitch(ORDER);
-    Sample sample = {};
+    PlaneSum plane = {};
+#pragma unroll
+    for (int j = 0; j < ORDER; j++) {
+        real row = 0, row_z = 0;
+#pragma unroll
+        for (int k = 0; k < ORDER; k++) {
+            row += z.value[k] * s_plane[j * PITCH + k];
+            row_z += z.slope[k] * s_plane[j * PITCH + k];
+        }
+        plane.value += y.value[j] * row;
+        plane.along_y += y.slope[j] * row;
+        plane.along_z += y.value[j] * row_z;
+    }
+    return plane;
+}
+
+template <int ORDER>
+static __device__ __forceinline__ real interpolate_value(const TiledWork &work,
+                                                         const SiteWindow<ORDER> &w,
+                                                         const real *s_patch)
+{
+    real value = 0;
     const real *s_plane = s_patch + w.offset;
 #pragma unroll
-    for (int i = 0; i < ORDER; i++, s_plane += work.tiling.patch_rows * PITCH) {
+    for (int i = 0; i < ORDER; i++, s_plane += work.tiling.patch_rows * patch_pitch(ORDER)) {
         if (i == 1 && work.grid.flat)
             break;
-        real plane = 0, plane_y = 0, plane_z = 0;
-#pragma unroll
-        for (int j = 0; j < ORDER; j++) {
-            real row = 0, row_z = 0;
-#pragma unroll
-            for (int k = 0; k < ORDER; k++) {
-                row += w.z.value[k] * s_plane[j * PITCH + k];
-                row_z += w.z.slope[k] * s_plane[j * PITCH + k];
-            }
-            plane += w.y.value[j] * row;
-            plane_y += w.y.slope[j] * row;
-            plane_z += w.y.value[j] * row_z;
-        }
-        sample.value += w.x.value[i] * plane;
-        sample.slope[0] += w.x.slope[i] * plane;
-        sample.slope[1] += w.x.value[i] * plane_y;
-        sample.slope[2] += w.x.value[i] * plane_z;
+        value += w.x.value[i] * interpolate_plane(w.y, w.z, s_plane).value;
     }
-    return sample;
+    return value;
+}
+
+/* The weights and slopes of all three axes would not fit in the registers. So the planes go in
+ * mirrored pairs, and each pair's weights along x are computed in its turn. */
+template <int ORDER>
+static __device__ __forceinline__ void add_slopes(const TiledWork &work, const Site &site,
+                                                  const real *s_patch, real slope[3])
+{
+    const Weights<ORDER> y = site_weights<ORDER>(work, site, 1),
+                         z = site_weights<ORDER>(work, site, 2);
+    const real t = site_argument(site, 0, work.tiling.index_bits);
+    const real *s_window = s_patch + window_offset<ORDER>(work.tiling, site);
+    const int plane_nodes = work.tiling.patch_rows * patch_pitch(ORDER);
+    const auto add_plane = [&](int i, Weight x) {
+        const PlaneSum plane = interpolate_plane(y, z, s_window + i * plane_nodes);
+        slope[0] += x.slope * plane.value;
+        slope[1] += x.value * plane.along_y;
+        slope[2] += x.value * plane.along_z;
+    };
+    const bool flat = work.grid.flat;
+    if (flat || ORDER % 2)
+        add_plane(flat ? 0 : ORDER / 2,
+                  flat ? Weight{1, 0} : middle_weight<ORDER>(work.weights, t));
+    if (flat)
+        return;
+#pragma unroll 1
+    for (int i = 0; 2 * i + 1 < ORDER; i++) {
+        const auto [own, mirror] = mirrored_weights<ORDER>(work.weights, i, t);
+        add_plane(i, own);
+        add_plane(ORDER - 1 - i, mirror);
+    }
 }
 
 /* F = q sum W field, or with a single patch E = q / 2 sum W potential. CPU twin: fc_mesh_gather.
  * Mapping: one block per chunk and one thread per particle.
  * Traffic: ORDER^3 shared loads per particle and patch, which bound it. */
 template <int ORDER>
-static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Fields fields, bool park,
-                                                           Results results)
+static __global__ void FC_TILED_BOUNDS(false)
+    gather_value_kernel(TiledWork work, Fields fields, bool park, Results results)
 {
     extern __shared__ int4 s_memory[];
     gather_own_chunks(work, [&](const Chunk &chunk) {
@@ -198,7 +234,7 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Field
                     /* Shifting, unlike indexing by p, keeps `value` in registers. */
                     value[2] = value[1];
                     value[1] = value[0];
-                    value[0] = site.charge * interpolate(work, window, s_patch).value;
+                    value[0] = site.charge * interpolate_value(work, window, s_patch);
                 }
             }
             if (fields.count > 1) {
@@ -213,8 +249,9 @@ static __global__ void FC_TILED_BOUNDS gather_value_kernel(TiledWork work, Field
 
 /* F = -q sum grad(W) potential, less the self-force. CPU twin, mapping and traffic as above. */
 template <int ORDER>
-static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Fields fields, bool park,
-                                                           Results results)
+static __global__ void FC_TILED_BOUNDS(false)
+    gather_slope_kernel(const __grid_constant__ TiledWork work, Fields fields, bool park,
+                        Results results)
 {
     extern __shared__ int4 s_memory[];
     __shared__ __align__(16) real s_self_energy[ORDER * ORDER * ORDER];
@@ -227,16 +264,14 @@ static __global__ void FC_TILED_BOUNDS gather_slope_kernel(TiledWork work, Field
             const Site *s_site = seated_site(deal, round);
             if (s_site) {
                 const Site site = *s_site;
-                Sample sample =
-                    interpolate(work, site_window<ORDER>(work, site), (const real *)s_memory);
-                real t[3];
+                real slope[3] = {}, t[3];
+                add_slopes<ORDER>(work, site, (const real *)s_memory, slope);
                 for (int axis = 0; axis < 3; axis++)
                     t[axis] = site_argument(site, axis, work.tiling.index_bits);
                 if constexpr (ORDER > 1)
-                    remove_own_slopes(s_self_energy, ORDER, t, site.charge, sample.slope);
+                    remove_own_slopes(s_self_energy, ORDER, t, site.charge, slope);
                 for (int axis = 0; axis < 3; axis++)
-                    force[axis] =
-                        site.charge * force_from_slopes(*fields.d_frame, sample.slope, axis);
+                    force[axis] = site.charge * force_from_slopes(*fields.d_frame, slope, axis);
             }
             deliver_force(work, chunk, deal, s_site, force, park, results);
         }

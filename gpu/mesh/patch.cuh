@@ -8,8 +8,10 @@
 namespace FC_PRECISION
 {
 
-/* In single precision, a register limit that lets 1024 threads share a multiprocessor. */
-#define FC_TILED_BOUNDS __launch_bounds__(FC_MAX_BLOCK, FC_SINGLE_BUILD ? 2 : 1)
+/* A register limit that lets 1024 threads share a multiprocessor. Every kernel fits in it in single
+ * precision. */
+#define FC_TILED_BOUNDS(fits_in_double)                                                            \
+    __launch_bounds__(FC_MAX_BLOCK, FC_SINGLE_BUILD || (fits_in_double) ? 2 : 1)
 
 struct TiledWork {
     Grid grid;

@@ -171,7 +171,7 @@ static __device__ __forceinline__ void spread_chunk(const TiledWork &work, const
  * Traffic: ORDER^3 shared atomics per particle, which bound it, and one global add per patch node.
  */
 template <int ORDER>
-static __global__ void FC_TILED_BOUNDS spread_kernel(TiledWork work, Density density)
+static __global__ void FC_TILED_BOUNDS(ORDER <= 5) spread_kernel(TiledWork work, Density density)
 {
     follow_previous_kernel();
     clear_group_sums(work.bins.sort);

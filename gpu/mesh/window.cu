@@ -29,12 +29,8 @@ WeightTable weight_table_of(const Window &window)
 {
     WeightTable table = {};
     for (int node = 0; node < (window.order + 1) / 2; node++)
-        for (int power = 0; power < window.order; power++) {
-            const double coefficient = window.pieces.coefficient[node][power];
-            table.value[node][power] = (real)coefficient;
-            if (power > 0)
-                table.slope[node][power - 1] = (real)(power * coefficient);
-        }
+        for (int power = 0; power < window.order; power++)
+            table.coefficient[node][power] = (real)window.pieces.coefficient[node][power];
     return table;
 }
 

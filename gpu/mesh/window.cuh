@@ -32,7 +32,7 @@ Window window_of(const fc_mesh_shape &shape);
 /* What spreading and gathering need, as an argument of their launches. It has only the first half
  * of the nodes, since the others mirror them. */
 struct WeightTable {
-    real value[FC_MAX_ORDER / 2][FC_MAX_ORDER], slope[FC_MAX_ORDER / 2][FC_MAX_ORDER];
+    real coefficient[FC_MAX_ORDER / 2][FC_MAX_ORDER]; /* [node][power of t] */
 };
 
 WeightTable weight_table_of(const Window &window);
@@ -43,42 +43,78 @@ double window_peak(const Window &window, int dimensions);
 /* sum_j w_j w_{j+lag}, which is even in t: [lag][power of t^2]. */
 Pieces window_autocorrelation(const Window &window);
 
-template <int ORDER>
-struct Weights {
-    real value[ORDER];
-    real slope[ORDER]; /* d/dt */
+struct Weight {
+    real value;
+    real slope; /* d/dt */
 };
 
-/* Of a polynomial with TERMS terms, those of the powers FIRST, FIRST + 2, ..., over t^FIRST. */
+template <int ORDER>
+struct Weights {
+    real value[ORDER], slope[ORDER];
+};
+
+/* A polynomial in t^2, and its derivative by t^2. */
+struct EvenPolynomial {
+    real value, derivative;
+};
+
+/* Of a polynomial with TERMS terms, those of the powers FIRST, FIRST + 2, ..., over t^FIRST.
+ * Horner's rule carries the derivative, which needs no coefficients of its own. */
 template <int FIRST, int TERMS>
-FC_INLINE real alternate_terms(const real *coefficient, real t2)
+FC_INLINE EvenPolynomial alternate_terms(const real *coefficient, real t2)
 {
-    if constexpr (FIRST >= TERMS)
-        return 0;
-    else if constexpr (FIRST + 2 >= TERMS)
-        return coefficient[FIRST];
-    else
-        return alternate_terms<FIRST + 2, TERMS>(coefficient, t2) * t2 + coefficient[FIRST];
+    if constexpr (FIRST >= TERMS) {
+        return {0, 0};
+    } else if constexpr (FIRST + 2 >= TERMS) {
+        return {coefficient[FIRST], 0};
+    } else {
+        const EvenPolynomial rest = alternate_terms<FIRST + 2, TERMS>(coefficient, t2);
+        return {rest.value * t2 + coefficient[FIRST],
+                FIRST + 4 >= TERMS ? rest.value : rest.derivative * t2 + rest.value};
+    }
 }
 
-/* A node and its mirror image share the even and the odd part of their polynomials. */
+/* The middle node of an odd order, whose weight is even in t. */
+template <int ORDER>
+FC_INLINE Weight middle_weight(const WeightTable &table, real t)
+{
+    const EvenPolynomial even =
+        alternate_terms<0, ORDER>(table.coefficient[(ORDER - 1) / 2], t * t);
+    return {even.value, 2 * t * even.derivative};
+}
+
+struct MirroredWeights {
+    Weight own, mirror;
+};
+
+/* A node and its mirror image have the weights E + t O and E - t O, with E and O even in t. */
+template <int ORDER>
+FC_INLINE MirroredWeights mirrored_weights(const WeightTable &table, int node, real t)
+{
+    const real t2 = t * t;
+    const EvenPolynomial even = alternate_terms<0, ORDER>(table.coefficient[node], t2);
+    const EvenPolynomial odd = alternate_terms<1, ORDER>(table.coefficient[node], t2);
+    const real odd_slope = 2 * t2 * odd.derivative + odd.value;
+    return {{even.value + t * odd.value, 2 * t * even.derivative + odd_slope},
+            {even.value - t * odd.value, 2 * t * even.derivative - odd_slope}};
+}
+
 template <int ORDER>
 FC_INLINE Weights<ORDER> window_weights(const WeightTable &table, real t)
 {
-    const real t2 = t * t;
     Weights<ORDER> weights = {};
+    const auto set = [&](int node, Weight weight) {
+        weights.value[node] = weight.value;
+        weights.slope[node] = weight.slope;
+    };
     FC_UNROLL
-    for (int node = 0; node < (ORDER + 1) / 2; node++) {
-        const int mirror = ORDER - 1 - node;
-        const real even = alternate_terms<0, ORDER>(table.value[node], t2);
-        const real odd = alternate_terms<1, ORDER>(table.value[node], t2);
-        const real even_slope = alternate_terms<0, ORDER - 1>(table.slope[node], t2);
-        const real odd_slope = alternate_terms<1, ORDER - 1>(table.slope[node], t2);
-        weights.value[mirror] = even - t * odd;
-        weights.slope[mirror] = t * odd_slope - even_slope;
-        weights.value[node] = node == mirror ? even : even + t * odd;
-        weights.slope[node] = node == mirror ? t * odd_slope : t * odd_slope + even_slope;
+    for (int node = 0; 2 * node + 1 < ORDER; node++) {
+        const auto [own, mirror] = mirrored_weights<ORDER>(table, node, t);
+        set(node, own);
+        set(ORDER - 1 - node, mirror);
     }
+    if constexpr (ORDER % 2)
+        set(ORDER / 2, middle_weight<ORDER>(table, t));
     return weights;
 }
 

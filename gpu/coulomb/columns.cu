@@ -71,8 +71,7 @@ static Columns columns_of(const fc_coulomb_params &params, double skin, const Ce
         holds_list(lattice, params.cutoff + skin) ? (real)(1 + skin / params.cutoff) : 1;
     columns.per_cutoff = 1 / params.cutoff;
     columns.per_height = 1 / fc_norm(lattice.cell[2]);
-    columns.shortest =
-        fmin(fmin(fc_norm(reduced.cell[0]), fc_norm(reduced.cell[1])), fc_norm(reduced.cell[2]));
+    columns.shortest = fc_lattice_shortest_vector(&reduced);
     for (int i = 0; i < 3; i++) {
         columns.axes[1][i] = lattice.dual[1][i] * lattice.width[1];
         columns.axes[2][i] = lattice.cell[2][i] * columns.per_height;

@@ -101,7 +101,7 @@ static void fit_energy(const double r2[POINTS], const Pair<double> smooth[POINTS
         law->e[n] = (float)x[n];
 }
 
-static bool holds(const Splitting &splitting, const FittedLaw &law)
+static bool holds(const Splitting &splitting, const FittedLaw &law, bool with_energy)
 {
     double least_q = 1; /* no pole may hide between the points */
     for (const double coefficient : law.q)
@@ -111,8 +111,10 @@ static bool holds(const Splitting &splitting, const FittedLaw &law)
         const double r2 = point(n, 2 * POINTS);
         const double q = polynomial(law.q, Q_TERMS, r2);
         const auto [energy, push] = smooth_pair(splitting, r2);
-        good = fabs(polynomial(law.p, P_TERMS, r2) / q - push) * weight(r2) <= FIT_LIMIT &&
-               fabs(polynomial(law.e, E_TERMS, r2) / q - energy) * sqrt(weight(r2)) <= FIT_LIMIT;
+        const double push_error = fabs(polynomial(law.p, P_TERMS, r2) / q - push);
+        const double energy_error = fabs(polynomial(law.e, E_TERMS, r2) / q - energy);
+        good = push_error * weight(r2) <= FIT_LIMIT &&
+               (!with_energy || energy_error * sqrt(weight(r2)) <= FIT_LIMIT);
     }
     return good;
 }
@@ -128,8 +130,10 @@ bool fit_law(const Splitting &splitting, FittedLaw *law)
     *law = {{}, {1}, {}};
     for (int round = 0; round < ROUNDS; round++)
         improve(r2, smooth, law);
-    fit_energy(r2, smooth, law);
-    return holds(splitting, *law);
+    const bool with_energy = fits_energy(splitting);
+    if (with_energy)
+        fit_energy(r2, smooth, law);
+    return holds(splitting, *law, with_energy);
 }
 
 } // namespace FC_PRECISION

@@ -63,8 +63,9 @@ FC_INLINE Pair<float> screened_pair(const FittedLaw &law, float r2)
             inverse_r * inverse_r * inverse_r - polynomial(law.p, FittedLaw::P_TERMS, r2) * per_q};
 }
 
-/* Fits the law up to r = 1. Returns whether the force then errs by under FIT_LIMIT / r^2 and the
- * energy by under FIT_LIMIT / r, which is about what evaluating it in floats costs. */
+/* Fits the law up to r = 1, the energy only if the splitting's form asks for it. Returns whether
+ * the force then errs by under FIT_LIMIT / r^2 and that energy by under FIT_LIMIT / r, which is
+ * about what evaluating it in floats costs. */
 constexpr double FIT_LIMIT = 4 * FLT_EPSILON;
 bool fit_law(const struct Splitting &splitting, FittedLaw *law);
 

@@ -52,6 +52,11 @@ inline int power_of(const Splitting &splitting)
     return with_form(splitting, [](const auto &form) { return FC_FORM_OF(form)::Bare::POWER; });
 }
 
+inline bool fits_energy(const Splitting &splitting)
+{
+    return with_form(splitting, [](const auto &form) { return FC_FORM_OF(form)::FITS_ENERGY; });
+}
+
 /* A small form is copied, so that it stays in registers. */
 template <typename Form>
 using Held = std::conditional_t<sizeof(Form) <= 16, const Form, const Form &>;

@@ -48,14 +48,15 @@ static void expect_fit(fc_splitting_kind kind, double alpha, double must_hold_up
         return;
     }
     double worst = 0;
+    const auto note = [&](double error) { worst = fabs(error) <= worst ? worst : fabs(error); };
     for (int m = 1; m <= 1000; m++) {
         const double r = 0.001 * m, r2 = r * r;
-        const double smooth =
-            polynomial(law.p, FittedLaw::P_TERMS, r2) / polynomial(law.q, FittedLaw::Q_TERMS, r2);
-        const double push =
-            with_form(splitting, [&](const auto &form) { return screened_pair(form, r2).push; });
-        const double error = fabs(1 - r2 * r * smooth - r2 * r * push);
-        worst = error <= worst ? worst : error;
+        const double q = polynomial(law.q, FittedLaw::Q_TERMS, r2);
+        const Pair<double> pair =
+            with_form(splitting, [&](const auto &form) { return screened_pair(form, r2); });
+        note(1 - r2 * r * (polynomial(law.p, FittedLaw::P_TERMS, r2) / q + pair.push));
+        if (fits_energy(splitting))
+            note(1 - r * (polynomial(law.e, FittedLaw::E_TERMS, r2) / q + pair.energy));
     }
     /* The fit checks itself at fewer points, between which the error may rise a little. */
     cr_expect(worst <= 1.05 * FIT_LIMIT, "kind %d, alpha cutoff = %g: off by %.2e", kind, alpha,

@@ -123,19 +123,22 @@ static bool integrate(fc_solver *solver, State *s, const fc_input *in, int steps
     compute(solver, in, &out);
     const double start = s->potential;
     double most_kinetic = 0, most_change = 0, mean_change[REPORTS] = {0};
-    const int span = steps / REPORTS;
     puts(" step  kinetic  potential  change of the total");
-    for (int step = 1; step <= span * REPORTS; step++) {
-        advance(s->velocities, TIME_STEP / 2, s->forces);
-        advance(s->positions, TIME_STEP, s->velocities);
-        compute(solver, in, &out);
-        advance(s->velocities, TIME_STEP / 2, s->forces);
-        const double kinetic = kinetic_energy(s), change = kinetic + s->potential - start;
-        most_kinetic = fmax(most_kinetic, kinetic);
-        most_change = fmax(most_change, fabs(change));
-        mean_change[(step - 1) / span] += change / span;
-        if (step % span == 0)
-            printf("%5d %8.3f %10.3f %10.1e\n", step, kinetic, s->potential, change);
+    for (int report = 0, step = 0; report < REPORTS; report++) {
+        const int span = (steps - step) / (REPORTS - report);
+        double kinetic = 0, change = 0;
+        for (const int end = step + span; step < end; step++) {
+            advance(s->velocities, TIME_STEP / 2, s->forces);
+            advance(s->positions, TIME_STEP, s->velocities);
+            compute(solver, in, &out);
+            advance(s->velocities, TIME_STEP / 2, s->forces);
+            kinetic = kinetic_energy(s);
+            change = kinetic + s->potential - start;
+            most_kinetic = fmax(most_kinetic, kinetic);
+            most_change = fmax(most_change, fabs(change));
+            mean_change[report] += change / span;
+        }
+        printf("%5d %8.3f %10.3f %10.1e\n", step, kinetic, s->potential, change);
     }
     printf("The energy changed by %.3e of the kinetic energy; the limit is %.0e.\n",
            most_change / most_kinetic, LIMIT);

@@ -43,14 +43,14 @@ static __global__ void simple_moments_kernel(Basis basis, Particles bodies, Mome
 
 /* Phi and -grad Phi, as in field.cu. CPU twin: fc_basis_sum. Mapping: one thread per output row.
  * Work: for each (n, l, m), a term from global memory, a recurrence step and 4 multiply-adds. */
-static __global__ void simple_field_kernel(Basis basis, Terms terms, Rows rows, bool /*table_fits*/)
+static __global__ void simple_field_kernel(Basis basis, Terms terms, Rows rows)
 {
     for (int64_t first = blockIdx.x * blockDim.x; first < rows.bodies.target_count;
          first += gridDim.x * blockDim.x) {
         Particle body[1];
         row_bodies(rows, first + threadIdx.x, 0, body);
         put_series(rows, first + threadIdx.x, body->charge, basis,
-                   sum_series(basis, terms.d_table, place_of(basis, body->position)));
+                   sum_series(basis, terms, place_of(basis, body->position)));
     }
 }
 
@@ -63,8 +63,7 @@ void plan_simple_moments(Expansion *expansion, Context *context, LaunchRequest r
 
 void plan_simple_field(Expansion *expansion, Context *context, LaunchRequest request)
 {
-    expansion->terms.pieces = 1;
-    expansion->terms.piece_length = expansion->basis.nmax + 1;
+    expansion->terms = terms_in_pieces(expansion->basis.nmax, FC_SCF_MOST_N);
     expansion->field_kernel = {
         simple_field_kernel, 1,
         plan_launch(context, (const void *)simple_field_kernel, request, PLAIN_BLOCK)};

@@ -11,7 +11,7 @@ static_assert(SETTLE_BLOCK >= 2 * (FC_SCF_MOST_N + SPARE_TERMS));
 static __device__ double collect_moments(const Moments &moments, int l, int m)
 {
     __shared__ double s_sums[SETTLE_BLOCK];
-    const int width = 4 * moments.pairs, teams = SETTLE_BLOCK / width;
+    const int width = 2 * moments.length, teams = SETTLE_BLOCK / width;
     const int team = (int)threadIdx.x / width, member = (int)threadIdx.x % width;
     double *d_moment = moments.d_slots + moment_index(moments, l, m, member / 2, member % 2);
     double sum = 0;

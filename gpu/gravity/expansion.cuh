@@ -13,14 +13,14 @@ namespace FC_PRECISION
 struct Moments {
     double *d_slots;
     int slots, slot_size;
-    int pairs;       /* the number of pairs (n, n + 1) */
+    int length;      /* of a run over n: nmax + 1, padded to whole sectors of memory */
     int most_rounds; /* single precision: particles that a lane keeps in shared memory */
 };
 
-/* `part` is 0 for the real part and 1 for the imaginary. The lanes of a warp hold every other n. */
+/* `part` is 0 for the real part and 1 for the imaginary. */
 FC_INLINE int moment_index(const Moments &moments, int l, int m, int n, int part)
 {
-    return ((harmonic_index(l, m) * 2 + n % 2) * 2 + part) * moments.pairs + n / 2;
+    return (harmonic_index(l, m) * 2 + part) * moments.length + n;
 }
 
 __device__ __forceinline__ double *warp_slot(const Moments &moments)
@@ -29,7 +29,7 @@ __device__ __forceinline__ double *warp_slot(const Moments &moments)
 }
 
 using MomentsKernel = void (*)(Basis, Particles, Moments);
-using FieldKernel = void (*)(Basis, Terms, Rows, bool table_fits);
+using FieldKernel = void (*)(Basis, Terms, Rows);
 
 /* A kernel that strides over the particles, so that any number of blocks will do. */
 template <typename Kernel>
@@ -44,7 +44,6 @@ struct Expansion {
     Moments moments;
     double *d_coefficients; /* as fc_scf_index says */
     Terms terms;
-    bool table_fits; /* in shared memory */
     PlannedKernel<MomentsKernel> moments_kernel;
     PlannedKernel<FieldKernel> field_kernel;
 };
@@ -55,6 +54,11 @@ void plan_tiled_moments(Expansion *expansion, Context *context, LaunchRequest re
 void plan_tiled_field(Expansion *expansion, Context *context, LaunchRequest request);
 void plan_simple_moments(Expansion *expansion, Context *context, LaunchRequest request);
 void plan_simple_field(Expansion *expansion, Context *context, LaunchRequest request);
+
+/* In double, plan_tiled_field turns to this from these orders on, where tensor cores save more than
+ * it costs to hand them the sums. */
+constexpr int MMA_NMAX = 11, MMA_LMAX = 5;
+void plan_mma_field(Expansion *expansion, Context *context, LaunchRequest request);
 
 /* Moves the moments into the coefficients, filters those, and tabulates the terms. */
 void settle_coefficients(const Expansion &expansion, bool accumulate, cudaStream_t stream);

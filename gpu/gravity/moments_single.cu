@@ -54,7 +54,8 @@ static __device__ __forceinline__ void stage_sources(const Basis &basis, const P
     }
 }
 
-template <int ORDERS, int LENGTH>
+/* FROM_ZERO says that the panel starts at m = 0, which has no imaginary part. */
+template <int ORDERS, bool FROM_ZERO, int LENGTH>
 static __device__ __forceinline__ void add_pack(const Source (&pack)[PACK], const Panel &panel,
                                                 complex (*sums)[LENGTH])
 {
@@ -72,13 +73,14 @@ static __device__ __forceinline__ void add_pack(const Source (&pack)[PACK], cons
                 radial_step(&radial[i], panel.l, panel.first_n + n - 1, pack[i].xi);
             for (int order = 0; order < ORDERS; order++) {
                 sums[order][n].x += radial[i].value * harmonic[order].x;
-                sums[order][n].y += radial[i].value * harmonic[order].y;
+                if (order > 0 || !FROM_ZERO)
+                    sums[order][n].y += radial[i].value * harmonic[order].y;
             }
         }
     }
 }
 
-template <int ORDERS, int LENGTH>
+template <int ORDERS, bool FROM_ZERO, int LENGTH>
 static __device__ __forceinline__ void add_packs(const StagingBuffer<LENGTH> *s_staged, int rounds,
                                                  const Panel &panel, complex (*sums)[LENGTH])
 {
@@ -90,7 +92,7 @@ static __device__ __forceinline__ void add_packs(const StagingBuffer<LENGTH> *s_
             const float4 at = s_staged->rounds[round + i].places[lane];
             pack[i] = {{at.x, at.y, at.z}, at.w, s_staged->rounds[round + i].weights[lane]};
         }
-        add_pack<ORDERS>(pack, panel, sums);
+        add_pack<ORDERS, FROM_ZERO>(pack, panel, sums);
     }
 }
 
@@ -106,24 +108,16 @@ static __device__ __forceinline__ void sum_panel(const StagingBuffer<LENGTH> *s_
             return;
         }
     if (panel.first_n == 0 && panel.first_m == 0 && panel.l == ORDERS - 1)
-        add_packs<ORDERS>(s_staged, rounds, {ORDERS - 1, 0, 0, ORDERS}, sums);
+        add_packs<ORDERS, true>(s_staged, rounds, {ORDERS - 1, 0, 0, ORDERS}, sums);
     else
-        add_packs<ORDERS>(s_staged, rounds, panel, sums);
+        add_packs<ORDERS, false>(s_staged, rounds, panel, sums);
 }
 
-static __device__ __noinline__ void add_row(const float4 *s_row, double *d_moment)
-{
-    __builtin_assume(__isShared(s_row) && __isGlobal(d_moment));
-    float total = 0;
-    for (int k = 0; k < WARP / 4; k++)
-        total += (s_row[k].x + s_row[k].y) + (s_row[k].z + s_row[k].w);
-    atomicAdd(d_moment, (double)total);
-}
-
-/* Sums one harmonic over the lanes by a transposition: lane 2n + part adds up one moment. */
+/* Sums one harmonic over the lanes by a transposition: lane 2n + part gets one moment. The lanes
+ * left over repeat the last, so that the warp does not diverge. */
 template <int LENGTH>
-static __device__ __forceinline__ void
-flush_harmonic(const complex (&sums)[LENGTH], StagingBuffer<LENGTH> *s_staged, double *d_moment)
+static __device__ __forceinline__ float sum_over_lanes(const complex (&sums)[LENGTH],
+                                                       StagingBuffer<LENGTH> *s_staged)
 {
     const int lane = (int)(threadIdx.x % WARP);
     for (int n = 0; n < LENGTH; n++) {
@@ -131,9 +125,14 @@ flush_harmonic(const complex (&sums)[LENGTH], StagingBuffer<LENGTH> *s_staged, d
         ((float *)s_staged->sums[2 * n + 1])[lane] = sums[n].y;
     }
     __syncwarp();
-    if (d_moment)
-        add_row(s_staged->sums[lane], d_moment);
+    const float4 *s_row = s_staged->sums[min(lane, 2 * LENGTH - 1)];
+    float4 total = s_row[0];
+    for (int k = 1; k < WARP / 4; k++) {
+        const float4 more = s_row[k];
+        total = {total.x + more.x, total.y + more.y, total.z + more.z, total.w + more.w};
+    }
     __syncwarp();
+    return (total.x + total.y) + (total.z + total.w);
 }
 
 template <int ORDERS, int LENGTH>
@@ -143,14 +142,15 @@ static __device__ __forceinline__ void add_panel(StagingBuffer<LENGTH> *s_staged
 {
     const int lane = (int)(threadIdx.x % WARP);
     complex sums[ORDERS][LENGTH] = {};
-    __syncthreads(); /* warps in step share the instruction cache */
     sum_panel<ORDERS>(s_staged, rounds, panel, sums);
     const int n = panel.first_n + lane / 2;
-    const bool has_moment = lane < 2 * LENGTH && n < 2 * moments.pairs;
+    const bool has_moment = lane < 2 * LENGTH && n < moments.length;
 #pragma unroll
     for (int order = 0; order < ORDERS; order++) {
         const int index = moment_index(moments, panel.l, panel.first_m + order, n, lane % 2);
-        flush_harmonic(sums[order], s_staged, has_moment ? d_slot + index : nullptr);
+        const float total = sum_over_lanes(sums[order], s_staged);
+        if (has_moment)
+            atomicAdd(d_slot + index, (double)total);
         if (order + 1 == panel.orders)
             break;
     }

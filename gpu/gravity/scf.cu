@@ -55,7 +55,7 @@ static size_t coefficient_count(const void *state)
 static void alloc_moments(Expansion *expansion, Context *context, bool deterministic)
 {
     Moments *moments = &expansion->moments;
-    moments->pairs = expansion->basis.nmax / 2 + 1;
+    moments->length = round_up(expansion->basis.nmax + 1, 4);
     moments->slot_size = moment_index(*moments, expansion->basis.lmax + 1, 0, 0, 0);
     moments->slots = SHARED_SLOTS;
     if (deterministic) {
@@ -84,7 +84,7 @@ static fc_status init(void *state, const fc_setup *setup, fc_error *err)
     alloc_moments(expansion, context, tuning.deterministic);
     expansion->d_coefficients = FC_ALLOC(context, double, coefficient_count(scf));
     expansion->terms.d_table =
-        FC_ALLOC(context, Term, piece_start(expansion->terms, expansion->basis.lmax + 1, 0));
+        FC_ALLOC(context, Term, table_size(expansion->terms, expansion->basis.lmax));
     scf->d_totals = FC_ALLOC(context, WarpTotals, most_warps(expansion->field_kernel.launch));
     return FC_OK;
 }
@@ -149,7 +149,7 @@ static fc_status evaluate(void *state, const fc_input *in, const fc_output *out,
     const int threads = planned_blocks(planned, rows.bodies.target_count) * planned.launch.block;
     clear_totals(rows, threads, scf.context.stream);
     launch_planned(planned, rows.bodies.target_count, scf.context.stream, expansion.basis,
-                   expansion.terms, rows, expansion.table_fits);
+                   expansion.terms, rows);
     sum_totals(rows, threads, out, scf.context.stream);
     fc_stage_issued(in, FC_STAGE_FIELD);
     return launched(err);

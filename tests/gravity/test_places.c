@@ -3,14 +3,25 @@
 
 GPU_GRAVITY_TEST(SCF, scf_places, every_order_matches_the_twin)
 {
-    static const int ORDERS[][2] = {{0, 0},  {0, 5},  {5, 0},  {1, 1},   {10, 6}, {13, 7},
-                                    {15, 3}, {16, 4}, {7, 8},  {20, 12}, {24, 2}, {25, 9},
-                                    {3, 17}, {0, 32}, {64, 3}, {40, 32}, {64, 32}};
+    static const int ORDERS[][2] = {{0, 0},  {0, 5},  {5, 0},  {1, 1},   {10, 6},  {13, 7},
+                                    {15, 3}, {16, 4}, {7, 8},  {20, 12}, {24, 2},  {25, 9},
+                                    {3, 17}, {0, 32}, {64, 3}, {40, 32}, {64, 32}, {11, 5},
+                                    {23, 6}, {32, 5}, {33, 6}, {25, 4},  {9, 32}};
     const fc_system *system = gravity_halo(517, 1);
     for (size_t i = 0; i < sizeof ORDERS / sizeof *ORDERS; i++)
         gravity_beside_twin(
             v, system,
             test_text("nmax=%d lmax=%d scale=1.25 center=0.05,0,-0.1", ORDERS[i][0], ORDERS[i][1]));
+}
+
+/* High orders have kernels of their own, which must also skip an l without losing its weight. */
+GPU_GRAVITY_TEST(SCF, scf_places, filters_hold_at_high_orders)
+{
+    static const char *const TEXTS[] = {"nmax=20 lmax=12 even_l=1", "nmax=40 lmax=5 drop_dipole=1",
+                                        "nmax=30 lmax=4 even_l=1", "nmax=13 lmax=7 spherical=1"};
+    const fc_system *system = gravity_halo(517, 1);
+    for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++)
+        gravity_beside_twin(v, system, TEXTS[i]);
 }
 
 /* The sum over m of y_lm y_lm* depends only on the angle between two points. This holds every

@@ -107,11 +107,10 @@ PRECISION_TEST(scf_arithmetic, recurrences_and_scales_give_the_twins_coefficient
     }
 }
 
-static std::vector<Term> table_of(const TwinAnswer &twin)
+static std::vector<Term> table_of(const TwinAnswer &twin, const Terms &layout)
 {
     const Basis &basis = twin.basis;
-    const Terms layout = {nullptr, 1, basis.nmax + 1};
-    std::vector<Term> table(piece_start(layout, basis.lmax + 1, 0));
+    std::vector<Term> table(table_size(layout, basis.lmax));
     for (int l = 0; l <= basis.lmax; l++)
         for (int m = 0; m <= l; m++) {
             double harmonic[FC_SCF_MOST_N + 1][2] = {};
@@ -128,12 +127,13 @@ PRECISION_TEST(scf_arithmetic, the_series_gives_the_twins_field)
 {
     for (const auto &[nmax, lmax] : ORDERS) {
         const TwinAnswer twin = ask_twin(nmax, lmax);
-        const std::vector<Term> table = table_of(twin);
+        Terms terms = terms_in_pieces(nmax, FC_SCF_MOST_N);
+        std::vector<Term> table = table_of(twin, terms);
+        terms.d_table = table.data();
         const double limit = 10 * limit_for(twin.basis); /* for a single row */
         for (int i = 0; i < BODIES; i++) {
             const Place place = place_of_body(twin.basis, i);
-            const Field field =
-                series_field(twin.basis, sum_series(twin.basis, table.data(), place));
+            const Field field = series_field(twin.basis, sum_series(twin.basis, terms, place));
             cr_expect(fabs(field.potential - twin.potential[i]) <= limit * fabs(twin.potential[i]),
                       "(%d, %d), body %d: potential %g, not %g", nmax, lmax, i,
                       (double)field.potential, twin.potential[i]);

@@ -181,8 +181,8 @@ static __device__ __forceinline__ real interpolate_value(const TiledWork &work,
     return value;
 }
 
-/* The weights and slopes of all three axes would not fit in the registers. So the planes go in
- * mirrored pairs, and each pair's weights along x are computed in its turn. */
+/* Past order 5, the weights and slopes of all three axes do not fit in the registers. So the planes
+ * go in mirrored pairs, and each pair's weights along x are computed in its turn. */
 template <int ORDER>
 static __device__ __forceinline__ void add_slopes(const TiledWork &work, const Site &site,
                                                   const real *s_patch, real slope[3])
@@ -204,7 +204,8 @@ static __device__ __forceinline__ void add_slopes(const TiledWork &work, const S
                   flat ? Weight{1, 0} : middle_weight<ORDER>(work.weights, t));
     if (flat)
         return;
-#pragma unroll 1
+    constexpr int UNROLLED = ORDER <= 5 ? ORDER : 1;
+#pragma unroll UNROLLED
     for (int i = 0; 2 * i + 1 < ORDER; i++) {
         const auto [own, mirror] = mirrored_weights<ORDER>(work.weights, i, t);
         add_plane(i, own);
@@ -265,11 +266,11 @@ static __global__ void FC_TILED_BOUNDS(false)
             if (s_site) {
                 const Site site = *s_site;
                 real slope[3] = {}, t[3];
-                add_slopes<ORDER>(work, site, (const real *)s_memory, slope);
                 for (int axis = 0; axis < 3; axis++)
                     t[axis] = site_argument(site, axis, work.tiling.index_bits);
                 if constexpr (ORDER > 1)
                     remove_own_slopes(s_self_energy, ORDER, t, site.charge, slope);
+                add_slopes<ORDER>(work, site, (const real *)s_memory, slope);
                 for (int axis = 0; axis < 3; axis++)
                     force[axis] = site.charge * force_from_slopes(*fields.d_frame, slope, axis);
             }

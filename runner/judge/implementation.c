@@ -15,9 +15,9 @@ static fc_check *check(comparison *c, const char *output, const char *measure, c
     const fc_trial *trial = c->trial;
     char name[96], reason[256], conditioning[64] = "";
     snprintf(name, sizeof name, "%s%s%s vs twin", c->prefix, measure, what);
-    if (trial->scales.conditioning > 1 && trial->driver->precision != FC_DOUBLE)
+    if (fc_trial_conditioning(trial) > 1)
         snprintf(conditioning, sizeof conditioning, " x %.3g for these parameters' conditioning",
-                 trial->scales.conditioning);
+                 fc_trial_conditioning(trial));
     snprintf(reason, sizeof reason, "%srounding%s, relative to %s", factor > 1 ? "10 x " : "",
              conditioning, scale);
     /* A twin that agrees with itself has shown nothing about its implementation. */

@@ -1,5 +1,6 @@
 #include "runner/judge/trial.h"
 
+#include <float.h>
 #include <stdio.h>
 
 fc_question fc_trial_exact_question(const fc_trial *trial)
@@ -12,12 +13,20 @@ fc_question fc_trial_exact_question(const fc_trial *trial)
     return question;
 }
 
+double fc_trial_conditioning(const fc_trial *trial)
+{
+    const fc_scales *scales = &trial->scales;
+    const double noise = fc_relative(scales->noise, scales->column[FC_FORCES]) / 2;
+    return trial->driver->precision == FC_DOUBLE
+               ? fmax(1, noise * DBL_EPSILON / FC_DOUBLE_ROUNDING)
+               : fmax(scales->conditioning, noise * (double)FLT_EPSILON / FC_SINGLE_ROUNDING);
+}
+
 double fc_trial_rounding(const fc_trial *trial)
 {
     const fc_driver *driver = trial->driver;
-    return fmax(driver->precision == FC_DOUBLE ? FC_DOUBLE_ROUNDING
-                                               : FC_SINGLE_ROUNDING * trial->scales.conditioning,
-                driver->method->error_floor);
+    const double usual = driver->precision == FC_DOUBLE ? FC_DOUBLE_ROUNDING : FC_SINGLE_ROUNDING;
+    return fmax(usual * fc_trial_conditioning(trial), driver->method->error_floor);
 }
 
 fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
@@ -75,6 +84,7 @@ static fc_scales scales_of(const fc_values *twin, fc_natural_scales natural)
         .virial = fmax(n * one_virial, fc_distance(twin->virial, NULL, 9)),
         .contrast = natural.contrast,
         .conditioning = fmax(natural.conditioning, 1),
+        .noise = natural.noise,
     };
 }
 

@@ -16,7 +16,7 @@ typedef struct fc_scales {
     double force_floor;        /* stands in for forces that vanish */
     double column[FC_COLUMNS]; /* one row's gross size, before anything cancels */
     double energy, virial;
-    double contrast, conditioning; /* as in fc_natural_scales */
+    double contrast, conditioning, noise; /* as in fc_natural_scales */
 } fc_scales;
 
 typedef struct fc_trial {
@@ -61,6 +61,9 @@ fc_question fc_trial_exact_question(const fc_trial *trial);
 
 /* How far these outputs lie from the exact answer. */
 fc_difference fc_trial_from_exact(const fc_trial *trial, const fc_values *values);
+
+/* How many times the usual rounding these parameters cause in the driver's precision. */
+double fc_trial_conditioning(const fc_trial *trial);
 
 /* The relative rms error that rounding may cause in the driver's precision, or its error floor. */
 double fc_trial_rounding(const fc_trial *trial);

@@ -16,6 +16,25 @@ Test(checks, a_right_kernel_passes_in_both_precisions_and_after_every_step)
     }
 }
 
+static double float_limit_on(int mesh)
+{
+    const char *text =
+        test_text("system: {generate: uniform, n: 130, box: [9, 9, 9], seed: 3}\n"
+                  "method: {name: p3m, power: 6, mesh: %d, order: 6, diff: ad, alpha: 0.72,"
+                  " part: reciprocal}\n",
+                  mesh);
+    const json_t *result = run_faulty(text, TEST_NO_FAULT, FC_SINGLE);
+    return fc_get_number(expect_check(result, "rms force vs twin", json_true()), "limit");
+}
+
+/* On two nodes a side, the window leaves 3e-4 of the shortest wave, and the density's mean is
+ * large. A density of floats then errs by 1e-4 of the force or more. */
+Test(checks, the_limit_grows_only_where_the_mesh_magnifies_rounding)
+{
+    cr_expect(float_limit_on(16) == FC_SINGLE_ROUNDING, "%g", float_limit_on(16));
+    cr_expect(float_limit_on(2) > 1e-3 && float_limit_on(2) < 1e-2, "%g", float_limit_on(2));
+}
+
 Test(checks, each_planted_fault_fails_its_check_and_is_located)
 {
     static const struct {

@@ -3,9 +3,11 @@
 #include "core/box.h"
 #include "core/vec3.h"
 #include "reference/coulomb/charges.h"
+#include "reference/p3m/rounding.h"
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/judge/padding.h"
 #include "runner/families/mesh.h"
+#include "runner/methods/params.h"
 
 /* The smooth part of 1 / r^6 is about this many times as strong as that of 1 / r. */
 static double smooth_strength(fc_settings method)
@@ -42,6 +44,20 @@ static double potential_slope(const fc_system *system, fc_settings method, doubl
     return smooth_strength(method) * q2 * potential / spacing;
 }
 
+static double density_noise(const fc_system *system, fc_settings method, double sum_q,
+                            double sum_q2)
+{
+    if (fc_is_part(method, FC_PART_REAL) || !fc_has_setting(method, &fc_param_mesh))
+        return 0;
+    fc_auto_params given = {0};
+    fc_coulomb_params params;
+    const fc_setup setup = {.size = sizeof setup, .params = &given, .box = system->box};
+    if (fc_params_for(fc_twin_of(method), method, &given, NULL) ||
+        fc_p3m_params_require(&setup, &params, NULL))
+        return 0;
+    return fc_p3m_density_noise(&params, (double)system->count, sum_q, sum_q2);
+}
+
 /* In a thin cell a charge's own images are its nearest neighbours. Their forces cancel, but their
  * rounding does not. A slab has no images along c. */
 static double neighbour_distance(fc_box box, bool is_slab, double spacing)
@@ -55,9 +71,10 @@ static double neighbour_distance(fc_box box, bool is_slab, double spacing)
 
 static fc_natural_scales scales(const fc_system *system, fc_settings method, const fc_values *twin)
 {
-    double sum_q2 = 0, max_q2 = 0;
+    double sum_q = 0, sum_q2 = 0, max_q2 = 0;
     for (size_t i = 0; i < system->count; i++) {
         const double q2 = system->charges[i] * system->charges[i];
+        sum_q += system->charges[i];
         sum_q2 += q2;
         max_q2 = fmax(max_q2, q2);
     }
@@ -90,7 +107,8 @@ static fc_natural_scales scales(const fc_system *system, fc_settings method, con
         .force = prefactor * force,
         .energy = prefactor * energy,
         .contrast = sqrt(max_q2 / q2),
-        .conditioning = fc_relative(prefactor * potential_slope(system, method, q2), typical)};
+        .conditioning = fc_relative(prefactor * potential_slope(system, method, q2), typical),
+        .noise = prefactor * density_noise(system, method, sum_q, sum_q2)};
 }
 
 /* The pairs and waves of fc_ewald_stand_in, over N^(3/2). */

@@ -12,7 +12,7 @@ typedef struct fc_natural_scales {
     double force, energy;
     double contrast;     /* how many times the typical particle's error the strongest one has */
     double conditioning; /* how many times the usual rounding a float suffers here; 0 means 1 */
-    double noise;        /* an rms error of the force that no code avoids, over the unit roundoff */
+    double noise;        /* an rms force error that a correct code may have, in unit roundoffs */
 } fc_natural_scales;
 
 typedef struct fc_scaling {

@@ -24,28 +24,33 @@ typedef struct mode_means {
     double gain;  /* of G^2 k^2 sum U^2: the squared force from a wave of density */
 } mode_means;
 
+static void add_mode(const fc_influence *influence, const fc_alias_line *const lines[3],
+                     double share, mode_means *mean)
+{
+    double n[3], k[3], power = 1;
+    for (int a = 0; a < 3; a++) {
+        n[a] = influence->shape.diff == FC_DIFF_IK ? lines[a]->derivative : lines[a]->principal;
+        power *= lines[a]->power;
+    }
+    fc_combine(n, influence->basis, k);
+    mean->power += share * power;
+    mean->gain += share * pow(fc_influence_at(influence, lines), 2) * fc_dot(k, k) * power;
+}
+
 static mode_means mean_over_modes(const fc_influence *influence)
 {
     fc_alias_line lines[3][MOST_SAMPLES];
     int count[3];
     for (int a = 0; a < 3; a++)
         count[a] = sample_axis(influence, a, lines[a]);
-    const bool by_ik = influence->shape.diff == FC_DIFF_IK;
-    const int modes = count[0] * count[1] * count[2];
+    const double share = 1.0 / (count[0] * count[1] * count[2]);
     mode_means mean = {0};
-    for (int m = 0; m < modes; m++) {
-        const fc_alias_line *const mode[3] = {&lines[0][m / count[2] / count[1]],
-                                              &lines[1][m / count[2] % count[1]],
-                                              &lines[2][m % count[2]]};
-        double n[3], k[3], power = 1;
-        for (int a = 0; a < 3; a++) {
-            n[a] = by_ik ? mode[a]->derivative : mode[a]->principal;
-            power *= mode[a]->power;
-        }
-        fc_combine(n, influence->basis, k);
-        mean.power += power / modes;
-        mean.gain += pow(fc_influence_at(influence, mode), 2) * fc_dot(k, k) * power / modes;
-    }
+    for (int i = 0; i < count[0]; i++)
+        for (int j = 0; j < count[1]; j++)
+            for (int l = 0; l < count[2]; l++) {
+                const fc_alias_line *const mode[3] = {&lines[0][i], &lines[1][j], &lines[2][l]};
+                add_mode(influence, mode, share, &mean);
+            }
     return mean;
 }
 

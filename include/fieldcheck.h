@@ -231,6 +231,41 @@ typedef struct fc_estimate {
     const char *warning; /* why these parameters are a poor choice, or NULL; static text */
 } fc_estimate;
 
+/* ---- What a plugin's method accepts. See docs/capabilities.md. ---- */
+
+/* The values that it takes for one parameter of the twin; with `mesh`, along each axis. */
+typedef struct fc_accepted {
+    size_t size;
+    const char *name;
+    double min, max;          /* inclusive; there is no range if both are 0 */
+    size_t count;             /* if this is not 0, */
+    const double *numbers;    /* only these numbers */
+    const char *const *words; /* of a choice, NULL-terminated; NULL for all */
+} fc_accepted;
+
+/* Each kind of cell is a special case of the one before. */
+typedef enum fc_cell_shape {
+    FC_CELL_ANY = 0,
+    FC_CELL_UPRIGHT = 1,    /* right-handed, with a along +x and b in the xy plane at y > 0 */
+    FC_CELL_REDUCED = 2,    /* no tilt is over half of the side that it lies along */
+    FC_CELL_ORTHOGONAL = 3, /* no tilt at all */
+    FC_CELL_CUBIC = 4
+} fc_cell_shape;
+
+/* Random cases are drawn within these limits, bundled ones are adapted to them, and the method is
+ * never called outside them. Zero means no limit. */
+typedef struct fc_capabilities {
+    size_t size;
+    const fc_accepted *const *values; /* NULL-terminated */
+    fc_cell_shape cells;
+    double max_cutoff; /* as a share of the cell's least width; 0.5 for the minimum image */
+    size_t min_particles, max_particles;
+    int one_spacing;  /* each side of its mesh is the least accepted one for a common spacing */
+    int neutral_only; /* the charges must sum to zero */
+    /* Its mesh forces are the slope of its mesh energy, so each particle pulls on itself. */
+    int keeps_self_force;
+} fc_capabilities;
+
 /* ---- Methods ---- */
 
 typedef enum fc_memory { FC_HOST = 0, FC_DEVICE = 1 } fc_memory;
@@ -297,6 +332,8 @@ typedef struct fc_method {
     /* Any pointer of the descriptor's author, so that one set of functions can serve many
      * descriptors. `create`, `update`, `choose` and `estimate` receive it as setup->owner. */
     void *owner;
+
+    const fc_capabilities *capabilities; /* of a plugin; NULL if it takes every case */
 } fc_method;
 
 const fc_method *fc_ewald_cpu(void);

@@ -38,7 +38,7 @@ LIBRARY := $(BUILD)/libfieldcheck.a
 all: $(PROGRAM) $(LIBRARY)
 
 include mk/machine.mk
-include mk/compile.mk mk/mpi.mk mk/install.mk mk/plugins.mk mk/bundle.mk mk/bench.mk mk/lint.mk mk/fuzz.mk
+include mk/compile.mk mk/mpi.mk mk/install.mk mk/python.mk mk/plugins.mk mk/bundle.mk mk/bench.mk mk/lint.mk mk/fuzz.mk
 
 all: $(WITH_MPI)
 

@@ -1,0 +1,47 @@
+"""Loads the C library. Every call through `lib` releases the GIL."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from fieldcheck import _errors
+
+#: A pointer, struct or array of cffi's.
+CData: TypeAlias = Any
+
+# Not resolved: in a build folder this file is a link to the source.
+PACKAGE = Path(__file__).absolute().parent
+PROGRAM = PACKAGE / "bin" / "fieldcheck"
+#: The folder that holds cases/ and plots/.
+ROOT = PACKAGE / "share" / "fieldcheck"
+
+# The build writes this module from include/fieldcheck.h and python/bridge/*.h.
+ffi: Any = import_module("fieldcheck._declarations").ffi
+lib: Any = ffi.dlopen(str(PACKAGE / "lib" / "libfieldcheck-python.so"))
+
+_EXCEPTIONS: dict[int, type[_errors.Error]] = {
+    lib.FC_ERR_INPUT: _errors.InputError,
+    lib.FC_ERR_MEMORY: _errors.OutOfMemory,
+    lib.FC_ERR_NO_DEVICE: _errors.NoDevice,
+    lib.FC_ERR_DEVICE: _errors.DeviceError,
+    lib.FC_ERR_UNSUPPORTED: _errors.Unsupported,
+    lib.FC_ERR_SYSTEM: _errors.SystemRefused,
+}
+
+
+def text(string: CData) -> str:
+    """A C string. A message may have been cut short within a character."""
+    return str(ffi.string(string).decode(errors="replace"))
+
+
+def check(status: int, err: CData) -> None:
+    """Raises the exception for an fc_status, with the message of the fc_error."""
+    if status:
+        raise _EXCEPTIONS.get(status, _errors.Error)(text(err.message))
+
+
+def call(function: Callable[..., int], *arguments: object) -> None:
+    """Calls a function that returns an fc_status, and supplies its last argument, the fc_error."""
+    err = ffi.new("fc_error *")
+    check(function(*arguments, err), err)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/box.h"
+#include "core/cancel.h"
 #include "core/names.h"
 #include "core/params.h"
 #include "core/status.h"
@@ -59,6 +60,15 @@ fc_status fc_param_spec_adopt(const fc_param_spec *theirs, fc_param_spec *ours, 
         const int masked = fc_traps_mask(method);                                                  \
         (status) = (call);                                                                         \
         fc_traps_restore(method, masked);                                                          \
+    } while (0)
+
+/* The same for a call that gives an answer, which a cancelled one does not. */
+#define ASK(status, method, call, err)                                                             \
+    do {                                                                                           \
+        if (!((status) = fc_check_cancelled(err)))                                                 \
+            CALL(status, method, call);                                                            \
+        if (fc_check_cancelled(err))                                                               \
+            (status) = FC_ERR_CANCELLED;                                                           \
     } while (0)
 
 /* On success setup->params points to `params`. */
@@ -213,7 +223,7 @@ fc_status fc_method_choose(const fc_method *method, const fc_setup *setup, const
         return status;
     fc_params result = q.params;
     if (q.method.choose)
-        CALL(status, &q.method, q.method.choose(&q.setup, &q.in, &result, err));
+        ASK(status, &q.method, q.method.choose(&q.setup, &q.in, &result, err), err);
     return status ? status : fc_params_complete(&q.method, &result, chosen, err);
 }
 
@@ -230,7 +240,7 @@ fc_status fc_method_estimate(const fc_method *method, const fc_setup *setup, con
     if (!q.method.estimate)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s on the %s has no error estimate", q.method.name,
                        q.method.backend);
-    CALL(status, &q.method, q.method.estimate(&q.setup, &q.in, &result, err));
+    ASK(status, &q.method, q.method.estimate(&q.setup, &q.in, &result, err), err);
     result.size = estimate->size;
     if (!status)
         memcpy(estimate, &result, result.size);
@@ -310,7 +320,8 @@ fc_status fc_solver_compute(fc_solver *solver, const fc_input *in, const fc_outp
     if (!status)
         status = prepare_output(&solver->method, &input, out, &output, err);
     if (!status)
-        CALL(status, &solver->method, solver->method.compute(solver->state, &input, &output, err));
+        ASK(status, &solver->method, solver->method.compute(solver->state, &input, &output, err),
+            err);
     return status;
 }
 
@@ -328,8 +339,8 @@ fc_status fc_solver_expand(fc_solver *solver, const fc_input *in, int accumulate
     if (!status)
         status = prepare_input(&solver->method, solver->setup.capacity, in, &input, err);
     if (!status)
-        CALL(status, &solver->method,
-             solver->method.expand(solver->state, &input, accumulate, err));
+        ASK(status, &solver->method, solver->method.expand(solver->state, &input, accumulate, err),
+            err);
     return status;
 }
 
@@ -346,7 +357,7 @@ fc_status fc_solver_evaluate(fc_solver *solver, const fc_input *in, const fc_out
     if (!status)
         status = prepare_output(&method, &input, out, &output, err);
     if (!status)
-        CALL(status, &solver->method, method.evaluate(solver->state, &input, &output, err));
+        ASK(status, &solver->method, method.evaluate(solver->state, &input, &output, err), err);
     return status;
 }
 
@@ -402,8 +413,8 @@ fc_status fc_solver_inspect(fc_solver *solver, const fc_input *in, const char *i
     fc_input input;
     fc_status status = prepare_input(method, solver->setup.capacity, in, &input, err);
     if (!status)
-        CALL(status, &solver->method,
-             method->inspect(solver->state, &input, index, values, count, err));
+        ASK(status, &solver->method,
+            method->inspect(solver->state, &input, index, values, count, err), err);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/reader.h"
 
 #include "core/box.h"
+#include "core/cancel.h"
 
 fc_status fc_reader_open(const char *path, const fc_read_options *options, fc_reader *reader,
                          fc_error *err)
@@ -38,7 +39,9 @@ fc_status fc_reader_next(fc_reader *reader, fc_frame *frame, fc_error *err)
 {
     *frame = (fc_frame){0};
     reader->finished |= reader->format->has_one_frame && reader->frames > 0;
-    fc_status status = reader->finished ? FC_OK : reader->format->next(reader, frame, err);
+    fc_status status = fc_check_cancelled(err);
+    if (!status && !reader->finished)
+        status = reader->format->next(reader, frame, err);
     reader->cut_short |= status == FC_ERR_INPUT && reader->lines.at_end;
     if (!status && reader->finished && reader->frames == 0)
         status = fc_fail(err, FC_ERR_INPUT, "%s: the file is empty", reader->path);

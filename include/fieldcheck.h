@@ -28,7 +28,8 @@ typedef enum fc_status {
     FC_ERR_NO_DEVICE = 3,   /* no GPU, no driver, or a build without code for the GPU */
     FC_ERR_DEVICE = 4,      /* CUDA or cuFFT failed */
     FC_ERR_UNSUPPORTED = 5, /* valid, but this method does not offer it */
-    FC_ERR_SYSTEM = 6       /* the operating system refused */
+    FC_ERR_SYSTEM = 6,      /* the operating system refused */
+    FC_ERR_CANCELLED = 7    /* stopped by Ctrl-C in Python; the outputs mean nothing */
 } fc_status;
 
 /* Filled in when a call fails. Every `err` argument may be NULL. */

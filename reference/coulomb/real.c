@@ -1,5 +1,6 @@
 /* Each particle sums over all its neighbours. That visits every pair twice, but no thread writes to
  * another's particle, and a target needs nothing but its own row. */
+#include "core/cancel.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "reference/coulomb/sums.h"
@@ -196,12 +197,13 @@ fc_status fc_real_add(const fc_cells *cells, const fc_splitting *splitting, cons
     const size_t rows = in->targets ? in->target_count : cells->count;
     const double row_ns = 150 + 8 * fc_cells_neighbours(cells);
     share_sum shares[FC_SHARES];
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (fc_worth_threads(rows, row_ns))
     for (int s = 0; s < FC_SHARES; s++) {
         /* Without targets, the order of the cells keeps the neighbours in the cache. */
         const fc_range range = fc_share(rows, s, FC_SHARES);
         share_sum share = {.coincident = {NONE, NONE}};
-        for (size_t n = range.begin; n < range.end; n++)
+        for (size_t n = range.begin; n < range.end && !fc_is_cancelled(cancel); n++)
             add_row(empty, in->targets ? n : (size_t)cells->particle[n], sums, &share);
         shares[s] = share;
     }

@@ -11,6 +11,7 @@
 
 #include <complex.h>
 
+#include "core/cancel.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "reference/ewald/bound.h"
@@ -110,9 +111,11 @@ void fc_slab_measure(fc_slab *slab, const fc_box *box, const fc_input *in,
     while (list_waves(plane, 1.1 * slab->k_listed, k) <= most)
         slab->k_listed *= 1.1;
     slab->wave_count = charges->sum_q2 > 0 ? list_waves(plane, slab->k_listed, k) : 0;
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (fc_worth_threads(in->count, 60.0 * slab->wave_count))
     for (int w = 0; w < slab->wave_count; w++)
-        slab->waves[w] = measure_wave(slab, in, heights, k[w]);
+        slab->waves[w] = fc_is_cancelled(cancel) ? (fc_slab_wave){.k = fc_norm(k[w])}
+                                                 : measure_wave(slab, in, heights, k[w]);
 }
 
 /* A strain changes the area, k, the phase and e^(-k distance), which bounds the virial. */

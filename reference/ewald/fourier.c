@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "core/vec3.h"
@@ -189,12 +190,14 @@ static void sum_structure_factors(const ewald *sum, const fc_input *in)
         sources.targets = NULL;
     const size_t count = fc_output_rows(&sources);
     const int groups = groups_for(count, sum->group_count);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (is_threaded(sum, count))
     for (int group = 0; group < groups; group++) {
         wave_pair *pairs = sum->pairs + (size_t)group * waves->pair_count;
         memset(pairs, 0, waves->pair_count * sizeof *pairs);
         const fc_range range = fc_share(count, group, groups);
-        for (size_t first = range.begin; first < range.end; first += BLOCK) {
+        for (size_t first = range.begin; first < range.end && !fc_is_cancelled(cancel);
+             first += BLOCK) {
             block b;
             load_block(sum, group, &sources, first, range.end, &b);
             for (size_t c = 0; c < waves->column_count; c++)
@@ -299,10 +302,12 @@ static void add_block_rows(const ewald *sum, const block *b, size_t first, const
 static void add_rows(const ewald *sum, const fc_input *in, const fc_sums *sums)
 {
     const int groups = groups_for(fc_output_rows(in), sum->group_count);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (is_threaded(sum, fc_output_rows(in)))
     for (int group = 0; group < groups; group++) {
         const fc_range range = fc_share(fc_output_rows(in), group, groups);
-        for (size_t first = range.begin; first < range.end; first += BLOCK) {
+        for (size_t first = range.begin; first < range.end && !fc_is_cancelled(cancel);
+             first += BLOCK) {
             block b;
             load_block(sum, group, in, first, range.end, &b);
             add_block_rows(sum, &b, first, sums);

@@ -1,5 +1,6 @@
 #include "reference/ewald/stand_in.h"
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/vec3.h"
 #include "reference/parallel.h"
@@ -60,10 +61,11 @@ static fc_totals add_rows(const fc_stand_in *s, const fc_input *in, const fc_sum
     const size_t rows = fc_output_rows(in);
     const double row_ns = 50 * fc_cells_neighbours(&s->cells);
     fc_totals shares[FC_SHARES] = {0}, totals = {0};
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (fc_worth_threads(rows, row_ns))
     for (int share = 0; share < FC_SHARES; share++) {
         const fc_range range = fc_share(rows, share, FC_SHARES);
-        for (size_t row = range.begin; row < range.end; row++)
+        for (size_t row = range.begin; row < range.end && !fc_is_cancelled(cancel); row++)
             add_row(s, in, uniform, row, sums, &shares[share]);
     }
     for (int share = 0; share < FC_SHARES; share++)

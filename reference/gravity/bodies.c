@@ -1,5 +1,6 @@
 #include "reference/gravity/bodies.h"
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "reference/parallel.h"
@@ -80,11 +81,13 @@ fc_status fc_bodies_evaluate(fc_field_at *field_at, const void *state, double ro
     size_t failed = rows;
     totals shares[FC_SHARES];
     const bool threaded = fc_worth_threads(rows, row_ns);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) reduction(min : failed) if (threaded)
     for (int share = 0; share < FC_SHARES; share++) {
         const fc_range range = fc_share(rows, share, FC_SHARES);
         totals sum = {0};
-        for (size_t row = range.begin; row < range.end && row < failed; row++) {
+        for (size_t row = range.begin; row < range.end && row < failed && !fc_is_cancelled(cancel);
+             row++) {
             const fc_target target = target_of(in, row);
             fc_gravity field = {0};
             if (field_at(state, in, &target, &field, NULL))

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "reference/gravity/bodies.h"
 #include "reference/parallel.h"
 
@@ -26,12 +27,14 @@ fc_status fc_project(const fc_basis *basis, size_t count, double source_ns, fc_a
     const int shares = share_count(count);
     const size_t size = fc_basis_size(basis);
     int statuses[FC_SHARES] = {0};
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (shares > 1 && fc_worth_threads(count, source_ns))
     for (int share = 0; share < shares; share++) {
         double complex *own = memset(sums + (size_t)share * size, 0, size * sizeof *sums);
         const fc_range range = fc_share(count, share, shares);
         int status = 0;
-        for (size_t source = range.begin; source < range.end && !status; source++)
+        for (size_t source = range.begin; source < range.end && !status && !fc_is_cancelled(cancel);
+             source++)
             status = add(context, source, own);
         statuses[share] = status;
     }
@@ -42,7 +45,7 @@ fc_status fc_project(const fc_basis *basis, size_t count, double source_ns, fc_a
             sums[i] += sums[(size_t)share * size + i];
     }
     fc_basis_normalise(basis, sums);
-    return FC_OK;
+    return fc_check_cancelled(err);
 }
 
 typedef struct sources {

@@ -2,6 +2,7 @@
  * particles (Barnes 1990), so that a node is applied to a whole vector of them. */
 #include "reference/gravity/tree.h"
 
+#include "core/cancel.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "reference/parallel.h"
@@ -232,8 +233,11 @@ static fc_status sum_field(const fc_system *system, fc_nbody_params params, doub
         take_moments(t.bodies, quadrupoles, &t.nodes[at]);
 
     const size_t group_count = list_groups(&t, groups);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic, 8) if (fc_worth_threads(count, 2000))
     for (size_t k = 0; k < group_count; k++) {
+        if (fc_is_cancelled(cancel))
+            continue;
         const node *targets = &t.nodes[groups[k]];
         group g;
         walk(&t, targets, &g);
@@ -245,7 +249,7 @@ static fc_status sum_field(const fc_system *system, fc_nbody_params params, doub
             potential[i] = -params.gravity * g.depth[n];
         }
     }
-    return FC_OK;
+    return fc_check_cancelled(err);
 }
 
 fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double opening,

@@ -1,3 +1,4 @@
+#include "core/cancel.h"
 #include "core/vec3.h"
 #include "reference/mesh/stencil.h"
 
@@ -19,8 +20,11 @@ static void add_force(const fc_mesh *mesh, const fc_site *site, const fc_stencil
 void fc_mesh_gather(const fc_mesh *mesh, double (*forces)[3], double *energies)
 {
     const bool has_potential = energies || mesh->shape.diff == FC_DIFF_AD;
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (fc_worth_threads(mesh->site_count, 2 * fc_mesh_site_ns(mesh)))
     for (size_t n = 0; n < mesh->site_count; n++) {
+        if (fc_is_cancelled(cancel))
+            continue;
         const fc_site *site = &mesh->sites[n];
         const fc_site *later =
             n + FC_PREFETCH_AHEAD < mesh->site_count ? site + FC_PREFETCH_AHEAD : site;

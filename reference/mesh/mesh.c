@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/cancel.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "reference/buckets.h"
@@ -117,10 +118,11 @@ static void visit_modes(fc_mesh *mesh, mode_visitor *visit, size_t argument)
 {
     const int *size = mesh->shape.size;
     const bool threaded = fc_worth_threads(mesh->modes, 100.0 * mesh->shape.channels);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (threaded)
     for (int a = 0; a < size[0]; a++) {
         double matrix[FC_MAX_CHANNELS * FC_MAX_CHANNELS];
-        for (int b = 0; b < size[1]; b++)
+        for (int b = 0; b < size[1] && !fc_is_cancelled(cancel); b++)
             for (int c = 0; c <= size[2] / 2; c++) {
                 const int index[3] = {a, b, c};
                 mesh->multiplier_of(mesh->multiplier_context, index, matrix);
@@ -150,7 +152,7 @@ static void mix(fc_mesh *mesh, size_t mode, const double *matrix, size_t channel
     }
 }
 
-void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
+bool fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
                        const void *context)
 {
     const size_t channels = (size_t)mesh->shape.channels;
@@ -167,6 +169,7 @@ void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multipli
         fc_fft_backward(&mesh->fft, mesh->scratch, mesh->potential);
         fc_self_kernel_fold(mesh, mesh->potential, &mesh->self[channel]);
     }
+    return !fc_check_cancelled(NULL);
 }
 
 void fc_mesh_keep_self_force(fc_mesh *mesh)

@@ -68,8 +68,9 @@ void fc_mesh_destroy(fc_mesh *mesh); /* accepts NULL */
 
 /* Sets the box, whose c must be the unit normal in two dimensions, and the multiplier. With one
  * channel the multiplier is tabulated now. With several the table would be too large, so
- * fc_mesh_convolve calls it again: `context` must stay valid. */
-void fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
+ * fc_mesh_convolve calls it again: `context` must stay valid. Returns false if the call was
+ * cancelled, which leaves the mesh to be configured again. */
+bool fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multiplier,
                        const void *context);
 
 /* With ad: stops subtracting each particle's force on itself, until the next fc_mesh_configure. */

@@ -1,3 +1,4 @@
+#include "core/cancel.h"
 #include "reference/buckets.h"
 #include "reference/mesh/stencil.h"
 #include "reference/particles.h"
@@ -96,7 +97,10 @@ void fc_mesh_spread(fc_mesh *mesh)
     const int planes = mesh->shape.size[0];
     const bool threaded = fc_worth_threads(mesh->site_count, fc_mesh_site_ns(mesh)) ||
                           fc_worth_threads(mesh->nodes, mesh->shape.channels);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (threaded)
     for (int begin = 0; begin < planes; begin += SLICE_PLANES)
-        spread_slice(mesh, begin, begin + SLICE_PLANES < planes ? begin + SLICE_PLANES : planes);
+        if (!fc_is_cancelled(cancel))
+            spread_slice(mesh, begin,
+                         begin + SLICE_PLANES < planes ? begin + SLICE_PLANES : planes);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "reference/coulomb/solver.h"
@@ -18,6 +19,7 @@ typedef struct p3m {
     fc_coulomb_params params;
     fc_influence influence;
     fc_alias_line *lines[3]; /* for every index of each axis */
+    bool is_configured;      /* false if that was cancelled; the next call then starts it again */
 } p3m;
 
 static void multiplier(const void *context, const int index[3], double *matrix)
@@ -36,9 +38,16 @@ static void configure(p3m *sum, const fc_coulomb_params *params)
     for (int a = 0; a < 3; a++)
         for (int i = 0; i < size[a]; i++)
             fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
-    fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
+    sum->is_configured = fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
     if (params->influence == FC_INFLUENCE_SPME)
         fc_mesh_keep_self_force(sum->mesh);
+}
+
+static void finish_configuring(p3m *sum)
+{
+    const fc_coulomb_params params = sum->params;
+    if (!sum->is_configured)
+        configure(sum, &params);
 }
 
 static void destroy(void *state)
@@ -98,10 +107,11 @@ static void add_totals(const p3m *sum, fc_totals *totals)
 {
     const int *size = sum->mesh->shape.size;
     fc_totals shares[FC_SHARES] = {0};
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (fc_worth_threads(sum->mesh->modes, 30))
     for (int s = 0; s < FC_SHARES; s++) {
         const fc_range planes = fc_share((size_t)size[0], s, FC_SHARES);
-        for (size_t a = planes.begin; a < planes.end; a++)
+        for (size_t a = planes.begin; a < planes.end && !fc_is_cancelled(cancel); a++)
             for (int b = 0; b < size[1]; b++)
                 add_row_totals(sum, (int)a, b, &shares[s]);
     }
@@ -111,7 +121,8 @@ static void add_totals(const p3m *sum, fc_totals *totals)
 
 static void add(void *state, const fc_input *in, fc_sums *sums)
 {
-    const p3m *sum = state;
+    p3m *sum = state;
+    finish_configuring(sum);
     fc_mesh_bin(sum->mesh, in);
     fc_stage_issued(in, STAGE_BIN);
     fc_mesh_spread(sum->mesh);
@@ -157,6 +168,7 @@ static fc_status inspect(void *state, const fc_input *in, int intermediate, doub
     *count = intermediate == FC_P3M_INFLUENCE ? mesh->modes : mesh->nodes;
     if (!values)
         return FC_OK;
+    finish_configuring(solver->fourier_state);
     const fc_status status = fc_particles_check(in, err);
     if (!status)
         memcpy(values, intermediate_of(mesh, in, intermediate), *count * sizeof *values);

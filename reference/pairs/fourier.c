@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "core/vec3.h"
@@ -175,7 +176,8 @@ FC_VECTORISED static void project_column(const fc_pair_fourier *sum, size_t colu
 
 static void sum_densities(const fc_pair_fourier *sum, const fc_split *split, const fc_input *in)
 {
-    for (size_t next = 0; next < in->count;) {
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
+    for (size_t next = 0; next < in->count && !fc_is_cancelled(cancel);) {
         size_t particles[BLOCK], members = 0;
         int types[BLOCK];
         for (; next < in->count && members < BLOCK; next++)
@@ -225,11 +227,13 @@ static void solve_waves(const fc_pair_fourier *sum, const fc_pair_params *params
                         const fc_split *split, fc_pair_total *totals)
 {
     const bool threaded = fc_worth_threads(sum->waves, 30.0 * params->pair_count);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (threaded)
     for (int s = 0; s < FC_SHARES; s++) {
         const fc_range columns = fc_share(sum->columns, s, FC_SHARES);
         fc_pair_total *share = totals ? totals + (size_t)s * (size_t)params->pair_count : NULL;
-        for (size_t column = columns.begin; column < columns.end; column++)
+        for (size_t column = columns.begin; column < columns.end && !fc_is_cancelled(cancel);
+             column++)
             for (int n2 = sum->spans[column][0]; n2 <= sum->spans[column][1]; n2++)
                 solve_wave(sum, params, split, column, n2, share);
     }
@@ -277,9 +281,10 @@ void fc_pair_fourier_add(fc_pair_fourier *sum, const fc_pair_params *params, con
     solve_waves(sum, params, split, sums->totals);
     const size_t rows = sums->forces || sums->energies ? fc_output_rows(in) : 0;
     const bool threaded = fc_worth_threads(rows, phases_ns(sum) + 2 * (double)sum->waves);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (threaded)
     for (size_t member = 0; member < BLOCK; member++)
-        for (size_t row = member; row < rows; row += BLOCK)
+        for (size_t row = member; row < rows && !fc_is_cancelled(cancel); row += BLOCK)
             if (split->in_waves[fc_type(in, fc_row_particle(in, row))])
                 add_row(sum, sums, row, member);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "core/vec3.h"
@@ -112,12 +113,13 @@ void fc_images_add(fc_images *images, const fc_pair_solver *solver, const fc_spl
 {
     fill_cells(images, &solver->params, split->range, sums->in);
     const double row_ns = 150 + 40 * fc_cells_neighbours(&images->cells);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic) if (fc_worth_threads(fc_output_rows(&sums->in), row_ns))
     for (int share = 0; share < FC_SHARES; share++) {
         row_sum sum = {images, solver, split, .wants_virial = sums->totals != NULL};
         const fc_range range = fc_share(fc_output_rows(&sums->in), share, FC_SHARES);
         /* Without targets, the order of the cells keeps the neighbours in the cache. */
-        for (size_t n = range.begin; n < range.end; n++)
+        for (size_t n = range.begin; n < range.end && !fc_is_cancelled(cancel); n++)
             add_row(&sum, sums, sums->in.targets ? n : (size_t)images->cells.particle[n], share);
     }
 }

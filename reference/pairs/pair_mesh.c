@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "core/status.h"
 #include "reference/mesh/mesh.h"
@@ -124,11 +125,12 @@ static void add_mode_totals(const pair_mesh *m, const int index[3], fc_pair_tota
 static void add_totals(const pair_mesh *m, fc_pair_total *totals)
 {
     const int *size = m->mesh->shape.size;
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (fc_worth_threads(m->mesh->modes, 30.0 * m->solver.params.pair_count))
     for (int s = 0; s < FC_SHARES; s++) {
         const fc_range planes = fc_share((size_t)size[0], s, FC_SHARES);
         fc_pair_total *share = totals + (size_t)s * (size_t)m->solver.params.pair_count;
-        for (size_t a = planes.begin; a < planes.end; a++)
+        for (size_t a = planes.begin; a < planes.end && !fc_is_cancelled(cancel); a++)
             for (int b = 0; b < size[1]; b++)
                 for (int c = 0; c <= size[2] / 2; c++)
                     add_mode_totals(m, (const int[3]){(int)a, b, c}, share);
@@ -138,8 +140,7 @@ static void add_totals(const pair_mesh *m, fc_pair_total *totals)
 static void spread(pair_mesh *m, const fc_input *in)
 {
     if (!m->configured)
-        fc_mesh_configure(m->mesh, &m->solver.params.box, multiplier, m);
-    m->configured = true;
+        m->configured = fc_mesh_configure(m->mesh, &m->solver.params.box, multiplier, m);
     fc_mesh_bin(m->mesh, in);
     fc_stage_issued(in, FC_PAIR_STAGE_BIN);
     fc_mesh_spread(m->mesh);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/cancel.h"
 #include "core/status.h"
 
 /* Each entry counts as this much more, which keeps the list short enough to search in order. */
@@ -49,8 +50,8 @@ fc_status fc_cache_get(fc_cache *cache, const fc_cached_type *type, json_t *key,
         }
         e->type = type;
         e->key = key;
-        const fc_status status = type->make(cache, request, e->item, &e->bytes, err);
-        if (status) {
+        fc_status status = type->make(cache, request, e->item, &e->bytes, err);
+        if (status || (status = fc_check_cancelled(err))) {
             free_entry(e);
             return status;
         }

@@ -1,5 +1,6 @@
 #include "runner/families/coulomb/verify/pair_sums.h"
 
+#include "core/cancel.h"
 #include "core/vec3.h"
 #include "reference/cells.h"
 #include "reference/parallel.h"
@@ -64,15 +65,16 @@ fc_status fc_add_pair_sum(fc_pair_sum sum, const int32_t *particles, size_t rows
     if (status)
         return status;
     fc_cells_fill(&cells, &sum.system->box, sum.cutoff, &in);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic, 16) if (fc_worth_threads(rows, 5000))
     for (size_t r = 0; r < rows; r++) {
         row_sum row = {&sum, &cells, .i = particles ? (size_t)particles[r] : r};
-        if (sum.system->charges[row.i] != 0)
+        if (sum.system->charges[row.i] != 0 && !fc_is_cancelled(cancel))
             fc_cells_visit(&cells, cells.slot[row.i], add_pairs, &row);
         fc_add_scaled(forces[r], sum.factor, row.force, forces[r]);
     }
     fc_cells_free(&cells);
-    return FC_OK;
+    return fc_check_cancelled(err);
 }
 
 double fc_repulsion_law(const fc_frame *frame, size_t i, size_t j, double r2)

@@ -1,6 +1,7 @@
 /* How far expansions of many orders lie from the smooth field. */
 #include <stdlib.h>
 
+#include "core/cancel.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "reference/gravity/projection.h"
@@ -122,8 +123,11 @@ static fc_status compare(const comparison *c, fc_error *err)
     if (!by_share)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune scf");
     fc_status status = FC_OK;
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic)
     for (int share = 0; share < FC_SHARES; share++) {
+        if (fc_is_cancelled(cancel))
+            continue;
         fc_error own;
         const fc_status failure =
             compare_share(c, share, by_share + (size_t)share * c->count, &own);
@@ -133,7 +137,7 @@ static fc_status compare(const comparison *c, fc_error *err)
         }
     }
     conclude(c, by_share);
-    return status;
+    return status ? status : fc_check_cancelled(err);
 }
 
 fc_status fc_scf_estimate_errors(const fc_smooth_field *field, fc_scf_candidate *candidates,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cancel.h"
 #include "core/random.h"
 #include "core/status.h"
 #include "core/vec3.h"
@@ -251,9 +252,13 @@ static fc_status sum_at_probes(fc_smooth_field *field, fc_error *err)
     fc_auto_free surroundings *near = fc_scratch(PROBES, sizeof *near);
     if (!near)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune scf");
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic, 16)
     for (size_t p = 0; p < field->probe_count; p++)
-        sum_directly(field, &field->probes[p], &near[p]);
+        if (!fc_is_cancelled(cancel))
+            sum_directly(field, &field->probes[p], &near[p]);
+    if (fc_is_cancelled(cancel))
+        return fc_check_cancelled(err);
     fc_probe_mean square = {0}, sheet = {0}, change[SOFTENINGS - 1] = {0};
     for (size_t p = 0; p < field->probe_count; p++) {
         const fc_field_probe *probe = &field->probes[p];

@@ -133,7 +133,8 @@ fc_status fc_driver_evaluate(fc_driver *driver, unsigned outputs, fc_values *val
     fc_status status = fc_driver_poison(driver, err);
     if (!status)
         status = fc_driver_launch(driver, outputs, err);
-    return status ? status : fc_driver_read(driver, outputs, values, err);
+    /* A back end in Python learns from its first call which outputs it has. */
+    return status ? status : fc_driver_read(driver, outputs & driver->method->outputs, values, err);
 }
 
 unsigned fc_driver_outputs(const fc_driver *driver)

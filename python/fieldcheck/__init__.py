@@ -1,7 +1,36 @@
 """Long-range force kernels, their exact sums, and a judge for yours. See docs/python.md."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from fieldcheck._errors import DeviceError as DeviceError
 from fieldcheck._errors import Error as Error
 from fieldcheck._errors import InputError as InputError
 from fieldcheck._errors import NoDevice as NoDevice
 from fieldcheck._errors import Unsupported as Unsupported
+
+# These are imported when they are first used, so that the command starts without NumPy.
+_MODULE_OF = {
+    "Backend": "_backend",
+    "backend": "_backend",
+    "Interval": "_backend_keywords",
+    "Parameter": "_backend_keywords",
+    "System": "_backend_system",
+}
+
+if TYPE_CHECKING:
+    from fieldcheck._backend import Backend as Backend
+    from fieldcheck._backend import backend as backend
+    from fieldcheck._backend_keywords import Interval as Interval
+    from fieldcheck._backend_keywords import Parameter as Parameter
+    from fieldcheck._backend_system import System as System
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'fieldcheck' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"fieldcheck.{_MODULE_OF[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_MODULE_OF})

@@ -4,11 +4,13 @@
 #include <limits.h>
 
 #include "runner/cli/flags.h"
+#include "runner/exec/interpreter.h"
 #include "runner/exec/machine.h"
 #include "runner/exec/out_folder.h"
 #include "runner/exec/progress.h"
 #include "runner/exec/ranks.h"
 #include "runner/job/job.h"
+#include "runner/methods/plugin.h"
 #include "runner/results/report/report.h"
 #include "runner/verify/reference.h"
 
@@ -19,8 +21,10 @@ typedef struct fc_invocation {
     char root[PATH_MAX]; /* with cases/ and plots/ */
     fc_worker worker;
     fc_out_folder folder;
-    const fc_ranks *ranks; /* may be NULL */
-    bool failed;           /* set by a command: a check failed */
+    const fc_ranks *ranks;             /* may be NULL */
+    const fc_interpreter *interpreter; /* NULL unless the plugin is a script */
+    const char *script_digest;
+    bool failed; /* set by a command: a check failed */
 
     fc_figure_failure figures; /* becomes the exit status once the command has saved all else */
 } fc_invocation;
@@ -76,6 +80,9 @@ void fc_print_json(const json_t *document, size_t flags);
 
 /* The command line that runs one job again, quoted for a POSIX shell, as a JSON string. */
 json_t *fc_replay_line(const fc_options *options, const fc_job *job);
+
+/* Why this program cannot load a script, and the command line that can. `argv` is the command's. */
+fc_status fc_refer_to_python(const fc_invocation *call, int argc, char *const *argv, fc_error *err);
 
 /* Checks that a command's files can be written, and that nothing is lost by them. `suite` names the
  * inputs, and may be NULL. The folder of --out must exist by now. */

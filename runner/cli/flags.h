@@ -23,6 +23,7 @@ typedef enum fc_command {
 /* Text that is not given is NULL. */
 typedef struct fc_options {
     fc_command command;
+    const char *const *typed; /* the words before the command; NULL for this program's name */
     char *const *paths;
     int path_count;
 

@@ -27,7 +27,8 @@ static fc_status load_plugin(fc_invocation *call, fc_error *err)
     if (options->command == FC_VERIFY || options->command == FC_TUNE)
         return fc_fail(err, FC_ERR_INPUT, "%s runs on the cpu or the gpu, not on a plugin",
                        fc_command_name(options));
-    const fc_status status = fc_plugin_load(&call->registry, options->plugin, err);
+    const fc_status status = fc_load_backend(call->interpreter, &call->registry, options->plugin,
+                                             &call->script_digest, err);
     options->backend = call->registry.plugin_name;
     return status;
 }
@@ -50,14 +51,24 @@ static fc_status dispatch(int argc, char **argv, fc_invocation *call, fc_error *
     if (status || call->options.help)
         return status;
 
-    if (call->options.plugin && (status = load_plugin(call, err)))
-        return status;
-
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return fc_fail(err, FC_ERR_SYSTEM, "cannot find this program: %s", strerror(errno));
     find_root(program, call->root);
-    call->worker = (fc_worker){.program = program,
+    const fc_interpreter *python = call->interpreter;
+    if (python) {
+        snprintf(call->root, sizeof call->root, "%s", python->root);
+        call->options.typed = python->typed;
+    } else if (fc_is_script(call->options.plugin)) {
+        return fc_refer_to_python(call, argc, argv, err);
+    }
+    if (!fc_is_script(call->options.plugin))
+        call->interpreter = NULL;
+    if (call->options.plugin && (status = load_plugin(call, err)))
+        return status;
+
+    call->worker = (fc_worker){.program = python ? python->program : program,
+                               .is_python = python,
                                .plugin = call->options.plugin,
                                .device = (int)call->options.device,
                                .timeout_s = call->options.timeout_s > 0 ? call->options.timeout_s
@@ -81,18 +92,20 @@ static int exit_status(fc_status status, bool failed)
                                                                  : EXIT_BAD_INPUT;
 }
 
-int fc_program_run(int argc, char **argv, const fc_ranks *ranks)
+static int run(int argc, char **argv, const fc_ranks *ranks, const fc_interpreter *interpreter)
 {
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails the write, like a full disk */
-    uselocale(newlocale(LC_ALL_MASK, "C", NULL)); /* a plugin may set one with a decimal comma */
+    /* A plugin may set a locale with a decimal comma. An interpreter keeps its encoding. */
+    uselocale(newlocale(LC_ALL_MASK & ~LC_CTYPE_MASK, "C", duplocale(LC_GLOBAL_LOCALE)));
     if (argc < 2) {
         fc_print_help(stderr);
         return EXIT_BAD_INPUT;
     }
     if (strcmp(argv[1], FC_WORKER_COMMAND) == 0)
-        return fc_serve_requests(argv[2]);
+        return fc_serve_requests(argv[2], fc_is_script(argv[2]) ? interpreter : NULL);
 
-    fc_invocation call = {.registry = fc_registry_of(fc_families), .ranks = ranks};
+    fc_invocation call = {
+        .registry = fc_registry_of(fc_families), .ranks = ranks, .interpreter = interpreter};
     fc_error err = {0};
     fc_status status = FC_OK;
     if (fc_names_find(FC_WORDS("--help", "-h", "help"), argv[1]) >= 0)
@@ -113,4 +126,14 @@ int fc_program_run(int argc, char **argv, const fc_ranks *ranks)
         fprintf(stderr, "fieldcheck: %s\n", err.message);
     fc_interrupt_deliver();
     return exit_status(status, call.failed);
+}
+
+int fc_program_run(int argc, char **argv, const fc_ranks *ranks)
+{
+    return run(argc, argv, ranks, NULL);
+}
+
+int fc_program_run_in(const fc_interpreter *interpreter, int argc, char **argv)
+{
+    return run(argc, argv, NULL, interpreter);
 }

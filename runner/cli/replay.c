@@ -1,5 +1,6 @@
-/* The command line that runs one job again. */
+/* Command lines for the user to paste. */
 #include <errno.h>
+#include <unistd.h>
 
 #include "runner/cli/commands.h"
 
@@ -36,8 +37,12 @@ json_t *fc_replay_line(const fc_options *options, const fc_job *job)
     FILE *line = open_memstream(&text, &length);
     if (!line)
         return NULL;
-    write_word(line, program_invocation_name);
-    fprintf(line, " %s ", fc_command_name(options));
+    const char *const own_name[] = {program_invocation_name, NULL};
+    for (const char *const *word = options->typed ? options->typed : own_name; *word; word++) {
+        write_word(line, *word);
+        fputc(' ', line);
+    }
+    fprintf(line, "%s ", fc_command_name(options));
     if (job->point->is_drawn)
         fprintf(line, "--random 1 --seed %llu", (unsigned long long)job->point->seed);
     else
@@ -59,4 +64,29 @@ json_t *fc_replay_line(const fc_options *options, const fc_job *job)
     json_t *made = fc_json_text(text ? text : "");
     free(text);
     return made;
+}
+
+fc_status fc_refer_to_python(const fc_invocation *call, int argc, char *const *argv, fc_error *err)
+{
+    fc_auto_free char *text = NULL;
+    size_t length = 0;
+    FILE *line = open_memstream(&text, &length);
+    if (!line)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for a message");
+    char project[PATH_MAX + 32];
+    snprintf(project, sizeof project, "%s/pyproject.toml", call->root);
+    if (access(project, F_OK) == 0) {
+        fputs("\n    python3 -m pip install ", line);
+        write_path(line, call->root);
+    }
+    fputs("\n    python3 -m fieldcheck", line);
+    for (int i = 0; i < argc; i++) {
+        fputc(' ', line);
+        write_word(line, argv[i]);
+    }
+    fclose(line);
+    return fc_fail(err, FC_ERR_INPUT,
+                   "a back end in Python needs fieldcheck's Python package%s. In the environment "
+                   "that your code runs in, type:%s",
+                   call->ranks ? ", which does not run under MPI" : "", text);
 }

@@ -227,7 +227,8 @@ static void enter_job(batch *b, const fc_job_namer *namer, size_t j)
 static fc_status enter_jobs(batch *b, fc_error *err)
 {
     const fc_options *options = &b->call->options;
-    fc_job_namer namer = fc_job_namer_open(b->plan.machine.facts, options->plugin);
+    fc_job_namer namer =
+        fc_job_namer_open(b->plan.machine.facts, options->plugin, b->call->script_digest);
     for (size_t j = 0; j < b->plan.count; j++)
         enter_job(b, &namer, j);
     fc_job_namer_close(&namer);

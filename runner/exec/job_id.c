@@ -72,7 +72,7 @@ static void add_plugin(json_t *code, const char *plugin)
         dlclose(library);
 }
 
-fc_job_namer fc_job_namer_open(const json_t *machine, const char *plugin)
+fc_job_namer fc_job_namer_open(const json_t *machine, const char *plugin, const char *script_digest)
 {
     json_t *code = json_pack("[o]", digest_file("/proc/self/exe"));
     /* In a bundle the kernels are in a library. The program itself has no name in that list. */
@@ -81,7 +81,9 @@ fc_job_namer fc_job_namer_open(const json_t *machine, const char *plugin)
     if (dladdr1((const void *)fc_precision_names, &unused, (void **)&kernels, RTLD_DL_LINKMAP) &&
         *kernels->l_name)
         json_array_append_new(code, digest_file(kernels->l_name));
-    if (plugin)
+    if (script_digest)
+        json_array_append_new(code, json_string(script_digest));
+    else if (plugin)
         add_plugin(code, plugin);
     return (fc_job_namer){machine, code, json_object()};
 }

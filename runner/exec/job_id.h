@@ -10,8 +10,9 @@ typedef struct fc_job_namer {
     json_t *digests; /* by path, so that each file is read once */
 } fc_job_namer;
 
-/* `plugin` is the path of one that is loaded, or NULL. */
-fc_job_namer fc_job_namer_open(const json_t *machine, const char *plugin);
+/* `plugin` is the path of one that is loaded, or NULL. `script_digest` may be NULL. */
+fc_job_namer fc_job_namer_open(const json_t *machine, const char *plugin,
+                               const char *script_digest);
 void fc_job_namer_close(fc_job_namer *namer);
 
 /* Changes with all that a result depends on: the case, the contents of its files and of the code,

@@ -1,5 +1,6 @@
 #include "runner/exec/requests.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -42,8 +43,8 @@ json_t *fc_request_gpu(void)
     return json_pack("{s:i}", "task", DESCRIBE_GPU);
 }
 
-static fc_status perform(const fc_registry *registry, const json_t *request, fc_cache *cache,
-                         json_t **answer, fc_error *err)
+static fc_status perform(const fc_registry *registry, const fc_interpreter *interpreter,
+                         const json_t *request, fc_cache *cache, json_t **answer, fc_error *err)
 {
     const task what = (task)fc_get_count(request, "task");
     const int device = (int)fc_get_count(request, "device");
@@ -57,6 +58,7 @@ static fc_status perform(const fc_registry *registry, const json_t *request, fc_
                                      fc_algorithm_find(registry, name), &fc_console);
     const fc_job job = {&point, method, (fc_precision)fc_get_count(request, "precision"), device,
                         fc_get_flag(request, "bench")};
+    fc_interpreter_begin_job(interpreter, method);
     if (what == REHEARSE)
         return fc_job_rehearse(&job, cache, err);
     if (what == EVAL) {
@@ -71,25 +73,38 @@ static fc_status perform(const fc_registry *registry, const json_t *request, fc_
     return status;
 }
 
-int fc_serve_requests(const char *plugin)
+/* Moves a standard stream to a descriptor that no other code knows, and no child inherits. */
+static FILE *take_stream(int standard, const char *mode, int replacement)
+{
+    const int moved = fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    dup2(replacement, standard);
+    return moved < 0 ? NULL : fdopen(moved, mode);
+}
+
+int fc_serve_requests(const char *plugin, const fc_interpreter *interpreter)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* Whatever a kernel or a library prints must not land among the replies. */
-    const int pipe = dup(STDOUT_FILENO);
-    FILE *replies = pipe < 0 ? NULL : fdopen(pipe, "w");
-    if (!replies)
+    /* Whatever a kernel or a library prints must not land among the replies, and a debugger's
+     * prompt must not wait for the requests. */
+    FILE *replies = take_stream(STDOUT_FILENO, "w", STDERR_FILENO);
+    FILE *requests = take_stream(STDIN_FILENO, "r", open("/dev/null", O_RDONLY | O_CLOEXEC));
+    if (!replies || !requests)
         return EXIT_FAILURE;
-    dup2(STDERR_FILENO, STDOUT_FILENO);
     fc_registry registry = fc_registry_of(fc_families);
-    fc_status status = plugin ? fc_plugin_load(&registry, plugin, NULL) : FC_OK;
+    const char *digest = NULL;
+    fc_error why = {0};
+    fc_status status =
+        plugin ? fc_load_backend(interpreter, &registry, plugin, &digest, &why) : FC_OK;
+    if (status)
+        fprintf(stderr, "fieldcheck: in the worker: %s\n", why.message);
 
     const size_t cache_bytes = (size_t)(fc_host_memory() / 8);
     fc_cache cache = {0};
     json_t *request = NULL;
-    while (!status && (request = fc_worker_receive(stdin))) {
+    while (!status && (request = fc_worker_receive(requests))) {
         fc_error err = {0};
         json_t *answer = NULL;
-        const fc_status done = perform(&registry, request, &cache, &answer, &err);
+        const fc_status done = perform(&registry, interpreter, request, &cache, &answer, &err);
         json_auto_t *reply = json_pack("{s:i, s:o, s:o*}", "status", done, "message",
                                        fc_json_text(done ? err.message : ""), "answer", answer);
         status = fc_worker_send(replies, reply, NULL);
@@ -97,6 +112,7 @@ int fc_serve_requests(const char *plugin)
         fc_cache_trim(&cache, cache_bytes);
     }
     fc_cache_free(&cache);
+    fclose(requests);
     fclose(replies);
     fc_plugin_close(&registry);
     return status ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -1,6 +1,7 @@
 /* The requests that a worker answers. Both ends of the pipe are in requests.c. */
 #pragma once
 
+#include "runner/exec/interpreter.h"
 #include "runner/job/eval.h"
 
 /* Answered by the result of fc_job_run, as JSON. */
@@ -16,5 +17,5 @@ json_t *fc_request_rehearse(const fc_job *job);
 json_t *fc_request_gpu(void);
 
 /* The worker's end: answers requests on standard input until it closes. `plugin` is the path of one
- * to load, or NULL. Returns the exit status. */
-int fc_serve_requests(const char *plugin);
+ * to load, or NULL; `interpreter` is NULL unless that is a script. Returns the exit status. */
+int fc_serve_requests(const char *plugin, const fc_interpreter *interpreter);

@@ -60,9 +60,12 @@ static int spawn(fc_worker *worker, int input, int output)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    char *const argv[] = {(char *)worker->program, FC_WORKER_COMMAND, (char *)worker->plugin, NULL};
+    char *program = (char *)worker->program, *plugin = (char *)worker->plugin;
+    char *const native[] = {program, FC_WORKER_COMMAND, plugin, NULL};
+    char *const hosted[] = {program, "-m", "fieldcheck", FC_WORKER_COMMAND, plugin, NULL};
     const cpu_set_t cores = fc_threads_unbind();
-    const int failure = posix_spawn(&worker->pid, worker->program, &actions, NULL, argv, environ);
+    const int failure = posix_spawn(&worker->pid, program, &actions, NULL,
+                                    worker->is_python ? hosted : native, environ);
     sched_setaffinity(0, sizeof cores, &cores);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

@@ -13,9 +13,10 @@
 /* The command that makes the program a worker. */
 #define FC_WORKER_COMMAND "--worker"
 
-/* Set the first five fields, zero the rest, and end with fc_worker_stop. */
+/* Set the first six fields, zero the rest, and end with fc_worker_stop. */
 typedef struct fc_worker {
     const char *program;
+    bool is_python;     /* `program` is the interpreter that hosts it */
     const char *plugin; /* for it to load; may be NULL */
     int device;
     double timeout_s;     /* for one request */

@@ -1,0 +1,50 @@
+#include "runner/exec/interpreter.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/status.h"
+#include "runner/methods/plugin.h"
+
+bool fc_is_script(const char *plugin)
+{
+    const char *extension = plugin ? strrchr(plugin, '.') : NULL;
+    return extension && strcmp(extension, ".py") == 0;
+}
+
+void fc_interpreter_begin_job(const fc_interpreter *interpreter, const fc_method *method)
+{
+    /* The registry's descriptors of a plugin are its own copies, and are not constant. */
+    if (interpreter && fc_is_plugin(method) && method->precisions)
+        interpreter->begin_job((fc_method *)method);
+}
+
+static fc_status load_script(const fc_interpreter *interpreter, fc_registry *registry,
+                             const char *path, const char **digest, fc_error *err)
+{
+    const fc_plugin *plugin = NULL;
+    fc_status status = interpreter->load(path, &plugin, digest, err);
+    if (!status)
+        status = fc_plugin_add(registry, plugin, err);
+    for (const fc_method *const *method = registry->methods; !status && *method; method++)
+        fc_interpreter_begin_job(interpreter, *method);
+    return status ? fc_fail_in(err, status, "%.200s", path) : FC_OK;
+}
+
+fc_status fc_load_backend(const fc_interpreter *interpreter, fc_registry *registry,
+                          const char *path, const char **digest, fc_error *err)
+{
+    /* A banner that a library prints as it loads must not land in the table or the JSON. */
+    fflush(stdout);
+    const int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (output >= 0)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    const fc_status status = interpreter ? load_script(interpreter, registry, path, digest, err)
+                                         : fc_plugin_load(registry, path, err);
+    fflush(stdout);
+    if (output >= 0) {
+        dup2(output, STDOUT_FILENO);
+        close(output);
+    }
+    return status;
+}

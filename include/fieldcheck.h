@@ -429,7 +429,8 @@ typedef struct fc_plugin {
     size_t size;
     int interface_version; /* FC_PLUGIN_INTERFACE */
     const char *name;      /* the `backend` of its results */
-    /* NULL-terminated. Each has the `name` of one of ours; `backend` and `family` are ignored. */
+    /* NULL-terminated. `backend` is ignored, and so is the `family` of a method that has the `name`
+     * of one of ours. One with a new name needs its family; see docs/own-method.md. */
     const fc_method *const *methods;
 } fc_plugin;
 

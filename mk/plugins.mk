@@ -9,7 +9,7 @@ CONDITIONAL_SOURCES := $(wildcard tests/faults/conditional/*.c)
 VERLET_SOURCES := $(wildcard tests/faults/verlet/*.c)
 FAULTY_PLUGINS := $(PLUGINS)/planted.so $(PLUGINS)/conditional.so $(PLUGINS)/verlet.so
 TEST_PLUGINS := $(PLUGINS)/minimal.so $(PLUGINS)/planted.so $(if $(filter 1,$(CUDA)),$(PLUGINS)/cuda.so)
-TEST_PLUGINS += $(PLUGINS)/plugin-then.so
+TEST_PLUGINS += $(PLUGINS)/plugin-then.so $(PLUGINS)/gauss_mesh.so
 CLIENTS := $(PLUGINS)/client-then $(PLUGINS)/client-now
 WRAPPERS := $(PLUGINS)/wrapper-then $(PLUGINS)/wrapper-then.so
 LAMMPS_CFLAGS ?= $$(pkg-config --cflags liblammps | sed 's/-I/-isystem /g')
@@ -31,6 +31,10 @@ lammps-package:
 $(PLUGINS)/minimal.so: examples/plugins/minimal.c include/fieldcheck.h
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(COMPILE_PLUGIN) $< -lm -o $@
+
+$(PLUGINS)/gauss_mesh.so: examples/plugins/gauss_mesh.c include/fieldcheck.h
+	@mkdir -p $(@D)
+	$(call say,CC,$<) $(COMPILE_PLUGIN) $< -lfftw3 -lm -o $@
 
 $(PLUGINS)/lammps.so: examples/plugins/lammps.c include/fieldcheck.h | lammps-package
 	@mkdir -p $(@D)

@@ -151,6 +151,8 @@ fc_case fc_case_of(json_t *json, const fc_algorithm *algorithm, const fc_observe
         .precisions = bits_of(json, "precisions", fc_precision_names, ~0U),
         .repeats = (int)fc_get_count(json, "repeats"),
         .threads = (int)fc_get_count(json, "threads"),
+        .is_adapted = fc_get_flag(json, "adapted"),
+        .is_baseline = fc_get_flag(json, "baseline"),
         .is_adversarial = fc_get_flag(json, "adversarial"),
         .may_refuse = fc_get_flag(json, "may_refuse"),
         .has_hoomd_layout = fc_text_is(json, "layout", "hoomd"),

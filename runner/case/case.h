@@ -79,6 +79,8 @@ typedef struct fc_case {
     unsigned properties, outputs;  /* a bit for each fc_property; fc_output_bits to time */
     unsigned memories, precisions; /* a bit for each fc_memory and fc_precision that it runs in */
     int repeats, threads;          /* 0 for the usual number */
+    bool is_adapted;               /* a case of ours gave its system to a method of one's own */
+    bool is_baseline; /* it is under `beside`, and runs on our back ends whatever the flags say */
     bool is_adversarial, may_refuse, has_hoomd_layout;
 
     const char *skip;          /* why it cannot run on this machine */

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "runner/case/adapt.h"
+
 typedef struct word {
     char text[256];
 } word;
@@ -103,6 +105,7 @@ fc_status fc_filter_suite(const fc_filter *filter, const fc_registry *registry, 
             suite->points[suite->count++] = suite->points[p];
         else
             json_decref(suite->points[p].json);
+    fc_drop_repeated_points(suite);
     if (before > 0 && suite->count == 0)
         return fc_fail(err, FC_ERR_INPUT,
                        "no case matches the filters together; %s, and --point counts from 0",

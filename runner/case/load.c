@@ -7,14 +7,20 @@
 
 #include "core/names.h"
 #include "core/params.h"
+#include "runner/case/adapt.h"
 #include "runner/case/sections.h"
 #include "runner/case/sweep.h"
+#include "runner/methods/plugin.h"
 
 /* The state of one case while it is expanded into points. */
 typedef struct expansion {
     fc_node root;
-    fc_schema schema;
     const fc_loader *loader;
+    size_t first;      /* the place of the case's first point in the suite */
+    bool is_baseline;  /* it is an entry of the case's `beside` */
+    bool names_method; /* the case has points of several methods */
+
+    fc_schema schema;
     json_t *common;     /* what all its points have */
     json_t *fixed;      /* the overrides' keys and values */
     json_t *taken;      /* the overrides whose key it has */
@@ -25,6 +31,9 @@ typedef struct expansion {
 static fc_status read_overrides(const char *const *overrides, expansion *e, fc_error *err)
 {
     for (int i = 0; i < fc_names_count(overrides); i++) {
+        if (e->is_baseline && !fc_is_shared_key(e->schema.algorithm->family, overrides[i],
+                                                strcspn(overrides[i], "=")))
+            continue;
         fc_error refusal = {0};
         const fc_status status = fc_read_override(overrides[i], &e->schema, e->fixed, &refusal);
         if (status && !e->loader->in_suite)
@@ -67,9 +76,11 @@ static fc_status apply_settings(json_t *settings, json_t *point, fc_error *err)
     return fc_apply_params(params, json_object_get(point, "method"), err);
 }
 
-static json_t *name_point(json_t *swept)
+static json_t *name_point(const expansion *e, json_t *swept)
 {
     json_t *named = json_object(), *value = NULL;
+    if (e->names_method)
+        fc_set_text(named, "method", fc_algorithm_twin(e->schema.algorithm)->name);
     const char *key = NULL;
     json_object_foreach (swept, key, value)
         if (!is_about_judging(key))
@@ -155,7 +166,7 @@ static fc_status make_point(const expansion *e, json_t *swept, json_t *fixed, js
                             fc_error *err)
 {
     *point = json_deep_copy(e->common);
-    json_object_set_new(*point, "point", name_point(swept));
+    json_object_set_new(*point, "point", name_point(e, swept));
     /* A path may lead into a value that an earlier setting brought, which other points share. */
     json_auto_t *own_swept = json_deep_copy(swept), *own_fixed = json_deep_copy(fixed);
     if (apply_settings(own_swept, *point, err))
@@ -194,7 +205,6 @@ static fc_status add_point(const expansion *e, json_t *swept, json_t *kept, size
 static fc_status add_points(const expansion *e, const json_t *sweep, fc_suite *suite, fc_error *err)
 {
     json_auto_t *seen = json_object();
-    const size_t first = suite->count;
     fc_status status = FC_OK;
     for (size_t p = 0; p < json_array_size(sweep) && !status; p++) {
         json_auto_t *kept = json_copy(json_array_get(sweep, p));
@@ -204,28 +214,115 @@ static fc_status add_points(const expansion *e, const json_t *sweep, fc_suite *s
             json_object_del(kept, key);
         fc_auto_free char *text = json_dumps(kept, JSON_SORT_KEYS);
         if (json_object_size(e->fixed) == 0 || !text || !json_object_get(seen, text))
-            status = add_point(e, json_array_get(sweep, p), kept, suite->count - first, suite, err);
+            status =
+                add_point(e, json_array_get(sweep, p), kept, suite->count - e->first, suite, err);
         json_object_set_new(seen, text, json_true());
     }
     return status;
 }
 
+/* Reads the overrides by the expansion's schema, and adds the points of the sweep. */
+static fc_status expand(expansion *e, const json_t *sweep, fc_suite *suite, fc_error *err)
+{
+    json_auto_t *fixed = e->fixed = json_object(), *taken = e->taken = json_array(),
+                *unknown = e->unknown = json_object();
+    e->bad_value = (fc_error){0};
+    fc_status status = read_overrides(e->loader->overrides, e, err);
+    if (!status)
+        status = add_points(e, sweep, suite, err);
+    e->fixed = e->taken = e->unknown = NULL;
+    return status;
+}
+
+/* ---- Our cases, for a plugin's methods of its own ---- */
+
+static fc_status expand_adapted(const expansion *ours, const fc_algorithm *own,
+                                const json_t *our_sweep, fc_suite *suite, fc_error *err)
+{
+    const fc_registry *registry = ours->loader->registry;
+    const fc_algorithm *algorithm = ours->schema.algorithm;
+    json_auto_t *common = fc_adapt_common(own, algorithm, ours->common),
+                *sweep = fc_adapt_sweep(own, algorithm, ours->common, our_sweep);
+    expansion e = {
+        .root = ours->root, .loader = ours->loader, .first = ours->first, .common = common};
+    for (const fc_method *const *other = registry->methods; *other; other++)
+        e.names_method |= fc_is_plugin(*other) && (*other)->precisions && *other != own->own &&
+                          strcmp((*other)->family, own->family->name) == 0;
+    fc_schema_of(registry, own, &e.schema);
+    return expand(&e, sweep, suite, err);
+}
+
+/* The case's own points stay, unless others took their place for a plugin that lacks its method. */
+static fc_status expand_for_plugin(expansion *e, const json_t *sweep, fc_suite *suite,
+                                   fc_error *err)
+{
+    const fc_registry *registry = e->loader->registry;
+    const fc_algorithm *ours = e->schema.algorithm;
+    fc_status status = FC_OK;
+    for (const fc_algorithm *const *other = registry->algorithms; *other && !status; other++)
+        if ((*other)->own && (*other)->family == ours->family)
+            status = expand_adapted(e, *other, sweep, suite, err);
+    const fc_method *same = fc_method_find(registry, ours->twin()->name, registry->plugin_name);
+    return status || (suite->count > e->first && !same->precisions) ? status
+                                                                    : expand(e, sweep, suite, err);
+}
+
+/* ---- A case, and what it puts beside its method ---- */
+
+static json_t *time_against_error(void)
+{
+    return json_pack("[{s:s, s:s, s:[s], s:[s, s, s], s:s, s:s, s:s, s:f, s:b}]", "title",
+                     "Time against error", "x", "force_error.relative", "y", "time.median_s",
+                     "series", "method", "backend", "precision", "log", "xy", "x_label",
+                     "relative rms force error", "y_label", "time, ms", "y_unit", 1e-3, "front",
+                     true);
+}
+
+/* `e` has its first block. */
+static fc_status expand_root(expansion *e, fc_suite *suite, fc_error *err)
+{
+    const fc_loader *loader = e->loader;
+    json_auto_t *sweep = NULL;
+    fc_status status = fc_read_case(loader->registry, e->root, &e->schema, &e->common, err);
+    json_auto_t *common = e->common;
+    if (!status)
+        status = name_case(e->root.source, common, err);
+    if (!status)
+        status = fc_read_sweep(fc_node_member(e->root, "sweep"), &e->schema, &sweep, err);
+    if (status)
+        return status;
+    fc_set_flag(common, "baseline", e->is_baseline);
+    if (e->names_method && !json_object_get(common, "figures"))
+        json_object_set_new(common, "figures", time_against_error());
+    const bool may_adapt = loader->in_suite && loader->registry->plugin_name && !e->is_baseline &&
+                           !e->schema.algorithm->own;
+    return may_adapt ? expand_for_plugin(e, sweep, suite, err) : expand(e, sweep, suite, err);
+}
+
+/* A baseline has the case's system, and none of what the case says of its own method. */
+static fc_status expand_baseline(const expansion *of_case, fc_node entry, fc_suite *suite,
+                                 fc_error *err)
+{
+    json_auto_t *content = json_copy(of_case->root.content);
+    for (const char *const *key =
+             FC_WORDS("sweep", "beside", "steps", "limits", "expect", "require");
+         *key; key++)
+        json_object_del(content, *key);
+    json_object_update(content, entry.content);
+    expansion e = {of_case->root, of_case->loader, of_case->first, .is_baseline = true,
+                   .names_method = true};
+    e.root.content = content;
+    return expand_root(&e, suite, err);
+}
+
 fc_status fc_case_expand(const fc_loader *loader, fc_node root, fc_suite *suite, fc_error *err)
 {
-    json_auto_t *fixed = json_object(), *taken = json_array(), *unknown = json_object();
-    json_auto_t *sweep = NULL;
-    expansion e = {
-        .root = root, .loader = loader, .fixed = fixed, .taken = taken, .unknown = unknown};
-    fc_status status = fc_read_case(loader->registry, root, &e.schema, &e.common, err);
-    if (!status)
-        status = name_case(root.source, e.common, err);
-    if (!status)
-        status = read_overrides(loader->overrides, &e, err);
-    if (!status)
-        status = fc_read_sweep(fc_node_member(root, "sweep"), &e.schema, &sweep, err);
-    if (!status)
-        status = add_points(&e, sweep, suite, err);
-    json_decref(e.common);
+    const fc_node beside = fc_node_member(root, "beside");
+    const size_t baselines = loader->in_suite ? json_array_size(beside.content) : 0;
+    expansion e = {root, loader, suite->count, .names_method = baselines > 0};
+    fc_status status = expand_root(&e, suite, err);
+    for (size_t b = 0; b < baselines && !status; b++)
+        status = expand_baseline(&e, fc_node_item(beside, b), suite, err);
     return status;
 }
 

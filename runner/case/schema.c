@@ -52,6 +52,22 @@ static void add_params(const fc_registry *registry, const char *name, fc_key *ke
                 add_key(keys, (fc_key){.spec = **spec});
 }
 
+void fc_schema_of(const fc_registry *registry, const fc_algorithm *algorithm, fc_schema *schema)
+{
+    const char *name = algorithm ? fc_algorithm_twin(algorithm)->name : NULL;
+    memset(schema, 0, sizeof *schema);
+    schema->algorithm = algorithm;
+    add_params(registry, name, schema->params);
+    add_params(registry, name, schema->settings);
+    for (const fc_key *setting = fc_system_settings; setting->spec.name; setting++)
+        add_key(schema->settings, *setting);
+    for (const fc_key *setting = motion_settings; setting->spec.name; setting++)
+        add_key(schema->settings, *setting);
+    add_key(schema->settings, fc_requirement_setting);
+    add_key(schema->settings, (fc_key){.spec = {.name = "backends", .choices = fc_backend_names},
+                                       .word_kind = "back end"});
+}
+
 static fc_status read_method(const fc_registry *registry, fc_node node, fc_schema *schema,
                              json_t **value, fc_error *err)
 {
@@ -65,17 +81,8 @@ static fc_status read_method(const fc_registry *registry, fc_node node, fc_schem
     const char *name = json_string_value(word);
     fc_key keys[FC_MOST_KEYS + 1] = {
         {.spec = {.name = "name"}, .read = fc_read_text, .required = true}};
-    schema->algorithm = name ? fc_algorithm_find(registry, name) : NULL;
+    fc_schema_of(registry, name ? fc_algorithm_find(registry, name) : NULL, schema);
     add_params(registry, name, keys);
-    add_params(registry, name, schema->params);
-    add_params(registry, name, schema->settings);
-    for (const fc_key *setting = fc_system_settings; setting->spec.name; setting++)
-        add_key(schema->settings, *setting);
-    for (const fc_key *setting = motion_settings; setting->spec.name; setting++)
-        add_key(schema->settings, *setting);
-    add_key(schema->settings, fc_requirement_setting);
-    add_key(schema->settings, (fc_key){.spec = {.name = "backends", .choices = fc_backend_names},
-                                       .word_kind = "back end"});
     /* Paths change a nested parameter; they do not build one. */
     const char *key = NULL;
     const json_t *member = NULL;
@@ -137,6 +144,20 @@ static fc_status read_step_params(fc_node node, const fc_schema *schema, const j
     return status;
 }
 
+/* ---- beside ---- */
+
+/* The loader reads each entry's method and sweep as those of a case. */
+static fc_status read_baseline(fc_node node, json_t **value, fc_error *err)
+{
+    static const fc_key keys[] = {
+        {.spec = {.name = "method"}, .read = read_later, .required = true},
+        {.spec = {.name = "sweep"}, .read = read_later},
+        {.spec = {0}},
+    };
+    node.key = "an entry of beside";
+    return fc_read_map(keys, node, value, err);
+}
+
 /* ---- What is run, and how ---- */
 
 static fc_status check_output(fc_node node, const fc_method *twin, const char *name, fc_error *err)
@@ -181,6 +202,7 @@ fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *sch
         {.spec = {.name = "system"}, .read = fc_read_system, .required = true},
         {.spec = {.name = "method"}, .read = read_later, .required = true},
         {.spec = {.name = "sweep"}, .read = read_later},
+        {.spec = {.name = "beside"}, .read = read_baseline, .is_list = true},
         {.spec = {.name = "steps"}, .read = read_step, .is_list = true},
         {.spec = {.name = "motion"}, .read = read_motion},
         {.spec = {.name = "limits"}, .read = fc_read_limits},
@@ -207,6 +229,7 @@ fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *sch
     status = read_method(registry, fc_node_member(root, "method"), schema, &method, err);
     json_object_set_new(*value, "method", method);
     json_object_del(*value, "sweep");
+    json_object_del(*value, "beside");
     if (status)
         return status;
     const fc_case read = fc_case_of(*value, schema->algorithm, NULL);

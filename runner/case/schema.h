@@ -16,5 +16,8 @@ typedef struct fc_schema {
 fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *schema, json_t **value,
                        fc_error *err);
 
+/* The schema of a case with that algorithm. */
+void fc_schema_of(const fc_registry *registry, const fc_algorithm *algorithm, fc_schema *schema);
+
 /* Sets the parameters, or the paths into nested ones, of the map `changes` in `method`. */
 fc_status fc_apply_params(json_t *changes, json_t *method, fc_error *err);

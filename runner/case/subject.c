@@ -82,7 +82,7 @@ static void drop(json_t *map, const char *const *keys)
 static void drop_checks(json_t *root)
 {
     drop(root, FC_WORDS("sweep", "steps", "limits", "expect", "require", "figures", "outputs",
-                        "backends", "precisions"));
+                        "backends", "precisions", "beside"));
 }
 
 /* The first method that needs what such a file usually holds. */

@@ -100,7 +100,9 @@ static void print_method(const fc_method *method, const fc_method *twin)
     printf("%s on the %s (%s): %s\n", method->name, method->backend, joined, method->about);
     char understood[256];
     fc_names_join(method->understands, understood, sizeof understood);
-    if (method->understands)
+    if (method == twin && fc_is_plugin(method))
+        printf("  a method of its own, held to the exact sum of the family %s\n", method->family);
+    else if (method->understands)
         printf("  of the cpu's parameters: %s\n", understood);
     else if (method != twin)
         printf("  the parameters of %s on the cpu\n", method->name);
@@ -114,7 +116,7 @@ static void print_lists(const fc_registry *registry, const json_t *cases)
     puts("Methods. A parameter's default, if it has one, comes first.\n");
     for (const fc_method *const *method = registry->methods; *method; method++)
         if ((*method)->precisions)
-            print_method(*method, fc_algorithm_find(registry, (*method)->name)->twin());
+            print_method(*method, fc_algorithm_twin(fc_algorithm_find(registry, (*method)->name)));
     printf("\n%-28s %-11s %6s  %s\n", "case", "method", "points", "about");
     for (size_t c = 0; c < json_array_size(cases); c++) {
         const json_t *entry = json_array_get(cases, c);

@@ -1,5 +1,6 @@
 #include "runner/exec/plan.h"
 
+#include "core/names.h"
 #include "runner/case/load.h"
 #include "runner/exec/requests.h"
 
@@ -17,11 +18,20 @@ static bool is_lacking(const fc_job *job)
     return !job->method->precisions && job->precision == FC_DOUBLE;
 }
 
+/* What a case puts beside a plugin's method runs on our back ends. */
+static bool is_on_backend(const fc_plan *plan, const fc_job *job)
+{
+    const bool of_plugin = plan->backend && fc_names_find(fc_backend_names, plan->backend) < 0;
+    if (of_plugin && job->point->is_baseline && !fc_is_own(job->point->method))
+        return !fc_is_plugin(job->method);
+    return !plan->backend || strcmp(plan->backend, job->method->backend) == 0;
+}
+
 /* A precision that was asked for by name has its job even where it is not offered. */
 static bool is_asked_for(const fc_plan *plan, const fc_job *job)
 {
     return strcmp(fc_twin_of(job->point->method)->name, job->method->name) == 0 &&
-           (!plan->backend || strcmp(plan->backend, job->method->backend) == 0) &&
+           is_on_backend(plan, job) &&
            (plan->precision == FC_ANY_PRECISION ? is_offered(job) || is_lacking(job)
                                                 : plan->precision == (int)job->precision);
 }

@@ -50,7 +50,7 @@ static fc_status judge_headline(progress *p, const fc_trial *trial, fc_error *er
 {
     const fc_family *family = trial->question.method.algorithm->family;
     fc_status status = fc_judge_expected(trial, err);
-    if (!status && family->judging->examine)
+    if (!status && family->judging->examine && !fc_is_own(trial->question.method))
         status = allow_refusal(p, family->judging->examine(trial, p->result, err), NULL,
                                family->name, err);
     if (!status)
@@ -111,9 +111,9 @@ static fc_status judge_parts(progress *p, fc_error *err)
 {
     const fc_job *job = p->job;
     const fc_settings whole = p->setup.question.method;
-    const fc_param_spec *part = fc_judging_of(whole)->part;
+    const fc_param_spec *part = whole.algorithm->family->part;
     if (job->bench || job->point->may_refuse || !part || !fc_setting_is(whole, part, 0) ||
-        !fc_method_param(job->method, part->name))
+        fc_is_own(whole) || !fc_method_param(job->method, part->name))
         return FC_OK;
     fc_status status = FC_OK;
     for (int index = 1; part->choices[index] && !status; index++)
@@ -197,6 +197,20 @@ static fc_status accept_refusal(progress *p, fc_error *err)
     return fc_question_system(p->setup.cache, &p->setup.question, &system, err);
 }
 
+/* No twin can say that a case suits a method of one's own. If the system is sound, a failure is the
+ * method's, and so that of its job and not of the input. */
+static fc_status blame_own_method(progress *p, fc_status status, const fc_error *err)
+{
+    const fc_system *system = NULL;
+    if (status == FC_ERR_UNSUPPORTED || status == FC_ERR_DEVICE ||
+        fc_question_system(p->setup.cache, &p->setup.question, &system, NULL) ||
+        fc_admits(system, p->job->point->method, NULL))
+        return status;
+    p->result->status = FC_ERROR;
+    p->result->message = fc_result_text(p->result, "%s", err->message);
+    return FC_OK;
+}
+
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_error *err)
 {
     const fc_case *point = job->point;
@@ -223,6 +237,8 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_e
         status = fc_blame_tied_pair(&p.first, err);
     if (!status)
         fc_result_conclude(result);
+    else if (fc_is_own(point->method))
+        status = blame_own_method(&p, status, err);
     fc_trial_free(&p.first);
     fc_job_setup_close(&p.setup);
     omp_set_num_threads(usual_threads);

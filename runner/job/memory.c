@@ -104,7 +104,8 @@ fc_status fc_job_foresee_memory(const fc_job *job, bool with_twin, fc_error *err
     const char *key = job->point->system.is_replicated ? "system.replicate" : "system.n";
     const fc_status status = check(job, key, count, 0, err);
     const fc_param_spec *mesh = fc_judging_of(job->point->method)->mesh;
-    return status || !mesh || !fc_method_param(fc_twin_of(job->point->method), mesh->name)
+    return status || !mesh || fc_is_own(job->point->method) ||
+                   !fc_method_param(fc_twin_of(job->point->method), mesh->name)
                ? status
                : check(job, key, count, foresee_mesh(job, with_twin, count), err);
 }

@@ -69,7 +69,7 @@ static fc_status complete(const fc_job_setup *setup, fc_settings *chosen, fc_err
     fc_status status = fc_question_system(setup->cache, &question, &system, err);
     if (!status)
         status = fc_admits(system, open, err);
-    if (!status && fc_is_plugin(job->method))
+    if (!status && fc_is_plugin(job->method) && !fc_is_own(open))
         status = fc_oracle_choose_by(setup->cache, &question, job->method, err);
     if (!status)
         status = fc_job_choose(job, setup->cache, &question, chosen, err);
@@ -87,6 +87,8 @@ fc_status fc_job_setup_choose(fc_job_setup *setup, json_t *changes, fc_error *er
     fc_settings chosen = fc_settings_copy(setup->asked);
     if (!setup->job->point->may_refuse) /* or the twin would refuse before the back end is asked */
         status = complete(setup, &chosen, err);
+    if (!status && fc_is_own(chosen)) /* its accuracy may have a default */
+        setup->accuracy = fc_setting(chosen, &fc_any_accuracy);
     fc_settings_free(status ? &chosen : &setup->question.method);
     if (!status)
         setup->question.method = chosen;
@@ -118,6 +120,8 @@ static fc_status read_params(fc_job_setup *setup, json_t *changes, fc_error *err
 
 fc_status fc_job_rehearse(const fc_job *job, fc_cache *cache, fc_error *err)
 {
+    if (fc_is_own(job->point->method)) /* what it refuses is for its job to report */
+        return FC_OK;
     if (fc_job_foresee_memory(job, true, err))
         return FC_ERR_MEMORY;
     fc_job_setup setup = fc_job_setup_open(job, cache);

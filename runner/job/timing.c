@@ -121,5 +121,8 @@ fc_status fc_job_time(const fc_job *job, const fc_trial *trial, double setup_s, 
             fc_set_count(result->time.overheads, "round_calls", (size_t)timing.round_calls);
         }
     }
-    return !status && job->bench ? add_ceiling(driver, &work, result, err) : status;
+    /* The least work of a method of one's own is unknown. */
+    return !status && job->bench && !fc_is_own(trial->question.method)
+               ? add_ceiling(driver, &work, result, err)
+               : status;
 }

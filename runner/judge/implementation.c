@@ -1,7 +1,7 @@
 /* A back end against its CPU twin, with the same parameters and the same inputs. */
 #include <stdio.h>
 
-#include "runner/judge/agreement.h"
+#include "runner/judge/own.h"
 
 typedef struct comparison {
     const fc_trial *trial;
@@ -159,9 +159,28 @@ void fc_compare_with_twin(const fc_trial *trial)
         compare(trial, &trial->values, "", NULL);
 }
 
+/* A method without a twin can only be held to itself, which exposes state kept from before a step.
+ */
+static fc_status compare_with_itself(const fc_trial *trial, fc_error *err)
+{
+    if (trial->question.steps == 0) {
+        fc_trial_skip(trial, FC_CHECK_IMPLEMENTATION, "rms force vs twin",
+                      "a method of one's own has no twin");
+        return FC_OK;
+    }
+    fc_auto_values fresh = {0};
+    const fc_status status = fc_own_evaluate_afresh(trial, trial->question.method, &fresh, err);
+    if (!status)
+        fc_check_agreement(trial, FC_CHECK_IMPLEMENTATION, "outputs vs a fresh solver",
+                           fc_disagreement_of(trial, &trial->values, &fresh));
+    return status;
+}
+
 fc_status fc_judge_implementation(const fc_trial *trial, fc_result *result, fc_error *err)
 {
     fc_judge_sums(trial);
+    if (fc_is_own(trial->question.method))
+        return compare_with_itself(trial, err);
     if (trial->twin == &trial->values)
         return FC_OK;
     note_absent_outputs(trial, result);
@@ -185,6 +204,11 @@ fc_status fc_judge_implementation(const fc_trial *trial, fc_result *result, fc_e
 
 void fc_judge_timed(const fc_trial *trial, const fc_values *timed)
 {
+    if (fc_is_own(trial->question.method)) {
+        fc_check_agreement(trial, FC_CHECK_OUTPUT, "timed outputs",
+                           fc_disagreement_of(trial, timed, &trial->values));
+        return;
+    }
     fc_trial against = *trial;
     if (trial->driver->method->conventions || trial->twin == &trial->values)
         against.twin = &against.values; /* it can only agree with itself */
@@ -200,6 +224,15 @@ fc_status fc_judge_timed_in_motion(const fc_trial *trial, const fc_system *moved
                       .checks = trial->checks,
                       .system = moved};
     after.question.given = moved;
+    if (fc_is_own(trial->question.method)) {
+        after.scales = trial->scales;
+        const fc_status fresh =
+            fc_own_evaluate_afresh(&after, trial->question.method, &after.values, err);
+        if (!fresh)
+            fc_judge_timed(&after, timed);
+        fc_trial_free(&after);
+        return fresh;
+    }
     fc_status status = fc_oracle_evaluate(&cache, &after.question, &after.twin, err);
     if (!status)
         status = fc_trial_find_scales(&after, err);

@@ -47,9 +47,8 @@ typedef struct fc_judging {
     /* Without this hook, that of 1 / r. */
     fc_scaling (*scaling)(fc_settings method);
 
-    /* The parameter with the nodes along each cell vector; and a choice whose first value is the
-     * whole force, and whose other values are parts that are also judged on their own. */
-    const fc_param_spec *mesh, *part;
+    /* The parameter with the nodes along each cell vector. */
+    const fc_param_spec *mesh;
     /* Whether the force jumps at the edges of mesh cells. */
     bool (*force_jumps)(fc_settings method);
     /* Whether the method treats z otherwise than x and y. Without this hook, it is taken to do so
@@ -109,7 +108,8 @@ static inline fc_status fc_admits(const fc_system *system, fc_settings method, f
 
 static inline fc_work fc_least_work(fc_settings method, const fc_system *system)
 {
-    return fc_judging_of(method)->work ? fc_judging_of(method)->work(method, system) : (fc_work){0};
+    const fc_judging *judging = fc_judging_of(method);
+    return judging->work && !fc_is_own(method) ? judging->work(method, system) : (fc_work){0};
 }
 
 static inline unsigned fc_inputs_read(fc_settings method, const fc_method *backend)

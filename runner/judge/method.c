@@ -1,7 +1,7 @@
 /* A result against the exact answer. */
 #include <stdio.h>
 
-#include "runner/judge/trial.h"
+#include "runner/judge/own.h"
 
 /* An expected error is a mean over random systems, and holds to within this. */
 static const double EXPECTED_FACTOR = 2;
@@ -132,7 +132,8 @@ static void judge_by_case(const fc_trial *trial, const method_error *error)
     const fc_method *method = trial->driver->method;
     const double own_floor = method->error_floor > 0 ? floor : 0;
     /* Without a `choose` of its own, the twin chose the parameters, for the twin's scheme. */
-    const double accuracy = trial->accuracy * (method->choose ? 1 : leeway(trial));
+    const double asked = trial->accuracy * (method->choose ? 1 : leeway(trial));
+    const double accuracy = fc_is_own(trial->question.method) ? 0 : asked; /* judged already */
     const double absolute = limits->force_error, relative = limits->relative_force_error;
     const struct {
         const char *name;
@@ -182,7 +183,9 @@ fc_status fc_judge_method(fc_trial *trial, fc_result *result, fc_error *err)
     }
     const method_error error = measure(trial);
     fc_status status = FC_OK;
-    if (judging->judge && !trial->bench)
+    if (fc_is_own(trial->question.method))
+        fc_judge_own_error(trial, &error.difference);
+    else if (judging->judge && !trial->bench)
         status = judging->judge(trial, err);
     else
         judge_by_theory(trial, &error, &trial->estimate);

@@ -1,6 +1,7 @@
 #include "runner/judge/oracle.h"
 
 #include "runner/judge/judging.h"
+#include "runner/methods/own.h"
 #include "runner/methods/params.h"
 
 fc_status fc_oracle_configure(fc_cache *cache, const fc_question *question, fc_driver *driver,
@@ -95,12 +96,39 @@ static fc_status choose(fc_cache *cache, const fc_question *question, const fc_m
     return status;
 }
 
+/* A method of one's own is given a slab's padding as a number, which the exact sum chooses. The
+ * padding then takes a tenth of the accuracy or, if none is asked for, leaves no error. */
+static fc_status choose_padding(fc_cache *cache, const fc_question *question, fc_error *err)
+{
+    const fc_settings method = question->method;
+    const fc_family *family = method.algorithm->family;
+    const fc_system *system = NULL;
+    fc_status status = fc_question_system(cache, question, &system, err);
+    if (status || !family->padding || fc_setting(method, family->padding) > 0 ||
+        (!fc_is_padded(method) && system->box.periodic[2]))
+        return status;
+    if (!fc_method_param(method.algorithm->own, family->padding->name))
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "%s does not read `%s`", fc_twin_of(method)->name,
+                       family->padding->name);
+    fc_auto_settings sum = fc_same_physics(family->exact_sum, method);
+    fc_set(sum, &fc_any_accuracy,
+           fmax(fc_setting(method, &fc_any_accuracy) / 10, FC_DOUBLE_ROUNDING));
+    fc_question of_sum = *question;
+    of_sum.method = sum;
+    json_auto_t *choice = NULL;
+    if (!(status = choose(cache, &of_sum, fc_twin_of(sum), &choice, err)))
+        fc_settings_take(method, (fc_settings){sum.algorithm, choice}, FC_SPECS(family->padding));
+    return status;
+}
+
 static fc_status make_choice(fc_cache *cache, const void *request, void *item, size_t *bytes,
                              fc_error *err)
 {
-    const fc_question *question = request;
+    fc_question question = *(const fc_question *)request;
+    fc_auto_settings method = question.method = fc_settings_copy(question.method);
     *bytes = sizeof(fc_params);
-    return choose(cache, question, fc_twin_of(question->method), (json_t **)item, err);
+    const fc_status status = fc_is_own(method) ? choose_padding(cache, &question, err) : FC_OK;
+    return status ? status : choose(cache, &question, fc_twin_of(method), (json_t **)item, err);
 }
 
 static void release_choice(void *item)
@@ -170,8 +198,9 @@ static fc_status make_values(fc_cache *cache, const void *request, void *item, s
 {
     const fc_question *question = request;
     const fc_algorithm *algorithm = question->method.algorithm;
-    fc_auto_driver driver = {.method = question->on_gpu && algorithm->gpu ? algorithm->gpu()
-                                                                          : algorithm->twin(),
+    fc_auto_driver driver = {.method = question->on_gpu && algorithm->gpu
+                                           ? algorithm->gpu()
+                                           : fc_algorithm_twin(algorithm),
                              .precision = FC_DOUBLE,
                              .device = question->device,
                              .unwanted = question->unwanted};

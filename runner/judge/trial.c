@@ -3,6 +3,8 @@
 #include <float.h>
 #include <stdio.h>
 
+#include "runner/judge/own.h"
+
 fc_question fc_trial_exact_question(const fc_trial *trial)
 {
     fc_question question = trial->question;
@@ -82,6 +84,7 @@ static fc_scales scales_of(const fc_values *twin, fc_natural_scales natural)
                    [FC_VIRIALS] = one_virial},
         .energy = energy,
         .virial = fmax(n * one_virial, fc_distance(twin->virial, NULL, 9)),
+        .length = natural.force > 0 ? natural.energy / natural.force : 0,
         .contrast = natural.contrast,
         .conditioning = fmax(natural.conditioning, 1),
         .noise = natural.noise,
@@ -93,7 +96,8 @@ fc_status fc_trial_find_scales(fc_trial *trial, fc_error *err)
     const fc_judging *judging = fc_judging_of(trial->question.method);
     const fc_settings method = trial->question.method;
     trial->scales = scales_of(trial->twin, judging->scales(trial->system, method, trial->twin));
-    if (!judging->row_forces)
+    /* Only a method of one's own can lack the potential that the rows' sizes come from. */
+    if (!judging->row_forces || (fc_is_own(method) && !trial->twin->column[FC_POTENTIAL]))
         return FC_OK;
     trial->row_forces = calloc(trial->twin->rows + 1, sizeof *trial->row_forces);
     if (!trial->row_forces)
@@ -116,6 +120,10 @@ fc_status fc_trial_evaluate(fc_trial *trial, fc_error *err)
                    "every output is written and finite; they start as NaN");
 
     trial->twin = &trial->values;
+    if (!trial->without_twin && fc_is_own(question->method)) {
+        status = fc_own_find_reference(trial, err);
+        return status ? fc_fail_in(err, status, "the exact sum") : fc_trial_find_scales(trial, err);
+    }
     if (!trial->without_twin &&
         (driver->method != fc_twin_of(question->method) || question->steps > 0))
         status = fc_oracle_evaluate(trial->cache, question, &trial->twin, err);
@@ -149,7 +157,7 @@ fc_status fc_trial_find_exact(fc_trial *trial, fc_error *err)
                            : fc_oracle_estimate(trial->cache, &unrounded, &trial->estimate, err);
     if (!status && trial->twin->rows > FC_SAMPLE_ABOVE)
         status = draw_sample(trial, err);
-    if (status)
+    if (status || trial->twin == &trial->exact)
         return status;
 
     const fc_question question = fc_trial_exact_question(trial);

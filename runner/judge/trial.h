@@ -16,6 +16,7 @@ typedef struct fc_scales {
     double force_floor;        /* stands in for forces that vanish */
     double column[FC_COLUMNS]; /* one row's gross size, before anything cancels */
     double energy, virial;
+    double length;                        /* the natural energy over the natural force; may be 0 */
     double contrast, conditioning, noise; /* as in fc_natural_scales */
 } fc_scales;
 
@@ -32,7 +33,8 @@ typedef struct fc_trial {
     /* Set by fc_trial_evaluate. */
     const fc_system *system;
     fc_values values;
-    const fc_values *twin; /* `values` itself, where a fresh twin computed those */
+    /* `values` itself, where a fresh twin computed those. For a method of one's own, see own.h. */
+    const fc_values *twin;
     fc_scales scales;
     double *row_forces; /* as in fc_judging; may be NULL */
 

@@ -14,9 +14,9 @@ struct fc_settings;
 /* One method on all of its back ends. */
 typedef struct fc_algorithm {
     const struct fc_family *family;
-    const fc_method *(*twin)(void);
-    const fc_method *(*gpu)(void); /* may be NULL */
-    bool is_exact;                 /* it is the family's exact sum, and so has no method error */
+    const fc_method *(*twin)(void); /* read it with fc_algorithm_twin */
+    const fc_method *(*gpu)(void);  /* may be NULL */
+    bool is_exact;                  /* it is the family's exact sum, and so has no method error */
 
     /* How often `run --random` picks it, and the function that draws its settings and particles. */
     double odds;
@@ -26,7 +26,17 @@ typedef struct fc_algorithm {
      * over all particles are shared too, and `add_up` completes them. */
     bool is_divisible;
     void (*divide_sources)(const fc_solver *solver, void (*add_up)(double *sums, size_t count));
+
+    /* A plugin's method with a new name, which has neither `twin` nor `draw`; otherwise NULL. */
+    const fc_method *own;
 } fc_algorithm;
+
+/* The method that declares the algorithm's name and parameters. One without a twin does so itself.
+ */
+static inline const fc_method *fc_algorithm_twin(const fc_algorithm *algorithm)
+{
+    return algorithm->own ? algorithm->own : algorithm->twin();
+}
 
 typedef struct fc_family {
     const char *name;
@@ -45,6 +55,16 @@ typedef struct fc_family {
     void (*plot)(struct fc_plots *plots, const struct fc_document *document);
     const char *const *quantities;
 
+    /* A family with these two takes methods of one's own: the algorithm that sums its forces
+     * exactly, and the parameters that define that answer, ending with NULL. */
+    const fc_algorithm *exact_sum;
+    const fc_param_spec *const *physical;
+    /* A cheap algorithm with an accuracy, which screens a large system for such a method. */
+    const fc_algorithm *screen;
+
+    /* A choice whose first value is the whole force, and whose other values are parts that are also
+     * judged on their own. */
+    const fc_param_spec *part;
     /* The parameter that a system of units sets to its Coulomb constant. */
     const fc_param_spec *coulomb_constant;
     /* Whether these values make the charges the C of -C C / r^6, which has no such constant. */

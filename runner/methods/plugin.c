@@ -7,31 +7,29 @@
 #include "core/params.h"
 #include "core/solver.h"
 #include "core/status.h"
+#include "runner/methods/own.h"
 
 /* A plugin's descriptor in this release's layout, completed from its twin's. */
 typedef struct fc_adopted_method {
     fc_method method;
     const fc_param_spec *params[FC_MAX_PARAMS + 1];
     fc_param_spec own_params[FC_MAX_PARAMS];
+    fc_algorithm algorithm; /* of a method with a new name */
 } adopted;
+
+/* Beside ours, which sum to 1. Only the plugin's methods are ever drawn for it. */
+static const double OWN_ODDS = 0.25;
 
 bool fc_is_plugin(const fc_method *method)
 {
     return fc_names_find(fc_backend_names, method->backend) < 0;
 }
 
-static fc_status merge_params(adopted *place, const fc_method *twin, fc_error *err)
+/* Puts the method's own parameters after the `count` that it shares with ours. */
+static fc_status append_params(adopted *place, size_t count, fc_error *err)
 {
     fc_method *method = &place->method;
     const fc_param_spec **merged = place->params;
-    size_t count = 0;
-    for (const char *const *name = method->understands; name && *name; name++)
-        if (!fc_method_param(twin, *name))
-            return fc_fail(err, FC_ERR_INPUT, "it understands '%.80s', which is no parameter of %s",
-                           *name, twin->name);
-    for (const fc_param_spec *const *spec = twin->params; *spec; spec++)
-        if (fc_names_find(method->understands, (*spec)->name) >= 0)
-            merged[count++] = *spec;
     for (const fc_param_spec *const *spec = method->params; spec && *spec; spec++) {
         fc_param_spec *own = &place->own_params[count];
         if (count == FC_MAX_PARAMS || fc_param_spec_adopt(*spec, own, NULL) || !own->name ||
@@ -46,6 +44,32 @@ static fc_status merge_params(adopted *place, const fc_method *twin, fc_error *e
     return FC_OK;
 }
 
+static fc_status merge_params(adopted *place, const fc_method *twin, fc_error *err)
+{
+    const fc_method *method = &place->method;
+    size_t count = 0;
+    for (const char *const *name = method->understands; name && *name; name++)
+        if (!fc_method_param(twin, *name))
+            return fc_fail(err, FC_ERR_INPUT, "it understands '%.80s', which is no parameter of %s",
+                           *name, twin->name);
+    for (const fc_param_spec *const *spec = twin->params; *spec; spec++)
+        if (fc_names_find(method->understands, (*spec)->name) >= 0)
+            place->params[count++] = *spec;
+    return append_params(place, count, err);
+}
+
+static fc_status merge_own_params(adopted *place, const fc_family *family, fc_error *err)
+{
+    const char *const *understands = place->method.understands;
+    size_t count = 0;
+    for (int n = 0; n < fc_names_count(understands); n++)
+        if (fc_own_shared_param(family, understands[n]) &&
+            fc_names_find(understands, understands[n]) == n)
+            place->params[count++] = fc_own_shared_param(family, understands[n]);
+    const fc_status status = append_params(place, count, err);
+    return status ? status : fc_own_check_params(family, &place->method, err);
+}
+
 static fc_status check_functions(const fc_method *m, const fc_method *twin, fc_error *err)
 {
     const bool expands =
@@ -56,13 +80,42 @@ static fc_status check_functions(const fc_method *m, const fc_method *twin, fc_e
             "it needs create, compute and destroy, and all five functions of an expansion or none");
     if (!(m->precisions & ((2U << FC_MIXED) - 1)) || !(m->outputs & FC_OUT_FORCES) ||
         (m->outputs & ~twin->outputs))
-        return fc_fail(
-            err, FC_ERR_INPUT,
-            "it needs a precision and the output FC_OUT_FORCES, and no output that the twin lacks");
+        return fc_fail(err, FC_ERR_INPUT,
+                       "it needs a precision and the output FC_OUT_FORCES, and no output that %s "
+                       "lacks",
+                       strcmp(m->name, twin->name) != 0 ? twin->name : "the twin");
     if (m->memory > FC_DEVICE || !(m->error_floor >= 0 && m->error_floor < 0.1) ||
         fc_names_count(m->stages) > FC_MAX_STAGES || fc_names_count(m->terms) > FC_MAX_TERMS)
         return fc_fail(err, FC_ERR_INPUT,
                        "its memory, error_floor (0 to 0.1), stages or terms are out of range");
+    return FC_OK;
+}
+
+/* A new name makes a new algorithm. Its scheme and its stages are its own, and so nothing is known
+ * of its conventions, intermediates or coefficients. */
+static fc_status adopt_as_new(fc_registry *registry, fc_method own, fc_error *err)
+{
+    const fc_family *family = NULL;
+    fc_status status = fc_own_family(registry, &own, &family, err);
+    const int index = fc_names_count(registry->names);
+    if (!status && index == FC_MOST_ALGORITHMS)
+        status = fc_fail(err, FC_ERR_INPUT, "there is no room for its method '%s'", own.name);
+    if (status)
+        return status;
+    const fc_method *sum = family->exact_sum->twin();
+    adopted *place = &registry->adopted[index];
+    own.backend = registry->plugin_name;
+    own.about = own.about ? own.about : "";
+    own.required_inputs |= sum->required_inputs & own.inputs;
+    own.conventions = NULL;
+    own.expand = NULL;
+    place->method = own;
+    if ((status = check_functions(&own, sum, err)) ||
+        (status = merge_own_params(place, family, err)))
+        return fc_fail_in(err, status, "%s", own.name);
+    place->algorithm = (fc_algorithm){family, .odds = OWN_ODDS, .own = &place->method};
+    fc_registry_add_algorithm(registry, &place->algorithm);
+    fc_registry_add(registry, &place->method);
     return FC_OK;
 }
 
@@ -74,9 +127,10 @@ static fc_status adopt(fc_registry *registry, const fc_method *theirs, fc_error 
                        "a method needs its name, and size = sizeof(fc_method), which is %zu",
                        sizeof own);
     const int index = fc_names_find(registry->names, own.name);
-    if (index < 0 || registry->adopted[index].method.name)
-        return fc_fail(err, FC_ERR_INPUT, "its method '%.80s' is %s", own.name,
-                       index < 0 ? "none that `fieldcheck list` shows" : "there twice");
+    if (index < 0)
+        return adopt_as_new(registry, own, err);
+    if (registry->adopted[index].method.name)
+        return fc_fail(err, FC_ERR_INPUT, "its method '%.80s' is there twice", own.name);
     const fc_method *twin = registry->algorithms[index]->twin();
     adopted *place = &registry->adopted[index];
     own.backend = registry->plugin_name;
@@ -178,7 +232,9 @@ static bool may_go_unread(const fc_family *family, const fc_param_spec *spec)
 
 fc_status fc_plugin_accepts(const fc_method *method, fc_settings settings, fc_error *err)
 {
-    for (const fc_param_spec *const *spec = fc_twin_of(settings)->params; *spec; spec++) {
+    const fc_param_spec *const *ours =
+        fc_is_own(settings) ? settings.algorithm->family->physical : fc_twin_of(settings)->params;
+    for (const fc_param_spec *const *spec = ours; *spec; spec++) {
         const char *name = (*spec)->name;
         const json_t *value = fc_setting_json(settings, *spec);
         if (value && !fc_method_param(method, name) && !is_default(*spec, value) &&

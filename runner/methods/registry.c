@@ -12,14 +12,22 @@ void fc_registry_add(fc_registry *registry, const fc_method *method)
     *end = method;
 }
 
+int fc_registry_add_algorithm(fc_registry *registry, const fc_algorithm *algorithm)
+{
+    const int count = fc_names_count(registry->names);
+    if (count == FC_MOST_ALGORITHMS)
+        return -1;
+    registry->algorithms[count] = algorithm;
+    registry->names[count] = fc_algorithm_twin(algorithm)->name;
+    return count;
+}
+
 fc_registry fc_registry_of(const fc_family *const *families)
 {
     fc_registry registry = {.families = families};
-    for (size_t count = 0; *families; families++)
+    for (; *families; families++)
         for (const fc_algorithm *const *a = (*families)->algorithms;
-             *a && count < FC_MOST_ALGORITHMS; a++) {
-            registry.algorithms[count] = *a;
-            registry.names[count++] = (*a)->twin()->name;
+             *a && fc_registry_add_algorithm(&registry, *a) >= 0; a++) {
             fc_registry_add(&registry, (*a)->twin());
             fc_registry_add(&registry, (*a)->gpu ? (*a)->gpu() : NULL);
         }

@@ -27,5 +27,8 @@ fc_registry fc_registry_of(const fc_family *const *families);
 const fc_algorithm *fc_algorithm_find(const fc_registry *registry, const char *name);
 const fc_method *fc_method_find(const fc_registry *registry, const char *name, const char *backend);
 
-/* Appends a method, whose twin must be there. */
+/* Appends an algorithm, without its methods. Returns its index, or -1 if there is no room. */
+int fc_registry_add_algorithm(fc_registry *registry, const fc_algorithm *algorithm);
+
+/* Appends a method, whose algorithm must be there. */
 void fc_registry_add(fc_registry *registry, const fc_method *method);

@@ -6,7 +6,7 @@ const fc_param_spec fc_any_accuracy = {.name = "accuracy"};
 
 fc_settings fc_settings_new(const fc_algorithm *algorithm)
 {
-    return (fc_settings){algorithm, json_pack("{s:s}", "name", algorithm->twin()->name)};
+    return (fc_settings){algorithm, json_pack("{s:s}", "name", fc_algorithm_twin(algorithm)->name)};
 }
 
 fc_settings fc_settings_copy(fc_settings from)
@@ -17,7 +17,7 @@ fc_settings fc_settings_copy(fc_settings from)
 fc_settings fc_settings_for(const fc_algorithm *algorithm, fc_settings from)
 {
     const fc_settings share = fc_settings_new(algorithm);
-    fc_settings_take(share, from, algorithm->twin()->params);
+    fc_settings_take(share, from, fc_algorithm_twin(algorithm)->params);
     return share;
 }
 
@@ -27,9 +27,24 @@ void fc_settings_free(fc_settings *settings)
     *settings = (fc_settings){0};
 }
 
+static bool is_among(const fc_param_spec *const *specs, const fc_param_spec *spec)
+{
+    while (*specs && *specs != spec)
+        specs++;
+    return *specs;
+}
+
+/* Whether a value of this name is one of this parameter. */
+static bool applies(fc_settings settings, const fc_param_spec *spec)
+{
+    return spec && (!fc_is_own(settings) || fc_is_accuracy(spec) ||
+                    is_among(settings.algorithm->own->params, spec) ||
+                    is_among(settings.algorithm->family->physical, spec));
+}
+
 json_t *fc_setting_json(fc_settings settings, const fc_param_spec *spec)
 {
-    return spec ? json_object_get(settings.values, spec->name) : NULL;
+    return applies(settings, spec) ? json_object_get(settings.values, spec->name) : NULL;
 }
 
 bool fc_has_setting(fc_settings settings, const fc_param_spec *spec)
@@ -52,7 +67,9 @@ double fc_setting(fc_settings settings, const fc_param_spec *spec)
 
 bool fc_setting_is(fc_settings settings, const fc_param_spec *spec, int choice)
 {
-    return fc_get_choice(settings.values, spec->name, spec->choices) == choice;
+    return choice == (applies(settings, spec)
+                          ? fc_get_choice(settings.values, spec->name, spec->choices)
+                          : 0);
 }
 
 json_t *fc_number_as(const fc_param_spec *spec, double number)
@@ -67,7 +84,10 @@ json_t *fc_number_as(const fc_param_spec *spec, double number)
 
 void fc_set_json(fc_settings settings, const fc_param_spec *spec, json_t *value)
 {
-    json_object_set_new(settings.values, spec->name, value);
+    if (applies(settings, spec))
+        json_object_set_new(settings.values, spec->name, value);
+    else
+        json_decref(value);
 }
 
 void fc_set(fc_settings settings, const fc_param_spec *spec, double number)
@@ -85,13 +105,13 @@ void fc_set_axes(fc_settings settings, const fc_param_spec *spec, const double *
 
 bool fc_unset(fc_settings settings, const fc_param_spec *spec)
 {
-    return json_object_del(settings.values, spec->name) == 0;
+    return applies(settings, spec) && json_object_del(settings.values, spec->name) == 0;
 }
 
 void fc_settings_take(fc_settings to, fc_settings from, const fc_param_spec *const *specs)
 {
     for (; *specs; specs++)
-        json_object_set(to.values, (*specs)->name, fc_setting_json(from, *specs));
+        fc_set_json(to, *specs, json_incref(fc_setting_json(from, *specs)));
 }
 
 fc_box fc_summed_box(fc_settings settings, const fc_box *box)

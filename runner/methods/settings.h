@@ -23,7 +23,15 @@ void fc_settings_free(fc_settings *settings);
 
 static inline const fc_method *fc_twin_of(fc_settings settings)
 {
-    return settings.algorithm->twin();
+    return fc_algorithm_twin(settings.algorithm);
+}
+
+/* Whether they are those of a method of one's own. Its parameters may have the names of ours, and
+ * mean something else. So to these functions its settings have no parameter of ours, other than the
+ * accuracy and the physical ones: reading finds none, and writing does nothing. */
+static inline bool fc_is_own(fc_settings settings)
+{
+    return settings.algorithm && settings.algorithm->own;
 }
 
 /* ---- Reading. A parameter that is not set reads as its default, or else as 0. ---- */

@@ -15,7 +15,7 @@ static int compare_odds(const void *left, const void *right)
     const fc_algorithm *a = *(const fc_algorithm *const *)left,
                        *b = *(const fc_algorithm *const *)right;
     return a->odds != b->odds ? 1 - 2 * (a->odds > b->odds)
-                              : strcmp(a->twin()->name, b->twin()->name);
+                              : strcmp(fc_algorithm_twin(a)->name, fc_algorithm_twin(b)->name);
 }
 
 const fc_algorithm *fc_draw_algorithm(const fc_registry *registry, uint64_t seed, uint64_t attempt)
@@ -40,7 +40,7 @@ fc_status fc_draw_case(const fc_algorithm *algorithm, uint64_t seed, fc_drawn *d
     drawn->body = json_pack("{s:o, s:O, s:s, s:b}", "name",
                             json_sprintf("random-%llu", (unsigned long long)seed), "method",
                             drawn->method.values, "properties", "all", "adversarial", true);
-    return algorithm->draw(drawn, err);
+    return (algorithm->own ? fc_draw_for_own : algorithm->draw)(drawn, err);
 }
 
 void fc_drawn_free(fc_drawn *drawn)

@@ -23,6 +23,9 @@ fc_status fc_draw_case(const fc_algorithm *algorithm, uint64_t seed, fc_drawn *d
                        fc_error *err);
 void fc_drawn_free(fc_drawn *drawn);
 
+/* The `draw` of a method of one's own. */
+fc_status fc_draw_for_own(fc_drawn *drawn, fc_error *err);
+
 /* ---- For the families' draws ---- */
 
 /* Draws a number with three decimals, which keeps a saved case readable. */

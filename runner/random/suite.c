@@ -93,7 +93,7 @@ static const fc_algorithm *pick_algorithm(const fc_random_cases *cases, uint64_t
     for (uint64_t attempt = 0; attempt < MOST_METHOD_DRAWS; attempt++) {
         const fc_algorithm *algorithm = fc_draw_algorithm(registry, seed, attempt);
         const fc_method *method =
-            fc_method_find(registry, algorithm->twin()->name,
+            fc_method_find(registry, fc_algorithm_twin(algorithm)->name,
                            registry->plugin_name ? registry->plugin_name : "cpu");
         if (method->precisions && fc_filter_allows(cases->families, algorithm->family->name))
             return algorithm;

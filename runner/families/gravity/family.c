@@ -27,6 +27,8 @@ const fc_family fc_gravity_family = {
     .verifying = &fc_gravity_verifying,
     .tunable = &fc_scf_tunable,
     .quantities = QUANTITIES,
+    .exact_sum = &fc_nbody_algorithm,
+    .physical = FC_SPECS(&fc_param_softening, &fc_param_gravity),
 };
 
 const fc_algorithm fc_nbody_algorithm = {&fc_gravity_family,  fc_nbody_cpu, fc_nbody_gpu,

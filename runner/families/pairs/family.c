@@ -47,6 +47,9 @@ const fc_family fc_pair_family = {
     .verifying = &fc_pair_verifying,
     .tunable = &fc_pair_mesh_tunable,
     .quantities = FC_WORDS("h_over_sigma"),
+    .exact_sum = &fc_pair_direct_algorithm,
+    .physical = FC_SPECS(&fc_param_pairs, &fc_param_step),
+    .screen = &fc_pair_mesh_algorithm,
 };
 
 const fc_algorithm fc_pair_direct_algorithm = {&fc_pair_family,  fc_pair_direct_cpu,

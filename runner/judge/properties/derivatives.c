@@ -47,6 +47,18 @@ static fc_status energy_after(const fc_trial *trial, const motion *m, double amo
     return status;
 }
 
+/* What a method of one's own may add: neither its force nor the slope of its energy is exact. */
+static double own_error(const fc_trial *trial, const motion *m, double scale)
+{
+    if (!fc_holds_within_error(trial->question.method, m->is_strain ? FC_STRAIN : FC_GRADIENT))
+        return 0;
+    const fc_allowance allowed = fc_own_allowance(trial);
+    const double share = fc_relative(allowed.force, trial->scales.column[FC_FORCES]);
+    return FC_CHANGED_SYSTEM_FACTOR *
+           (m->is_strain ? allowed.virial
+                         : FC_WORST_FACTOR * trial->scales.contrast * share * scale);
+}
+
 /* How far `claimed` is from -dE/d(amount), in units of that derivative's uncertainty. Differences
  * over one step and two give the slope to fourth order. Their gap bounds what is left, and so do
  * the second differences where the energy has a kink or a jump. */
@@ -62,8 +74,9 @@ static fc_status share_of_bound(const fc_trial *trial, const motion *m, double s
     const double roughness = fabs(e[0] - 4 * e[1] + 6 * e[2] - 4 * e[3] + e[4]) / step;
     const double rounding =
         fc_trial_rounding(trial) * (trial->scales.energy / step + FC_WORST_FACTOR * scale);
-    *share = fc_relative(fabs((4 * near - far) / 3 - claimed),
-                         3 * (fabs(near - far) + roughness) + rounding);
+    *share =
+        fc_relative(fabs((4 * near - far) / 3 - claimed),
+                    3 * (fabs(near - far) + roughness) + rounding + own_error(trial, m, scale));
     return status;
 }
 
@@ -111,7 +124,12 @@ static void keep_within_slab(const fc_system *system, double reach, motion *m)
         fc_add_scaled(m->direction, -rise, normal, m->direction);
 }
 
-static const char REASON[] = "1, in units of the finite difference's own uncertainty plus rounding";
+static const char *reason_of(const fc_trial *trial)
+{
+    return fc_is_own(trial->question.method)
+               ? "1, in units of the finite difference's uncertainty and the method's stated error"
+               : "1, in units of the finite difference's own uncertainty plus rounding";
+}
 
 fc_status fc_judge_gradient(const fc_trial *trial, fc_property property, fc_result *result,
                             fc_error *err)
@@ -141,7 +159,7 @@ fc_status fc_judge_gradient(const fc_trial *trial, fc_property property, fc_resu
     if (!status)
         fc_trial_blame(trial,
                        fc_trial_check(trial, FC_CHECK_IMPLEMENTATION, fc_property_names[property],
-                                      worst.error, 1, REASON),
+                                      worst.error, 1, reason_of(trial)),
                        worst);
     return status;
 }
@@ -168,6 +186,6 @@ fc_status fc_judge_strain(const fc_trial *trial, fc_property property, fc_result
     snprintf(name, sizeof name, "%s %c%c", fc_property_names[property],
              'x' + (int)worst.particle / 3, 'x' + (int)worst.particle % 3);
     if (!status)
-        fc_trial_check(trial, FC_CHECK_IMPLEMENTATION, name, worst.error, 1, REASON);
+        fc_trial_check(trial, FC_CHECK_IMPLEMENTATION, name, worst.error, 1, reason_of(trial));
     return status;
 }

@@ -2,7 +2,7 @@
 
 #include "core/params.h"
 #include "gpu/tuning.h"
-#include "runner/judge/agreement.h"
+#include "runner/methods/own.h"
 
 enum { USUAL_REPEATS = 3 };
 
@@ -16,6 +16,16 @@ fc_status fc_evaluate_other(const fc_trial *trial, fc_settings method, const fc_
     return fc_oracle_compute(NULL, &question, &driver, values, err);
 }
 
+/* Nothing says where such a method's force jumps, as it does at the end of a window, so even the
+ * rounding of a shifted position may change the force by its error. */
+bool fc_holds_within_error(fc_settings method, fc_property property)
+{
+    return fc_is_own(method) &&
+           (property == FC_LATTICE_SHIFT || property == FC_AXES || property == FC_MIRROR ||
+            property == FC_REPLICATION || property == FC_MOMENTUM || property == FC_GRADIENT ||
+            property == FC_STRAIN);
+}
+
 /* The limit grows as N, since the rounding errors may all point one way. */
 static fc_status judge_momentum(const fc_trial *trial, fc_property property, fc_result *result,
                                 fc_error *err)
@@ -25,9 +35,14 @@ static fc_status judge_momentum(const fc_trial *trial, fc_property property, fc_
     for (size_t i = 0; i < 3 * trial->values.rows; i++)
         sum[i % 3] += trial->values.column[FC_FORCES][i];
     const double gross = (double)trial->values.rows * trial->scales.column[FC_FORCES];
+    const bool is_approximate = fc_holds_within_error(trial->question.method, property);
+    const double limit =
+        is_approximate ? fc_relative(fc_own_allowance(trial).force, trial->scales.column[FC_FORCES])
+                       : fc_trial_rounding(trial);
     fc_trial_check(trial, FC_CHECK_IMPLEMENTATION, fc_property_names[property],
-                   fc_relative(fc_distance(sum, NULL, 3), gross), fc_trial_rounding(trial),
-                   "rounding, relative to N times a typical force");
+                   fc_relative(fc_distance(sum, NULL, 3), gross), limit,
+                   is_approximate ? "the error that the method states, relative to N typical forces"
+                                  : "rounding, relative to N times a typical force");
     return FC_OK;
 }
 
@@ -122,6 +137,35 @@ static fc_status judge_float_floor(const fc_trial *trial, fc_property property, 
     return FC_OK;
 }
 
+/* A whole number that is not chosen anew may be a count for the cell, such as a mesh. */
+static bool keeps_a_count(const fc_trial *trial)
+{
+    const fc_settings asked = trial->question.point->method;
+    const fc_method *method = fc_twin_of(asked);
+    for (const fc_param_spec *const *spec = method->params; *spec; spec++)
+        if ((*spec)->type == FC_PARAM_INTEGER &&
+            !fc_is_physical(asked.algorithm->family, (*spec)->name) &&
+            (fc_has_setting(asked, *spec) || (*spec)->has_default))
+            return true;
+    return false;
+}
+
+static const char *own_exemption(const fc_trial *trial, fc_property property)
+{
+    if (property == FC_MESH_SHIFT)
+        return "nothing says that a method of one's own has a mesh, or where its nodes are";
+    if (property == FC_TRUE_SLAB)
+        return "a method of one's own is held to the true slab already";
+    if (property == FC_FLOAT_FLOOR)
+        return "it is measured on the twin, and a method of one's own has none";
+    if (property == FC_REPLICATION && keeps_a_count(trial))
+        return "one of its whole numbers may be a count for the cell, which two cells would halve";
+    const fc_allowance allowed = fc_own_allowance(trial);
+    return fc_holds_within_error(trial->question.method, property) && isnan(allowed.force)
+               ? "it holds only within the method's error, on which there is no limit here"
+               : NULL;
+}
+
 /* Why the property is not judged; NULL if it is. */
 static const char *exemption_from(const fc_trial *trial, fc_property property)
 {
@@ -131,7 +175,10 @@ static const char *exemption_from(const fc_trial *trial, fc_property property)
     if ((property == FC_TRUE_SLAB && !judging->judge_true_slab) ||
         (fc_needs_a_lattice(property) && !trial->system->box.periodic[0]))
         return FC_NO_SUCH_PROPERTY;
-    return judging->exemption ? judging->exemption(property, trial->question.method) : NULL;
+    const char *of_family =
+        judging->exemption ? judging->exemption(property, trial->question.method) : NULL;
+    return !of_family && fc_is_own(trial->question.method) ? own_exemption(trial, property)
+                                                           : of_family;
 }
 
 static fc_status judge(const fc_trial *trial, fc_property property, fc_result *result,

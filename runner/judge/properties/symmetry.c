@@ -3,7 +3,6 @@
 
 #include "core/vec3.h"
 #include "runner/base/dice.h"
-#include "runner/judge/agreement.h"
 #include "runner/judge/properties/properties.h"
 
 /* The changed problem, and how its results relate to the original's. */
@@ -229,6 +228,22 @@ static fc_status evaluate_snapped(const fc_trial *trial, fc_system *snapped, fc_
                : status;
 }
 
+/* A method of one's own chooses its parameters anew for the doubled cell. */
+static fc_status choose_for_copies(const fc_trial *trial, image *made, fc_error *err)
+{
+    fc_auto_settings before = made->method;
+    return fc_own_choose_again(trial, before, &made->system, &made->method, err);
+}
+
+static fc_disagreement disagreement(const fc_trial *trial, fc_property property,
+                                    const fc_values *changed, const fc_values *original)
+{
+    return fc_holds_within_error(trial->question.method, property)
+               ? fc_own_disagreement(trial, changed, original, fc_own_allowance(trial),
+                                     FC_CHANGED_SYSTEM_FACTOR)
+               : fc_disagreement_of(trial, changed, original);
+}
+
 fc_status fc_judge_symmetry(const fc_trial *trial, fc_property property, fc_result *result,
                             fc_error *err)
 {
@@ -247,6 +262,8 @@ fc_status fc_judge_symmetry(const fc_trial *trial, fc_property property, fc_resu
         status = evaluate_snapped(trial, &original, &snapped, err);
     if (!status)
         status = make_image(property, &original, &made, err);
+    if (!status && property == FC_REPLICATION && fc_is_own(made.method))
+        status = choose_for_copies(trial, &made, err);
     if (!status)
         status = fc_evaluate_other(trial, made.method, &made.system, &changed, err);
     const unsigned compared = FC_OUT_FORCES | FC_OUT_ENERGIES | FC_OUT_ENERGY | FC_OUT_VIRIAL;
@@ -254,8 +271,9 @@ fc_status fc_judge_symmetry(const fc_trial *trial, fc_property property, fc_resu
         status = fc_values_alloc(&back, changed.outputs & compared, original.count, 0, err);
     if (!status) {
         map_back(&made, &changed, &back);
-        fc_check_agreement(trial, FC_CHECK_IMPLEMENTATION, fc_property_names[property],
-                           fc_disagreement_of(trial, &back, shifts ? &snapped : &trial->values));
+        fc_check_agreement(
+            trial, FC_CHECK_IMPLEMENTATION, fc_property_names[property],
+            disagreement(trial, property, &back, shifts ? &snapped : &trial->values));
     }
     fc_system_free(&made.system);
     fc_settings_free(&made.method);

@@ -3,6 +3,7 @@
 
 #include "core/names.h"
 #include "runner/judge/variations/varying.h"
+#include "runner/methods/own.h"
 #include "runner/methods/plugin.h"
 
 bool fc_scale_strength(fc_variant *v, double factor)
@@ -24,6 +25,16 @@ static bool is_foreign(const fc_variant *v)
     return fc_is_plugin(v->backend) && varying->is_unusual && varying->is_unusual(v->method);
 }
 
+/* A padding is physical only in that there is one. */
+static bool is_tuning(const fc_variant *v, const char *path)
+{
+    const fc_family *family = v->method.algorithm->family;
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(path, "."), path);
+    return !fc_is_physical(family, name) ||
+           (family->padding && strcmp(name, family->padding->name) == 0);
+}
+
 /* Takes over `value`. Particles may lie on nodes, where a force that jumps has no right value. */
 static bool set(fc_variant *v, const char *path, json_t *value)
 {
@@ -35,6 +46,7 @@ static bool set(fc_variant *v, const char *path, json_t *value)
                             ? json_string(json_is_true(value) ? "true" : "false")
                             : json_sprintf("%.9g", json_number_value(value));
     snprintf(v->name, sizeof v->name, "%.60s %s", path, json_string_value(text));
+    v->retunes = is_tuning(v, path);
     json_decref(value);
     v->rescales = true;
     return changes && (jumped || !fc_force_jumps(v->method)) && (was_foreign || !is_foreign(v));
@@ -136,7 +148,7 @@ static bool collapse_axes(fc_variant *v, double unused)
 static bool leave_out(fc_variant *v, double unused)
 {
     (void)unused;
-    v->rescales = true;
+    v->rescales = v->retunes = true;
     for (const fc_param_spec *const *spec = fc_varying_of(v->method)->optional; spec && *spec;
          spec++)
         if (fc_unset(v->method, *spec)) {

@@ -46,9 +46,17 @@ static fc_question alter(const fc_trial *trial, fc_variant *other)
     return fc_variant_question(trial, other);
 }
 
+/* A method of one's own is asked only what both it and the exact sum take. */
 bool fc_twin_takes(const fc_question *question)
 {
     fc_auto_driver twin = {.method = fc_twin_of(question->method)};
+    while (!(twin.method->precisions >> twin.precision & 1))
+        twin.precision++;
+    fc_auto_cache cache = {0};
+    fc_auto_values exact = {0};
+    if (fc_is_own(question->method) &&
+        fc_judging_of(question->method)->exact(&cache, question, &exact, NULL) != FC_OK)
+        return false;
     fc_auto_values values = {0};
     return fc_oracle_compute(NULL, question, &twin, &values, NULL) == FC_OK;
 }

@@ -1,7 +1,9 @@
 #include "runner/judge/variations/twin.h"
 
 #include "core/params.h"
+#include "runner/judge/own.h"
 #include "runner/judge/tied_pairs.h"
+#include "runner/methods/own.h"
 
 /* A float reaches 3e38, and a kernel's intermediate numbers are larger than its results. */
 static const double LARGEST_FOR_FLOAT = 1e28;
@@ -11,7 +13,10 @@ static const double SCHEME_FACTOR = 10;
 
 static bool reads_what_changed(const fc_trial *job, const fc_variant *variant)
 {
-    for (const fc_param_spec *const *spec = fc_twin_of(variant->method)->params; *spec; spec++) {
+    const fc_param_spec *const *ours = fc_is_own(variant->method)
+                                           ? variant->method.algorithm->family->physical
+                                           : fc_twin_of(variant->method)->params;
+    for (const fc_param_spec *const *spec = ours; *spec; spec++) {
         const json_t *before = fc_setting_json(job->question.method, *spec),
                      *after = fc_setting_json(variant->method, *spec);
         if ((before || after) && !json_equal(before, after) &&
@@ -28,15 +33,74 @@ static void round_to_float(fc_variant *variant)
                                           .positions = variant->points});
 }
 
+/* Evaluates the variant on a new solver. Takes over `driver`. */
+static bool evaluate_on(fc_driver driver, const fc_variant_twin *reference, fc_settings method,
+                        const fc_variant *variant, fc_values *values)
+{
+    fc_question question = reference->trial.question;
+    question.method = method;
+    driver.capacity = variant->target_count;
+    driver.layout = FC_PACKED;
+    const bool done =
+        fc_oracle_configure(NULL, &question, &driver, NULL) == FC_OK &&
+        fc_variant_load(variant, &driver, NULL) == FC_OK &&
+        fc_driver_evaluate(&driver, fc_driver_outputs(&driver), values, NULL) == FC_OK;
+    fc_driver_close(&driver);
+    return done;
+}
+
 static bool evaluate_twin(fc_variant_twin *reference, const fc_variant *variant)
 {
-    const fc_question *question = &reference->trial.question;
-    fc_auto_driver twin = {.method = fc_twin_of(variant->method),
-                           .capacity = variant->target_count};
-    return fc_oracle_configure(NULL, question, &twin, NULL) == FC_OK &&
-           fc_variant_load(variant, &twin, NULL) == FC_OK &&
-           fc_driver_evaluate(&twin, fc_driver_outputs(&twin), &reference->twin, NULL) == FC_OK &&
-           fc_values_count_nonfinite(&reference->twin) == 0;
+    const fc_settings method = variant->method;
+    fc_auto_settings sum = fc_is_own(method)
+                               ? fc_same_physics(method.algorithm->family->exact_sum, method)
+                               : (fc_settings){0};
+    const fc_settings right = sum.values ? sum : method;
+    const bool done =
+        sum.values && !variant->points && !variant->targets
+            ? fc_judging_of(method)->exact(&reference->cache, &reference->trial.question,
+                                           &reference->twin, NULL) == FC_OK
+            : evaluate_on((fc_driver){.method = fc_twin_of(right)}, reference, right, variant,
+                          &reference->twin);
+    return done && fc_values_count_nonfinite(&reference->twin) == 0;
+}
+
+/* A fresh solver shares every mistake but stale state, so the method is also held to the exact
+ * answer, with the parameters that it chooses for the variant and the error that it states. */
+static void measure_own_error(fc_variant_twin *reference, const fc_trial *job,
+                              const fc_variant *variant)
+{
+    const fc_trial *trial = &reference->trial;
+    fc_auto_settings chosen = {0};
+    fc_auto_values anew = {0};
+    fc_question question = trial->question;
+    fc_estimate estimate;
+    if (fc_own_choose_again(job, variant->method, &variant->system, &chosen, NULL))
+        return;
+    question.method = chosen;
+    const bool is_same = json_equal(chosen.values, variant->method.values);
+    if (fc_oracle_estimate_by(NULL, &question, variant->backend, &estimate, NULL) ||
+        !(is_same || evaluate_on(fc_driver_like(job->driver), reference, chosen, variant, &anew)))
+        return;
+    /* A variant is no random system, so the looser of what it promises counts. */
+    const fc_allowance allowed =
+        fc_own_promise(trial, job->accuracy, job->accuracy > 0 ? &(fc_estimate){0} : &estimate);
+    /* What a charge exerts on itself grows as its square, and so faster than the true force. */
+    const double contrast = fmax(trial->scales.contrast / job->scales.contrast, 1);
+    if (!isnan(allowed.force))
+        reference->own_error = fc_own_disagreement(
+            trial, is_same ? &reference->fresh : &anew, &reference->twin, allowed,
+            FC_CHANGED_SYSTEM_FACTOR * contrast * variant->lost_digits);
+}
+
+static bool open_for_own(fc_variant_twin *reference, const fc_trial *job, const fc_variant *variant)
+{
+    if (!evaluate_on(fc_driver_like(job->driver), reference, variant->method, variant,
+                     &reference->fresh))
+        return false;
+    if (!variant->retunes)
+        measure_own_error(reference, job, variant);
+    return !variant->retunes || fc_values_count_nonfinite(&reference->fresh) == 0;
 }
 
 /* Only a force between masses has targets. Each row is judged as a body there would be, if the rows
@@ -115,6 +179,8 @@ bool fc_variant_twin_open(fc_variant_twin *reference, const fc_trial *job, fc_va
     if (variant->is_float &&
         !(fmax(trial->scales.rms_force, trial->scales.virial) < LARGEST_FOR_FLOAT))
         return false;
+    if (fc_is_own(variant->method))
+        return open_for_own(reference, job, variant);
     return !variant->backend->conventions || find_scheme_limit(reference, has_targets);
 }
 
@@ -122,6 +188,7 @@ void fc_variant_twin_close(fc_variant_twin *reference)
 {
     fc_trial_free(&reference->trial);
     fc_values_free(&reference->twin);
+    fc_values_free(&reference->fresh);
     fc_cache_free(&reference->cache);
 }
 
@@ -136,6 +203,10 @@ fc_disagreement fc_variant_gap(const fc_variant_twin *reference, const fc_values
 fc_disagreement fc_variant_miss(const fc_variant_twin *reference, const fc_values *values)
 {
     const fc_trial *trial = &reference->trial;
+    if (fc_is_own(trial->question.method))
+        return fc_is_within_limit(reference->own_error)
+                   ? fc_variant_gap(reference, values, &reference->fresh)
+                   : reference->own_error;
     fc_disagreement found = fc_variant_gap(reference, values, &reference->twin);
     if (!trial->driver->method->conventions)
         return found;

@@ -11,6 +11,11 @@ typedef struct fc_variant_twin {
     fc_cache cache;
     double lost_digits;
     double scheme_limit; /* for a back end with conventions: on the relative rms force difference */
+
+    /* For a method of one's own, `twin` is the exact answer. These are the outputs of a fresh
+     * solver, and how far the method is from that answer. */
+    fc_values fresh;
+    fc_disagreement own_error;
 } fc_variant_twin;
 
 /* Evaluates the variant on a fresh twin, without its tied pairs. False if the back end cannot be
@@ -19,7 +24,7 @@ typedef struct fc_variant_twin {
 bool fc_variant_twin_open(fc_variant_twin *reference, const fc_trial *job, fc_variant *variant);
 void fc_variant_twin_close(fc_variant_twin *reference);
 
-/* How far these outputs are from the twin's. */
+/* How far these outputs are from the twin's or, without a twin, from those of a fresh solver. */
 fc_disagreement fc_variant_miss(const fc_variant_twin *reference, const fc_values *values);
 
 /* How far two results of the back end itself are from each other. */

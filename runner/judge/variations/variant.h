@@ -23,6 +23,7 @@ typedef struct fc_variant {
     /* For a change to set. */
     char name[96];
     double lost_digits; /* how many times the usual rounding a right kernel may suffer */
+    bool retunes;       /* it sets a parameter that trades error for time */
     bool rescales;      /* the job's own scales say nothing of this one's */
 } fc_variant;
 

@@ -80,7 +80,8 @@ static double cost_of(fc_settings method, const fc_system *system)
     const fc_work work = fc_least_work(method, &counted);
     const double n = (double)counted.count;
     const double nodes = work.mesh.channels * (double)fc_mesh_nodes(&work.mesh);
-    return 300 * n + 50 * nodes + (method.algorithm->is_exact ? 10 * n * n : work.fmas);
+    return 300 * n + 50 * nodes +
+           (method.algorithm->is_exact || fc_is_own(method) ? 10 * n * n : work.fmas);
 }
 
 /* Many types on a large mesh, say, are left to a job with a small one. */
@@ -260,14 +261,25 @@ static fc_status judge_variant(progress *p, const fc_variant_twin *reference,
     return report(p, name, &back, err);
 }
 
+/* A family's own changes may set parameters of ours, which a method of one's own does not have. */
+static bool is_void(const fc_trial *job, const fc_change *change, const fc_variant *variant)
+{
+    const fc_change *of_family = fc_varying_of(variant->method)->changes;
+    bool is_familys = false;
+    for (int c = 0; c < FC_FAMILY_CHANGES; c++)
+        is_familys |= change == &of_family[c];
+    return is_familys && fc_is_own(variant->method) &&
+           json_equal(job->question.method.values, variant->method.values);
+}
+
 static fc_status judge_change(progress *p, const fc_change *change, fc_error *err)
 {
     fc_variant variant;
     fc_variant_twin reference = {0};
     fc_status status = fc_variant_of(p->job, p->dice, &variant, err);
     snprintf(variant.name, sizeof variant.name, "%s", change->name);
-    if (!status && change->apply(&variant, change->amount) && is_affordable(p->job, &variant) &&
-        fc_variant_twin_open(&reference, p->job, &variant))
+    if (!status && change->apply(&variant, change->amount) && !is_void(p->job, change, &variant) &&
+        is_affordable(p->job, &variant) && fc_variant_twin_open(&reference, p->job, &variant))
         status = judge_variant(p, &reference, &variant, err);
     fc_variant_twin_close(&reference);
     fc_variant_free(&variant);

@@ -182,7 +182,6 @@ const fc_judging fc_coulomb_judging = {
     .exemption = exemption,
     .scaling = scaling,
     .mesh = &fc_param_mesh,
-    .part = &fc_param_part,
     .force_jumps = fc_mesh_force_jumps,
     .admits = fc_check_charges_apart,
     .work = least_work,

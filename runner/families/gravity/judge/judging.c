@@ -64,7 +64,8 @@ static fc_status exact_field(fc_cache *cache, const fc_question *question, fc_va
         return fc_oracle_add(cache, question, question->method, 1, exact, err);
 
     fc_model model;
-    if (fc_generator_model(origin->recipe.generator, &model) && fc_is_as_built(question)) {
+    if (!fc_is_own(question->method) && fc_generator_model(origin->recipe.generator, &model) &&
+        fc_is_as_built(question)) {
         const fc_system *system = NULL;
         const fc_status status = fc_question_system(cache, question, &system, err);
         return status ? status : model_field(&model, system, question, exact, err);
@@ -72,7 +73,7 @@ static fc_status exact_field(fc_cache *cache, const fc_question *question, fc_va
     fc_auto_settings nbody = fc_settings_for(&fc_nbody_algorithm, question->method);
     const fc_status status = fc_oracle_add(cache, question, nbody, 1, exact, err);
     /* Two particles in one place do not trouble an expansion. */
-    if (status == FC_ERR_INPUT)
+    if (status == FC_ERR_INPUT && !fc_is_own(question->method))
         return fc_fail_in(err, FC_ERR_UNSUPPORTED, "no direct sum");
     return status;
 }

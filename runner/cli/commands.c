@@ -1,6 +1,6 @@
 #include "runner/cli/commands.h"
 
-#include "gpu/device.h"
+#include "runner/exec/placement.h"
 
 enum { LONGEST_PATH = PATH_MAX + 32 };
 
@@ -40,17 +40,9 @@ fc_status fc_settle_machine(const fc_invocation *call, bool wants_gpu, fc_machin
                             fc_exact_options *exact, fc_error *err)
 {
     const fc_options *options = &call->options;
-    const bool cpu_only = options->backend && strcmp(options->backend, "cpu") == 0;
-    const fc_gpu_need need = wants_gpu && !cpu_only ? FC_GPU_IF_ANY : FC_NO_GPU;
-    const fc_status status = fc_describe_machine(
-        NULL, (int)options->device, options->require_gpu ? FC_GPU_REQUIRED : need, machine, err);
-    /* Whoever has a GPU expects its speed. */
-    if (!status && need == FC_GPU_IF_ANY && machine->no_gpu && fc_device_count() > 0)
-        fc_tell(&fc_console, FC_NEWS_WARNING, "using the CPU: %s", machine->no_gpu);
-    *exact = (fc_exact_options){.on_gpu = !cpu_only && !machine->no_gpu,
-                                .all = options->all,
-                                .device = (int)options->device};
-    return status;
+    const fc_placement placement = {options->backend, (int)options->device, options->require_gpu,
+                                    options->all};
+    return fc_place_sums(&placement, wants_gpu, &fc_console, machine, exact, err);
 }
 
 fc_status fc_start_clock(const fc_options *options, fc_last_words *last_words, void *context,

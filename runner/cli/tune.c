@@ -1,6 +1,7 @@
 /* `tune`: a frame and an accuracy to a shortlist of settings, the best first. */
 #include "runner/cli/commands.h"
-#include "runner/tune/tuner.h"
+#include "runner/exec/placement.h"
+#include "runner/tune/outcome.h"
 
 typedef struct tuning {
     fc_invocation *call;
@@ -8,63 +9,20 @@ typedef struct tuning {
     fc_machine machine;
 } tuning;
 
-static void print_shortlist(const fc_tuner *tuner, fc_results shortlist)
-{
-    const fc_result *best = shortlist.list;
-    int width = 0;
-    FC_EACH (result, shortlist)
-        width = (int)fmax(width, (double)strlen(fc_label_of(result->point).text));
-    printf("%s on %zu particles, timed on the %s in %s precision\n\n   %-*s %9s %12s\n",
-           tuner->method->name, best->count, best->backend, best->precision, width, "settings",
-           "error", "time, us");
-    FC_EACH (result, shortlist)
-        printf("%td  %-*s %9.2e %12.1f\n", result - best + 1, width,
-               fc_label_of(result->point).text, result->force_error.relative,
-               1e6 * result->time.median_s);
-    if (best->note)
-        printf("\n%s\n", best->note);
-    if (tuner->tunable->remark)
-        tuner->tunable->remark(tuner, best, stdout);
-    if (tuner->obstacle)
-        printf("\nFAIL: no setting reaches %g %s.\n", tuner->accuracy, tuner->obstacle);
-    else if (best->status != FC_PASS)
-        printf("\nFAIL: nothing that was tried reaches %g; this is the most accurate.\n",
-               tuner->accuracy);
-    if (!best->code) {
-        fc_auto_text *line = fc_method_as_line(best->method);
-        printf("\n%s\n", line);
-        return;
-    }
-    printf("\nOur times do not predict %s's: time these there, then verify the one you keep.\n",
-           best->code);
-    FC_EACH (result, shortlist)
-        printf("\n%c %td\n%s", tuner->comment_mark ? tuner->comment_mark : '#', result - best + 1,
-               result->settings);
-}
-
 static fc_status publish(const tuning *t, bool stopped, fc_error *err)
 {
     const fc_options *options = &t->call->options;
-    fc_result list[FC_SHORTLIST];
-    const fc_results shortlist = {list, fc_tuner_shortlist(&t->tuner, list)};
-    if (shortlist.count == 0)
-        return fc_fail(err, FC_ERR_INPUT, "no mesh that fits the limits reaches %g",
-                       t->tuner.accuracy);
-    json_auto_t *results = json_array();
-    FC_EACH (result, shortlist) {
-        json_array_append_new(results, fc_result_to_json(result));
-        fc_result_read_details(result);
-    }
+    json_auto_t *results = NULL;
+    const fc_status status =
+        fc_tuner_outcome(&t->tuner, options->json ? NULL : stdout, &results, err);
+    if (status)
+        return status;
     json_auto_t *document =
         fc_results_document(fc_command_name(options), t->machine.facts, results);
     fc_set_flag(document, "unfinished", stopped);
-    t->call->failed = list->status != FC_PASS;
+    t->call->failed = !fc_text_is(json_array_get(results, 0), "status", fc_verdict_names[FC_PASS]);
     if (options->json)
         fc_print_json(document, JSON_INDENT(1));
-    else
-        print_shortlist(&t->tuner, shortlist);
-    FC_EACH (result, shortlist)
-        fc_result_free(result);
     return options->out ? fc_save_results(t->call, document, err) : FC_OK;
 }
 
@@ -83,10 +41,8 @@ static fc_status search(tuning *t, const fc_frame *frame, fc_error *err)
 {
     const fc_options *options = &t->call->options;
     fc_status status = fc_settle_machine(t->call, true, &t->machine, &t->tuner.exact, err);
-    /* Asking for the CPU is a mistake, and having no GPU is the machine's limit. */
-    if (!status && t->tuner.precision != FC_DOUBLE && !t->tuner.exact.on_gpu)
-        status = fc_fail(err, options->backend ? FC_ERR_INPUT : FC_ERR_NO_DEVICE,
-                         "single precision needs a GPU");
+    if (!status)
+        status = fc_check_precision(t->tuner.precision, options->backend, &t->tuner.exact, err);
     if (!status)
         status = fc_tuner_search(&t->tuner, frame, err);
     return status ? fc_fail_in(err, status, "%s", options->paths[0]) : FC_OK;

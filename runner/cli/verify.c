@@ -5,9 +5,6 @@
 #include "runner/systems/source.h"
 #include "runner/verify/audit.h"
 
-/* Below this many particles, the CPU has finished before a GPU has started. */
-enum { WORTH_A_GPU = 5000 };
-
 typedef struct verification {
     fc_invocation *call;
     const fc_case *point;
@@ -34,7 +31,7 @@ static void record(verification *v, fc_result *result)
         fputs(v->frames ? ",\n" : "\n", stdout);
         json_dumpf(stored, stdout, FC_JSON_DIGITS);
     } else {
-        fc_print_frame_row(result, v->frames == 0);
+        fc_print_frame_row(result, v->frames == 0, stdout);
     }
     if (result->warning)
         fprintf(stderr, "fieldcheck: warning: frame %.0f: %s\n", result->frame.index.value,
@@ -48,34 +45,20 @@ static void record(verification *v, fc_result *result)
         v->worst = *result;
 }
 
-static void warn_of_units(const verification *v, const fc_frame *frame)
-{
-    const char *own = fc_frame_text(frame, "units");
-    const char *stated = v->point->system.units;
-    if (fc_units_named(own) && stated && !frame->holds_dispersion &&
-        fc_units_named(own)->coulomb != fc_units_named(stated)->coulomb)
-        fc_tell(&fc_console, FC_NEWS_WARNING, "the file's units are %s, but it is judged in %s",
-                own, stated);
-}
-
 static fc_status judge_frame(verification *v, const fc_frame *frame, size_t index, fc_error *err)
 {
     const fc_options *options = &v->call->options;
     fc_status status = FC_OK;
     fc_tell(&fc_console, FC_NEWS_TASK, "frame %zu of %zu particles", index, frame->system.count);
     if (!v->machine.facts) {
-        warn_of_units(v, frame);
-        status = fc_settle_machine(v->call, frame->system.count > WORTH_A_GPU, &v->machine,
+        fc_warn_of_units(&v->point->system, frame, &fc_console);
+        status = fc_settle_machine(v->call, frame->system.count > FC_WORTH_A_GPU, &v->machine,
                                    &v->exact, err);
         v->exact.divide = v->call->ranks ? v->call->ranks->divide : NULL;
     }
     if (status)
         return status;
-    fc_audit audit = {.point = v->point,
-                      .frame = frame,
-                      .index = index,
-                      .tolerance = options->tolerance > 0 ? options->tolerance : FC_USUAL_TOLERANCE,
-                      .is_default_tolerance = options->tolerance == 0};
+    fc_audit audit = fc_audit_of(v->point, frame, index, options->tolerance);
     fc_result result;
     if ((status = fc_verify_frame(&audit, v->exact, &result, err))) {
         fc_result_free(&result);
@@ -126,7 +109,7 @@ static fc_status conclude(verification *v, bool stopped, fc_error *err)
         printf("\n]%s%s}\n", v->cut_short ? ", \"cut_short\": true" : "",
                stopped ? ", \"unfinished\": true" : "");
     } else {
-        fc_print_frame_details(&v->worst);
+        fc_print_frame_details(&v->worst, stdout);
         printf("\n%zu passed, %zu failed", v->passed, v->failed);
         if (measured > 0)
             printf(", %zu measured but not judged", measured);

@@ -3,114 +3,114 @@
 
 #include "runner/results/print.h"
 
-void fc_print_frame_row(const fc_result *result, bool first)
+void fc_print_frame_row(const fc_result *result, bool first, FILE *out)
 {
     const fc_frame_findings *frame = &result->frame;
     if (first)
-        printf("%5s %10s %9s  %10s %9s %9s %9s  %s\n", "frame", "step", "N", "rms error", "largest",
-               "floor", "relative", "status");
+        fprintf(out, "%5s %10s %9s  %10s %9s %9s %9s  %s\n", "frame", "step", "N", "rms error",
+                "largest", "floor", "relative", "status");
     char step[32] = "-";
     if (frame->step.is_present)
         snprintf(step, sizeof step, "%.0f", frame->step.value);
-    printf("%5.0f %10s %9zu  %10.4g %9.3g %9.1e %9.2e  %s\n", frame->index.value, step,
-           result->count, fc_rms_error(result).value, fc_largest_error(result).value,
-           frame->floor_rms.value, fc_relative_error(result).value,
-           fc_is_failure(result->status) ? "FAIL" : fc_verdict_names[result->status]);
-    fflush(stdout);
+    fprintf(out, "%5.0f %10s %9zu  %10.4g %9.3g %9.1e %9.2e  %s\n", frame->index.value, step,
+            result->count, fc_rms_error(result).value, fc_largest_error(result).value,
+            frame->floor_rms.value, fc_relative_error(result).value,
+            fc_is_failure(result->status) ? "FAIL" : fc_verdict_names[result->status]);
+    fflush(out);
 }
 
-static void print_error(const fc_result *result)
+static void print_error(const fc_result *result, FILE *out)
 {
     const fc_frame_findings *frame = &result->frame;
     const fc_force_error *error = &result->force_error;
     const double rms = fc_rms_error(result).value, floor = frame->floor_rms.value;
-    printf("  rms force  %.6g%s\n", frame->rms_force.value,
-           strcmp(frame->quantity, "force") == 0 ? "" : " per unit mass, like all that follow");
-    printf("  rms error  %.6g, or %.2e relative; the tolerance is %.3g\n", rms,
-           fc_relative_error(result).value, frame->tolerance.value);
+    fprintf(out, "  rms force  %.6g%s\n", frame->rms_force.value,
+            strcmp(frame->quantity, "force") == 0 ? "" : " per unit mass, like all that follow");
+    fprintf(out, "  rms error  %.6g, or %.2e relative; the tolerance is %.3g\n", rms,
+            fc_relative_error(result).value, frame->tolerance.value);
     if (error->sample > 0)
-        printf("             from %zu particles; 95%% interval %.4g to %.4g\n", error->sample,
-               error->interval[0], error->interval[1]);
-    printf("  floor      %.2g, from the digits that the file keeps%s\n", floor,
-           floor > 4 * rms ? "; the error is far below it, so they seem to be exact" : "");
+        fprintf(out, "             from %zu particles; 95%% interval %.4g to %.4g\n", error->sample,
+                error->interval[0], error->interval[1]);
+    fprintf(out, "  floor      %.2g, from the digits that the file keeps%s\n", floor,
+            floor > 4 * rms ? "; the error is far below it, so they seem to be exact" : "");
     if (result->slab_error.is_present)
-        printf("  padding    %.2e relative, from a slab factor of %g alone\n",
-               result->slab_error.value, result->padding);
+        fprintf(out, "  padding    %.2e relative, from a slab factor of %g alone\n",
+                result->slab_error.value, result->padding);
 }
 
-static void print_checks(const fc_checks *checks)
+static void print_checks(const fc_checks *checks, FILE *out)
 {
-    printf("\nChecks\n  %-28s %9s %9s\n", "", "value", "limit");
+    fprintf(out, "\nChecks\n  %-28s %9s %9s\n", "", "value", "limit");
     FC_EACH (check, *checks) {
-        printf("  %-28s %9.2e", check->name, check->value);
+        fprintf(out, "  %-28s %9.2e", check->name, check->value);
         if (check->verdict == FC_SKIP)
-            printf(" %9s\n", "-");
+            fprintf(out, " %9s\n", "-");
         else
-            printf(" %9.2e  %s\n", check->limit, check->verdict == FC_PASS ? "pass" : "FAIL");
+            fprintf(out, " %9.2e  %s\n", check->limit, check->verdict == FC_PASS ? "pass" : "FAIL");
     }
 }
 
-static void print_accuracy(const json_t *accuracy)
+static void print_accuracy(const json_t *accuracy, FILE *out)
 {
     if (accuracy)
-        puts("\nIn each code's meaning of accuracy");
+        fputs("\nIn each code's meaning of accuracy\n", out);
     for (const fc_accuracy_meaning *m = fc_accuracy_meanings; m->key; m++)
         if (json_object_get(accuracy, m->key))
-            printf("  %-10s %9.2e  %s\n", m->code, fc_get_number(accuracy, m->key), m->text);
+            fprintf(out, "  %-10s %9.2e  %s\n", m->code, fc_get_number(accuracy, m->key), m->text);
 }
 
-static void print_particles(const fc_frame_findings *frame)
+static void print_particles(const fc_frame_findings *frame, FILE *out)
 {
     const json_t *row = NULL;
     size_t r = 0;
-    printf("\nWorst particles\n  %10s  %-10s %10s %9s\n", "id", "type", "error", "relative");
+    fprintf(out, "\nWorst particles\n  %10s  %-10s %10s %9s\n", "id", "type", "error", "relative");
     json_array_foreach (frame->worst_particles, r, row) {
         fc_auto_text *id = fc_value_label(json_object_get(row, "id"), 0);
-        printf("  %10s  %-10s %10.3g %9.2e\n", id, fc_get_text(row, "type"),
-               fc_get_number(row, "error"), fc_get_number(row, "relative"));
+        fprintf(out, "  %10s  %-10s %10.3g %9.2e\n", id, fc_get_text(row, "type"),
+                fc_get_number(row, "error"), fc_get_number(row, "relative"));
     }
     if (json_array_size(frame->by_type) < 2)
         return;
-    printf("\nBy type\n  %-10s %7s %10s %9s %13s\n", "type", "share", "rms error", "relative",
-           "per particle");
+    fprintf(out, "\nBy type\n  %-10s %7s %10s %9s %13s\n", "type", "share", "rms error", "relative",
+            "per particle");
     json_array_foreach (frame->by_type, r, row)
-        printf("  %-10s %6.1f%% %10.3g %9.2e %13.2e\n", fc_get_text(row, "type"),
-               100 * fc_get_number(row, "share"), fc_get_number(row, "rms"),
-               fc_get_number(row, "relative"), fc_get_number(row, "per_particle"));
+        fprintf(out, "  %-10s %6.1f%% %10.3g %9.2e %13.2e\n", fc_get_text(row, "type"),
+                100 * fc_get_number(row, "share"), fc_get_number(row, "rms"),
+                fc_get_number(row, "relative"), fc_get_number(row, "per_particle"));
 }
 
-static void print_axes(const fc_result *result)
+static void print_axes(const fc_result *result, FILE *out)
 {
-    printf("\nBy axis\n     %9s  %s\n", "component",
-           "rms error in ten slices along it, over the frame's");
+    fprintf(out, "\nBy axis\n     %9s  %s\n", "component",
+            "rms error in ten slices along it, over the frame's");
     const double whole = fc_rms_error(result).value;
     const json_t *components = json_object_get(result->details, "by_component"), *slices = NULL;
     const char *axis = NULL;
     size_t a = 0;
     json_object_foreach (fc_get_path(result->details, "profile.rms"), axis, slices) {
-        printf("  %s  %9.3g ", axis, json_number_value(json_array_get(components, a++)));
+        fprintf(out, "  %s  %9.3g ", axis, json_number_value(json_array_get(components, a++)));
         for (size_t s = 0; s < json_array_size(slices); s++)
             if (json_is_number(json_array_get(slices, s)) && whole > 0)
-                printf(" %4.1f", json_number_value(json_array_get(slices, s)) / whole);
+                fprintf(out, " %4.1f", json_number_value(json_array_get(slices, s)) / whole);
             else
-                printf(" %4s", "-");
-        putchar('\n');
+                fprintf(out, " %4s", "-");
+        fputc('\n', out);
     }
 }
 
-void fc_print_frame_details(const fc_result *result)
+void fc_print_frame_details(const fc_result *result, FILE *out)
 {
     const double index = result->frame.index.value;
     if (result->explanation)
-        printf("\nFrame %.0f fails. %s\n", index, result->explanation);
+        fprintf(out, "\nFrame %.0f fails. %s\n", index, result->explanation);
     if (result->status == FC_MEASURED)
-        printf("\nFrame %.0f is not judged: %s.\n", index, fc_why_not_judged(result));
+        fprintf(out, "\nFrame %.0f is not judged: %s.\n", index, fc_why_not_judged(result));
     if (result->note)
-        printf("\n%s\n", result->note);
-    printf("\nFrame %.0f against %s\n", index, fc_label_of(result->method).text);
-    print_error(result);
-    print_checks(&result->checks);
-    print_accuracy(result->frame.accuracy);
-    print_particles(&result->frame);
-    print_axes(result);
+        fprintf(out, "\n%s\n", result->note);
+    fprintf(out, "\nFrame %.0f against %s\n", index, fc_label_of(result->method).text);
+    print_error(result, out);
+    print_checks(&result->checks, out);
+    print_accuracy(result->frame.accuracy, out);
+    print_particles(&result->frame, out);
+    print_axes(result, out);
 }

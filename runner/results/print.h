@@ -1,4 +1,4 @@
-/* Results as text on standard output. */
+/* Results as text on standard output, unless a stream is given. */
 #pragma once
 
 #include "runner/results/list.h"
@@ -26,5 +26,5 @@ void fc_table_finish(fc_results results, const char *out);
 
 /* ---- `verify`: a row for each frame, and then the details of one ---- */
 
-void fc_print_frame_row(const fc_result *result, bool first);
-void fc_print_frame_details(const fc_result *result);
+void fc_print_frame_row(const fc_result *result, bool first, FILE *out);
+void fc_print_frame_details(const fc_result *result, FILE *out);

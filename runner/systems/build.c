@@ -118,3 +118,13 @@ fc_status fc_system_units(const fc_system_spec *spec, const fc_frame *frame, con
     return fc_fail(err, FC_ERR_INPUT, "its units, '%.80s', are unknown: name them with --units",
                    own);
 }
+
+void fc_warn_of_units(const fc_system_spec *spec, const fc_frame *frame,
+                      const fc_observer *observer)
+{
+    const char *own = fc_frame_text(frame, "units");
+    if (fc_units_named(own) && spec->units && !frame->holds_dispersion &&
+        fc_units_named(own)->coulomb != fc_units_named(spec->units)->coulomb)
+        fc_tell(observer, FC_NEWS_WARNING, "the file's units are %s, but it is judged in %s", own,
+                spec->units);
+}

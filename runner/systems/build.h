@@ -63,3 +63,7 @@ static inline const double *fc_bond_scales(const fc_system_spec *spec, const fc_
 /* The units that the case states, or else the frame's; *units is NULL if neither has any. */
 fc_status fc_system_units(const fc_system_spec *spec, const fc_frame *frame, const fc_units **units,
                           fc_error *err);
+
+/* Warns if the case's units overrule the frame's with another Coulomb constant. */
+void fc_warn_of_units(const fc_system_spec *spec, const fc_frame *frame,
+                      const fc_observer *observer);

@@ -6,6 +6,9 @@
 /* The relative rms error that a frame may have unless the user says otherwise. */
 #define FC_USUAL_TOLERANCE 1e-3
 
+/* Below this many particles, the CPU has finished before a GPU has started. */
+enum { FC_WORTH_A_GPU = 5000 };
+
 typedef struct fc_audit {
     const fc_case *point; /* the case that names the force */
     const fc_frame *frame;
@@ -22,6 +25,17 @@ typedef struct fc_audit {
     double *row_floors; /* the same for each particle of the sample */
     fc_values padded;   /* the sum with the padding that was given, on the sample; may be empty */
 } fc_audit;
+
+/* A tolerance of 0 stands for the default. */
+static inline fc_audit fc_audit_of(const fc_case *point, const fc_frame *frame, size_t index,
+                                   double tolerance)
+{
+    return (fc_audit){.point = point,
+                      .frame = frame,
+                      .index = index,
+                      .tolerance = tolerance > 0 ? tolerance : FC_USUAL_TOLERANCE,
+                      .is_default_tolerance = tolerance == 0};
+}
 
 /* How far the file's force on one particle is from the right one. */
 static inline fc_miss fc_miss_of(const fc_audit *audit, size_t particle)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/box.h"
 #include "formats/text.h"
 
 /* The limit is low because keys are found by linear search. */
@@ -77,6 +78,19 @@ fc_status fc_frame_set_numbers(fc_frame *frame, const char *key, size_t count,
     for (size_t i = 0, used = 0; i < count; i++)
         used += (size_t)snprintf(text + used, size - used, "%s%.17g", i ? " " : "", numbers[i]);
     return fc_frame_set_text(frame, key, text, err);
+}
+
+/* Text readers have checked each mass as they read it, so that they could name its line. */
+fc_status fc_frame_check(fc_frame *frame, fc_error *err)
+{
+    fc_system *system = &frame->system;
+    fc_box_give_height(&system->box);
+    const fc_status status = fc_box_check(&system->box, err);
+    for (size_t i = 0; !status && system->masses && i < system->count; i++)
+        if (system->masses[i] < 0)
+            return fc_fail(err, FC_ERR_INPUT, "particle %s has a negative mass, %g",
+                           fc_frame_id(frame, i).text, system->masses[i]);
+    return status;
 }
 
 fc_status fc_frame_weigh_accelerations(fc_frame *frame, fc_error *err)

@@ -1,6 +1,5 @@
 #include "formats/reader.h"
 
-#include "core/box.h"
 #include "core/cancel.h"
 
 fc_status fc_reader_open(const char *path, const fc_read_options *options, fc_reader *reader,
@@ -24,17 +23,6 @@ void fc_reader_close(fc_reader *reader)
     *reader = (fc_reader){0};
 }
 
-/* For binary formats. Text readers check each mass as they read it, so they can name its line. */
-static fc_status check_masses(const fc_frame *frame, fc_error *err)
-{
-    const fc_system *system = &frame->system;
-    for (size_t i = 0; system->masses && i < system->count; i++)
-        if (system->masses[i] < 0)
-            return fc_fail(err, FC_ERR_INPUT, "particle %s has a negative mass, %g",
-                           fc_frame_id(frame, i).text, system->masses[i]);
-    return FC_OK;
-}
-
 fc_status fc_reader_next(fc_reader *reader, fc_frame *frame, fc_error *err)
 {
     *frame = (fc_frame){0};
@@ -45,10 +33,8 @@ fc_status fc_reader_next(fc_reader *reader, fc_frame *frame, fc_error *err)
     reader->cut_short |= status == FC_ERR_INPUT && reader->lines.at_end;
     if (!status && reader->finished && reader->frames == 0)
         status = fc_fail(err, FC_ERR_INPUT, "%s: the file is empty", reader->path);
-    fc_box_give_height(&frame->system.box);
     if (!status && !reader->finished &&
-        ((status = fc_box_check(&frame->system.box, err)) || (status = check_masses(frame, err)) ||
-         (status = fc_frame_sort(frame, err))))
+        ((status = fc_frame_check(frame, err)) || (status = fc_frame_sort(frame, err))))
         fc_error_prefix(err, "%s, frame %zu", reader->path, reader->frames);
     if (status || reader->finished)
         fc_frame_free(frame);

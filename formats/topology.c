@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/frame_copy.h"
 #include "formats/text.h"
 
 enum { FURTHEST = 3 };
@@ -178,13 +179,6 @@ static fc_status check_same_particles(const fc_frame *frame, const fc_frame *top
 }
 
 /* Copies an array. Returns NULL if `array` is NULL, or if memory ran out. */
-static void *duplicate(const void *array, size_t bytes, bool *failed)
-{
-    void *copy = array ? malloc(bytes + 1) : NULL;
-    *failed |= array && !copy;
-    return copy ? memcpy(copy, array, bytes) : NULL;
-}
-
 fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_ids, fc_error *err)
 {
     const fc_status status = check_same_particles(frame, topology, needs_ids, err);
@@ -194,22 +188,11 @@ fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_i
     const size_t bytes = system->count * sizeof(double);
     bool failed = false;
     if (!system->charges) {
-        system->charges = duplicate(topology->system.charges, bytes, &failed);
+        system->charges = fc_duplicate(topology->system.charges, bytes, &failed);
         frame->charge_digits = topology->charge_digits;
     }
     if (!system->masses)
-        system->masses = duplicate(topology->system.masses, bytes, &failed);
-    free(frame->bonds);
-    frame->bonds = duplicate(topology->bonds, topology->bond_count * sizeof *frame->bonds, &failed);
-    frame->bond_count = frame->bonds ? topology->bond_count : 0;
-    frame->has_templates = topology->has_templates;
-    for (int kind = 0; kind < FC_LINK_KINDS; kind++) {
-        fc_links *links = &frame->links[kind];
-        const fc_links *lent = &topology->links[kind];
-        free(links->ends);
-        links->ends = duplicate(lent->ends, lent->count * sizeof *lent->ends, &failed);
-        links->count = links->ends ? lent->count : 0;
-    }
-    memcpy(frame->usual_scales, topology->usual_scales, sizeof frame->usual_scales);
+        system->masses = fc_duplicate(topology->system.masses, bytes, &failed);
+    fc_frame_copy_bonds(topology, frame, &failed);
     return failed ? fc_fail(err, FC_ERR_MEMORY, "no memory for the topology") : FC_OK;
 }

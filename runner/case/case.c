@@ -68,6 +68,7 @@ static fc_system_spec system_of(const json_t *system, fc_settings method)
     fc_system_spec spec = {
         .method = fc_twin_of(method),
         .units = fc_find_text(system, "units"),
+        .is_generated = json_object_get(system, "generate"),
         .recipe = {.generator = (fc_generator)fc_get_choice(system, "generate", fc_generator_names),
                    .count = fc_get_count(system, "n"),
                    .seed = (unsigned long)fc_number_or(system, "seed", 1),

@@ -126,17 +126,17 @@ static fc_status resolve_files(fc_node root, const fc_method *twin, json_t *poin
     return status;
 }
 
-static fc_status complete_point(fc_node root, const fc_schema *schema, json_t *point, fc_error *err)
+static fc_status complete_point(const expansion *e, json_t *point, fc_error *err)
 {
-    const fc_node system_node = fc_node_member(root, "system");
+    const fc_node root = e->root, system_node = fc_node_member(root, "system");
     const json_t *system = json_object_get(point, "system");
-    const fc_settings method = {schema->algorithm, json_object_get(point, "method")};
+    const fc_settings method = {e->schema.algorithm, json_object_get(point, "method")};
     const fc_units *units = fc_units_named(fc_get_text(system, "units"));
     const fc_param_spec *constant = fc_coulomb_constant_of(method);
     if (units && constant && !fc_has_setting(method, constant))
         fc_set(method, constant, units->coulomb);
 
-    fc_status status = fc_check_system(system_node, system, err);
+    fc_status status = fc_check_system(system_node, system, e->loader->has_particles, err);
     if (!status)
         status = fc_check_dispersion_keys(system_node, system, fc_takes_dispersion(method), err);
     if (!status)
@@ -173,7 +173,7 @@ static fc_status make_point(const expansion *e, json_t *swept, json_t *fixed, js
         return fc_node_blame(fc_node_member(e->root, "sweep"), err, FC_ERR_INPUT);
     if (apply_settings(own_fixed, *point, err))
         return fc_fail_in(err, FC_ERR_INPUT, "%s: --set", e->root.source);
-    return complete_point(e->root, &e->schema, *point, err);
+    return complete_point(e, *point, err);
 }
 
 /* `swept` has the point's swept keys, and `kept` has those that no override replaces. */

@@ -12,6 +12,7 @@ typedef struct fc_loader {
     /* In a suite an override may be unknown to a case, or leave a point invalid. Both are only
      * recorded in the point, and the two checks below judge the suite. */
     bool in_suite;
+    bool has_particles; /* the caller holds them, so `system` names no file and no generator */
 } fc_loader;
 
 /* Appends the points of a case file or, in a suite, of every case under a folder in the order of

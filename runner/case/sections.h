@@ -13,7 +13,7 @@ extern const fc_key fc_system_settings[];
 fc_status fc_read_system(fc_node node, json_t **value, fc_error *err);
 
 /* Checks that the keys of a point's system, once swept, go together. */
-fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err);
+fc_status fc_check_system(fc_node node, const json_t *system, bool has_particles, fc_error *err);
 
 /* Resolves the path at point[map][key], if there is one, so that it opens from the working folder.
  * If it needs a variable that is not set, the point gets a `skip` instead. */

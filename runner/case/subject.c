@@ -95,9 +95,9 @@ static const char *usual_method(const fc_registry *registry, const fc_format *fo
     return (*method)->name;
 }
 
-/* The case of the force, or an empty one, with the file in place of its particles. */
-static fc_status wrap_file(const fc_subject *subject, const char *method, fc_node *root,
-                           fc_error *err)
+/* The case of the force, or an empty one, without its particles. */
+static fc_status wrap_particles(const fc_subject *subject, const char *method, fc_node *root,
+                                fc_error *err)
 {
     const char *file = subject->path, *other = subject->force_case;
     *root = (fc_node){.source = file, .key = "the file"};
@@ -111,12 +111,21 @@ static fc_status wrap_file(const fc_subject *subject, const char *method, fc_nod
     json_t *system = map_at(*root, "system");
     drop_checks(root->content);
     json_object_del(root->content, "about");
-    drop(system, FC_WORDS("generate", "n", "seed", "box", "types", "min_distance", "replicate",
-                          "frame", "format"));
+    drop(system, FC_WORDS("file", "generate", "n", "seed", "box", "types", "min_distance",
+                          "replicate", "frame", "format"));
     fc_node_put(root->content, "name", fc_json_text(basename(file)));
     if (!other)
         fc_node_put(map_at(*root, "method"), "name", json_string(method));
-    return put_path(system, "file", file, err);
+    return FC_OK;
+}
+
+static fc_status wrap_file(const fc_subject *subject, const char *method, fc_node *root,
+                           fc_error *err)
+{
+    const fc_status status = wrap_particles(subject, method, root, err);
+    return status || !json_is_object(root->content)
+               ? status
+               : put_path(map_at(*root, "system"), "file", subject->path, err);
 }
 
 static bool reads_as_case(const char *path, fc_node *root)
@@ -155,7 +164,9 @@ fc_status fc_subject_load(const fc_loader *loader, const fc_subject *subject, fc
                           fc_error *err)
 {
     fc_node root = {0};
-    fc_status status = read_subject(loader->registry, subject, &root, err);
+    fc_status status = loader->has_particles
+                           ? wrap_particles(subject, *loader->registry->names, &root, err)
+                           : read_subject(loader->registry, subject, &root, err);
     if (!status && json_is_object(root.content))
         status = add_keys(subject, root, err);
     const fc_node method = fc_node_member(root, "method");

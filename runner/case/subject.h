@@ -5,7 +5,7 @@
 
 /* All but the path may be NULL. Values are text, as a user types them. */
 typedef struct fc_subject {
-    const char *path;
+    const char *path;        /* only a name, if the loader has the particles */
     const char *force_case;  /* with a file of particles, a case whose method is the force */
     json_t *system, *method; /* keys to add to those maps of the case */
     const char *topology;    /* a path from the working folder */

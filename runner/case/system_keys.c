@@ -146,7 +146,7 @@ typedef struct key_rule {
     const char *needed[3], *refused[16];
 } key_rule;
 
-fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
+fc_status fc_check_system(fc_node node, const json_t *system, bool has_particles, fc_error *err)
 {
     static const key_rule file = {
         {0}, {"generate", "n", "seed", "box", "types", "min_distance", "sorted"}};
@@ -155,7 +155,7 @@ fc_status fc_check_system(fc_node node, const json_t *system, fc_error *err)
     fc_model model;
     const char *kind = json_string_value(json_object_get(system, "generate"));
     const key_rule *rule = &file;
-    if (json_object_get(system, "file"))
+    if (has_particles || json_object_get(system, "file"))
         kind = "file";
     else if (kind)
         rule = fc_generator_model((fc_generator)fc_names_find(fc_generator_names, kind), &model)

@@ -6,7 +6,7 @@ enum { LONGEST_PATH = PATH_MAX + 32 };
 
 fc_loader fc_loader_of(const fc_invocation *call, bool in_suite)
 {
-    return (fc_loader){&call->registry, &fc_console, call->options.overrides, in_suite};
+    return (fc_loader){&call->registry, &fc_console, call->options.overrides, .in_suite = in_suite};
 }
 
 fc_status fc_load_suite(const fc_invocation *call, const char *bundled, fc_suite *suite,

@@ -28,6 +28,18 @@ static size_t list_bonded(const fc_bonded_pairs *bonded, const double scales[3],
     return count;
 }
 
+/* Returns how many pairs the system excludes. */
+static size_t list_excluded(const fc_system *system, fc_excluded_pair *pairs)
+{
+    size_t count = 0;
+    for (int32_t i = 0; system->exclusion_start && (size_t)i < system->count; i++)
+        for (int32_t e = system->exclusion_start[i]; e < system->exclusion_start[i + 1]; e++)
+            if (i < system->exclusion_partner[e])
+                pairs[count++] =
+                    (fc_excluded_pair){i, system->exclusion_partner[e], system->exclusion_scale[e]};
+    return count;
+}
+
 static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bonded,
                          const fc_header_pairs *header, fc_frame *frame, fc_error *err)
 {
@@ -40,9 +52,10 @@ static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bond
                        molecule_size, out->count);
     const size_t linked = fc_count_linked_pairs(frame, links);
     const size_t stated = linked + out->count * (molecule_size - 1) / 2 + json_array_size(listed);
-    const size_t most = stated + header->count + bonded->count;
-    if (most == 0)
+    const size_t added = stated + header->count + bonded->count;
+    if (added == 0)
         return FC_OK;
+    const size_t most = added + fc_system_exclusion_entries(out) / 2;
     /* This list, and both ends of each pair while they are sorted and stored. */
     fc_status status = fc_check_host_memory(6.0 * sizeof(fc_excluded_pair) * (double)most,
                                             "the list of excluded pairs", err);
@@ -57,6 +70,7 @@ static fc_status exclude(const fc_system_spec *spec, const fc_bonded_pairs *bond
     size_t count = stated + list_bonded(bonded, scales, pairs + stated);
     for (size_t p = 0; p < header->count; p++)
         pairs[count++] = header->list[p];
+    count += list_excluded(out, pairs + count);
     status = fc_system_exclude(out, pairs, count, err);
     return status ? fc_fail_in(err, status, "exclusions") : FC_OK;
 }

@@ -18,7 +18,8 @@ typedef struct fc_system_spec {
     const fc_method *method; /* the twin that it is built for */
     const char *units;
 
-    fc_recipe recipe; /* used only if there is no file */
+    bool is_generated; /* rather than read from a file, or given in memory */
+    fc_recipe recipe;  /* used only then */
     const char *file, *topology;
     fc_read_options reading;
     bool has_frame, has_bond_scales;
@@ -45,13 +46,13 @@ typedef struct fc_system_spec {
 fc_status fc_system_build(const fc_system_spec *spec, const fc_observer *observer, fc_frame *frame,
                           fc_error *err);
 
-/* Excludes pairs and replicates the cell, in a frame that was just read or generated. */
+/* Excludes pairs, beside any that the frame excludes already, and replicates the cell. */
 fc_status fc_system_finish(const fc_system_spec *spec, fc_frame *frame, fc_error *err);
 
 /* A file's bonds matter only to a method that takes exclusions. */
 static inline bool fc_bonds_exclude(const fc_system_spec *spec)
 {
-    return spec->file && (spec->method->inputs & FC_IN_EXCLUSIONS);
+    return spec->method->inputs & FC_IN_EXCLUSIONS;
 }
 
 /* The share of their interaction that the frame's 1-2, 1-3 and 1-4 pairs keep. */

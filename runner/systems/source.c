@@ -1,5 +1,6 @@
 #include "runner/systems/source.h"
 
+#include "formats/frame_copy.h"
 #include "formats/topology.h"
 #include "runner/systems/dispersion.h"
 
@@ -91,6 +92,16 @@ static fc_status read_wanted(fc_source *source, fc_frame *frame, fc_error *err)
     return reader->finished ? FC_OK : fc_reader_seek(reader, source->spec->frame, frame, err);
 }
 
+static fc_status check_and_finish(fc_source *source, fc_frame *frame, fc_error *err)
+{
+    const bool bonds_exclude = fc_bonds_exclude(source->spec);
+    if (!bonds_exclude)
+        note_unused_bonds(source);
+    const fc_status status =
+        bonds_exclude ? check_bonds(source, frame, err) : check_table(source, frame, err);
+    return status ? status : fc_system_finish(source->spec, frame, err);
+}
+
 fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
 {
     const fc_reader *reader = &source->reader;
@@ -102,14 +113,34 @@ fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
             fc_frame_adopt(frame, &source->topology, reader->format == &fc_lammps_dump_format, err);
     if (!status && source->spec->reading.dispersion)
         status = fc_dispersion_of_file(source->spec, &source->topology, frame, err);
-    const bool bonds_exclude = fc_bonds_exclude(source->spec);
-    if (!bonds_exclude)
-        note_unused_bonds(source);
     if (!status)
-        status = bonds_exclude ? check_bonds(source, frame, err) : check_table(source, frame, err);
-    if (!status)
-        status = fc_system_finish(source->spec, frame, err);
+        status = check_and_finish(source, frame, err);
     if (status)
         fc_frame_free(frame);
     return status ? fc_fail_in(err, status, "%s", reader->path) : FC_OK;
+}
+
+fc_status fc_source_take(const fc_system_spec *spec, const fc_observer *observer,
+                         const fc_frame *given, bool has_all_exclusions, fc_frame *frame,
+                         fc_error *err)
+{
+    fc_source source = {.spec = spec, .observer = observer};
+    fc_frame wanted = *given;
+    if (has_all_exclusions && !fc_bonds_exclude(spec))
+        wanted.system.exclusion_start = NULL;
+    fc_status status = fc_frame_copy(&wanted, frame, err);
+    if (!status)
+        status = fc_frame_check(frame, err);
+    if (!status && frame->accelerations && !frame->forces) {
+        frame->forces = frame->accelerations;
+        status = fc_frame_weigh_accelerations(frame, err);
+    }
+    frame->holds_dispersion &= spec->reading.dispersion;
+    if (!status && spec->reading.dispersion && !frame->lennard_jones)
+        status = fc_dispersion_of_file(spec, &source.topology, frame, err);
+    if (!status && !has_all_exclusions)
+        status = check_and_finish(&source, frame, err);
+    if (status)
+        fc_frame_free(frame);
+    return status;
 }

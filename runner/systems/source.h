@@ -16,3 +16,11 @@ fc_status fc_source_open(const fc_system_spec *spec, const fc_observer *observer
                          fc_error *err);
 fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err);
 void fc_source_close(fc_source *source);
+
+/* Copies a frame that the caller holds in memory, and treats it as one that was just read. It may
+ * have accelerations in place of forces, but then needs masses. With `has_all_exclusions` its
+ * exclusions stand for its bonds, and like those are ignored by a method that takes none. The
+ * caller releases *frame, which is zeroed after a failure. */
+fc_status fc_source_take(const fc_system_spec *spec, const fc_observer *observer,
+                         const fc_frame *given, bool has_all_exclusions, fc_frame *frame,
+                         fc_error *err);

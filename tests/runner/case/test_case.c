@@ -20,8 +20,9 @@
 static fc_status try_load(const char *path, const char *const *overrides, bool in_suite,
                           fc_suite *suite, fc_error *err)
 {
-    return fc_cases_load(&(fc_loader){test_registry(), NULL, overrides, in_suite}, path, suite,
-                         err);
+    return fc_cases_load(
+        &(fc_loader){test_registry(), .overrides = overrides, .in_suite = in_suite}, path, suite,
+        err);
 }
 
 static fc_suite load(const char *text, const char *const *overrides)

@@ -21,8 +21,8 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     if (!frame->system.box.periodic[2] && !fc_is_padded(tuner->fixed))
         fc_set_json(tuner->fixed, &fc_param_slab, json_string("auto"));
     /* No bonds can be missing from a generated system, or a file whose exclusions were stated. */
-    own->guesses_bonds = source->file && !source->has_bond_scales && frame->bond_count == 0 &&
-                         fc_system_exclusion_entries(&frame->system) == 0;
+    own->guesses_bonds = !source->is_generated && !source->has_bond_scales &&
+                         frame->bond_count == 0 && fc_system_exclusion_entries(&frame->system) == 0;
     for (size_t i = 0; frame->lennard_jones && i < frame->system.count; i++)
         own->sum_repulsion2 += pow(fc_repulsion_of(frame->lennard_jones[i]), 2);
     if (tuner->code)

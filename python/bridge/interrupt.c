@@ -32,7 +32,7 @@ static bool is_ours(const struct sigaction *action)
     return action->sa_sigaction == on_interrupt;
 }
 
-void fc_py_interrupt_begin(void)
+void fc_bridge_interrupt_begin(void)
 {
     if (depth++ > 0)
         return;
@@ -47,7 +47,7 @@ void fc_py_interrupt_begin(void)
     sigaction(SIGINT, &action, NULL);
 }
 
-int fc_py_interrupt_end(void)
+int fc_bridge_interrupt_end(void)
 {
     /* A back end written in Python, or pdb within it, may have set a handler of its own since. */
     struct sigaction action;

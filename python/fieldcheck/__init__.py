@@ -16,6 +16,15 @@ _MODULE_OF = {
     "Interval": "_backend_keywords",
     "Parameter": "_backend_keywords",
     "System": "_backend_system",
+    "Explanation": "_findings",
+    "Frame": "_frame",
+    "frames": "_read",
+    "read": "_read",
+    "Setting": "_tune",
+    "Tuning": "_tune",
+    "tune": "_tune",
+    "Verification": "_verify",
+    "verify": "_verify",
 }
 
 if TYPE_CHECKING:
@@ -24,6 +33,15 @@ if TYPE_CHECKING:
     from fieldcheck._backend_keywords import Interval as Interval
     from fieldcheck._backend_keywords import Parameter as Parameter
     from fieldcheck._backend_system import System as System
+    from fieldcheck._findings import Explanation as Explanation
+    from fieldcheck._frame import Frame as Frame
+    from fieldcheck._read import frames as frames
+    from fieldcheck._read import read as read
+    from fieldcheck._tune import Setting as Setting
+    from fieldcheck._tune import Tuning as Tuning
+    from fieldcheck._tune import tune as tune
+    from fieldcheck._verify import Verification as Verification
+    from fieldcheck._verify import verify as verify
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,7 +1,5 @@
 """Lets Ctrl-C stop a long call of the library."""
 
-from __future__ import annotations
-
 # signal.getsignal wraps this in a search of an enum, which costs more than all else here.
 import _signal  # type: ignore[import-not-found]
 import signal
@@ -9,11 +7,11 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ._native import lib
+from fieldcheck._native import lib
 
 Result = TypeVar("Result")
 
-_begin, _end = lib.fc_py_interrupt_begin, lib.fc_py_interrupt_end
+_begin, _end = lib.fc_bridge_interrupt_begin, lib.fc_bridge_interrupt_end
 
 
 def interruptible(function: Callable[..., Result], *arguments: Any) -> Result:

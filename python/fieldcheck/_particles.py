@@ -18,6 +18,7 @@ from fieldcheck._arrays import (
     reals,
 )
 from fieldcheck._errors import InputError
+from fieldcheck._frame import Frame
 from fieldcheck._native import CData, call, ffi, lib
 
 # Bounds the names that are made up for types given as numbers.
@@ -169,9 +170,14 @@ def particles_of(
     pbc: ArrayLike = None,
     exclusions: ArrayLike = None,
 ) -> Particles:
-    """Checks every argument. ASE's Atoms, as `positions`, supply those that are left out."""
-    if is_atoms(positions):
-        held = arguments_of(positions)
+    """Checks every argument. ASE's Atoms or a Frame, as `positions`, supply those left out."""
+    if isinstance(positions, Frame):
+        type_names = positions.type_names if types is None and not type_names else type_names
+        orientations = positions.orientations if orientations is None else orientations
+        exclusions = positions.exclusions if exclusions is None else exclusions
+        pbc = True if pbc is None and cell is not None and positions.cell is None else pbc
+    if isinstance(positions, Frame) or is_atoms(positions):
+        held = vars(positions) if isinstance(positions, Frame) else arguments_of(positions)
         positions = held["positions"]
         charges = held["charges"] if charges is None else charges
         masses = held["masses"] if masses is None else masses

@@ -1,0 +1,88 @@
+"""One frame of a file, as NumPy arrays."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldcheck._arrays import Indices, Reals
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What `verify` needs to know of a frame's file, to judge and explain as the command does."""
+
+    count: int
+    #: Keys of a case's `system` with which the file was read.
+    keys: dict[str, Any]
+    #: Fields of fc_frame that hold no pointer, such as the digits.
+    plain_fields: dict[str, Any]
+    links: tuple[Indices, ...]
+    lennard_jones: Reals | None
+    electric_charges: Reals | None
+    holds_masses: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Frame:
+    """Particles, and the answers that their file holds. What the file lacks is None.
+
+    `compute`, `verify` and `tune` take a frame in place of positions. It owns its arrays.
+    """
+
+    positions: Reals
+    #: With `power` 6, the C of -C C / r^6.
+    charges: Reals | None
+    masses: Reals | None
+    #: Indices into `type_names`.
+    types: Indices | None
+    type_names: tuple[str, ...]
+    #: Quaternions, the scalar first.
+    orientations: Reals | None
+    #: The file's names for the particles, which are sorted by them.
+    ids: NDArray[np.int64] | NDArray[np.uint64] | None
+    #: The vectors a, b and c as rows.
+    cell: Reals | None
+    origin: Reals
+    pbc: NDArray[np.bool_]
+    #: Rows of two particles, counted from 0.
+    bonds: Indices | None
+    #: Rows (i, j, scale): the pairs that the bonds or the header exclude, and the share they keep.
+    exclusions: Reals | None
+
+    forces: Reals | None
+    #: If the file gives these; `forces` is then their product with the masses.
+    accelerations: Reals | None
+    energy: float | None
+    virial: Reals | None
+    energies: Reals | None
+    potential: Reals | None
+    torques: Reals | None
+    #: Rows of xx, xy, xz, yy, yz and zz.
+    virials: Reals | None
+
+    path: str
+    #: Its place in the file, counted from 0, and the simulation's own count.
+    index: int
+    step: int | None
+    units: str | None
+    power: int
+    #: The header's other keys, as text.
+    header: dict[str, str]
+    #: What the reader assumed, such as the share of their force that bonded pairs keep.
+    notes: tuple[str, ...]
+    _provenance: Provenance = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __repr__(self) -> str:
+        held = ", ".join(
+            name
+            for name in ("charges", "masses", "types", "cell", "bonds", "exclusions", "forces")
+            if getattr(self, name) is not None
+        )
+        return (
+            f"<Frame {self.index} of {self.path}: {len(self)} particles with {held or 'no more'}>"
+        )

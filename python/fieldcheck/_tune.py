@@ -1,0 +1,170 @@
+"""Searches for the fastest settings that meet an accuracy. See docs/python-verify.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from fieldcheck._arrays import ArrayLike
+from fieldcheck._findings import Stored, number
+from fieldcheck._frame import Frame
+from fieldcheck._native import ffi, lib
+from fieldcheck._query import Query, one_of, positive
+from fieldcheck._read import LennardJones
+from fieldcheck._subject import PathLike
+from fieldcheck._wording import reword
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One entry of the shortlist. It is true only if it meets the accuracy."""
+
+    #: As in `Solver(setting.method, ..., **setting.params)`.
+    method: str
+    params: dict[str, Any]
+    passed: bool
+    #: The relative rms force error that was measured, or for `scf` estimated.
+    error: float
+    #: The median time of one call.
+    seconds: float
+    #: With `code`, what to paste into that program's input.
+    lines: str | None
+    #: The result as `tune --json` gives it.
+    json: Stored = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning:
+    """What `tune` found. It is true only if the accuracy was met; str() is the report."""
+
+    #: The fastest first. If nothing meets the accuracy, it has only the most accurate setting.
+    shortlist: tuple[Setting, ...]
+    accuracy: float
+    #: Where, and in which precision, the settings were timed.
+    backend: str
+    precision: str
+    #: The relative error that a slab's padding alone causes.
+    slab_error: float | None
+    notes: tuple[str, ...]
+    text: str
+
+    @property
+    def best(self) -> Setting:
+        return self.shortlist[0]
+
+    @property
+    def passed(self) -> bool:
+        return self.best.passed
+
+    def check(self) -> None:
+        """Raises AssertionError with the report, unless the accuracy was met."""
+        __tracebackhide__ = True  # pytest then shows the caller's line
+        if not self.passed:
+            raise AssertionError(f"{self!r}\n\n{self}")
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return (
+            f"<Tuning {'pass' if self.passed else 'fail'}: {self.best.method} with error "
+            f"{self.best.error:.2e} for accuracy {self.accuracy:g}, in {self.best.seconds:.2e} s>"
+        )
+
+
+def _setting_of(stored: Stored) -> Setting:
+    params = dict(stored["method"])
+    return Setting(
+        method=params.pop("name"),
+        params=params,
+        passed=stored["status"] == "pass",
+        error=number(stored["force_error"]["relative"]),
+        seconds=stored["time"]["median_s"],
+        lines=stored.get("settings"),
+        json=stored,
+    )
+
+
+def tune(
+    positions: ArrayLike | Frame,
+    *,
+    accuracy: float | None = None,
+    charges: ArrayLike = None,
+    masses: ArrayLike = None,
+    types: ArrayLike = None,
+    type_names: Sequence[str] | None = None,
+    cell: ArrayLike = None,
+    origin: ArrayLike = None,
+    pbc: ArrayLike = None,
+    exclusions: ArrayLike = None,
+    bonds: ArrayLike = None,
+    special_bonds: Sequence[float] | None = None,
+    molecule_size: int | None = None,
+    exclude: str | Sequence[str] | None = None,
+    units: str | None = None,
+    lennard_jones: LennardJones | None = None,
+    method: str | None = None,
+    case: PathLike | None = None,
+    code: Literal["lammps", "gromacs", "hoomd", "espresso", "openmm"] | None = None,
+    precision: Literal["double", "single", "mixed"] = "double",
+    all: bool = False,
+    backend: Literal["cpu", "gpu"] | None = None,
+    device: int = 0,
+    **params: Any,
+) -> Tuning:
+    """The fastest settings whose measured relative force error meets `accuracy` on this frame.
+
+    The system is given as to `verify`. It tunes `p3m` for charges, `scf` for masses, or
+    `method="pair-mesh"`. Further keywords are parameters, which are held fixed. `code` keeps to
+    another program's limits, and gives each setting lines for its input.
+
+    Settings are timed on a GPU if there is one, unless `backend` is "cpu".
+    """
+    asked = positive("accuracy", accuracy)
+    precision_index = one_of("precision", precision, ("double", "single", "mixed"))
+    if not isinstance(code, str | None):
+        raise TypeError(f"code must be a program's name, not {type(code).__name__}")
+    query = Query(
+        positions,
+        method,
+        case,
+        params,
+        charges=charges,
+        masses=masses,
+        types=types,
+        type_names=type_names,
+        cell=cell,
+        origin=origin,
+        pbc=pbc,
+        exclusions=exclusions,
+        bonds=bonds,
+        special_bonds=special_bonds,
+        molecule_size=molecule_size,
+        exclude=exclude,
+        units=units,
+        lennard_jones=lennard_jones,
+    )
+    reply = query.run(
+        lib.fc_bridge_tune,
+        asked,
+        ffi.NULL if code is None else code.encode(),
+        precision_index,
+        backend=backend,
+        device=device,
+        all=all,
+    )
+    best = reply.results[0]
+    return Tuning(
+        shortlist=tuple(map(_setting_of, reply.results)),
+        accuracy=best["checks"][0]["limit"],
+        backend=best["backend"],
+        precision=best["precision"],
+        slab_error=best.get("slab_error"),
+        notes=reply.notes + tuple(reword(best.get("note", ""), query.source is None).splitlines()),
+        text=reply.text,
+    )

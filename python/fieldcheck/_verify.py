@@ -1,0 +1,215 @@
+"""Holds another program's forces to the exact sum. See docs/python-verify.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from fieldcheck._arrays import ArrayLike, reals
+from fieldcheck._errors import InputError
+from fieldcheck._findings import (
+    Explanation,
+    Floor,
+    ForceError,
+    FrameCheck,
+    ParticleError,
+    Stored,
+    TypeErrors,
+    Vector,
+    number,
+    vector,
+)
+from fieldcheck._frame import Frame
+from fieldcheck._native import lib
+from fieldcheck._particles import is_atoms
+from fieldcheck._query import Query, Reply, positive
+from fieldcheck._read import LennardJones
+from fieldcheck._subject import PathLike
+from fieldcheck._wording import reword
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """All that `verify` reports of one frame. It is true only if it passed; str() is the report."""
+
+    #: "measured" if the frame proves nothing, and `message` then says why.
+    status: Literal["pass", "fail", "measured"]
+    message: str | None
+    #: Of a frame that failed.
+    explanation: Explanation | None
+    #: Gravity is judged in accelerations, and "force" then means that in all fields.
+    quantity: Literal["force", "acceleration"]
+    error: ForceError
+    rms_force: float
+    tolerance: float
+    floor: Floor
+    #: The relative error that a given slab factor alone causes.
+    slab_error: float | None
+    checks: tuple[FrameCheck, ...]
+    worst: tuple[ParticleError, ...]
+    by_type: dict[str, TypeErrors]
+    by_component: Vector
+    #: The rms error in ten slices along "x", "y" and "z"; NaN in an empty one.
+    profile: dict[str, Vector]
+    #: The error in each code's own meaning of accuracy, such as accuracy["lammps"].
+    accuracy: dict[str, float]
+    notes: tuple[str, ...]
+    text: str
+    #: The result as `verify --json` gives it.
+    json: Stored
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "pass"
+
+    def check(self) -> None:
+        """Raises AssertionError with the report, unless the frame passed."""
+        __tracebackhide__ = True  # pytest then shows the caller's line
+        if not self.passed:
+            raise AssertionError(f"{self!r}\n\n{self}")
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        why = self.explanation.text if self.explanation else self.message
+        return (
+            f"<Verification {self.status}: relative error {self.error.relative:.2e}, "
+            f"tolerance {self.tolerance:.3g}{'. ' + why if why else ''}>"
+        )
+
+
+def _verification_of(reply: Reply, of_arrays: bool) -> Verification:
+    (stored,) = reply.results
+
+    def reworded(part: Stored, key: str) -> Stored:
+        return part | {key: reword(part[key], of_arrays)} if key in part else part
+
+    cause = stored.get("explanation")
+    return Verification(
+        status=stored["status"],
+        message=reworded(stored, "message").get("message"),
+        explanation=Explanation.of(reworded(cause, "text")) if cause else None,
+        quantity=stored["quantity"],
+        error=ForceError.of(stored["force_error"]),
+        rms_force=number(stored["rms_force"]),
+        tolerance=stored["tolerance"],
+        floor=Floor.of(stored["floor"]),
+        slab_error=stored.get("slab_error"),
+        checks=tuple(FrameCheck.of(reworded(check, "reason")) for check in stored["checks"]),
+        worst=tuple(map(ParticleError.of, stored["worst"])),
+        by_type={row["type"]: TypeErrors.of(row) for row in stored["by_type"]},
+        by_component=vector(stored["by_component"]),
+        profile={axis: vector(slices) for axis, slices in stored["profile"]["rms"].items()},
+        accuracy={code: number(value) for code, value in stored.get("accuracy", {}).items()},
+        notes=reply.notes + tuple(reworded(stored, "note").get("note", "").splitlines()),
+        text=reply.text,
+        json=stored,
+    )
+
+
+def _put_forces_of_frame(query: Query, frame: Frame) -> None:
+    if frame.accelerations is None:
+        if frame.forces is not None:  # otherwise the library says what the file lacks
+            query.put_forces("forces", frame.forces, keeps_digits=True)
+        return
+    accelerations = query.put_forces("accelerations", frame.accelerations, keeps_digits=True)
+    if frame.forces is None or frame.masses is None:
+        return
+    # Judging one of the two would hide a change to the other.
+    forces = reals("forces", frame.forces, accelerations.shape)
+    if not np.array_equal(forces, frame.masses[:, None] * accelerations):
+        raise InputError(
+            "the frame's forces are no longer its masses times its accelerations: "
+            "pass the ones to judge, as `forces` or `accelerations`"
+        )
+
+
+def _put_forces(
+    query: Query, positions: ArrayLike, forces: ArrayLike, accelerations: ArrayLike
+) -> None:
+    if forces is not None and accelerations is not None:
+        raise InputError("forces and accelerations are both given: leave one out")
+    if accelerations is not None:
+        query.put_forces("accelerations", accelerations)
+    elif forces is not None:
+        query.put_forces("forces", forces)
+    elif isinstance(positions, Frame):
+        _put_forces_of_frame(query, positions)
+    elif is_atoms(positions) and positions.calc is not None:
+        query.put_forces("forces", positions.get_forces(apply_constraint=False))
+    else:
+        raise TypeError("verify needs the forces to judge, or the accelerations")
+
+
+def verify(
+    positions: ArrayLike | Frame,
+    forces: ArrayLike = None,
+    *,
+    accelerations: ArrayLike = None,
+    charges: ArrayLike = None,
+    masses: ArrayLike = None,
+    types: ArrayLike = None,
+    type_names: Sequence[str] | None = None,
+    orientations: ArrayLike = None,
+    cell: ArrayLike = None,
+    origin: ArrayLike = None,
+    pbc: ArrayLike = None,
+    exclusions: ArrayLike = None,
+    bonds: ArrayLike = None,
+    special_bonds: Sequence[float] | None = None,
+    molecule_size: int | None = None,
+    exclude: str | Sequence[str] | None = None,
+    units: str | None = None,
+    lennard_jones: LennardJones | None = None,
+    repulsion: float | None = None,
+    method: str | None = None,
+    case: PathLike | None = None,
+    tolerance: float | None = None,
+    all: bool = False,
+    backend: Literal["cpu", "gpu"] | None = None,
+    device: int = 0,
+    **params: Any,
+) -> Verification:
+    """The true error of `forces`, a verdict on it and, for a failure, its likely cause.
+
+    `positions` may be ASE's Atoms or a Frame, which supply what is left out, the forces too.
+    The force is Coulomb's, or gravity if there are masses and no charges. `method` names another,
+    and further keywords are its parameters, such as `softening`, `slab` or `power=6`.
+    Without `units` or `prefactor` the Coulomb constant is 1, and for Atoms that of eV and Å.
+
+    `tolerance` is the relative rms error that is allowed: by default 1e-3, or more for a tree code.
+    A NaN among the forces is refused like any other, with an InputError that names its place.
+    """
+    allowed = positive("tolerance", tolerance)
+    query = Query(
+        positions,
+        method,
+        case,
+        params,
+        charges=charges,
+        masses=masses,
+        types=types,
+        type_names=type_names,
+        orientations=orientations,
+        cell=cell,
+        origin=origin,
+        pbc=pbc,
+        exclusions=exclusions,
+        bonds=bonds,
+        special_bonds=special_bonds,
+        molecule_size=molecule_size,
+        exclude=exclude,
+        units=units,
+        lennard_jones=lennard_jones,
+        repulsion=repulsion,
+    )
+    query.assume_units("metal" if is_atoms(positions) else "reduced")
+    _put_forces(query, positions, forces, accelerations)
+    index = 0 if query.source is None else query.source.index
+    reply = query.run(lib.fc_bridge_verify, allowed, index, backend=backend, device=device, all=all)
+    return _verification_of(reply, of_arrays=query.source is None)

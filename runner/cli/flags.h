@@ -31,8 +31,8 @@ typedef struct fc_options {
     const char *plugin;  /* the file that --backend names */
     int precision;       /* an fc_precision, or negative for any */
     const char *overrides[FC_MAX_OVERRIDES + 1], *exports[FC_MAX_OVERRIDES + 1];
-    const char *out, *junit, *code, *figure_formats;
-    bool json, require_gpu, help, resume, all, markdown;
+    const char *out, *junit, *code, *figure_formats, *known_failures;
+    bool json, require_gpu, help, resume, all, markdown, update_known;
     fc_filter filter;
     fc_subject subject;
 

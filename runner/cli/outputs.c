@@ -67,7 +67,8 @@ static const char *locate(const char *path, place *where)
 static bool is_input(const survey *s, const struct stat *file)
 {
     const fc_options *options = s->options;
-    bool found = leads_to(options->plugin, file) || leads_to(options->subject.force_case, file);
+    bool found = leads_to(options->plugin, file) || leads_to(options->subject.force_case, file) ||
+                 leads_to(options->known_failures, file);
     for (int i = 0; i < options->path_count; i++)
         found = found || leads_to(options->paths[i], file);
     for (size_t p = 0; s->suite && p < s->suite->count; p++) {
@@ -166,6 +167,15 @@ static fc_status add_folder(survey *s, fc_error *err)
 fc_status fc_check_outputs(const fc_options *options, const fc_suite *suite, fc_error *err)
 {
     survey s = {.options = options, .suite = suite};
+    place known = {0};
+    const char *obstacle = options->update_known ? locate(options->known_failures, &known) : NULL;
+    if (obstacle)
+        return fc_fail(err, FC_ERR_INPUT, "--update-known: cannot write %.300s: %s",
+                       options->known_failures, obstacle);
+    if (options->update_known) {
+        s.taken[s.count].where = known;
+        s.taken[s.count++].flag = "--update-known";
+    }
     if (options->command == FC_EVAL)
         return add_evaluation(&s, err);
     const fc_status status = options->out ? add_folder(&s, err) : FC_OK;

@@ -5,9 +5,11 @@
 #include "runner/exec/checkpoint.h"
 #include "runner/exec/interrupt.h"
 #include "runner/exec/job_id.h"
+#include "runner/exec/outcome.h"
 #include "runner/exec/plan.h"
 #include "runner/exec/requests.h"
 #include "runner/random/suite.h"
+#include "runner/results/known.h"
 #include "runner/results/print.h"
 
 /* A broken kernel fails most random cases, and a few small ones tell as much as all. */
@@ -21,55 +23,11 @@ typedef struct batch {
     json_t *ids, *results; /* one for each job; a result is null until it is known */
     json_t *requests;      /* for the jobs that have to run, each with its `job` */
     fc_checkpoint checkpoint;
+    fc_known_failures known;
     fc_table table;
     size_t shown, shrunk, resumed;
     const char *junit; /* NULL unless it is asked for and may be written */
 } batch;
-
-/* A plugin's refusal of a case that the twin takes is that job's failure, not bad input. */
-static bool is_plugins_fault(batch *b, const fc_job *job)
-{
-    const fc_job twin = fc_twin_job(job);
-    json_auto_t *answer = NULL;
-    return fc_is_plugin(job->method) &&
-           fc_worker_ask(&b->call->worker, fc_request_run(&twin), &answer, NULL) == FC_OK;
-}
-
-/* A result as JSON, for a job that gave none of its own. */
-static json_t *unfinished(const fc_job *job, fc_verdict status, const char *message)
-{
-    fc_auto_result result = fc_job_unfinished(job, status, message);
-    return fc_result_to_json(&result);
-}
-
-static json_t *invalid_result(const fc_job *job, const char *reason)
-{
-    fc_auto_text *message = fc_sprintf("invalid with --set: %s", reason);
-    json_t *result = unfinished(job, FC_SKIP, message);
-    fc_set_text(result, "invalid", reason);
-    return result;
-}
-
-/* Fails only for what must stop the run. */
-static fc_status result_of(batch *b, const fc_job *job, const fc_reply *reply, json_t **result,
-                           fc_error *err)
-{
-    const fc_status status = reply->status;
-    const char *message = reply->error.message;
-    if (!status)
-        *result = json_incref(reply->answer);
-    else if (status == FC_ERR_UNSUPPORTED)
-        *result = unfinished(job, FC_SKIP, message);
-    else if (status == FC_ERR_DEVICE || is_plugins_fault(b, job))
-        *result = unfinished(job, FC_ERROR, message);
-    else if (status == FC_ERR_INPUT &&
-             fc_overrides_are_to_blame(&b->call->worker, job, fc_request_run))
-        *result = invalid_result(job, message);
-    else
-        return fc_fail(err, status, "%s: %s", fc_case_origin(job->point), message);
-    fc_set_number(*result, "wall_s", reply->wall_s);
-    return FC_OK;
-}
 
 /* Takes over `request`. The caller releases the answer. */
 static fc_reply ask_worker(batch *b, json_t *request)
@@ -90,7 +48,7 @@ static bool fails_too(void *context, const fc_job *job)
     batch *b = context;
     const fc_reply reply = ask_worker(b, fc_request_run(job));
     json_auto_t *stored = NULL;
-    result_of(b, job, &reply, &stored, NULL);
+    fc_result_of_reply(&b->call->worker, job, &reply, &stored, NULL);
     json_decref(reply.answer);
     fc_auto_result result = fc_result_from_json(stored);
     return fc_results_fail_alike(&result, b->being_shrunk);
@@ -103,7 +61,8 @@ static fc_status follow_up(batch *b, const fc_job *job, const fc_result *failure
     const fc_options *options = &b->call->options;
     json_object_set_new(failure->details, "replay", fc_replay_line(options, job));
     /* Each try at a job that hangs would take the whole time limit. */
-    if (!job->point->is_drawn || wall_s >= b->call->worker.timeout_s || b->shrunk++ >= MOST_SHRUNK)
+    if (!job->point->is_drawn || fc_is_known_failure(failure) ||
+        wall_s >= b->call->worker.timeout_s || b->shrunk++ >= MOST_SHRUNK)
         return FC_OK;
     fc_auto_suite saved = {0};
     size_t count = 0;
@@ -123,12 +82,21 @@ static fc_status follow_up(batch *b, const fc_job *job, const fc_result *failure
     return status;
 }
 
+static fc_status consult_known(batch *b, const fc_job *job, json_t *result, fc_error *err)
+{
+    fc_auto_text *name = fc_job_name(job);
+    const fc_status status =
+        b->call->options.update_known ? fc_known_update(&b->known, name, result, err) : FC_OK;
+    fc_known_mark(&b->known, name, result);
+    return status;
+}
+
 static void show_new_rows(batch *b)
 {
     for (const json_t *next = NULL; json_is_object(next = json_array_get(b->results, b->shown));
          b->shown++) {
         fc_auto_result result = fc_result_from_json(next);
-        b->call->failed |= fc_is_failure(result.status);
+        b->call->failed |= fc_fails_the_run(&result);
         if (!b->call->options.json)
             fc_table_row(&b->table, &result);
     }
@@ -161,10 +129,12 @@ static fc_status take_reply(void *context, const fc_reply *reply, fc_error *err)
     batch *b = context;
     const size_t j = job_behind(b, reply->index);
     json_auto_t *result = NULL;
-    fc_status status = result_of(b, &b->plan.jobs[j], reply, &result, err);
+    fc_status status = fc_result_of_reply(&b->call->worker, &b->plan.jobs[j], reply, &result, err);
     /* An interruption may be all that is wrong with this result. One that comes only while a
      * failure is being shrunk leaves the failure standing. */
     const bool is_whole = !fc_is_interrupted();
+    if (!status && is_whole)
+        status = consult_known(b, &b->plan.jobs[j], result, err);
     fc_auto_result typed = fc_result_from_json(result);
     if (!status && is_whole && fc_is_failure(typed.status))
         status = follow_up(b, &b->plan.jobs[j], &typed, reply->wall_s, err);
@@ -199,7 +169,7 @@ static fc_status answer_in_turn(batch *b, fc_error *err)
 }
 
 /* Gives the job its result if it is skipped or was done before, and otherwise a request. */
-static void enter_job(batch *b, const fc_job_namer *namer, size_t j)
+static fc_status enter_job(batch *b, const fc_job_namer *namer, size_t j, fc_error *err)
 {
     const fc_job *job = &b->plan.jobs[j];
     json_t *id = fc_job_id(namer, job);
@@ -212,16 +182,15 @@ static void enter_job(batch *b, const fc_job_namer *namer, size_t j)
             json_object_set_new(earlier, "replay", fc_replay_line(&b->call->options, job));
         json_array_append(b->results, earlier);
         b->resumed++;
-    } else if (refusal == FC_ERR_INPUT) {
-        json_array_append_new(b->results, invalid_result(job, reason.message));
     } else if (refusal) {
-        json_array_append_new(b->results, unfinished(job, FC_SKIP, reason.message));
+        json_array_append_new(b->results, fc_result_of_refusal(job, refusal, reason.message));
     } else {
         json_t *request = fc_request_run(job);
         json_object_set_new(request, "job", json_integer((json_int_t)j));
         json_array_append_new(b->requests, request);
         json_array_append_new(b->results, json_null());
     }
+    return earlier ? consult_known(b, job, earlier, err) : FC_OK;
 }
 
 static fc_status enter_jobs(batch *b, fc_error *err)
@@ -229,11 +198,12 @@ static fc_status enter_jobs(batch *b, fc_error *err)
     const fc_options *options = &b->call->options;
     fc_job_namer namer =
         fc_job_namer_open(b->plan.machine.facts, options->plugin, b->call->script_digest);
-    for (size_t j = 0; j < b->plan.count; j++)
-        enter_job(b, &namer, j);
+    fc_status status = FC_OK;
+    for (size_t j = 0; j < b->plan.count && !status; j++)
+        status = enter_job(b, &namer, j, err);
     fc_job_namer_close(&namer);
-    if (!options->resume)
-        return FC_OK;
+    if (status || !options->resume)
+        return status;
     fprintf(stderr, "fieldcheck: resuming: %zu results are kept, and %zu jobs remain\n", b->resumed,
             json_array_size(b->requests));
     return fc_checkpoint_save_dropped(&b->checkpoint, b->ids, options->out, err);
@@ -328,7 +298,11 @@ static fc_status prepare(batch *b, fc_error *err)
 {
     fc_options without_folder = b->call->options;
     without_folder.out = NULL;
-    fc_status planned = load_points(b, err);
+    const char *known = without_folder.known_failures;
+    fc_status planned =
+        known ? fc_known_read(known, without_folder.update_known, &b->known, err) : FC_OK;
+    if (!planned)
+        planned = load_points(b, err);
     if (!planned)
         planned = fc_plan_make(&b->plan, &b->call->registry, &b->call->worker, err);
     if (b->call->ranks)
@@ -345,6 +319,8 @@ fc_status fc_command_run(fc_invocation *call, fc_error *err)
     const bool resume = options->resume;
     if (resume && !options->out)
         return fc_fail(err, FC_ERR_INPUT, "--resume needs the --out of the run to go on with");
+    if (options->update_known && !options->known_failures)
+        return fc_fail(err, FC_ERR_INPUT, "--update-known needs the FILE of --known-failures");
     json_auto_t *ids = json_array(), *results = json_array(), *requests = json_array();
     fc_auto_results typed = {0};
     batch b = {.call = call,
@@ -362,11 +338,14 @@ fc_status fc_command_run(fc_invocation *call, fc_error *err)
         status = enter_jobs(&b, err);
     if (!status)
         status = run_jobs(&b, &typed, err);
+    if (!status && options->update_known)
+        status = fc_known_write(options->known_failures, &b.known, err);
     if (status)
         publish_unfinished(&b, err->message);
     else
         status = finish(&b, typed, err);
     fc_checkpoint_close(&b.checkpoint, !status);
+    fc_known_free(&b.known);
     fc_plan_free(&b.plan);
     fc_random_close(&b.random);
     return status;

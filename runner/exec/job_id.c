@@ -8,6 +8,8 @@
 #include <zlib.h>
 
 #include "driver/clock.h"
+#include "runner/methods/plugin.h"
+#include "runner/results/text.h"
 
 typedef struct checksum {
     uLong crc, adler;
@@ -134,4 +136,34 @@ json_t *fc_job_id(const fc_job_namer *namer, const fc_job *job)
                                    describe_hardware(namer->machine, job));
     fc_auto_free char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS | FC_JSON_DIGITS);
     return text ? spell(extend(OF_NOTHING, text, strlen(text))) : NULL;
+}
+
+/* A label shows little of a map, so two points that sweep over maps may have the same one. */
+static bool sweeps_over_maps(const fc_case *point)
+{
+    const char *key = NULL;
+    const json_t *value = NULL;
+    json_object_foreach (point->swept, key, value) {
+        const json_t *first = json_array_get(value, 0);
+        if (json_is_object(value) || json_is_object(first) || json_is_array(first))
+            return true;
+    }
+    return false;
+}
+
+char *fc_job_name(const fc_job *job)
+{
+    const fc_case *point = job->point;
+    char *name = fc_sprintf("%s", point->name);
+    if (json_object_size(point->swept) > 0)
+        fc_append(&name, " ", "%s", fc_label_of(point->swept).text);
+    if (sweeps_over_maps(point))
+        fc_append(&name, " ", "point=%zu", point->index);
+    for (size_t o = 0; o < json_array_size(point->overrides); o++)
+        fc_append(&name, " ", "%s", json_string_value(json_array_get(point->overrides, o)));
+    if (!fc_is_plugin(job->method))
+        fc_append(&name, " ", "%s", job->method->backend);
+    if (job->precision != FC_DOUBLE)
+        fc_append(&name, " ", "%s", fc_precision_names[job->precision]);
+    return name;
 }

@@ -43,9 +43,10 @@ json_t *fc_request_gpu(void)
     return json_pack("{s:i}", "task", DESCRIBE_GPU);
 }
 
-static fc_status perform(const fc_registry *registry, const fc_interpreter *interpreter,
-                         const json_t *request, fc_cache *cache, json_t **answer, fc_error *err)
+static fc_status perform(fc_server *server, const json_t *request, json_t **answer, fc_error *err)
 {
+    const fc_registry *registry = server->registry;
+    fc_cache *cache = &server->cache;
     const task what = (task)fc_get_count(request, "task");
     const int device = (int)fc_get_count(request, "device");
     if (what == DESCRIBE_GPU)
@@ -58,7 +59,7 @@ static fc_status perform(const fc_registry *registry, const fc_interpreter *inte
                                      fc_algorithm_find(registry, name), &fc_console);
     const fc_job job = {&point, method, (fc_precision)fc_get_count(request, "precision"), device,
                         fc_get_flag(request, "bench")};
-    fc_interpreter_begin_job(interpreter, method);
+    fc_interpreter_begin_job(server->interpreter, method);
     if (what == REHEARSE)
         return fc_job_rehearse(&job, cache, err);
     if (what == EVAL) {
@@ -70,6 +71,15 @@ static fc_status perform(const fc_registry *registry, const fc_interpreter *inte
     fc_auto_result result = {0};
     const fc_status status = fc_job_run(&job, cache, &result, err);
     *answer = status ? NULL : fc_result_to_json(&result);
+    return status;
+}
+
+fc_status fc_answer_request(fc_server *server, const json_t *request, json_t **answer,
+                            fc_error *err)
+{
+    *err = (fc_error){0};
+    const fc_status status = perform(server, request, answer, err);
+    fc_cache_trim(&server->cache, server->cache_bytes);
     return status;
 }
 
@@ -98,20 +108,18 @@ int fc_serve_requests(const char *plugin, const fc_interpreter *interpreter)
     if (status)
         fprintf(stderr, "fieldcheck: in the worker: %s\n", why.message);
 
-    const size_t cache_bytes = (size_t)(fc_host_memory() / 8);
-    fc_cache cache = {0};
+    fc_server server = {&registry, interpreter, .cache_bytes = (size_t)(fc_host_memory() / 8)};
     json_t *request = NULL;
     while (!status && (request = fc_worker_receive(requests))) {
-        fc_error err = {0};
+        fc_error err;
         json_t *answer = NULL;
-        const fc_status done = perform(&registry, interpreter, request, &cache, &answer, &err);
+        const fc_status done = fc_answer_request(&server, request, &answer, &err);
         json_auto_t *reply = json_pack("{s:i, s:o, s:o*}", "status", done, "message",
                                        fc_json_text(done ? err.message : ""), "answer", answer);
         status = fc_worker_send(replies, reply, NULL);
         json_decref(request);
-        fc_cache_trim(&cache, cache_bytes);
     }
-    fc_cache_free(&cache);
+    fc_cache_free(&server.cache);
     fclose(requests);
     fclose(replies);
     fc_plugin_close(&registry);

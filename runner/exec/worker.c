@@ -172,6 +172,11 @@ fc_status fc_worker_post(fc_worker *worker, json_t *request, fc_error *err)
 fc_status fc_worker_ask(fc_worker *worker, json_t *request, json_t **answer, fc_error *err)
 {
     *answer = NULL;
+    if (worker->answer_here) {
+        json_auto_t *taken = request;
+        fc_error unread;
+        return worker->answer_here(worker->server, taken, answer, err ? err : &unread);
+    }
     const fc_status status = fc_worker_post(worker, request, err);
     return status ? status : fc_worker_collect(worker, answer, err);
 }

@@ -13,6 +13,8 @@
 /* The command that makes the program a worker. */
 #define FC_WORKER_COMMAND "--worker"
 
+struct fc_server;
+
 /* Set the first six fields, zero the rest, and end with fc_worker_stop. */
 typedef struct fc_worker {
     const char *program;
@@ -21,6 +23,11 @@ typedef struct fc_worker {
     int device;
     double timeout_s;     /* for one request */
     const char *activity; /* shown as progress, if standard error is a terminal */
+
+    /* Or set only these, and fc_worker_ask has its answers from this process. */
+    fc_status (*answer_here)(struct fc_server *server, const json_t *request, json_t **answer,
+                             fc_error *err);
+    struct fc_server *server;
 
     pid_t pid;
     double asked_at;

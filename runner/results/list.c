@@ -32,8 +32,9 @@ fc_tally fc_tally_of(fc_results results)
 {
     fc_tally tally = {0};
     FC_EACH (result, results) {
-        tally.with[result->status]++;
-        tally.failures += fc_is_failure(result->status);
+        tally.with[result->status] += !fc_is_known_failure(result);
+        tally.known += fc_is_known_failure(result);
+        tally.failures += fc_fails_the_run(result);
         tally.gross += fc_has_gross_error(result);
     }
     return tally;

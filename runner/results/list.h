@@ -17,7 +17,8 @@ void fc_results_free(fc_results *results);
 extern const fc_verdict fc_worst_first[FC_VERDICTS];
 
 typedef struct fc_tally {
-    size_t with[FC_VERDICTS]; /* how many results have each status */
+    size_t with[FC_VERDICTS]; /* how many results have each status, known failures aside */
+    size_t known;             /* how many are known failures */
     size_t failures, gross;   /* how many fail or are errors, and how many have a gross error */
 } fc_tally;
 

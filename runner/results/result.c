@@ -4,6 +4,7 @@
 
 const char *const fc_verdict_names[] = {"skip", "pass", "fail", "measured", "error", NULL};
 const char *const fc_check_kind_names[] = {"output", "implementation", "method", "variation", NULL};
+const char *const fc_known_names[] = {"no", "failure", "changed", "fixed", NULL};
 static const char *const ESTIMATE_KINDS[] = {"rough", "expected", "bound", NULL};
 
 static const char *keep_text(fc_checks *checks, const char *text)
@@ -349,6 +350,8 @@ void fc_result_read_details(fc_result *result)
     result->command = fc_find_text(details, "command");
     result->replay = fc_find_text(details, "replay");
     result->explanation = fc_find_text(json_object_get(details, "explanation"), "text");
+    result->known = (fc_known)fc_get_choice(details, "known", fc_known_names);
+    result->not_listed = fc_find_text(details, "not_listed");
     result->code = fc_find_text(details, "code");
     result->settings = fc_find_text(details, "settings");
     result->slab_error = fc_get_optional(details, "slab_error");

@@ -31,6 +31,11 @@ typedef enum fc_verdict {
 
 extern const char *const fc_verdict_names[];
 
+/* What the file of known failures says of a job. */
+typedef enum fc_known { FC_NOT_LISTED, FC_FAILS_AS_LISTED, FC_FAILS_ANEW, FC_PASSES_NOW } fc_known;
+
+extern const char *const fc_known_names[];
+
 typedef enum fc_check_kind {
     FC_CHECK_OUTPUT,         /* the outputs are finite, and consistent with each other */
     FC_CHECK_IMPLEMENTATION, /* against the twin, or a property of the method */
@@ -137,6 +142,8 @@ typedef struct fc_result {
     fc_optional slab_error, ceiling_share;
     double padding; /* the factor that causes slab_error */
     fc_shrunk shrunk;
+    fc_known known;
+    const char *not_listed; /* the failures that make it FC_FAILS_ANEW */
     fc_frame_findings frame;
 
     /* Only a result that was read from JSON has these set. */
@@ -184,6 +191,17 @@ bool fc_results_fail_alike(const fc_result *a, const fc_result *b);
 static inline bool fc_is_failure(fc_verdict status)
 {
     return status == FC_FAIL || status == FC_ERROR;
+}
+
+/* A known failure keeps its status, but fails no run. */
+static inline bool fc_is_known_failure(const fc_result *result)
+{
+    return fc_is_failure(result->status) && result->known == FC_FAILS_AS_LISTED;
+}
+
+static inline bool fc_fails_the_run(const fc_result *result)
+{
+    return fc_is_failure(result->status) && !fc_is_known_failure(result);
 }
 
 /* Whether the job ran to its end. */

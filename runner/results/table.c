@@ -6,12 +6,6 @@
 /* A longer label gets a line to itself, so that it does not widen every row. */
 enum { WIDEST_COLUMN = 32 };
 
-static const char *const STATUS_WORDS[] = {[FC_SKIP] = "skip",
-                                           [FC_PASS] = "pass",
-                                           [FC_FAIL] = "FAIL",
-                                           [FC_MEASURED] = "measured",
-                                           [FC_ERROR] = "ERROR"};
-
 static void widen(int *width, const char *heading, const char *text)
 {
     const size_t length = strlen(text) <= WIDEST_COLUMN ? strlen(text) : 0;
@@ -55,7 +49,7 @@ static void print_bench_columns(const fc_result *result)
 {
     const fc_times *time = &result->time;
     printf(
-        "%-8s %10s %7s %-6s %10s %8s %6s ", STATUS_WORDS[result->status],
+        "%-8s %10s %7s %-6s %10s %8s %6s ", fc_status_word(result),
         cell(fc_median_time(result), "%.1f", 1e-6).text,
         cell(fc_number_if(time->launch && !time->lacks_spread, time->spread_s), "%.1f", 1e-6).text,
         fc_or_empty(time->launch),
@@ -86,38 +80,17 @@ void fc_table_row(fc_table *table, const fc_result *result)
         fc_number_if(result->has_implementation_error, result->implementation_error);
     printf("  %-3s %-6s %8s  %7s %-6s  ", result->backend, result->precision,
            cell(fc_particle_count(result), "%.0f", 1).text, cell(from_twin, "%.1e", 1).text,
-           result->lacks_verdicts ? "" : STATUS_WORDS[result->implementation_verdict]);
+           result->lacks_verdicts ? "" : fc_status_words[result->implementation_verdict]);
     if (table->bench)
         printf("%7s ", cell(fc_rms_error(result), "%.1e", 1).text);
     printf("%7s %-4s  ", cell(fc_relative_error(result), "%.1e", 1).text,
-           result->lacks_verdicts ? "" : STATUS_WORDS[result->method_verdict]);
+           result->lacks_verdicts ? "" : fc_status_words[result->method_verdict]);
     if (table->bench)
         print_bench_columns(result);
     else
-        printf("%9s  %s", duration(fc_median_time(result)).text, STATUS_WORDS[result->status]);
+        printf("%9s  %s", duration(fc_median_time(result)).text, fc_status_word(result));
     puts(fc_has_gross_error(result) ? "  GROSS ERROR" : "");
     fflush(stdout);
-}
-
-static void explain_failure(const fc_result *result)
-{
-    const fc_label point = fc_label_of(result->point);
-    printf("\n%s %s%s%s, %s %s\n", STATUS_WORDS[result->status], result->case_name,
-           *point.text ? " " : "", point.text, result->backend, result->precision);
-    if (result->message)
-        printf("  %s\n", result->message);
-    FC_EACH (check, result->checks) {
-        fc_auto_text *clues = fc_clues_of(check);
-        if (check->verdict == FC_FAIL)
-            printf("  %s: %.3g, limit %.3g%s\n      the limit is: %s\n", check->name, check->value,
-                   check->limit, clues, check->reason);
-    }
-    if (result->shrunk.case_path)
-        printf("  shrunk to %zu particles, in %s%s\n", result->shrunk.count,
-               result->shrunk.case_path,
-               result->shrunk.is_intermittent ? ", which does not fail every time" : "");
-    if (result->replay)
-        printf("  replay: %s\n", result->replay);
 }
 
 void fc_table_warn(fc_results results)
@@ -151,8 +124,10 @@ static void print_reasons(fc_results results, unsigned statuses, const char *wha
 void fc_table_finish(fc_results results, const char *out)
 {
     FC_EACH (result, results)
-        if (fc_is_failure(result->status))
-            explain_failure(result);
+        if (fc_fails_the_run(result) || result->known == FC_PASSES_NOW) {
+            fc_auto_text *account = fc_account_of(result);
+            printf("\n%s\n", account);
+        }
     putchar('\n');
     print_reasons(results, 1U << FC_PASS | 1U << FC_FAIL | 1U << FC_ERROR,
                   "Method error not judged");
@@ -167,5 +142,7 @@ void fc_table_finish(fc_results results, const char *out)
            tally.with[FC_SKIP]);
     if (tally.with[FC_MEASURED] > 0)
         printf(", %zu measured", tally.with[FC_MEASURED]);
+    if (tally.known > 0)
+        printf(", %zu known to fail", tally.known);
     putchar('\n');
 }

@@ -16,6 +16,12 @@ const fc_accuracy_meaning fc_accuracy_meanings[] = {
     {0},
 };
 
+const char *const fc_status_words[] = {[FC_SKIP] = "skip",
+                                       [FC_PASS] = "pass",
+                                       [FC_FAIL] = "FAIL",
+                                       [FC_MEASURED] = "measured",
+                                       [FC_ERROR] = "ERROR"};
+
 static const char NO_MEMORY[] = "";
 
 char *fc_vsprintf(const char *format, va_list args)
@@ -135,6 +141,46 @@ char *fc_clues_of(const fc_check *check)
     if (check->first_stage)
         fc_append(&clues, "", "; first stage that differs: %s", check->first_stage);
     return clues;
+}
+
+const char *fc_status_word(const fc_result *result)
+{
+    return fc_is_known_failure(result) ? "known" : fc_status_words[result->status];
+}
+
+char *fc_known_remark(const fc_result *result)
+{
+    if (result->known == FC_FAILS_ANEW)
+        return fc_sprintf("It is a known failure, but this is new or has grown: %s",
+                          fc_or_empty(result->not_listed));
+    return fc_sprintf("%s", result->known == FC_PASSES_NOW
+                                ? "It is listed as a known failure, but now passes"
+                                : "");
+}
+
+char *fc_account_of(const fc_result *result)
+{
+    const fc_label point = fc_label_of(result->point);
+    char *text = fc_sprintf("%s %s%s%s, %s %s", fc_status_word(result), result->case_name,
+                            *point.text ? " " : "", point.text, result->backend, result->precision);
+    fc_auto_text *remark = fc_known_remark(result);
+    if (*remark)
+        fc_append(&text, "\n  ", "%s", remark);
+    if (result->message)
+        fc_append(&text, "\n  ", "%s", result->message);
+    FC_EACH (check, result->checks) {
+        fc_auto_text *clues = fc_clues_of(check);
+        if (check->verdict == FC_FAIL)
+            fc_append(&text, "\n  ", "%s: %.3g, limit %.3g%s\n      the limit is: %s", check->name,
+                      check->value, check->limit, clues, check->reason);
+    }
+    if (result->shrunk.case_path)
+        fc_append(&text, "\n  ", "shrunk to %zu particles, in %s%s", result->shrunk.count,
+                  result->shrunk.case_path,
+                  result->shrunk.is_intermittent ? ", which does not fail every time" : "");
+    if (result->replay)
+        fc_append(&text, "\n  ", "replay: %s", result->replay);
+    return text;
 }
 
 /* A small system far from the origin needs every digit of a position. Fifteen digits give back a

@@ -44,6 +44,17 @@ char *fc_value_label(const json_t *value, int digits);
 /* What else a failed check knows, such as "; worst particle 7". May be empty. */
 char *fc_clues_of(const fc_check *check);
 
+/* By fc_verdict, as a terminal shows them. */
+extern const char *const fc_status_words[];
+/* The same, or "known" for a known failure. */
+const char *fc_status_word(const fc_result *result);
+
+/* A sentence on what the file of known failures says of the result; "" if it says nothing. */
+char *fc_known_remark(const fc_result *result);
+
+/* Lines that say which job this is, what became of it and, if it failed, how. */
+char *fc_account_of(const fc_result *result);
+
 /* The line that gives a case this method. */
 char *fc_method_as_line(const json_t *method);
 

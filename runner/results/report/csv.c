@@ -3,7 +3,7 @@
 
 // clang-format off
 static const char *const KEYS[] = {
-    "run", "case", "backend", "precision", "n", "status", "gross_error", "message", "point",
+    "run", "case", "backend", "precision", "n", "status", "known", "gross_error", "message", "point",
     "method", "force_error", "slab_error", "estimate", "implementation_error", "time",
     "device_bytes", "ceiling", "quoted", NULL};
 // clang-format on

@@ -26,6 +26,8 @@ static void write_failure(FILE *page, const fc_result *result, bool with_purpose
     fc_html(page, "\">%s: %s</a></h3>\n", fc_verdict_names[result->status], label);
     if (with_purpose)
         fc_write_purpose(page, result);
+    fc_auto_text *remark = fc_known_remark(result);
+    fc_html_unless_empty(page, "<p>%s</p>\n", remark);
     fc_html_unless_empty(page, "<p>%s</p>\n", result->message);
     fc_html_unless_empty(page, "<p>%s</p>\n", result->explanation);
     const size_t failed = write_failed_checks(page, &result->checks, false);
@@ -58,7 +60,7 @@ void fc_write_failures(FILE *page, fc_results results)
 {
     fc_auto_groups cases = {0};
     FC_EACH (result, results)
-        if (fc_is_failure(result->status))
+        if (fc_fails_the_run(result))
             fc_groups_add(&cases, result, "%s", result->case_name);
     if (cases.count == 0)
         return;

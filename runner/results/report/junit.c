@@ -4,7 +4,8 @@
 
 static void write_problem(FILE *file, const char *element, const fc_result *result)
 {
-    fc_html(file, "<%s message=\"%s\">", element,
+    fc_html(file, "<%s message=\"%s%s\">", element,
+            fc_is_known_failure(result) ? "known failure: " : "",
             result->message ? result->message : "a check failed");
     FC_EACH (check, result->checks) {
         fc_auto_text *clues = fc_clues_of(check);
@@ -40,12 +41,16 @@ static void write_outcome(FILE *file, const fc_result *result)
         return;
     }
     if (result->status != FC_PASS)
-        write_problem(file, ELEMENTS[result->status], result);
-    if (fc_has_gross_error(result)) {
-        fputs("<system-out>", file);
+        write_problem(file, ELEMENTS[fc_is_known_failure(result) ? FC_SKIP : result->status],
+                      result);
+    fc_auto_text *remark = fc_known_remark(result);
+    if (!*remark && !fc_has_gross_error(result))
+        return;
+    fputs("<system-out>", file);
+    fc_html_unless_empty(file, "%s\n", remark);
+    if (fc_has_gross_error(result))
         write_error_and_time(file, result);
-        fputs("</system-out>", file);
-    }
+    fputs("</system-out>", file);
 }
 
 fc_status fc_junit_write(const char *path, fc_results results, const char *run_error, fc_error *err)
@@ -61,7 +66,7 @@ fc_status fc_junit_write(const char *path, fc_results results, const char *run_e
             "skipped=\"%zu\">\n",
             results.count + (run_error != NULL), tally.with[FC_FAIL],
             tally.with[FC_ERROR] + (run_error != NULL),
-            tally.with[FC_SKIP] + tally.with[FC_MEASURED]);
+            tally.with[FC_SKIP] + tally.with[FC_MEASURED] + tally.known);
     FC_EACH (result, results) {
         fc_auto_text *name = fc_job_label(result, NULL);
         fc_html(file, "<testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">", result->case_name,

@@ -41,6 +41,11 @@ void fc_write_tally(FILE *page, fc_results results, bool linked)
         fprintf(page, "<span class=\"%s\">%zu %s%s", status, count, status, end);
         separator = ", ";
     }
+    if (tally.known > 0) {
+        fputs(separator, page);
+        open_link(page, first, "status", "known");
+        fprintf(page, "<span class=\"known\">%zu known to fail%s", tally.known, end);
+    }
     if (tally.gross == 0)
         return;
     fputs(linked ? "<br>" : "; ", page);
@@ -108,6 +113,11 @@ static void write_alerts(FILE *page, const fc_document *document)
         fputs("<p class=\"alert\">The file's last frame is cut short, and was not judged.</p>\n",
               page);
     fc_html_unless_empty(page, "<p class=\"alert\">The run failed: %s</p>\n", document->message);
+    FC_EACH (result, document->results)
+        if (result->known == FC_PASSES_NOW) {
+            fc_auto_text *label = fc_job_label(result, NULL), *remark = fc_known_remark(result);
+            fc_html(page, "<p class=\"alert\">%s: %s.</p>\n", label, remark);
+        }
 }
 
 static void write_jobs(FILE *page, fc_results results, const fc_plots *plots)
@@ -117,7 +127,7 @@ static void write_jobs(FILE *page, fc_results results, const fc_plots *plots)
     if (tally.failures > 0)
         fputs("<a href=\"#failures\">Failures</a> ", page);
     else if (tally.with[FC_PASS] > 0)
-        fputs("<span>No job failed</span> ", page);
+        fputs(tally.known ? "<span>No new failure</span> " : "<span>No job failed</span> ", page);
     if (plots->count > 0)
         fputs("<a href=\"#figures\">Figures</a> ", page);
     fputs("<a href=\"#cases\">Cases</a> <a href=\"#machine\">Machine</a></nav>\n", page);

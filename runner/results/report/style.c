@@ -40,6 +40,7 @@ const char fc_page_style[] =
     ".fail, .error, .gross, .is-gross td:last-child { color: #b34700; font-weight: bold }\n"
     ".skip, .about, dt, figcaption { color: #666 }\n"
     ".is-pass { --colour: #0072b2 } .is-fail, .is-error { --colour: #d55e00 }\n"
+    ".known { color: #8a5a00 } .is-known { --colour: #e69f00 }\n"
     ".is-measured { --colour: #8a8a8a } .is-skip { --colour: #dcdcdc }\n"
     ".card { border-left: 4px solid var(--colour, #8a8a8a); padding: 0.1em 0 0.1em 1em; margin: 1em 0 }\n"
     ".card > :is(h2, h3):first-child { margin-top: 0 } .lead { font-size: 1.1em }\n"

@@ -28,6 +28,8 @@ static void write_cell(FILE *page, fc_results results)
         if (tally.with[fc_worst_first[s]] > 0)
             fc_html(page, "<i class=\"is-%s\" style=\"flex: %zu\"></i>",
                     fc_verdict_names[fc_worst_first[s]], tally.with[fc_worst_first[s]]);
+    if (tally.known > 0)
+        fc_html(page, "<i class=\"is-known\" style=\"flex: %zu\"></i>", tally.known);
     fputs("</div>", page);
     fc_write_tally(page, results, true);
     size_t by_twin = 0, by_answer = 0;
@@ -39,7 +41,7 @@ static void write_cell(FILE *page, fc_results results)
         fc_html(page, "<small>judged: implementation %zu, method %zu</small>", by_twin, by_answer);
     else if (by_answer > 0) /* as on the twin itself */
         fc_html(page, "<small>judged: method %zu</small>", by_answer);
-    else if (tally.with[FC_PASS] + tally.with[FC_FAIL] == 0)
+    else if (tally.with[FC_PASS] + tally.with[FC_FAIL] + tally.known == 0)
         fputs("<small>nothing judged</small>", page);
 }
 

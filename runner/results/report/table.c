@@ -23,6 +23,11 @@ bool fc_next_pass(fc_html_table *table)
     return true;
 }
 
+static const char *status_name(const fc_result *result)
+{
+    return fc_is_known_failure(result) ? fc_status_word(result) : fc_verdict_names[result->status];
+}
+
 void fc_begin_row(fc_html_table *table, const fc_result *job)
 {
     table->column = 0;
@@ -32,8 +37,7 @@ void fc_begin_row(fc_html_table *table, const fc_result *job)
     if (job)
         fc_html(table->page,
                 " data-status=\"%s\" data-method=\"%s\" data-backend=\"%s\" data-precision=\"%s\"",
-                fc_verdict_names[job->status], fc_method_name_of(job), job->backend,
-                job->precision);
+                status_name(job), fc_method_name_of(job), job->backend, job->precision);
     fputc('>', table->page);
 }
 
@@ -69,7 +73,7 @@ void fc_digits_cell(fc_html_table *table, const char *heading, const char *digit
 
 void fc_status_cell(fc_html_table *table, const char *heading, const fc_result *result)
 {
-    const char *name = result ? fc_verdict_names[result->status] : "";
+    const char *name = result ? status_name(result) : "";
     add_cell(table, heading, name, name);
 }
 

@@ -18,6 +18,10 @@ _MODULE_OF = {
     "System": "_backend_system",
     "Explanation": "_findings",
     "Frame": "_frame",
+    "JobCheck": "_job_result",
+    "JobResult": "_job_result",
+    "Job": "_jobs",
+    "jobs": "_jobs",
     "frames": "_read",
     "read": "_read",
     "Setting": "_tune",
@@ -35,6 +39,10 @@ if TYPE_CHECKING:
     from fieldcheck._backend_system import System as System
     from fieldcheck._findings import Explanation as Explanation
     from fieldcheck._frame import Frame as Frame
+    from fieldcheck._job_result import JobCheck as JobCheck
+    from fieldcheck._job_result import JobResult as JobResult
+    from fieldcheck._jobs import Job as Job
+    from fieldcheck._jobs import jobs as jobs
     from fieldcheck._read import frames as frames
     from fieldcheck._read import read as read
     from fieldcheck._tune import Setting as Setting

@@ -44,6 +44,14 @@ class Caller:
         self.knows_outputs, self.raised, self.stop = False, {}, None
         method.outputs = self.offered_outputs
 
+    def end_job(self) -> list[tuple[str, Exception]]:
+        """Hands over the job's exceptions, or raises the one that stopped it."""
+        raised, stop = self.raised, self.stop
+        self.raised, self.stop = {}, None
+        if stop:
+            raise stop
+        return list(raised.items())
+
     def compute(self, solver: "_Solver", given: CData, out: CData) -> None:
         # PyTorch, JAX and NumPy keep settings for each thread, and Ctrl-C reaches only one.
         if threading.get_ident() != self.thread:
@@ -67,7 +75,7 @@ class Caller:
         if not isinstance(error, Exception) or _ends_a_session(error):
             self.stop = error
             return int(lib.FC_ERR_DEVICE)  # the one status that always ends the job
-        self.raised.setdefault(message, error)
+        self.raised[message] = error
         return int(lib.FC_ERR_SYSTEM if isinstance(error, _MISTAKES) else lib.FC_ERR_INPUT)
 
     def _describe(self, error: BaseException) -> str:

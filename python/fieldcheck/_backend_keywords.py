@@ -2,6 +2,7 @@
 
 import builtins
 import difflib
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ class Memory:
         return self.new(f"{name} *", {"size": ffi.sizeof(name), **fields})
 
     def text(self, string: str | None) -> CData:
-        return ffi.NULL if string is None else self.new("char[]", string.encode())
+        return ffi.NULL if string is None else self.new("char[]", os.fsencode(string))
 
     def texts(self, strings: Iterable[str]) -> CData:
         return self.pointers("char", map(self.text, strings))

@@ -31,6 +31,7 @@ _OF_PARTICLES = ("charges", "masses", "types", "type_names", "orientations", "ex
 _OF_CELL = ("cell", "origin", "pbc")
 # With any of these, a frame's exclusions are worked out afresh.
 _EXCLUDING_KEYS = ("special_bonds", "exclude", "molecule_size")
+_OF_FILES = ("topology", "format", "atom_style", "columns", "frame")
 _SYSTEM_KEYS = ("units", "lennard_jones", "mixing", "repulsion", *_EXCLUDING_KEYS)
 
 
@@ -132,6 +133,8 @@ class Query:
     ) -> None:
         if isinstance(positions, str | os.PathLike):
             raise TypeError("positions is a path: pass fieldcheck.read(path) in its place")
+        if misplaced := params.keys() & _OF_FILES:
+            raise TypeError(f"{min(misplaced)} is a keyword of fieldcheck.read")
         self.source = positions if isinstance(positions, Frame) else None
         self.params = without_none(**params, **keywords)
         given = self._take(*_OF_PARTICLES, *_OF_CELL)

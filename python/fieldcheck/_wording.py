@@ -33,6 +33,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"--lennard-jones TYPE:EPSILON:SIGMA(,\.\.\.)?", "lennard_jones={TYPE: (EPSILON, SIGMA)}"),
     (r"--lennard-jones EPSILON:SIGMA", "lennard_jones=(EPSILON, SIGMA)"),
     (r"--units real, (.*) or reduced", r"units= one of real, \1 or reduced"),
+    (r"(add up, as in|they are with) --forces", r"\1 fieldcheck.read's --forces"),
     (r'--atom-style (?=")', "atom_style="),
     (r"--all\b", "all=True"),
     (rf"(?<= )--set (\w+)=({_WORD}) --set (\w+)=({_WORD})", r"--set \1=\2, --set \3=\4"),

@@ -292,7 +292,7 @@ fc_status fc_solver_update(fc_solver *solver, const fc_setup *setup, fc_error *e
     fc_status status = prepare_setup(method, setup, &next, &params, err);
     if (!status)
         status = fc_params_check_chosen(method, &params, err);
-    if (status)
+    if (status || (status = fc_check_cancelled(err)))
         return status;
 
     const bool in_place = solver->state && method->update && same_resources(&solver->setup, &next);

@@ -1,5 +1,6 @@
 #include "reference/mesh/fft.h"
 
+#include "core/cancel.h"
 #include "core/status.h"
 #include "reference/parallel.h"
 
@@ -56,27 +57,33 @@ static bool is_threaded(const fc_fft *fft)
 
 static void transform_rows(const fc_fft *fft, fftw_plan plan, double complex *spectrum)
 {
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (is_threaded(fft))
     for (int b = 0; b < fft->size[1]; b++)
-        fftw_execute_dft(plan, spectrum + b * row_modes(fft), spectrum + b * row_modes(fft));
+        if (!fc_is_cancelled(cancel))
+            fftw_execute_dft(plan, spectrum + b * row_modes(fft), spectrum + b * row_modes(fft));
 }
 
 void fc_fft_forward(const fc_fft *fft, double *real, double complex *spectrum)
 {
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (is_threaded(fft))
     for (int a = 0; a < fft->size[0]; a++)
-        fftw_execute_dft_r2c(fft->planes_forward, real + a * plane_nodes(fft),
-                             spectrum + a * plane_modes(fft));
+        if (!fc_is_cancelled(cancel))
+            fftw_execute_dft_r2c(fft->planes_forward, real + a * plane_nodes(fft),
+                                 spectrum + a * plane_modes(fft));
     transform_rows(fft, fft->rows_forward, spectrum);
 }
 
 void fc_fft_backward(const fc_fft *fft, double complex *spectrum, double *real)
 {
     transform_rows(fft, fft->rows_backward, spectrum);
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (is_threaded(fft))
     for (int a = 0; a < fft->size[0]; a++)
-        fftw_execute_dft_c2r(fft->planes_backward, spectrum + a * plane_modes(fft),
-                             real + a * plane_nodes(fft));
+        if (!fc_is_cancelled(cancel))
+            fftw_execute_dft_c2r(fft->planes_backward, spectrum + a * plane_modes(fft),
+                                 real + a * plane_nodes(fft));
 }
 
 int fc_fft_friendly_size(int least)

@@ -162,6 +162,8 @@ bool fc_mesh_configure(fc_mesh *mesh, const fc_box *box, fc_multiplier *multipli
     if (channels == 1)
         visit_modes(mesh, tabulate, 0);
     for (size_t channel = 0; channel < channels && mesh->shape.diff == FC_DIFF_AD; channel++) {
+        if (fc_check_cancelled(NULL))
+            return false;
         if (channels > 1)
             visit_modes(mesh, copy_diagonal, channel);
         for (size_t mode = 0; channels == 1 && mode < mesh->modes; mode++)
@@ -189,9 +191,10 @@ static void synthesise(fc_mesh *mesh, size_t channel, int axis, double *nodes)
 {
     const int *size = mesh->shape.size;
     const double turn = axis == NO_DERIVATIVE ? 0 : 2 * M_PI / size[axis];
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for if (fc_worth_threads(mesh->modes, 8))
     for (int a = 0; a < size[0]; a++)
-        for (int b = 0; b < size[1]; b++)
+        for (int b = 0; b < size[1] && !fc_is_cancelled(cancel); b++)
             for (int c = 0; c <= size[2] / 2; c++) {
                 const int index[3] = {a, b, c};
                 const size_t mode = fc_mode_at(mesh, index);

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "core/box.h"
+#include "core/cancel.h"
 #include "core/vec3.h"
 #include "reference/mesh/fft.h"
 #include "reference/p3m/estimate.h"
@@ -61,6 +62,7 @@ typedef struct search {
     double goal;
     /* Those of the last mesh: a good start for the next. */
     double alpha_h, window_bandwidth_per_node;
+    fc_cancel_flag cancel;
 } search;
 
 /* The error of the pairs or waves that the splitting drops. */
@@ -328,6 +330,9 @@ static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
         if (nodes > s->problem->most_nodes ||
             (best->error <= s->goal && mesh_cost(s, &params.shape) > best->cost))
             return;
+        /* Even a cancelled search gives a valid plan, since its caller may look at it. */
+        if (isfinite(best->error) && fc_is_cancelled(s->cancel))
+            return;
         const fc_p3m_plan plan = plan_on_mesh(s, params, best);
         keep_better(s, plan, best);
         keep_better(s, plan, &best_of_order);
@@ -367,7 +372,8 @@ fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal)
                 fc_splitting_type_of(given),
                 fc_lattice_reduced(&given->box),
                 .alpha_h = 0.5,
-                .window_bandwidth_per_node = 2.5};
+                .window_bandwidth_per_node = 2.5,
+                .cancel = fc_cancel_flag_of_call()};
     for (int a = 0; a < 3; a++)
         s.longest_edge = fmax(s.longest_edge, fc_norm(given->box.cell[a]));
     s.goal = fmax(goal, least_goal(&s));

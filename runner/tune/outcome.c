@@ -1,5 +1,6 @@
 #include "runner/tune/outcome.h"
 
+#include "core/cancel.h"
 #include "runner/results/list.h"
 #include "runner/results/text.h"
 
@@ -40,6 +41,8 @@ static void print_shortlist(const fc_tuner *tuner, fc_results shortlist, FILE *o
 
 fc_status fc_tuner_outcome(const fc_tuner *tuner, FILE *text, json_t **results, fc_error *err)
 {
+    if (fc_check_cancelled(err))
+        return FC_ERR_CANCELLED;
     fc_result list[FC_SHORTLIST];
     const fc_results shortlist = {list, fc_tuner_shortlist(tuner, list)};
     if (shortlist.count == 0)

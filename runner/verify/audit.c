@@ -1,5 +1,6 @@
 #include "runner/verify/audit.h"
 
+#include "core/cancel.h"
 #include "core/solver.h"
 #include "runner/verify/verifying.h"
 
@@ -153,5 +154,5 @@ fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, fc_result *
         status = (verifying->per_unit_mass ? examine_accelerations : examine)(audit, method,
                                                                               options, result, err);
     forget_sums(audit);
-    return status;
+    return status ? status : fc_check_cancelled(err);
 }

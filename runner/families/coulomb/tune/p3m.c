@@ -1,6 +1,7 @@
 /* Theory ranks each splitting, window, order and way of differentiating. The best few are measured
  * and timed, and then the cutoff of the fastest moves for as long as that saves time. */
 
+#include "core/cancel.h"
 #include "reference/coulomb/slab.h"
 #include "reference/p3m/estimate.h"
 #include "reference/p3m/mesh_error.h"
@@ -231,11 +232,12 @@ static size_t list_lines(const fc_tuner *tuner, const line *base, size_t pairs,
                          line lines[MOST_LINES])
 {
     size_t listed[2 * PAIRS] = {0}, count = 0;
+    const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic)
     for (size_t kind = 0; kind < 2 * pairs; kind++) {
         line start = *base;
         start.problem.given.shape.diff = (fc_diff)(kind % 2);
-        if (take_pair(tuner, kind / 2, &start))
+        if (!fc_is_cancelled(cancel) && take_pair(tuner, kind / 2, &start))
             listed[kind] = list_orders(tuner, &start, &lines[kind * FC_MAX_ORDER]);
     }
     for (size_t kind = 0; kind < 2 * pairs; kind++)

@@ -11,7 +11,7 @@
 /* A failure may grow this much and stay known, as an error may in `compare`. */
 static const double HEADROOM = 2;
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF", BOUND[] = " <= ";
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF", BOUND[] = " <= ", NOT_FINITE[] = " = nan";
 
 typedef enum line_kind { REMARK, JOB, FAILURE } line_kind;
 
@@ -20,6 +20,7 @@ typedef struct fc_known_line {
     char *text;    /* as it is written, without its end */
     char *pattern; /* for fnmatch */
     double most;   /* the largest value of a failure that is known; NaN if any is */
+    bool only_if_not_finite;
 } line;
 
 /* ---- Lines ---- */
@@ -42,6 +43,10 @@ static void cut_comment(char *text)
 
 static fc_status cut_bound(line *failure, fc_error *err)
 {
+    char *last = strstr(failure->pattern, NOT_FINITE);
+    failure->only_if_not_finite = last && strcmp(last, NOT_FINITE) == 0;
+    if (failure->only_if_not_finite)
+        *last = '\0';
     char *bound = strstr(failure->pattern, BOUND), *end = NULL;
     if (!bound)
         return FC_OK;
@@ -63,7 +68,7 @@ static fc_status insert(fc_known_failures *known, size_t at, const char *text, f
     memmove(longer + at + 1, longer + at, (known->count++ - at) * sizeof *longer);
     const size_t indent = strspn(text, " \t");
     line *added = &longer[at];
-    *added = (line){REMARK, strdup(text), strdup(text + indent), (double)NAN};
+    *added = (line){REMARK, strdup(text), strdup(text + indent), .most = (double)NAN};
     if (!added->text || !added->pattern)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for the known failures");
     cut_comment(added->pattern);
@@ -192,6 +197,13 @@ static fc_checks failures_of(const fc_result *result)
     return failures;
 }
 
+static bool covers(const line *listed, const fc_check *failure)
+{
+    return fnmatch(listed->pattern, failure->name, 0) == 0 &&
+           !(listed->only_if_not_finite && isfinite(failure->value)) &&
+           (isnan(listed->most) || failure->value <= listed->most);
+}
+
 /* `failure` may be NULL, for any. */
 static bool is_listed(const fc_known_failures *known, const char *job, const fc_check *failure)
 {
@@ -199,9 +211,7 @@ static bool is_listed(const fc_known_failures *known, const char *job, const fc_
     FC_EACH (next, *known) {
         if (next->kind == JOB)
             is_for_job = fnmatch(next->pattern, job, 0) == 0;
-        else if (next->kind == FAILURE && is_for_job &&
-                 (!failure || (fnmatch(next->pattern, failure->name, 0) == 0 &&
-                               (isnan(next->most) || failure->value <= next->most))))
+        else if (next->kind == FAILURE && is_for_job && (!failure || covers(next, failure)))
             return true;
     }
     return false;
@@ -268,6 +278,8 @@ static fc_status list_failures(fc_known_failures *known, size_t job_line, const 
         fc_auto_text *text = fc_sprintf("    %s", pattern);
         if (isfinite(HEADROOM * failure->value) && failure->value >= 0)
             fc_append(&text, BOUND, "%.2g", HEADROOM * failure->value);
+        else if (!isfinite(failure->value) && result->status == FC_FAIL)
+            fc_append(&text, "", "%s", NOT_FINITE);
         status = insert(known, job_line + 1 + f, text, err);
     }
     fc_checks_free(&failures);

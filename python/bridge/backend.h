@@ -3,9 +3,16 @@
 
 #include "runner/exec/interpreter.h"
 
-/* The method whose inputs, outputs and parameters a back end starts from: the twin of that name or,
- * for a new method, the exact sum of its family. `family` may be NULL. */
-fc_status fc_bridge_model_of(const char *name, const char *family, const fc_method **model,
+/* All that a back end may read and give. */
+typedef struct fc_bridge_offer {
+    bool is_own; /* the name is new */
+    unsigned inputs, outputs;
+    const fc_param_spec *params[FC_MAX_PARAMS + 1]; /* ends with NULL */
+} fc_bridge_offer;
+
+/* That of the twin with this name or, for a new name, what the family shares with such a method.
+ * `family` may be NULL. */
+fc_status fc_bridge_offer_to(const char *name, const char *family, fc_bridge_offer *offer,
                              fc_error *err);
 
 /* Fails as loading the plugin would. */

@@ -43,16 +43,29 @@ static fc_status load_points(fc_bridge_jobs *jobs, const fc_bridge_selection *se
     return status ? status : fc_check_override_values(suite, err);
 }
 
+static fc_status require_method(const fc_bridge_jobs *jobs, fc_error *err)
+{
+    const fc_suite *suite = &jobs->plan.suite;
+    const char *backend = jobs->plan.backend;
+    for (size_t p = 0; p < suite->count; p++)
+        if (fc_method_find(&jobs->registry, fc_twin_of(suite->points[p].method)->name, backend)
+                ->precisions)
+            return FC_OK;
+    return suite->count == 0
+               ? fc_fail(err, FC_ERR_INPUT, "there is no case, and none is drawn")
+               : fc_fail(err, FC_ERR_INPUT, "%.80s accepts none of these cases: it has no %s",
+                         backend, fc_twin_of(suite->points->method)->name);
+}
+
 /* A drawn case stays even if it is refused, so that `random` says how many there are. An empty list
  * is an error, since a test run would pass with it. */
 static fc_status keep_accepted(fc_plan *plan, fc_error *err)
 {
-    fc_error why = {"there is no case"};
+    fc_error why = {0};
     size_t kept = 0;
     for (size_t j = 0; j < plan->count; j++) {
         const fc_job *job = &plan->jobs[j];
-        const bool is_telling = job->method->precisions || j == 0;
-        if (job->point->is_drawn || !fc_plan_admits(plan, job, is_telling ? &why : NULL))
+        if (job->point->is_drawn || (job->method->precisions && !fc_plan_admits(plan, job, &why)))
             plan->jobs[kept++] = *job;
     }
     plan->count = kept;
@@ -79,10 +92,14 @@ fc_status fc_bridge_jobs_open(const fc_interpreter *interpreter, const fc_plugin
         .plan = {.backend = plugin->name, .precision = FC_ANY_PRECISION},
     };
     fc_status status = fc_plugin_add(&made->registry, plugin, err);
+    for (const fc_method *const *method = made->registry.methods; !status && *method; method++)
+        fc_interpreter_begin_job(interpreter, *method);
     if (!status && selection->known_failures)
         status = fc_known_read(selection->known_failures, false, &made->known, err);
     if (!status)
         status = load_points(made, selection, err);
+    if (!status)
+        status = require_method(made, err);
     if (!status)
         status = fc_plan_make(&made->plan, &made->registry, &made->worker, err);
     return status ? status : keep_accepted(&made->plan, err);

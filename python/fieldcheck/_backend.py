@@ -25,6 +25,7 @@ class Backend:
         function: Function,
         method: str,
         name: str | None,
+        helpers: dict[str, Function],
         fields: dict[str, Any],
         memory: Memory,
     ) -> None:
@@ -33,7 +34,7 @@ class Backend:
         self.method = method
         self.declared_name = name
         self.name: str = name or getattr(function, "__name__", "python").strip("<>")
-        self._fields, self._memory = fields, memory
+        self._helpers, self._fields, self._memory = helpers, fields, memory
 
     def __call__(self, system: System, params: dict[str, Any]) -> Any:
         return self.function(system, params)
@@ -48,8 +49,11 @@ class Backend:
 
     def describe(self, memory: Memory) -> tuple[CData, Caller]:
         """A new fc_method *, which needs this object, `memory` and the caller to stay alive."""
-        caller = Caller(self.layers()[-1].function, self._fields["outputs"])
-        fields = {**self._fields, **CALLBACKS, "outputs": caller.offered_outputs}
+        caller = Caller(self.layers()[-1].function, self._helpers, self._fields["outputs"])
+        callbacks = {
+            key: CALLBACKS[key] for key in ("create", "compute", "destroy", *self._helpers)
+        }
+        fields = {**self._fields, **callbacks, "outputs": caller.offered_outputs}
         return memory.struct("fc_method", owner=caller.handle, **fields), caller
 
 
@@ -92,6 +96,8 @@ def backend(
     keeps_self_force: bool = False,
     family: str | None = None,
     parameters: Mapping[str, Parameter | float | str | Sequence[str]] | None = None,
+    choose: Function | None = None,
+    estimate: Function | None = None,
     **values: Any,
 ) -> Callable[[Function], Backend]:
     """Declares `function(system, params)` as a back end for one of fieldcheck's methods.
@@ -101,21 +107,24 @@ def backend(
 
     Any other keyword is a parameter of the method, with the values that the function accepts: one,
     several, a range or an Interval. With `family`, the method is a new one with its own
-    `parameters`. docs/python-backends.md describes each keyword.
+    `parameters`. `choose` and `estimate` take the function's arguments, and return the parameters
+    that are left open and the rms force error. docs/python-backends.md describes each keyword.
     """
     if not isinstance(method, str):
         raise TypeError('@backend needs the name of a method, as in @backend("p3m")')
     memory = Memory()
-    found = ffi.new("const fc_method **")
-    call(lib.fc_bridge_model_of, memory.text(method), memory.text(family), found)
-    model = found[0]
-    specs = specs_by_name(model.params)
+    offer = ffi.new("fc_bridge_offer *")
+    call(lib.fc_bridge_offer_to, memory.text(method), memory.text(family), offer)
+    specs = specs_by_name(offer.params)
+    parameters = parameters or {}
     for keyword in values.keys() - specs.keys():
         keywords = [*list(inspect.signature(backend).parameters)[1:-1], *specs]
         raise TypeError(f'@backend("{method}"): {unknown("keyword", keyword, keywords)}')
 
     if understands is None:
-        understands = specs
+        # A new method is held to an accuracy, unless it states its limit in another way.
+        has_limit = offer.is_own and (error_floor or estimate or "accuracy" in parameters)
+        understands = [key for key in specs if not (has_limit and key == "accuracy")]
     understood = [understands] if isinstance(understands, str) else list(understands)
     for parameter in understood:
         index_of(f"parameter of {method}", parameter, list(specs))
@@ -124,15 +133,18 @@ def backend(
             raise InputError(f"{keyword} is {limit}, but must be positive")
     if min_particles < 0:
         raise InputError(f"min_particles is {min_particles}, but must not be negative")
+    for key in parameters.keys() & specs.keys() - ({"accuracy"} if offer.is_own else set()):
+        raise InputError(f"{key} is a parameter of {method} already: give it as a keyword")
+    helpers = {key: f for key, f in {"choose": choose, "estimate": estimate}.items() if f}
     precisions = {precision} if isinstance(precision, str) else set(precision)
     unread = lib.FC_IN_TARGET_POSITIONS | (0 if exclusions else lib.FC_IN_EXCLUSIONS)
-    own = [own_spec(memory, key, declared) for key, declared in (parameters or {}).items()]
+    own = [own_spec(memory, key, declared) for key, declared in parameters.items()]
     fields = {
         "name": memory.text(method),
         "family": memory.text(family),
         "precisions": sum(1 << index_of("precision", p, get_args(Precision)) for p in precisions),
-        "inputs": model.inputs & ~unread,
-        "outputs": model.outputs,
+        "inputs": offer.inputs & ~unread,
+        "outputs": offer.outputs,
         "params": memory.pointers("fc_param_spec", own),
         "understands": memory.texts(dict.fromkeys([*understood, *values])),
         "conventions": memory.text(conventions),
@@ -155,7 +167,10 @@ def backend(
     def declare(function: Function) -> Backend:
         if not callable(function):
             raise TypeError(f"@backend takes a function, not {type(function).__name__}")
-        declared = Backend(function, method, name, fields, memory)
+        about = (inspect.getdoc(function) or "").partition("\n")[0] or None
+        declared = Backend(
+            function, method, name, helpers, {**fields, "about": memory.text(about)}, memory
+        )
         plugin = Plugin(declared.layers(), declared.name)
         call(lib.fc_bridge_check_plugin, plugin.struct)
         return declared

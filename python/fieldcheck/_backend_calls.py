@@ -4,7 +4,7 @@ import bdb
 import copy
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 
 from fieldcheck._backend_outputs import ALL_OUTPUTS, OUTPUTS, BadReturn, checked, deliver
 from fieldcheck._backend_system import Surroundings, System, surroundings_of, system_of
-from fieldcheck._backend_values import specs_by_name, values_of
+from fieldcheck._backend_values import put_value, specs_by_name, values_of
 from fieldcheck._errors import Unsupported
 from fieldcheck._native import CData, ffi, lib
 
@@ -26,8 +26,10 @@ _MISTAKES = (BadReturn, NameError, AttributeError, ImportError, SyntaxError)
 class Caller:
     """Calls one function for the judge, and keeps what it raises: no exception can cross C."""
 
-    def __init__(self, function: Function, offered_outputs: int) -> None:
-        self.function = function
+    def __init__(
+        self, function: Function, helpers: dict[str, Function], offered_outputs: int
+    ) -> None:
+        self.function, self.helpers = function, helpers
         self.offered_outputs = offered_outputs & ALL_OUTPUTS
         self.handle = ffi.new_handle(self)
         self.method: CData = None
@@ -56,8 +58,7 @@ class Caller:
         # PyTorch, JAX and NumPy keep settings for each thread, and Ctrl-C reaches only one.
         if threading.get_ident() != self.thread:
             raise Unsupported("a Python function is called only from the thread of its job")
-        system = system_of(given, solver.around, self.method.inputs, solver.real)
-        arrays = checked(self.function(system, copy.deepcopy(solver.params)), given.count)
+        arrays = checked(solver.ask(self.function, given), given.count)
         if not self.knows_outputs:
             self.method.outputs &= sum(OUTPUTS[name].bit for name in arrays)
             self.knows_outputs = True
@@ -113,49 +114,87 @@ class _Solver:
     params: dict[str, Any]
     real: type[np.floating[Any]]
 
+    def ask(self, function: Function, given: CData) -> Any:
+        """Calls one of the user's functions, on copies that it may change."""
+        system = system_of(given, self.around, self.caller.method.inputs, self.real)
+        return function(system, copy.deepcopy(self.params))
+
 
 # C holds each solver by its handle, which must outlive it.
 _handles: set[CData] = set()
 
 
-def _create(setup: CData, state: CData, err: CData) -> int:
+def _solver_of(setup: CData) -> _Solver:
     caller: Caller = ffi.from_handle(setup.owner)
-    try:
-        around = surroundings_of(setup)
-        specs = specs_by_name(caller.method.params)
-        # Charges that are open along c are a slab, which has three dimensions.
-        is_plane = (
-            around.pbc == (True, True, False) and not caller.method.inputs & lib.FC_IN_CHARGES
-        )
-        real = np.float32 if setup.precision == lib.FC_SINGLE else np.float64
-        solver = _Solver(caller, around, values_of(setup.params, specs, is_plane), real)
-        state[0] = handle = ffi.new_handle(solver)
-        _handles.add(handle)
-    except BaseException as error:
-        return caller.refuse(error, err)
-    return int(lib.FC_OK)
+    around = surroundings_of(setup)
+    # Charges that are open along c are a slab, which has three dimensions.
+    is_plane = around.pbc == (True, True, False) and not caller.method.inputs & lib.FC_IN_CHARGES
+    params = values_of(setup.params, specs_by_name(caller.method.params), is_plane)
+    return _Solver(
+        caller, around, params, np.float32 if setup.precision == lib.FC_SINGLE else np.float64
+    )
 
 
-def _compute(state: CData, given: CData, out: CData, err: CData) -> int:
+def _create(setup: CData, state: CData) -> None:
+    state[0] = handle = ffi.new_handle(_solver_of(setup))
+    _handles.add(handle)
+
+
+def _compute(state: CData, given: CData, out: CData) -> None:
     solver: _Solver = ffi.from_handle(state)
-    caller = solver.caller
-    if caller.stop:
-        return caller.refuse(caller.stop, err)
-    try:
-        caller.compute(solver, given, out)
-    except BaseException as error:
-        return caller.refuse(error, err)
-    return int(lib.FC_OK)
+    solver.caller.compute(solver, given, out)
+
+
+def _choose(setup: CData, given: CData, chosen: CData) -> None:
+    solver = _solver_of(setup)
+    choice = solver.ask(solver.caller.helpers["choose"], given)
+    if not isinstance(choice, Mapping):
+        raise BadReturn(f"choose must return a dict of parameters, not {type(choice).__name__}")
+    specs = specs_by_name(solver.caller.method.params)
+    for name, value in choice.items():
+        if name not in specs:
+            raise BadReturn(f"choose returned {name!r}, which is none of: {', '.join(specs)}")
+        if name not in solver.params:  # what a case sets, or has by default, stays
+            put_value(chosen, specs[name], value)
+
+
+def _estimate(setup: CData, given: CData, estimate: CData) -> None:
+    solver = _solver_of(setup)
+    estimate.force_error = float(solver.ask(solver.caller.helpers["estimate"], given))
+    estimate.kind, estimate.basis = lib.FC_ESTIMATE_EXPECTED, _OWN_ESTIMATE
 
 
 def _destroy(state: CData) -> None:
     _handles.discard(state)
 
 
+_OWN_ESTIMATE = ffi.new("char[]", b"the back end's own")
 _FIELDS = dict(ffi.typeof("fc_method").fields)
-# The error is what C gets if Ctrl-C comes just outside a `try`.
+
+
+def _callback(field: str, function: Callable[..., None]) -> CData:
+    """A function of fc_method, which takes a state or a setup first and an fc_error last."""
+
+    def guarded(first: CData, *others: CData) -> int:
+        *arguments, err = others
+        is_state = field == "compute"
+        caller: Caller = ffi.from_handle(first).caller if is_state else ffi.from_handle(first.owner)
+        if caller.stop:
+            return caller.refuse(caller.stop, err)
+        try:
+            function(first, *arguments)
+        except BaseException as error:
+            return caller.refuse(error, err)
+        return int(lib.FC_OK)
+
+    # The error is what C gets if Ctrl-C comes just outside the `try`.
+    return ffi.callback(_FIELDS[field].type, guarded, error=lib.FC_ERR_DEVICE)
+
+
 CALLBACKS = {
-    "create": ffi.callback(_FIELDS["create"].type, _create, error=lib.FC_ERR_DEVICE),
-    "compute": ffi.callback(_FIELDS["compute"].type, _compute, error=lib.FC_ERR_DEVICE),
+    "create": _callback("create", _create),
+    "compute": _callback("compute", _compute),
+    "choose": _callback("choose", _choose),
+    "estimate": _callback("estimate", _estimate),
     "destroy": ffi.callback(_FIELDS["destroy"].type, _destroy),
 }

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import Any
 
+import numpy as np
+
+from fieldcheck._backend_outputs import BadReturn
 from fieldcheck._native import CData, lib, text
 
 
@@ -79,3 +82,15 @@ def values_of(params: CData, specs: dict[str, CData], is_plane: bool) -> dict[st
                 value *= 2 if is_plane and spec.type == lib.FC_PARAM_INTEGER else 3
             value += [_number(spec, 1)] * (3 - len(value))
     return values
+
+
+def put_value(params: CData, spec: CData, value: Any) -> None:
+    """Sets a word, a number or three numbers in an fc_params, which borrows the spec's text."""
+    if isinstance(value, str) and value in (choices := words(spec.choices)):
+        lib.fc_params_set_text(params, spec.name, spec.choices[choices.index(value)])
+        return
+    numbers = np.asarray(value)
+    if numbers.dtype.kind not in "fiub" or numbers.shape not in ((), (3,)):
+        raise BadReturn(f"{value!r} is no value of {text(spec.name)}")
+    put = lib.fc_params_set3 if numbers.shape else lib.fc_params_set
+    put(params, spec.name, *numbers.astype(float).ravel().tolist())

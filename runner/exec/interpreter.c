@@ -31,20 +31,30 @@ static fc_status load_script(const fc_interpreter *interpreter, fc_registry *reg
     return status ? fc_fail_in(err, status, "%.200s", path) : FC_OK;
 }
 
-fc_status fc_load_backend(const fc_interpreter *interpreter, fc_registry *registry,
-                          const char *path, const char **digest, fc_error *err)
+int fc_divert_output(void)
 {
-    /* A banner that a library prints as it loads must not land in the table or the JSON. */
     fflush(stdout);
-    const int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    const int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (output >= 0)
         dup2(STDERR_FILENO, STDOUT_FILENO);
-    const fc_status status = interpreter ? load_script(interpreter, registry, path, digest, err)
-                                         : fc_plugin_load(registry, path, err);
+    return output;
+}
+
+void fc_restore_output(int output)
+{
     fflush(stdout);
     if (output >= 0) {
         dup2(output, STDOUT_FILENO);
         close(output);
     }
+}
+
+fc_status fc_load_backend(const fc_interpreter *interpreter, fc_registry *registry,
+                          const char *path, const char **digest, fc_error *err)
+{
+    const int output = fc_divert_output();
+    const fc_status status = interpreter ? load_script(interpreter, registry, path, digest, err)
+                                         : fc_plugin_load(registry, path, err);
+    fc_restore_output(output);
     return status;
 }

@@ -31,3 +31,8 @@ fc_status fc_load_backend(const fc_interpreter *interpreter, struct fc_registry 
 
 /* Call this before each job. It does nothing unless the method is a script's. */
 void fc_interpreter_begin_job(const fc_interpreter *interpreter, const fc_method *method);
+
+/* Between these calls standard output goes to standard error, so that what a plugin prints lands
+ * in no table and no JSON. The second takes what the first returned. */
+int fc_divert_output(void);
+void fc_restore_output(int output);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/params.h"
+#include "runner/methods/own.h"
 
 static bool has_case_extension(const char *path)
 {
@@ -160,6 +161,37 @@ static fc_status read_subject(const fc_registry *registry, const fc_subject *sub
     return FC_OK;
 }
 
+static const fc_algorithm *algorithm_of(const fc_registry *registry, fc_node root)
+{
+    const fc_node name = fc_node_member(fc_node_member(root, "method"), "name");
+    return json_is_string(name.content)
+               ? fc_algorithm_find(registry, json_string_value(name.content))
+               : NULL;
+}
+
+/* A plugin's method of its own takes the place of ours, and keeps what the two share. `eval` stays
+ * with our method if the plugin implements that too. */
+static void lend_to_plugin(const fc_registry *registry, const fc_subject *subject, fc_node root)
+{
+    const fc_algorithm *ours = algorithm_of(registry, root);
+    const fc_algorithm *own = ours && !ours->own ? fc_own_in_family(registry, ours->family) : NULL;
+    if (!own || (!subject->edit &&
+                 fc_method_find(registry, ours->twin()->name, registry->plugin_name)->precisions))
+        return;
+    json_t *method = map_at(root, "method"), *value = NULL;
+    const char *key = NULL;
+    void *next = NULL;
+    json_object_foreach_safe(method, next, key, value)
+    {
+        const bool is_accuracy = strcmp(key, fc_any_accuracy.name) == 0;
+        if (is_accuracy ? ours == ours->family->exact_sum || !fc_method_param(own->own, key)
+                        : !fc_is_physical(ours->family, key))
+            json_object_del(method, key);
+    }
+    fc_node_put(method, "name", json_string(own->own->name));
+    drop_checks(root.content);
+}
+
 fc_status fc_subject_load(const fc_loader *loader, const fc_subject *subject, fc_suite *suite,
                           fc_error *err)
 {
@@ -167,12 +199,13 @@ fc_status fc_subject_load(const fc_loader *loader, const fc_subject *subject, fc
     fc_status status = loader->has_particles
                            ? wrap_particles(subject, *loader->registry->names, &root, err)
                            : read_subject(loader->registry, subject, &root, err);
+    if (!status)
+        lend_to_plugin(loader->registry, subject, root);
     if (!status && json_is_object(root.content))
         status = add_keys(subject, root, err);
     const fc_node method = fc_node_member(root, "method");
-    const char *name = json_string_value(fc_node_member(method, "name").content);
-    const fc_algorithm *algorithm = name ? fc_algorithm_find(loader->registry, name) : NULL;
-    if (!status && name && subject->drops_checks)
+    const fc_algorithm *algorithm = algorithm_of(loader->registry, root);
+    if (!status && fc_node_member(method, "name").content && subject->drops_checks)
         drop_checks(root.content);
     if (!status && algorithm && subject->edit)
         subject->edit(algorithm, method.content);

@@ -54,12 +54,13 @@ static void print_answer(const json_t *answer)
         putchar('\n');
     }
     const json_t *potential = json_object_get(answer, "potential");
-    printf("%-8s %19s %19s %19s %19s\n", "particle", "fx", "fy", "fz",
-           potential ? "potential" : "energy");
+    const json_t *last = potential ? potential : json_object_get(answer, "energies");
+    printf("%-8s %19s %19s %19s", "particle", "fx", "fy", "fz");
+    printf(last ? " %19s\n" : "\n", potential ? "potential" : "energy");
     for (size_t i = 0; i < json_array_size(forces); i++) {
         printf("%-8zu", i);
         print_numbers(json_array_get(forces, i), 0, 3);
-        print_numbers(potential ? potential : json_object_get(answer, "energies"), i, 1);
+        print_numbers(last, i, last ? 1 : 0);
         putchar('\n');
     }
     if (n > PARTICLES_SHOWN)

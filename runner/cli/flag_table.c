@@ -66,7 +66,7 @@ enum {
 
 // clang-format off
 const fc_flag fc_flags[] = {
-    {"backend", "cpu|gpu|FILE.so|FILE.py", "only this back end; verify and tune take no plugin",
+    {"backend", "cpu|gpu|FILE.so|FILE.py", "only this back end; verify takes no plugin",
      JOBS | LIST, IN(TEXT, backend), .choices = fc_backend_names},
     {"precision", "NAME", "only this one of double, single and mixed",
      JOBS, IN(CHOICE, precision), .choices = fc_precision_names},

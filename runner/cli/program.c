@@ -24,7 +24,7 @@ static fc_status (*const PERFORM[FC_COMMANDS])(fc_invocation *call, fc_error *er
 static fc_status load_plugin(fc_invocation *call, fc_error *err)
 {
     fc_options *options = &call->options;
-    if (options->command == FC_VERIFY || options->command == FC_TUNE)
+    if (options->command == FC_VERIFY)
         return fc_fail(err, FC_ERR_INPUT, "%s runs on the cpu or the gpu, not on a plugin",
                        fc_command_name(options));
     const fc_status status = fc_load_backend(call->interpreter, &call->registry, options->plugin,

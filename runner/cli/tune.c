@@ -41,7 +41,7 @@ static fc_status search(tuning *t, const fc_frame *frame, fc_error *err)
 {
     const fc_options *options = &t->call->options;
     fc_status status = fc_settle_machine(t->call, true, &t->machine, &t->tuner.exact, err);
-    if (!status)
+    if (!status && !options->plugin)
         status = fc_check_precision(t->tuner.precision, options->backend, &t->tuner.exact, err);
     if (!status)
         status = fc_tuner_search(&t->tuner, frame, err);
@@ -57,6 +57,11 @@ fc_status fc_command_tune(fc_invocation *call, fc_error *err)
     fc_status status = fc_load_subject(call, &suite, err);
     if (status || (status = fc_claim_outputs(call, &suite, err)))
         return status;
+    if (options->plugin && !fc_is_own(suite.points->method))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "tune takes a plugin only for a method of its own, with a new name, and %s "
+                       "has none in the family %s",
+                       options->backend, suite.points->method.algorithm->family->name);
     tuning t = {call, .tuner = {suite.points, options->accuracy, options->code,
                                 .precision = fc_options_precision(options)}};
     fc_auto_frame frame = {0};

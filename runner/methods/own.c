@@ -168,3 +168,11 @@ fc_settings fc_own_settings(const fc_algorithm *own, fc_settings ours)
                                  : fmin(fmax(USUAL_ACCURACY, spec->min), spec->max));
     return settings;
 }
+
+const fc_algorithm *fc_own_in_family(const fc_registry *registry, const fc_family *family)
+{
+    const fc_algorithm *const *algorithm = registry->algorithms;
+    while (*algorithm && !((*algorithm)->own && (*algorithm)->family == family))
+        algorithm++;
+    return *algorithm;
+}

@@ -27,5 +27,8 @@ fc_settings fc_same_physics(const fc_algorithm *algorithm, fc_settings from);
  * accuracy, they ask for one. */
 fc_settings fc_own_settings(const fc_algorithm *own, fc_settings ours);
 
+/* The plugin's first method of its own in the family; NULL if there is none. */
+const fc_algorithm *fc_own_in_family(const fc_registry *registry, const fc_family *family);
+
 /* Whether the method declares an accuracy, and this one is within its range. */
 bool fc_own_takes_accuracy(const fc_algorithm *own, double accuracy);

@@ -6,6 +6,8 @@ static const double DISPLACEMENTS[FC_DISPLACED_FRAMES] = {0.02, 0.07};
 
 void fc_frames_close(fc_frames *frames)
 {
+    if (frames->is_borrowed)
+        return;
     for (int f = 0; f < frames->count; f++)
         fc_reference_close(&frames->reference[f]);
     for (int d = 0; d < FC_DISPLACED_FRAMES; d++)
@@ -34,7 +36,7 @@ static fc_status survey(fc_frames *frames, fc_settings method, fc_error *err)
     const fc_system *system = frames->system[0];
     const bool is_padded = fc_is_padded(method);
     const bool is_flat = !system->box.periodic[2] && !is_padded;
-    if (system->count == 0)
+    if (system->count == 0 || !system->box.periodic[0]) /* open space holds no lattice */
         return FC_OK;
     const fc_status status = fc_structure_of(system, is_padded || is_flat, &frames->structure, err);
     if (status || !(frames->structure.is_lattice || frames->reference[0].vanishing))

@@ -14,7 +14,8 @@ typedef struct fc_frames {
     fc_reference reference[1 + FC_DISPLACED_FRAMES]; /* each is opened by its first measurement */
     fc_system displaced[FC_DISPLACED_FRAMES];
     fc_structure structure;
-    double scale; /* the smallest scale of any frame's relative error; 0 until measured */
+    bool is_borrowed; /* it is a copy of another search's, which closes it */
+    double scale;     /* the smallest scale of any frame's relative error; 0 until measured */
 } fc_frames;
 
 void fc_frames_close(fc_frames *frames);

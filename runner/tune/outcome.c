@@ -39,6 +39,16 @@ static void print_shortlist(const fc_tuner *tuner, fc_results shortlist, FILE *o
                 result - best + 1, result->settings);
 }
 
+static void append_shortlist(const fc_tuner *tuner, json_t *results)
+{
+    fc_result list[FC_SHORTLIST];
+    const fc_results shortlist = {list, fc_tuner_shortlist(tuner, list)};
+    FC_EACH (result, shortlist) {
+        json_array_append_new(results, fc_result_to_json(result));
+        fc_result_free(result);
+    }
+}
+
 fc_status fc_tuner_outcome(const fc_tuner *tuner, FILE *text, json_t **results, fc_error *err)
 {
     if (fc_check_cancelled(err))
@@ -53,6 +63,8 @@ fc_status fc_tuner_outcome(const fc_tuner *tuner, FILE *text, json_t **results, 
         json_array_append_new(*results, fc_result_to_json(result));
         fc_result_read_details(result);
     }
+    if (tuner->beside)
+        append_shortlist(tuner->beside, *results);
     if (text)
         print_shortlist(tuner, shortlist, text);
     FC_EACH (result, shortlist)

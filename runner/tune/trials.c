@@ -2,6 +2,7 @@
 
 #include "reference/search.h"
 #include "runner/job/timing.h"
+#include "runner/methods/own.h"
 #include "runner/results/text.h"
 #include "runner/verify/checks.h"
 
@@ -37,8 +38,12 @@ static fc_status open_frame(fc_tuner *tuner, int index, fc_settings method,
                             const double (*forces)[3], fc_error *err)
 {
     fc_frames *frames = &tuner->frames;
+    /* Or a method of one's own might be held to itself, as an expansion is. */
+    fc_auto_settings held_to = fc_is_own(method)
+                                   ? fc_same_physics(method.algorithm->family->exact_sum, method)
+                                   : fc_settings_copy(method);
     fc_status status =
-        fc_frames_open(frames, index, tuner->point, method, forces, tuner->exact, err);
+        fc_frames_open(frames, index, tuner->point, held_to, forces, tuner->exact, err);
     if (!status && tuner->tunable->examine_frame)
         status = tuner->tunable->examine_frame(tuner, index, forces, err);
     const double scale = frames->reference[index].scale;
@@ -72,7 +77,8 @@ static fc_status run_frame(fc_tuner *tuner, int index, fc_settings method, bool 
     fc_driver driver = {.method = tuner->method,
                         .precision = tuner->precision,
                         .device = tuner->exact.device,
-                        .unwanted = ~(unsigned)FC_OUT_FORCES};
+                        .unwanted = ~(unsigned)FC_OUT_FORCES,
+                        .guarded = fc_is_plugin(tuner->method)};
     const fc_question question = {
         .point = tuner->point, .given = tuner->frames.system[index], .method = method};
     fc_auto_values values = {0}, timed = {0};
@@ -107,7 +113,7 @@ const fc_result *fc_tuner_add(fc_tuner *tuner, fc_settings method, const fc_meas
     if (tuner->tried_count == FC_MOST_TRIED)
         return NULL;
     const fc_settings searched = {method.algorithm, json_object()};
-    fc_settings_take(searched, method, tuner->tunable->searched);
+    fc_settings_take(searched, method, tuner->searched);
     fc_result *result = &tuner->tried[tuner->tried_count];
     *result = (fc_result){.case_name = tuner->point->name,
                           .backend = tuner->method->backend,

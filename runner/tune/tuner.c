@@ -2,6 +2,7 @@
 
 #include "core/names.h"
 #include "core/solver.h"
+#include "runner/tune/own.h"
 
 /* Below these accuracies rounding dominates the error, whatever the settings. */
 static const double FINEST[] = {[FC_DOUBLE] = 1e-12, [FC_SINGLE] = 1e-6, [FC_MIXED] = 1e-6};
@@ -9,7 +10,7 @@ static const double FINEST[] = {[FC_DOUBLE] = 1e-12, [FC_SINGLE] = 1e-6, [FC_MIX
 void fc_open_for_tuning(const fc_algorithm *algorithm, json_t *method)
 {
     const fc_tunable *tunable = algorithm->family->tunable;
-    if (!tunable)
+    if (!tunable || algorithm->own)
         return;
     fc_node_put(method, "name", json_string(tunable->algorithm->twin()->name));
     for (const fc_param_spec *const *spec = tunable->searched; *spec; spec++)
@@ -19,12 +20,15 @@ void fc_open_for_tuning(const fc_algorithm *algorithm, json_t *method)
 fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err)
 {
     const fc_case *point = tuner->point;
-    const fc_tunable *tunable = tuner->tunable = point->method.algorithm->family->tunable;
-    if (!tunable || tunable->algorithm != point->method.algorithm)
+    const bool is_own = fc_is_own(point->method);
+    const fc_tunable *tunable = tuner->tunable =
+        is_own ? &fc_own_tunable : point->method.algorithm->family->tunable;
+    if (!tunable || (!is_own && tunable->algorithm != point->method.algorithm))
         return fc_fail(err, FC_ERR_INPUT, "%s is exact, and has nothing to tune",
                        fc_twin_of(point->method)->name);
     if (point->skip)
         return fc_fail(err, FC_ERR_INPUT, "%s", point->skip);
+    tuner->searched = tunable->searched;
     tuner->fixed = fc_settings_copy(point->method);
     if (tuner->accuracy == 0)
         tuner->accuracy = fc_setting(tuner->fixed, &fc_any_accuracy);
@@ -37,7 +41,8 @@ fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err)
                        "--accuracy %g is outside %g..1, the range of this precision",
                        tuner->accuracy, FINEST[tuner->precision]);
     if (tuner->code && !tunable->codes)
-        return fc_fail(err, FC_ERR_INPUT, "--for applies to Coulomb forces only");
+        return fc_fail(err, FC_ERR_INPUT, "--for applies to %s only",
+                       is_own ? "our own methods" : "Coulomb forces");
     if (tuner->code && fc_names_find(tunable->codes, tuner->code) < 0)
         return fc_names_reject(tunable->codes, "code", tuner->code, err);
     return FC_OK;
@@ -45,8 +50,9 @@ fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err)
 
 fc_status fc_tuner_search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
-    const fc_algorithm *algorithm = tuner->tunable->algorithm;
-    tuner->method = tuner->exact.on_gpu && algorithm->gpu ? algorithm->gpu() : algorithm->twin();
+    const fc_algorithm *algorithm = tuner->fixed.algorithm;
+    tuner->method =
+        tuner->exact.on_gpu && algorithm->gpu ? algorithm->gpu() : fc_algorithm_twin(algorithm);
     if (!(tuner->method->precisions & 1U << tuner->precision))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", tuner->method->name,
                        tuner->method->backend, fc_precision_names[tuner->precision]);
@@ -57,13 +63,21 @@ fc_status fc_tuner_search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     return tuner->tunable->search(tuner, frame, err);
 }
 
-void fc_tuner_close(fc_tuner *tuner)
+static void release(fc_tuner *tuner)
 {
     fc_frames_close(&tuner->frames);
     fc_settings_free(&tuner->fixed);
     for (size_t r = 0; r < tuner->tried_count; r++)
         fc_result_free(&tuner->tried[r]);
     free(tuner->own);
+}
+
+void fc_tuner_close(fc_tuner *tuner)
+{
+    release(tuner);
+    if (tuner->beside)
+        release(tuner->beside);
+    free(tuner->beside);
 }
 
 /* ---- The shortlist ---- */

@@ -18,6 +18,7 @@ typedef struct fc_tuner {
 
     /* Set by fc_tuner_open and fc_tuner_search. */
     const struct fc_tunable *tunable;
+    const fc_param_spec *const *searched; /* the parameters that name a result */
     fc_settings fixed;
     const fc_method *method;
     const fc_system *system;
@@ -26,6 +27,11 @@ typedef struct fc_tuner {
      * may read them while the search goes on. */
     fc_result tried[FC_MOST_TRIED];
     atomic_size_t tried_count;
+
+    /* For a method of one's own: the search of ours on the same frame, or NULL. That one has the
+     * point with our method. */
+    struct fc_tuner *beside;
+    fc_case lent_point;
 
     /* For the family to set. */
     double allowance;     /* the relative error that a measured setting may have */
@@ -53,7 +59,7 @@ typedef struct fc_tunable {
 } fc_tunable;
 
 /* For fc_subject.edit: turns a case's method into its family's tunable one, with all that is
- * searched left open. */
+ * searched left open. A method of one's own stays, and its values are where the search starts. */
 void fc_open_for_tuning(const fc_algorithm *algorithm, json_t *method);
 
 /* Checks the request, before any file is read. */

@@ -65,6 +65,17 @@ static bool evaluate_twin(fc_variant_twin *reference, const fc_variant *variant)
     return done && fc_values_count_nonfinite(&reference->twin) == 0;
 }
 
+/* Numbers that a case gives suit its system, and no accuracy is promised with them for another. */
+static bool is_tuned_by_hand(fc_settings asked)
+{
+    for (const fc_param_spec *const *spec = fc_twin_of(asked)->params; *spec; spec++)
+        if (((*spec)->type == FC_PARAM_REAL || (*spec)->type == FC_PARAM_INTEGER) &&
+            fc_has_setting(asked, *spec) && !fc_is_accuracy(*spec) &&
+            !fc_is_physical(asked.algorithm->family, (*spec)->name))
+            return true;
+    return false;
+}
+
 /* A fresh solver shares every mistake but stale state, so the method is also held to the exact
  * answer, with the parameters that it chooses for the variant and the error that it states. */
 static void measure_own_error(fc_variant_twin *reference, const fc_trial *job,
@@ -82,9 +93,10 @@ static void measure_own_error(fc_variant_twin *reference, const fc_trial *job,
     if (fc_oracle_estimate_by(NULL, &question, variant->backend, &estimate, NULL) ||
         !(is_same || evaluate_on(fc_driver_like(job->driver), reference, chosen, variant, &anew)))
         return;
-    /* A variant is no random system, so the looser of what it promises counts. */
+    /* An estimate may be tight, and a variant is no random system. So an accuracy counts first. */
+    const double accuracy = is_tuned_by_hand(job->question.point->method) ? 0 : job->accuracy;
     const fc_allowance allowed =
-        fc_own_promise(trial, job->accuracy, job->accuracy > 0 ? &(fc_estimate){0} : &estimate);
+        fc_own_promise(trial, accuracy, accuracy > 0 ? &(fc_estimate){0} : &estimate);
     /* What a charge exerts on itself grows as its square, and so faster than the true force. */
     const double contrast = fmax(trial->scales.contrast / job->scales.contrast, 1);
     if (!isnan(allowed.force))

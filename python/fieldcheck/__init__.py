@@ -22,8 +22,12 @@ _MODULE_OF = {
     "JobResult": "_job_result",
     "Job": "_jobs",
     "jobs": "_jobs",
+    "__version__": "_native",
+    "Output": "_output",
     "frames": "_read",
     "read": "_read",
+    "Solver": "_solver",
+    "compute": "_solver",
     "Setting": "_tune",
     "Tuning": "_tune",
     "tune": "_tune",
@@ -43,8 +47,12 @@ if TYPE_CHECKING:
     from fieldcheck._job_result import JobResult as JobResult
     from fieldcheck._jobs import Job as Job
     from fieldcheck._jobs import jobs as jobs
+    from fieldcheck._native import __version__ as __version__
+    from fieldcheck._output import Output as Output
     from fieldcheck._read import frames as frames
     from fieldcheck._read import read as read
+    from fieldcheck._solver import Solver as Solver
+    from fieldcheck._solver import compute as compute
     from fieldcheck._tune import Setting as Setting
     from fieldcheck._tune import Tuning as Tuning
     from fieldcheck._tune import tune as tune

@@ -20,13 +20,14 @@ def on_host(name: str, value: ArrayLike) -> NDArray[Any]:
     """The values as they are, copied from the device if they lie on one."""
     if type(value) is np.ndarray:
         return value
-    if hasattr(value, "detach"):  # PyTorch
-        value = value.detach().cpu()
-    elif hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):  # CuPy
-        value = value.get()
     try:
+        if hasattr(value, "detach"):  # PyTorch, whose bfloat16 NumPy lacks
+            value = value.detach().cpu()
+            value = value.float() if "bfloat" in str(value.dtype) else value
+        elif hasattr(value, "get") and hasattr(value, "__cuda_array_interface__"):  # CuPy
+            value = value.get()
         return np.asarray(value)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, NotImplementedError) as error:
         raise InputError(f"{name} is not an array: {error}") from None
 
 

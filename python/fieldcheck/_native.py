@@ -35,6 +35,9 @@ def text(string: CData) -> str:
     return str(ffi.string(string).decode(errors="replace"))
 
 
+__version__ = text(lib.fc_bridge_version())
+
+
 def check(status: int, err: CData) -> None:
     """Raises the exception for an fc_status, with the message of the fc_error."""
     if status:

@@ -1,0 +1,97 @@
+"""A solver's parameters: those that were given, and those that the library chooses."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fieldcheck._arrays import Reals
+from fieldcheck._errors import InputError
+from fieldcheck._kept import KeptSystem
+from fieldcheck._native import CData, call, ffi, lib
+from fieldcheck._params import Params, plain_copy, specs_of
+from fieldcheck._particles import Particles
+
+# Parameters that were chosen for an accuracy are kept within these changes of the system. A mesh's
+# error goes as its spacing to the order, so at order 7 it grows by up to 15%.
+_CELL_DRIFT, _COUNT_DRIFT = 0.02, 0.1
+
+
+class Choice:
+    def __init__(self, twin: CData, gpu: CData) -> None:
+        #: The values in use, and until a system has been seen those that were given.
+        self.values: dict[str, Any] = {}
+        self.params = Params({})
+        self._twin, self._gpu = twin, gpu
+        self._known = specs_of(twin).keys()
+        self._given: dict[str, Any] = {}
+        # Whether a value depends on the system, as it may until the first choice shows otherwise.
+        self._is_open = True
+        self._made_for: tuple[bool, list[int], int, Reals] | None = None
+
+    def change(self, changes: dict[str, Any]) -> None:
+        """None removes a parameter. A refusal leaves the old ones."""
+        changes = self._with_prefactor(changes)
+        given = {
+            name: plain_copy(name, value)
+            for name, value in (self._given | changes).items()
+            if value is not None
+        }
+        Params(given).completed(self._gpu or self._twin)
+        # New numbers for a complete set, as along a ramp, need no look at the particles.
+        has_words = any(isinstance(value, str) for value in changes.values())
+        self._is_open |= has_words or given.keys() != self._given.keys()
+        self._given, self.values, self._made_for = given, dict(given), None
+
+    def _with_prefactor(self, changes: dict[str, Any]) -> dict[str, Any]:
+        changes = dict(changes)
+        if (units := changes.pop("units", None)) is None:
+            return changes
+        if "prefactor" not in self._known or (self._given | changes).get("power") == 6:
+            raise InputError("units sets the Coulomb constant, which this force does not have")
+        if changes.get("prefactor") is not None:
+            raise InputError("units sets the prefactor, so give only one of them")
+        constant = ffi.new("double *")
+        call(lib.fc_bridge_coulomb_constant, str(units).encode(), constant)
+        return changes | {"prefactor": constant[0]}
+
+    def forget(self) -> None:
+        self._made_for, self._is_open = None, True
+
+    def still_holds(self, on_gpu: bool, count: int, box: CData) -> bool:
+        if self._made_for is None:
+            return False
+        was_on_gpu, periodic, then_count, then_cell = self._made_for
+        if (on_gpu, list(box.periodic)) != (was_on_gpu, periodic):
+            self.forget()
+            return False
+        if not self._is_open:
+            return True
+        moved = ((_cell(box) - then_cell) ** 2).sum(1)
+        cell_holds = (moved <= _CELL_DRIFT**2 * (then_cell**2).sum(1)).all()
+        return bool(cell_holds) and abs(count - then_count) <= _COUNT_DRIFT * then_count
+
+    def make(
+        self, on_gpu: bool, count: int, system: KeptSystem, frame: Callable[[], Particles]
+    ) -> None:
+        """Completes the values. The twin does so for every back end, from a frame on the host."""
+        shared = {name: value for name, value in self._given.items() if name in self._known}
+        values = given = Params(shared).completed(self._twin)
+        if self._is_open and self._twin.choose:
+            asked = Params(({"for_gpu": on_gpu} if "for_gpu" in self._known else {}) | shared)
+            particles, chosen = frame(), ffi.new("fc_params *")
+            setup, _names = system.setup(asked.struct)
+            call(lib.fc_method_choose, self._twin, setup, particles.input(), chosen)
+            values = asked.read(self._twin, chosen)
+        self._is_open = any(
+            name != "for_gpu" and (name not in given or given[name] == "auto" != value)
+            for name, value in values.items()
+        )
+        if on_gpu:  # As in a case file, the CPU ignores a GPU's launch settings.
+            values |= {name: v for name, v in self._given.items() if name not in self._known}
+        self.values, self.params = values, Params(values)
+        self._made_for = on_gpu, list(system.box.periodic), count, _cell(system.box)
+
+
+def _cell(box: CData) -> Reals:
+    return np.frombuffer(ffi.buffer(box.cell)).reshape(3, 3).copy()

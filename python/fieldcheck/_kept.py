@@ -1,0 +1,188 @@
+"""What a solver remembers of its system from one call to the next."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fieldcheck._arrays import ArrayLike, Indices, on_host
+from fieldcheck._errors import InputError
+from fieldcheck._frame import Frame
+from fieldcheck._libraries import device_of
+from fieldcheck._native import CData, ffi, lib
+from fieldcheck._particles import Exclusions, arguments_of, box_of, exclusions_of, types_of
+
+_PROPERTY_BITS = {
+    "charges": lib.FC_IN_CHARGES,
+    "masses": lib.FC_IN_MASSES,
+    "types": lib.FC_IN_TYPES,
+    "orientations": lib.FC_IN_ORIENTATIONS,
+}
+_BOX = ("cell", "origin", "pbc")
+_ARGUMENTS = (*_PROPERTY_BITS, *_BOX, "exclusions")
+
+
+class KeptSystem:
+    """All but the positions. An argument that is left out keeps its last value."""
+
+    def __init__(self, inputs: int, type_names: Sequence[str] | None) -> None:
+        #: The caller's own arrays of charges and the like, which are read afresh in each call.
+        self.arrays: dict[str, ArrayLike] = {}
+        #: The types, unless they are among `arrays` because they lie on a device.
+        self.types: Indices | None = None
+        self.type_names = () if type_names is None else tuple(str(name) for name in type_names)
+        self.box = box_of(None, None, None)
+        #: Whether the box or the names of the types have changed since the solver last saw them.
+        self.is_changed = False
+        #: Counts the changes of all that is not among `arrays`.
+        self.revision = 0
+        #: The arguments that PyTorch tracks for gradients.
+        self.tracked: dict[str, Any] = {}
+
+        self._inputs = inputs
+        self._names_are_fixed = type_names is not None
+        self._explicit: set[str] = set()
+        self._copies: dict[str, Any] = {}
+        self._exclusions: Exclusions | None = None
+        self._exclusions_count = -1
+
+    def take(
+        self,
+        charges: ArrayLike,
+        masses: ArrayLike,
+        types: ArrayLike,
+        orientations: ArrayLike,
+        cell: ArrayLike,
+        origin: ArrayLike,
+        pbc: ArrayLike,
+        exclusions: ArrayLike,
+    ) -> None:
+        """Replaces those that are not None. Spelt out, since a loop costs a microsecond more."""
+        if charges is not None:
+            self._take_by_name("charges", charges)
+        if masses is not None:
+            self._take_by_name("masses", masses)
+        if types is not None:
+            self._take_by_name("types", types)
+        if orientations is not None:
+            self._take_by_name("orientations", orientations)
+        if cell is not None:
+            self._take_by_name("cell", cell)
+        if origin is not None:
+            self._take_by_name("origin", origin)
+        if pbc is not None:
+            self._take_by_name("pbc", pbc)
+        if exclusions is not None:
+            self._take_by_name("exclusions", exclusions)
+
+    def _take_by_name(self, name: str, value: ArrayLike) -> None:
+        self._replace(name, value)
+        self._explicit.add(name)
+        if getattr(value, "requires_grad", False):
+            self.tracked[name] = value
+        elif self.tracked:
+            self.tracked.pop(name, None)
+
+    def take_whole(self, system: Any) -> ArrayLike:
+        """Takes from ASE's Atoms or a Frame what the method reads and was never given by name.
+
+        Returns the positions.
+        """
+        held = (
+            self._arguments_of_frame(system) if isinstance(system, Frame) else arguments_of(system)
+        )
+        for name in _ARGUMENTS:
+            is_read = name not in _PROPERTY_BITS or self._inputs & _PROPERTY_BITS[name]
+            if name in self._explicit or not is_read:
+                continue
+            if held.get(name) is not None:
+                self._replace(name, held[name])
+            elif name == "exclusions":  # Those of an earlier system do not apply.
+                self._replace(name, ())
+            else:
+                self.arrays.pop(name, None)
+        return held["positions"]
+
+    def _arguments_of_frame(self, frame: Frame) -> dict[str, Any]:
+        """With the types by name, since another frame may number them differently."""
+        if frame.types is None or "types" in self._explicit:
+            return vars(frame)
+        names = np.array(frame.type_names)
+        if not self._names_are_fixed:
+            self._number(names)
+        return vars(frame) | {"types": names[frame.types]}
+
+    def _replace(self, name: str, value: ArrayLike) -> None:
+        if name == "types" and device_of(value) is not None:
+            self._take_device_types(value)
+        elif name in _PROPERTY_BITS and name != "types":
+            self.arrays[name] = value
+        else:
+            # A loop often passes the same cell or exclusions each time, which need no new checks.
+            array, old = on_host(name, value), self._copies.get(name)
+            if old is None or not _is_same(array, old):
+                self._take_copy(name, array.copy())
+
+    def _take_copy(self, name: str, array: Any) -> None:
+        copies = self._copies | {name: array}
+        if name == "types":
+            self.types = self._number(array)
+            self.arrays.pop("types", None)
+        elif name == "exclusions":
+            self._exclusions_count = -1
+        else:
+            # A later call may yet bring the cell for a pbc that came first.
+            cell = copies.get("cell", np.zeros(3) if "pbc" in copies else None)
+            self.box = box_of(cell, copies.get("origin"), copies.get("pbc"))
+            self.is_changed = True
+        self._copies = copies
+        self.revision += 1
+
+    def _take_device_types(self, types: ArrayLike) -> None:
+        if not self.type_names:
+            self._number(on_host("types", types))
+        self.arrays["types"], self.types = types, None
+        self._copies.pop("types", None)
+
+    def _number(self, types: Any) -> Indices:
+        """Also learns any new names. Old ones stay, since the parameters may use them."""
+        names: Sequence[str] | None = self.type_names
+        if not self._names_are_fixed:
+            are_words = types.dtype.kind in "UO"
+            words = (str(word) for word in types.ravel().tolist())
+            names = tuple(dict.fromkeys([*self.type_names, *words])) if are_words else None
+        numbers, names = types_of(types, names, types.size)
+        if len(names) > len(self.type_names):
+            self.type_names, self.is_changed = names, True
+        return numbers
+
+    def exclusions(self, count: int) -> Exclusions | None:
+        if count != self._exclusions_count:
+            pairs = self._copies.get("exclusions")
+            self._exclusions = None if pairs is None else exclusions_of(pairs, count)
+            self._exclusions_count = count
+        return self._exclusions
+
+    def check_cell_is_given(self) -> None:
+        if "cell" not in self._copies and any(self.box.periodic):
+            raise InputError("cell is needed where pbc is true")
+
+    def arguments(self) -> dict[str, Any]:
+        """For `particles_of`."""
+        types = {"type_names": self.type_names or None, "types": self.types}
+        return self._copies | types | self.arrays
+
+    def setup(self, params: CData) -> tuple[CData, object]:
+        """An fc_setup * with this box and these types, and the owner of the types' names."""
+        strings = [ffi.new("char[]", name.encode()) for name in self.type_names]
+        names = ffi.new("const char *[]", strings)
+        setup = ffi.new("fc_setup *")
+        setup.size, setup.params, setup.box = ffi.sizeof("fc_setup"), params, self.box[0]
+        setup.type_count, setup.type_names = len(strings), names
+        return setup, (names, strings)
+
+
+def _is_same(new: Any, old: Any) -> bool:
+    return bool(
+        new.shape == old.shape and new.dtype == old.dtype and new.tobytes() == old.tobytes()
+    )

@@ -1,0 +1,60 @@
+"""ASE's Atoms, and the calculator."""
+
+from typing import Any
+
+import numpy as np
+import pytest
+
+import fieldcheck as fc
+from examples_of_methods import MADELUNG_NACL, relative_error
+
+pytest.importorskip("ase")
+from ase.build import bulk
+from ase.calculators.fd import calculate_numerical_forces, calculate_numerical_stress
+
+from fieldcheck.ase import Calculator
+
+# e^2 / (4 pi epsilon_0) in eV Å. ASE's constants are CODATA's of 2014, which differ by 8e-9.
+COULOMB, CODATA = 14.3996454784, 2e-8
+
+
+def rock_salt() -> Any:
+    atoms = bulk("NaCl", "rocksalt", a=5.64)
+    atoms.set_initial_charges([1, -1])
+    return atoms
+
+
+def test_atoms_supply_the_system_and_arguments_override_them() -> None:
+    exact = -MADELUNG_NACL / 2.82
+    assert fc.compute("ewald", rock_salt()).energy == pytest.approx(exact, rel=1e-11)
+    doubled = fc.compute("ewald", rock_salt(), charges=[2, -2], units="metal")
+    # LAMMPS's constant has eight digits.
+    assert doubled.energy == pytest.approx(4 * COULOMB * exact, rel=1e-7)
+
+
+def test_atoms_without_charges_are_refused() -> None:
+    solver = fc.Solver("ewald", rock_salt())
+    with pytest.raises(ValueError, match="needs charges"):
+        solver(bulk("NaCl", "rocksalt", a=5.64))
+
+
+def test_the_calculator_gives_the_madelung_energy_in_electronvolts() -> None:
+    atoms = rock_salt()
+    atoms.calc = Calculator("ewald")
+    assert atoms.get_potential_energy() == pytest.approx(
+        -MADELUNG_NACL * COULOMB / 2.82, rel=CODATA
+    )
+    atoms.calc.set(prefactor=2.82)
+    assert atoms.get_potential_energies().sum() == pytest.approx(-MADELUNG_NACL, rel=1e-11)
+
+
+@pytest.mark.parametrize(("method", "accuracy"), [("ewald", 1e-12), ("p3m", 1e-8)])
+def test_forces_and_stress_are_the_slopes_of_the_energy(method: str, accuracy: float) -> None:
+    atoms = rock_salt().repeat((2, 1, 1))
+    atoms.set_cell(atoms.cell @ (np.eye(3) + 0.1 * np.arange(9).reshape(3, 3) / 9), True)
+    atoms.rattle(0.2, seed=1)
+    atoms.calc = Calculator(method, accuracy=accuracy)
+    # A central difference is off by about (step / length)^2, which is under 1e-7 here. P3M's
+    # stress has a larger relative error than its forces.
+    assert relative_error(atoms.get_forces(), calculate_numerical_forces(atoms, 1e-4)) < 1e-6
+    assert relative_error(atoms.get_stress(), calculate_numerical_stress(atoms, 1e-4)) < 1e-6

@@ -11,7 +11,7 @@ WATER = Molecule(3, bonds=[(0, 1), (0, 2)], scales={(0, 1): 0, (0, 2): 0, (1, 2)
 
 def provide(case: str, data: Path) -> Molecule:
     """Also writes into `data` whatever the case reads from there."""
-    if case.startswith("whole-water"):
+    if "water" in case:
         return WATER
     if case != "whole-protein":
         return UNLIKE_CHARGES

@@ -16,6 +16,12 @@ def mesh_part(*sides: int) -> list[Json]:
     return [pme(0.2, 0.8, side, side, side) for side in sides]
 
 
+def torch_pme(scheme: str, mesh: int, order: int, alpha: float, **cutoff: float) -> list[Json]:
+    """Its meshes are powers of two. It runs both eagerly and under TorchScript."""
+    settings = {"scheme": scheme, "mesh": mesh, "order": order, "alpha": alpha, **cutoff}
+    return [settings | {"script": script} for script in (False, True)]
+
+
 SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
     # The whole force. Each mesh has the best alpha, and the shortest cutoff that then meets a
     # relative error of 4.3e-4.
@@ -80,6 +86,32 @@ SETTINGS: dict[str, dict[str, Sequence[Json]]] = {
     # transforms may be faster.
     "p3m-front": {"openmm": mesh_part(144, 160, 192, 200), "gromacs": mesh_part(160, 168, 300)},
     "p3m-launch": {"gromacs": mesh_part(48)},
+    # Tuned like the whole force above, for each mesh and order.
+    "torch-water": {
+        "solver": [pme(0.78, 3.65, 64, 64, 64) | {"order": 4, "diff": "ad", "influence": "spme"}],
+        "torchpme": [
+            *torch_pme("p3m", 64, 4, 3.7, cutoff=0.775),
+            *torch_pme("p3m", 128, 3, 3.9, cutoff=0.752),
+            *torch_pme("p3m", 64, 5, 4.4, cutoff=0.644),
+            *torch_pme("p3m", 128, 4, 5.5, cutoff=0.522),
+            *torch_pme("p3m", 128, 5, 7, cutoff=0.419),
+            *torch_pme("pme", 128, 5, 4.8, cutoff=0.597),
+        ],
+    },
+    # For each mesh, the least order that meets 1e-2, and 1e-3.
+    "torch-mesh": {
+        "solver": [
+            {"mesh": mesh, "order": order, "diff": "ad", "alpha": 0.8}
+            for mesh, order in ((128, 5), (160, 6))
+        ],
+        "torchpme": [
+            *torch_pme("p3m", 128, 5, 0.8),
+            *torch_pme("p3m", 256, 4, 0.8),
+            *torch_pme("p3m", 256, 5, 0.8),
+            *torch_pme("p3m", 512, 3, 0.8),
+            *torch_pme("p3m", 512, 4, 0.8),
+        ],
+    },
     "p3m-one-core": {
         "lammps": (
             {"mesh": 64, "diff": "ik", "alpha": 0.72, "cutoff": 4.85},

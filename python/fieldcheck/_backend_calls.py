@@ -19,6 +19,9 @@ from fieldcheck._native import CData, ffi, lib
 
 Function = Callable[[System, dict[str, Any]], Any]
 
+# pytest then shows an exception as coming straight from the user's function.
+__tracebackhide__ = True
+
 # A few cases let a back end refuse them with any message. These are never such a refusal.
 _MISTAKES = (BadReturn, NameError, AttributeError, ImportError, SyntaxError)
 

@@ -1,12 +1,13 @@
 """A method with a new name, from Python."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 import fieldcheck as fc
-from backends import CASE, PREAMBLE, gravity, job_of, results, write
+from backends import CASE, PREAMBLE, gravity, job_of, program, results, write
 
 # Its forces are too large by 10^-digits, which is therefore its relative error.
 SCRIPT = """
@@ -82,3 +83,10 @@ def test_it_is_run_swept_and_tuned_by_the_command(tmp_path: Path) -> None:
     swept = results(tmp_path, "bench", "sweep.yaml", "--backend", "mine.py")
     errors = [result["force_error"]["relative"] for result in swept]
     assert errors == pytest.approx([1e-2, 1e-3], rel=1e-9)  # but for rounding
+
+    done = program(
+        tmp_path, "tune", "small.yaml", "--backend", "mine.py", "--accuracy", 1.5e-3, "--json"
+    )
+    assert done.returncode == 0, done.stderr[-500:]
+    # It chooses 4 digits. Which of those that are enough is fastest depends on the machine's load.
+    assert min(r["method"]["digits"] for r in json.loads(done.stdout)["results"]) == 3

@@ -7,6 +7,7 @@ typedef struct tuning {
     fc_invocation *call;
     fc_tuner tuner;
     fc_machine machine;
+    int output; /* diverted while a plugin is called here; otherwise negative */
 } tuning;
 
 static fc_status publish(const tuning *t, bool stopped, fc_error *err)
@@ -30,6 +31,7 @@ static void publish_early(void *context)
 {
     const tuning *t = context;
     fc_error problem;
+    fc_restore_output(t->output);
     if (t->tuner.tried_count == 0)
         fc_report_no_results(&t->call->options);
     else if (publish(t, true, &problem) != FC_OK)
@@ -62,8 +64,10 @@ fc_status fc_command_tune(fc_invocation *call, fc_error *err)
                        "tune takes a plugin only for a method of its own, with a new name, and %s "
                        "has none in the family %s",
                        options->backend, suite.points->method.algorithm->family->name);
-    tuning t = {call, .tuner = {suite.points, options->accuracy, options->code,
-                                .precision = fc_options_precision(options)}};
+    tuning t = {call,
+                .tuner = {suite.points, options->accuracy, options->code,
+                          .precision = fc_options_precision(options)},
+                .output = options->plugin ? fc_divert_output() : -1};
     fc_auto_frame frame = {0};
     if (!(status = fc_tuner_open(&t.tuner, err)))
         status = fc_start_clock(options, publish_early, &t, err);
@@ -72,6 +76,7 @@ fc_status fc_command_tune(fc_invocation *call, fc_error *err)
     if (!status)
         status = search(&t, &frame, err);
     fc_progress_stop();
+    fc_restore_output(t.output);
     if (!status)
         status = publish(&t, false, err);
     json_decref(t.machine.facts);

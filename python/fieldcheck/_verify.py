@@ -180,7 +180,8 @@ def verify(
     `positions` may be ASE's Atoms or a Frame, which supply what is left out, the forces too.
     The force is Coulomb's, or gravity if there are masses and no charges. `method` names another,
     and further keywords are its parameters, such as `softening`, `slab` or `power=6`.
-    Without `units` or `prefactor` the Coulomb constant is 1, and for Atoms that of eV and Å.
+    The Coulomb constant is 1, as in `compute`, unless `units`, `prefactor` or a frame sets it.
+    Forces that are taken from the calculator of Atoms are in eV/Å.
 
     `tolerance` is the relative rms error that is allowed: by default 1e-3, or more for a tree code.
     A NaN among the forces is refused like any other, with an InputError that names its place.
@@ -208,7 +209,8 @@ def verify(
         lennard_jones=lennard_jones,
         repulsion=repulsion,
     )
-    query.assume_units("metal" if is_atoms(positions) else "reduced")
+    is_of_calculator = is_atoms(positions) and forces is None and accelerations is None
+    query.assume_units("metal" if is_of_calculator else "reduced")
     _put_forces(query, positions, forces, accelerations)
     index = 0 if query.source is None else query.source.index
     reply = query.run(lib.fc_bridge_verify, allowed, index, backend=backend, device=device, all=all)

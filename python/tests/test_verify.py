@@ -206,7 +206,7 @@ def test_atoms_bring_the_forces_of_their_calculator() -> None:
         atoms, forces=ase.units.Hartree * ase.units.Bohr * SALT.forces
     )
     assert fc.verify(atoms).passed
-    assert not fc.verify(atoms, -atoms.get_forces())
+    assert fc.verify(atoms, SALT.forces) and not fc.verify(atoms, -SALT.forces)
 
 
 def spoilt(array: np.ndarray, value: float) -> np.ndarray:
@@ -244,6 +244,7 @@ def spoilt(array: np.ndarray, value: float) -> np.ndarray:
         ({"types": [1] * len(SALT), "type_names": "AA"}, fc.InputError, "type_names"),
         ({"accelerations": SALT.forces}, fc.InputError, "both"),
         ({"forces": None, "accelerations": SALT.forces}, fc.InputError, "needs masses"),
+        ({"topology": "system.data"}, TypeError, r"topology is a keyword of fieldcheck\.read"),
         ({"backend": "tpu"}, fc.InputError, "backend"),
         ({"device": "cuda"}, fc.InputError, "device"),
     ],

@@ -8,6 +8,7 @@
 #include <hdf5.h>
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -343,10 +344,17 @@ static bool survives_reading(const char *path)
 
 static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
 {
-    if (!survives_reading(reader->path))
-        return fc_fail(err, FC_ERR_INPUT, "%s is damaged: libhdf5 cannot get through it",
-                       reader->path);
-    return read_snapshot(reader->path, frame, err);
+    /* A child that is forked while another thread is within libhdf5 inherits that library's lock,
+     * and waits for it for ever. Some builds of it have no lock, and cannot be shared at all. */
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
+    const fc_status status =
+        survives_reading(reader->path)
+            ? read_snapshot(reader->path, frame, err)
+            : fc_fail(err, FC_ERR_INPUT, "%s is damaged: libhdf5 cannot get through it",
+                      reader->path);
+    pthread_mutex_unlock(&turn);
+    return status;
 }
 
 #else

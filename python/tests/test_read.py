@@ -2,6 +2,8 @@
 
 import gzip
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +89,22 @@ def test_gsd_has_the_frames_of_its_twin_in_xyz() -> None:
     twins = zip(*(fc.frames(FORMATS / f"two_frames.{e}") for e in ("gsd", "xyz")), strict=True)
     for binary, text in twins:
         assert np.array_equal(np.float32(binary.positions), np.float32(text.positions))
+
+
+def test_threads_may_read_snapshots_at_once() -> None:
+    path = FORMATS / "hernquist_masses.hdf5"
+    try:
+        expected = fc.read(path).masses.sum()
+    except fc.NoDevice:
+        pytest.skip("this build has no HDF5")
+    script = f"""
+import fieldcheck as fc
+from concurrent.futures import ThreadPoolExecutor
+print(*set(ThreadPoolExecutor(4).map(lambda _: fc.read({str(path)!r}).masses.sum(), range(60))))
+"""
+    # In a process of its own, since the fault to catch is a deadlock.
+    printed = subprocess.check_output([sys.executable, "-c", script], timeout=120)
+    assert float(printed) == expected
 
 
 def test_a_gzipped_table_is_read_by_the_columns_given(tmp_path: Path) -> None:

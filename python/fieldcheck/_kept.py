@@ -92,7 +92,9 @@ class KeptSystem:
             self._arguments_of_frame(system) if isinstance(system, Frame) else arguments_of(system)
         )
         for name in _ARGUMENTS:
-            is_read = name not in _PROPERTY_BITS or self._inputs & _PROPERTY_BITS[name]
+            # A file's bonds concern only the methods that take exclusions.
+            bit = lib.FC_IN_EXCLUSIONS if name == "exclusions" else _PROPERTY_BITS.get(name)
+            is_read = bit is None or self._inputs & bit
             if name in self._explicit or not is_read:
                 continue
             if held.get(name) is not None:

@@ -1,5 +1,7 @@
 """fc.tune. Which setting is fastest varies, so these hold for whichever it finds."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -21,6 +23,22 @@ def test_the_shortlist_meets_the_accuracy_with_the_fastest_first() -> None:
     for setting in tuning.shortlist:
         assert (setting.method, setting.params["order"], setting.lines) == ("p3m", 5, None)
         assert 0 < setting.error <= 1e-4 and f"{setting.error:.2e}" in str(tuning)
+
+
+def test_a_setting_gives_compute_the_error_that_was_measured() -> None:
+    best = fc.tune(SALT, accuracy=1e-4, order=5, backend="cpu").best
+    forces = fc.compute(best.method, SALT, **best.params).forces
+    error = np.linalg.norm(forces - SALT.forces) / np.linalg.norm(SALT.forces)
+    # Its reference may use a hundredth of the accuracy.
+    assert error == pytest.approx(best.error, abs=1e-6)
+
+
+def test_a_pair_style_is_tuned_whatever_the_frame_excludes() -> None:
+    frame = dataclasses.replace(SALT, exclusions=np.array([[0.0, 1, 0]]))
+    pairs = [{"types": frame.type_names[:1] * 2, "style": "gaussian", "amplitude": 1, "sigma": 1}]
+    best = fc.tune(frame, method="pair-mesh", pairs=pairs, accuracy=1e-3, backend="cpu").best
+    forces = fc.compute(best.method, frame, **best.params).forces
+    fc.verify(frame, forces, method="pair-direct", pairs=pairs, tolerance=1e-3).check()
 
 
 def test_a_code_gets_the_lines_that_the_command_gives() -> None:
@@ -60,7 +78,8 @@ def test_masses_alone_tune_an_expansion() -> None:
     positions, masses = plummer(2000)
     tuning = fc.tune(positions, masses=masses, accuracy=0.3, backend="cpu")
     assert tuning.passed and tuning.best.method == "scf"
-    assert {"nmax", "lmax", "scale"} <= tuning.best.params.keys()
+    solver = fc.Solver("scf", positions, masses=masses, **tuning.best.params)
+    assert solver.parameters["scale"] == tuning.best.params["scale"]
 
 
 @pytest.mark.parametrize(

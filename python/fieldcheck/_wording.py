@@ -27,6 +27,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # The places in a case that was never a file.
     (r"^(?:the arrays|the keywords|--set \w+=.*?)(?::\d+)?: ", ""),
     (r"^--set: ", ""),
+    (r", system\.file, .*", ")"),
     (r" \(in a case, [^)]*\)", ""),
     (r"`fieldcheck (\w+) --slab auto`", r'`fieldcheck.\1` with slab="auto"'),
     (r"`fieldcheck (\w+)`", r"`fieldcheck.\1`"),
@@ -51,6 +52,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 # Arrays have no file to take bonds or columns from.
 _RULES_FOR_ARRAYS: list[tuple[str, str]] = [
     (r"it has no charges: write them too .*", "charges are needed; for another force, give method"),
+    (r"(power 6 needs each particle's C), .*", r"\1: give them as charges, or give lennard_jones"),
     (r"name a file that has them with --topology", "give them as `bonds`"),
     (r"bonds with --topology", "bonds with --bonds"),
     (r"digits that the file keeps", "digits that the arrays keep"),

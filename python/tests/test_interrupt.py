@@ -67,6 +67,9 @@ def run_interrupted(script: str) -> list[str]:
 @pytest.mark.parametrize(
     "call",
     [
+        "fc.compute('nbody', positions, masses=masses)",
+        "fc.compute('ewald', **salt, alpha=0.05, cutoff=50, kcut=2)",
+        "fc.Solver('p3m', **salt, accuracy=1e-11, cutoff=45)",
         "direct_sum(len(positions))",
         "fc.verify(forces=positions, **salt, all=True, backend='cpu')",
         "fc.tune(**salt, accuracy=1e-8, all=True, backend='cpu')",
@@ -103,6 +106,19 @@ def test_a_program_with_its_own_handler_keeps_its_result(handler: str, heard: li
         print(error == expected, signal.getsignal(signal.SIGINT) is handler)
     """
     assert run_interrupted(script) == [*heard, "True", "True"]
+
+
+def test_a_solver_goes_on_after_an_interrupted_call() -> None:
+    script = """
+        solver = fc.Solver("nbody", masses=masses)
+        before = solver(positions, targets=[1, 2]).forces
+        ask_for_signal_after(0.3)
+        try:
+            solver(positions)
+        except KeyboardInterrupt:
+            print(np.array_equal(solver(positions, targets=[1, 2]).forces, before))
+    """
+    assert run_interrupted(script) == ["True"]
 
 
 def test_a_call_on_another_thread_goes_on() -> None:

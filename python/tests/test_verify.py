@@ -245,6 +245,8 @@ def spoilt(array: np.ndarray, value: float) -> np.ndarray:
         ({"accelerations": SALT.forces}, fc.InputError, "both"),
         ({"forces": None, "accelerations": SALT.forces}, fc.InputError, "needs masses"),
         ({"topology": "system.data"}, TypeError, r"topology is a keyword of fieldcheck\.read"),
+        ({"method": "nbody"}, fc.InputError, "needs masses, but the system has none"),
+        ({"charges": None, "power": 6}, fc.InputError, "give them as charges"),
         ({"backend": "tpu"}, fc.InputError, "backend"),
         ({"device": "cuda"}, fc.InputError, "device"),
     ],
@@ -252,4 +254,4 @@ def spoilt(array: np.ndarray, value: float) -> np.ndarray:
 def test_a_bad_argument_is_named(change: dict, exception: type[Exception], message: str) -> None:
     with pytest.raises(exception, match=message) as refusal:
         fc.verify(**{"positions": SALT.positions, "forces": SALT.forces, **ARRAYS, **change})
-    assert not re.search(r"--\w|the arrays:|in a case", str(refusal.value))
+    assert not re.search(r"--\w|the arrays:|in a case|system\.file", str(refusal.value))

@@ -86,9 +86,9 @@ static fc_status prime(fc_driver *driver, const fc_system *system, const fc_ques
         return fc_scf_load(driver, question->method, &origin->coefficients, err);
     if (system->masses)
         return FC_OK;
-    if (origin->file)
+    if (!origin->is_generated)
         return fc_fail(err, FC_ERR_INPUT, "%s needs masses, but %.300s has none",
-                       driver->method->name, origin->file);
+                       driver->method->name, origin->file ? origin->file : "the system");
     return fc_fail(
         err, FC_ERR_INPUT,
         "%s needs masses, but a %s system has none: generate hernquist, plummer or triaxial",

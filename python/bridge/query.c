@@ -3,8 +3,10 @@
 #include <locale.h>
 
 #include "runner/case/subject.h"
+#include "runner/exec/interpreter.h"
 #include "runner/exec/placement.h"
 #include "runner/families/families.h"
+#include "runner/methods/plugin.h"
 #include "runner/results/print.h"
 #include "runner/results/text.h"
 #include "runner/systems/source.h"
@@ -62,7 +64,22 @@ static fc_status parse_keys(const char *text, json_t **keys, fc_error *err)
     return status;
 }
 
-/* `subject` has only its `edit` set. The caller frees l->suite, also after a failure. */
+static fc_status add_plugin(const fc_bridge_subject *given, fc_registry *registry, fc_error *err)
+{
+    const fc_interpreter interpreter = {.begin_job = given->begin_job};
+    const fc_status status = fc_plugin_add(registry, given->plugin, err);
+    for (const fc_method *const *method = registry->methods; !status && *method; method++)
+        fc_interpreter_begin_job(&interpreter, *method);
+    return status;
+}
+
+static void unload(loaded *l)
+{
+    fc_suite_free(&l->suite);
+    fc_plugin_close(&l->registry);
+}
+
+/* `subject` has only its `edit` set. The caller unloads, also after a failure. */
 static fc_status load(const fc_bridge_subject *given, fc_subject subject, bool has_particles,
                       fc_bridge_reply *reply, loaded *l, fc_error *err)
 {
@@ -71,7 +88,8 @@ static fc_status load(const fc_bridge_subject *given, fc_subject subject, bool h
                               .has_particles = has_particles};
     json_auto_t *system = NULL, *method = NULL;
     fc_status status = parse_keys(given->system, &system, err);
-    if (status || (status = parse_keys(given->method, &method, err)))
+    if (status || (status = parse_keys(given->method, &method, err)) ||
+        (given->plugin && (status = add_plugin(given, &l->registry, err))))
         return status;
     subject.path = given->path;
     subject.force_case = given->force_case;
@@ -120,7 +138,7 @@ static fc_status end_work(work *w, fc_status status, const json_t *results, fc_b
         status = fc_fail(err, FC_ERR_MEMORY, "no memory for the report");
     json_decref(w->machine.facts);
     fc_frame_free(&w->frame);
-    fc_suite_free(&w->loaded.suite);
+    unload(&w->loaded);
     return status;
 }
 
@@ -166,7 +184,11 @@ fc_status fc_bridge_tune(const fc_bridge_query *query, double accuracy, const ch
     fc_tuner tuner = {w.loaded.suite.points, accuracy, code, precision, .exact = w.exact};
     if (!status)
         status = fc_tuner_open(&tuner, err);
-    if (!status)
+    if (!status && query->subject.plugin && !fc_is_own(tuner.point->method))
+        status = fc_fail(
+            err, FC_ERR_INPUT,
+            "backend has no method of its own, with a new name, and only such a one is tuned");
+    if (!status && !query->subject.plugin)
         status = fc_check_precision(precision, query->backend, &w.exact, err);
     if (!status)
         status = fc_tuner_search(&tuner, &w.frame, err);
@@ -212,7 +234,7 @@ void fc_bridge_file_close(fc_bridge_file *file)
 {
     if (file->reading) {
         fc_source_close(&file->reading->source);
-        fc_suite_free(&file->reading->loaded.suite);
+        unload(&file->reading->loaded);
     }
     free(file->reading);
     fc_frame_free(&file->frame);

@@ -9,6 +9,8 @@ typedef struct fc_bridge_subject {
     const char *system, *method;       /* JSON maps of keys of a case */
     const char *const *overrides;      /* "key=value", ending with NULL */
     const char *force_case, *topology; /* paths */
+    const fc_plugin *plugin;           /* a back end written in Python; may be NULL */
+    void (*begin_job)(fc_method *method); /* with it, as in fc_interpreter */
 } fc_bridge_subject;
 
 /* Starts zeroed, and ends with fc_bridge_reply_free, also after a failure. Text may be NULL. */

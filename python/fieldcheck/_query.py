@@ -233,6 +233,7 @@ class Query:
         backend: str | None,
         device: int,
         all: bool,
+        plugin_fields: Mapping[str, CData] | None = None,
     ) -> Reply:
         """Calls fc_bridge_verify or fc_bridge_tune."""
         one_of("backend", backend, (None, "cpu", "gpu"))
@@ -242,7 +243,7 @@ class Query:
         self._layout.put_header(self._header)
         subject = subject_of(borrowed, _ARRAYS, self._keys, self._method, self.params, self._case)
         query = {
-            "subject": subject,
+            "subject": {**subject, **(plugin_fields or {})},
             "frame": self._layout.frame,
             "has_all_exclusions": not self._excludes_afresh,
             "backend": borrowed.string(backend),

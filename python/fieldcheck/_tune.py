@@ -1,13 +1,16 @@
 """Searches for the fastest settings that meet an accuracy. See docs/python-verify.md."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from fieldcheck._arrays import ArrayLike
+from fieldcheck._backend import Backend, Plugin, begin_job
+from fieldcheck._errors import Error
 from fieldcheck._findings import Stored, number
 from fieldcheck._frame import Frame
-from fieldcheck._native import ffi, lib
+from fieldcheck._native import CData, ffi, lib
 from fieldcheck._query import Query, one_of, positive
 from fieldcheck._read import LennardJones
 from fieldcheck._subject import PathLike
@@ -90,6 +93,22 @@ def _setting_of(stored: Stored) -> Setting:
     )
 
 
+@contextmanager
+def _plugin_of(backend: Backend) -> Iterator[dict[str, CData]]:
+    """Fields of an fc_bridge_subject. If the function ends the search, its exception is raised."""
+    plugin = Plugin(backend.layers(), backend.name)
+    try:
+        try:
+            yield {"plugin": plugin.struct, "begin_job": begin_job}
+        finally:
+            raised = [pair for caller in plugin.callers for pair in caller.end_job()]
+    except Error as failure:
+        for message, exception in raised:
+            if message in str(failure):
+                raise exception from None
+        raise
+
+
 def tune(
     positions: ArrayLike | Frame,
     *,
@@ -113,7 +132,7 @@ def tune(
     code: Literal["lammps", "gromacs", "hoomd", "espresso", "openmm"] | None = None,
     precision: Literal["double", "single", "mixed"] = "double",
     all: bool = False,
-    backend: Literal["cpu", "gpu"] | None = None,
+    backend: Literal["cpu", "gpu"] | Backend | None = None,
     device: int = 0,
     **params: Any,
 ) -> Tuning:
@@ -123,12 +142,15 @@ def tune(
     `method="pair-mesh"`. Further keywords are parameters, which are held fixed. `code` keeps to
     another program's limits, and gives each setting lines for its input.
 
-    Settings are timed on a GPU if there is one, unless `backend` is "cpu".
+    Settings are timed on a GPU if there is one, unless `backend` is "cpu". It may also be a
+    method of your own that @backend has declared, whose parameters are then searched.
     """
     asked = positive("accuracy", accuracy)
     precision_index = one_of("precision", precision, ("double", "single", "mixed"))
     if not isinstance(code, str | None):
         raise TypeError(f"code must be a program's name, not {type(code).__name__}")
+    if isinstance(backend, Backend) and method is None:
+        method = backend.method
     query = Query(
         positions,
         method,
@@ -149,15 +171,14 @@ def tune(
         units=units,
         lennard_jones=lennard_jones,
     )
-    reply = query.run(
-        lib.fc_bridge_tune,
-        asked,
-        ffi.NULL if code is None else code.encode(),
-        precision_index,
-        backend=backend,
-        device=device,
-        all=all,
-    )
+    arguments = lib.fc_bridge_tune, asked, code.encode() if code else ffi.NULL, precision_index
+    if isinstance(backend, Backend):
+        with _plugin_of(backend) as fields:
+            reply = query.run(
+                *arguments, backend=None, device=device, all=all, plugin_fields=fields
+            )
+    else:
+        reply = query.run(*arguments, backend=backend, device=device, all=all)
     best = reply.results[0]
     return Tuning(
         shortlist=tuple(map(_setting_of, reply.results)),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fieldcheck as fc
-from systems import DATA, chains, command_results, plummer
+from systems import DATA, chains, command_results, direct_gravity, plummer
 
 PATH = DATA / "coulomb" / "ewald_cubic.xyz"
 SALT = fc.read(PATH)
@@ -80,6 +80,31 @@ def test_masses_alone_tune_an_expansion() -> None:
     assert tuning.passed and tuning.best.method == "scf"
     solver = fc.Solver("scf", positions, masses=masses, **tuning.best.params)
     assert solver.parameters["scale"] == tuning.best.params["scale"]
+
+
+def test_a_method_of_ones_own_is_searched_on_its_parameters() -> None:
+    positions, masses = plummer(100)
+    digits = {"digits": fc.Parameter(default=4, min=1, max=8)}
+
+    @fc.backend("blunt", family="gravity", parameters=digits)
+    def blunt(system: fc.System, params: dict) -> dict:
+        exact = system.masses[:, None] * direct_gravity(system.positions, system.masses)
+        return {"forces": exact * (1 + 10.0 ** -params["digits"])}
+
+    tuning = fc.tune(positions, masses=masses, accuracy=2e-6, backend=blunt)
+    assert tuning.passed and tuning.best.method == "blunt"
+    for setting in tuning.shortlist:
+        assert setting.params["digits"] >= 6
+        assert setting.error == pytest.approx(10.0 ** -setting.params["digits"], abs=1e-14)
+
+    def broken(system: fc.System, params: dict) -> dict:
+        return {"forces": system.velocities}
+
+    own = fc.backend("broken", family="gravity", parameters=digits)(broken)
+    with pytest.raises(AttributeError, match="velocities"):
+        fc.tune(positions, masses=masses, accuracy=1e-3, backend=own)
+    with pytest.raises(fc.InputError, match="no method of its own"):
+        fc.tune(positions, masses=masses, accuracy=1e-3, backend=fc.backend("nbody")(broken))
 
 
 @pytest.mark.parametrize(

@@ -92,10 +92,8 @@ __device__ __forceinline__ Weights<ORDER> site_weights(const TiledWork &work, co
 {
     Weights<ORDER> weights =
         window_weights<ORDER>(work.weights, site_argument(site, axis, work.tiling.index_bits));
-    if (axis == 0 && work.grid.flat) {
+    if (axis == 0 && work.grid.flat)
         weights.value[0] = 1;
-        weights.slope[0] = 0;
-    }
     return weights;
 }
 

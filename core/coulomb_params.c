@@ -46,6 +46,9 @@ const fc_param_spec fc_param_influence = FC_SPEC(
     "influence",
     "Hockney and Eastwood's; smooth PME's as in GROMACS and OpenMM (with diff: ad); or phi / U^2",
     FC_ONE_OF("optimal", "spme", "plain"));
+const fc_param_spec fc_param_keep_self_force = FC_SPEC(
+    "keep_self_force", "with ad, the forces are the slope of the mesh energy, as by autograd",
+    .type = FC_PARAM_BOOLEAN);
 const fc_param_spec fc_param_splitting =
     FC_SPEC("splitting", "how the pair law is cut into a real and a reciprocal part",
             FC_ONE_OF("gaussian", "prolate"));
@@ -143,6 +146,8 @@ fc_status fc_coulomb_params_read(const fc_setup *setup, fc_coulomb_params *param
         .for_gpu = fc_params_number(given, "for_gpu", 0) != 0,
         .influence = (fc_influence_kind)fc_params_choice(given, &fc_param_influence),
     };
+    params->keeps_self_force = params->influence == FC_INFLUENCE_SPME ||
+                               fc_params_number(given, "keep_self_force", 0) != 0;
     if (!periodic[0] || !periodic[1])
         return fc_fail(err, FC_ERR_INPUT,
                        "pbc is \"%c %c %c\", but a Coulomb sum needs a cell (in XYZ, a Lattice) "

@@ -56,7 +56,7 @@ extern const char *const fc_p3m_intermediates[];
 extern const fc_param_spec fc_param_accuracy, fc_param_alpha, fc_param_cutoff, fc_param_part,
     fc_param_slab, fc_param_prefactor, fc_param_kcut, fc_param_kmax, fc_param_aliases,
     fc_param_influence, fc_param_skin, fc_param_for_gpu, fc_param_splitting, fc_param_bandwidth,
-    fc_param_power;
+    fc_param_power, fc_param_keep_self_force;
 
 #define FC_COULOMB_PARAMS                                                                          \
     &fc_param_alpha, &fc_param_cutoff, &fc_param_accuracy, &fc_param_part, &fc_param_slab,         \
@@ -65,7 +65,7 @@ extern const fc_param_spec fc_param_accuracy, fc_param_alpha, fc_param_cutoff, f
 #define FC_P3M_PARAMS                                                                              \
     &fc_param_mesh, &fc_param_order, &fc_param_diff, &fc_param_influence, &fc_param_aliases,       \
         &fc_param_skin, &fc_param_for_gpu, &fc_param_window, &fc_param_window_bandwidth,           \
-        FC_COULOMB_PARAMS
+        FC_COULOMB_PARAMS, &fc_param_keep_self_force
 
 #define FC_COULOMB_OUTPUTS                                                                         \
     (FC_OUT_FORCES | FC_OUT_ENERGIES | FC_OUT_ENERGY | FC_OUT_VIRIAL | FC_OUT_TERMS)
@@ -88,6 +88,7 @@ typedef struct fc_coulomb_params {
     double skin;  /* changes only the speed, and only on a GPU */
     bool for_gpu; /* whose costs decide the parameters that are left out */
     fc_influence_kind influence;
+    bool keeps_self_force; /* ad leaves each particle's pull on itself in its force */
 } fc_coulomb_params;
 
 /* Near its middle a prolate function is exp(-c x^2 / 2), so c = 2 (alpha cutoff)^2. */

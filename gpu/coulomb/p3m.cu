@@ -62,7 +62,7 @@ void p3m_set(P3m *p3m, const fc_coulomb_params &params, const Splitting &splitti
     const Mesh &mesh = p3m->mesh;
     mesh_set_box(mesh, params.box);
     influence_set(&p3m->influence, mesh, params, splitting, d_splitting);
-    if (mesh.diff == FC_DIFF_AD && params.influence == FC_INFLUENCE_SPME)
+    if (mesh.diff == FC_DIFF_AD && params.keeps_self_force)
         mesh_keep_self_force(mesh);
     else if (mesh.diff == FC_DIFF_AD)
         mesh_remove_self_force(mesh, p3m->influence.d_values);

@@ -44,7 +44,7 @@ static void destroy(void *state)
 static bool same_influence(const fc_coulomb_params &a, const fc_coulomb_params &b)
 {
     return fc_splittings_equal(&a, &b) && a.aliases == b.aliases && a.influence == b.influence &&
-           fc_box_equal(&a.box, &b.box);
+           a.keeps_self_force == b.keeps_self_force && fc_box_equal(&a.box, &b.box);
 }
 
 static bool same_splitting(const fc_coulomb_params &a, const fc_coulomb_params &b)

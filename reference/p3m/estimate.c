@@ -70,8 +70,8 @@ static const char *rough_by_parameters(const assessment *a)
     const double alpha = params->alpha, count = fc_effective_count(&a->charges);
     if (count < FEWEST_CHARGES)
         return "too few charges for a statistical estimate";
-    if (a->has_mesh && params->influence == FC_INFLUENCE_SPME && params->shape.diff == FC_DIFF_AD)
-        return "the estimate leaves out smooth PME's self-force";
+    if (a->has_mesh && params->keeps_self_force && params->shape.diff == FC_DIFF_AD)
+        return "the estimate leaves out the self-force that is kept";
     if (fc_is_truncated(params) &&
         alpha * params->cutoff < fc_splitting_type_of(params)->least_screening)
         return "alpha times the cutoff, or the bandwidth, is too small for the formula";

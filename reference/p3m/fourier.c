@@ -39,7 +39,7 @@ static void configure(p3m *sum, const fc_coulomb_params *params)
         for (int i = 0; i < size[a]; i++)
             fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
     sum->is_configured = fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
-    if (params->influence == FC_INFLUENCE_SPME)
+    if (params->keeps_self_force)
         fc_mesh_keep_self_force(sum->mesh);
 }
 
@@ -85,7 +85,8 @@ static bool adapt(void *state, const fc_coulomb_params *params)
         return false;
     if (!fc_box_equal(&sum->params.box, &params->box) ||
         !fc_splittings_equal(&sum->params, params) || sum->params.aliases != params->aliases ||
-        sum->params.influence != params->influence)
+        sum->params.influence != params->influence ||
+        sum->params.keeps_self_force != params->keeps_self_force)
         configure(sum, params);
     return true;
 }

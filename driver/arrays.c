@@ -3,6 +3,7 @@
 #include "core/solver.h"
 #include "core/status.h"
 #include "driver/driver.h"
+#include "driver/limits.h"
 
 /* HOOMD-blue pads the rows of a two-dimensional array to a multiple of this. */
 enum { HOOMD_ROW = 16 };
@@ -204,6 +205,8 @@ static void rewind_arena(const fc_driver *driver, fc_arena *arena)
 static fc_status load(fc_driver *driver, const fc_system *system, const int32_t *targets,
                       const double (*points)[3], size_t target_count, fc_error *err)
 {
+    if (fc_accepts_particles(driver->method, system, err))
+        return FC_ERR_UNSUPPORTED;
     fc_arena *arena = &driver->inputs;
     fc_input *in = &driver->in;
     rewind_arena(driver, arena);

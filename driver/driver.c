@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/status.h"
+#include "driver/limits.h"
 #include "gpu/device.h"
 
 fc_driver fc_driver_like(const fc_driver *driver)
@@ -18,6 +19,8 @@ fc_driver fc_driver_like(const fc_driver *driver)
 fc_status fc_driver_configure(fc_driver *driver, const fc_params *params, const fc_system *system,
                               fc_error *err)
 {
+    if (fc_accepts_cell(driver->method, &system->box, err))
+        return FC_ERR_UNSUPPORTED;
     if (driver->method->memory == FC_DEVICE && !driver->stream && !driver->solver) {
         fc_status status = fc_device_open(driver->device, NULL, err);
         if (!status && !driver->default_stream)

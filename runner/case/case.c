@@ -138,6 +138,7 @@ fc_case fc_case_of(json_t *json, const fc_algorithm *algorithm, const fc_observe
         .swept = json_object_get(json, "point"),
         .index = fc_get_count(json, "index"),
         .tags = json_object_get(json, "tags"),
+        .adapt = json_object_get(json, "adapt"),
         .figures = json_object_get(json, "figures"),
         .system = system_of(json_object_get(json, "system"), method),
         .method = method,

@@ -69,6 +69,7 @@ typedef struct fc_case {
     bool is_drawn; /* it was drawn at random, from `seed` */
     uint64_t seed;
     json_t *tags, *figures;
+    json_t *adapt; /* the names of the parameters that may change to suit a plugin, or `all` */
 
     fc_system_spec system;
     fc_settings method;

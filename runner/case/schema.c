@@ -190,6 +190,16 @@ static fc_status check_offer(const fc_registry *registry, fc_node root, const fc
     return fc_node_fail(root, err, "%s runs on none of these backends and precisions", twin->name);
 }
 
+static fc_status check_adapt(fc_node node, const fc_case *read, fc_error *err)
+{
+    const char *names[FC_MAX_PARAMS + 2] = {"all"};
+    const fc_param_spec *const *adaptable = read->method.algorithm->family->adaptable;
+    for (int p = 0; adaptable && adaptable[p]; p++)
+        names[p + 1] = adaptable[p]->name;
+    json_auto_t *words = NULL;
+    return node.content ? fc_read_words("adaptable parameter", names, node, &words, err) : FC_OK;
+}
+
 /* ---- The whole ---- */
 
 fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *schema, json_t **value,
@@ -215,6 +225,7 @@ fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *sch
         {.spec = {.name = "tags"}, .word_kind = "tag"},
         {.spec = {.name = "properties", .choices = fc_property_names}, .word_kind = "property"},
         {.spec = {.name = "repeats", .type = FC_PARAM_INTEGER, .min = 1, .max = 1e6}},
+        {.spec = {.name = "adapt"}, .word_kind = "parameter"},
         {.spec = {.name = "adversarial", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "may_refuse", .type = FC_PARAM_BOOLEAN}},
         {.spec = {.name = "layout", .type = FC_PARAM_CHOICE, .choices = layouts}},
@@ -234,6 +245,8 @@ fc_status fc_read_case(const fc_registry *registry, fc_node root, fc_schema *sch
         return status;
     const fc_case read = fc_case_of(*value, schema->algorithm, NULL);
     status = check_offer(registry, root, &read, err);
+    if (!status)
+        status = check_adapt(fc_node_member(root, "adapt"), &read, err);
     return status ? status
                   : read_step_params(fc_node_member(root, "steps"), schema,
                                      json_object_get(*value, "steps"), err);

@@ -86,7 +86,7 @@ static fc_status plan(const fc_invocation *call, const fc_suite *suite, fc_job *
     if (!job->method || !(job->method->precisions & (1U << job->precision)))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", name, backend,
                        fc_precision_names[job->precision]);
-    return fc_plugin_accepts(job->method, point->method, err);
+    return fc_plugin_reads(job->method, point->method, err);
 }
 
 static fc_status add_export(const char *text, const fc_job *job, json_t *exports, fc_error *err)

@@ -70,7 +70,7 @@ fc_status fc_plan_admits(const fc_plan *plan, const fc_job *job, fc_error *err)
                        job->method->name, job->method->backend, fc_precision_names[job->precision]);
     if (job->method->memory == FC_DEVICE && plan->machine.no_gpu)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "%s", plan->machine.no_gpu);
-    return fc_plugin_accepts(job->method, job->point->method, err);
+    return fc_job_admits(job, err);
 }
 
 bool fc_overrides_are_to_blame(fc_worker *worker, const fc_job *job, fc_request_maker *request)

@@ -44,21 +44,29 @@ const char *fc_mesh_exemption(fc_property property, fc_settings method)
 }
 
 /* A side is often prime, and now and then smaller than any window. */
-void fc_draw_mesh(fc_drawn *drawn, double spacing, fc_placement *placement)
+void fc_draw_mesh(fc_drawn *drawn, double spacing, int dimensions)
 {
     static const int PRIMES[] = {3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 53, 67};
     fc_dice *dice = &drawn->dice;
     double sides[3];
-    for (int a = 0; a < placement->dimensions; a++) {
+    for (int a = 0; a < dimensions; a++) {
         const double nodes = fc_norm(drawn->system.box.cell[a]) / spacing;
         int side = (int)fmin(fmax(nodes * fc_roll(dice, 0.8, 1.25), 2), 64);
         if (fc_roll_odds(dice, 0.35))
             for (const int *prime = PRIMES, wanted = side; (side = *prime) < wanted;)
                 prime++;
-        sides[a] = placement->mesh[a] =
-            fc_roll_odds(dice, 0.04) ? 2 + fc_roll_index(dice, 3) : side;
+        sides[a] = fc_roll_odds(dice, 0.04) ? 2 + fc_roll_index(dice, 3) : side;
     }
-    fc_set_axes(drawn->method, &fc_param_mesh, sides, placement->dimensions);
+    fc_set_axes(drawn->method, &fc_param_mesh, sides, dimensions);
+}
+
+void fc_place_on_mesh(fc_settings method, fc_placement *placement)
+{
+    if (!fc_has_setting(method, &fc_param_mesh))
+        return;
+    for (int a = 0; a < placement->dimensions; a++)
+        placement->mesh[a] = (int)fc_setting_along(method, &fc_param_mesh, a);
+    placement->off_edges = fc_mesh_force_jumps(method);
 }
 
 void fc_draw_mesh_engine(fc_drawn *drawn)

@@ -15,8 +15,11 @@ const char *fc_mesh_exemption(fc_property property, fc_settings method);
 /* For fc_varying. */
 bool fc_mesh_is_unusual(fc_settings method);
 
-/* Draws a mesh of about that spacing for the drawn cell, and tells `placement` of it. */
-void fc_draw_mesh(fc_drawn *drawn, double spacing, fc_placement *placement);
+/* Draws a mesh of about that spacing for the drawn cell. */
+void fc_draw_mesh(fc_drawn *drawn, double spacing, int dimensions);
+
+/* Tells the placement where the nodes are, if there is a mesh. */
+void fc_place_on_mesh(fc_settings method, fc_placement *placement);
 
 /* Draws how the GPU's mesh engine runs, which the CPU ignores. */
 void fc_draw_mesh_engine(fc_drawn *drawn);

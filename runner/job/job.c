@@ -16,21 +16,25 @@ typedef struct progress {
     const fc_job *job;
     fc_job_setup setup;
     double setup_s;
-    bool is_behind; /* a step was refused, so the solver may lack its cell or parameters */
-    fc_trial first; /* of what the case asks for, before any step */
+    bool is_adapted; /* some settings were changed to suit the back end */
+    bool is_behind;  /* a step was refused, so the solver may lack its cell or parameters */
+    fc_trial first;  /* of what the case asks for, before any step */
+    fc_settings first_method;
     fc_result *result;
 } progress;
 
 fc_result fc_job_unfinished(const fc_job *job, fc_verdict status, const char *message)
 {
-    return (fc_result){.case_name = job->point->name,
-                       .about = job->point->about,
-                       .backend = job->method->backend,
-                       .precision = fc_precision_names[job->precision],
-                       .point = json_incref(job->point->swept),
-                       .method = json_incref(job->point->method.values),
-                       .status = status,
-                       .message = message};
+    return (fc_result){
+        .case_name = job->point->name,
+        .about = job->point->about,
+        .backend = job->method->backend,
+        .precision = fc_precision_names[job->precision],
+        .point = json_incref(job->point->swept),
+        .method = json_incref(job->point->method.values),
+        .status = status,
+        .details = job->method->precisions ? NULL : json_pack("{s:b}", "lacks_method", true),
+        .message = message};
 }
 
 /* What a back end does not offer is one skipped check, and leaves the others standing. */
@@ -73,6 +77,7 @@ static fc_status judge_trial(progress *p, fc_settings method, const char *part, 
         .without_twin = p->job->point->may_refuse,
     };
     trial->question.method = method;
+    p->is_adapted |= p->setup.adapted != NULL;
     fc_result *headline = trial == &p->first ? p->result : NULL;
     fc_status status = fc_trial_evaluate(trial, err);
     if (!status)
@@ -160,6 +165,7 @@ static fc_status record_setup(progress *p, fc_error *err)
         json_decref(p->result->method);
         p->result->method = fc_params_to_json(method, &complete, p->setup.question.method);
     }
+    json_object_set(fc_result_details(p->result), "adapted", p->setup.adapted);
     for (const char *const *key = COPIED; *key; key++)
         json_object_set(fc_result_details(p->result), *key,
                         json_object_get(p->job->point->json, *key));
@@ -184,6 +190,47 @@ static fc_status begin(progress *p, fc_error *err)
     if (!status)
         status = fc_job_setup_load(setup, err);
     return status ? status : record_setup(p, err);
+}
+
+static fc_status judge_all_steps(progress *p, fc_error *err)
+{
+    fc_status status = begin(p, err);
+    p->first_method = fc_settings_copy(p->setup.question.method);
+    if (!status)
+        status = judge_trial(p, p->first_method, NULL, &p->first, err);
+    if (!status)
+        status = judge_parts(p, err);
+    while (!status && p->setup.question.steps < p->job->point->step_count)
+        status = take_step(p, err);
+    return status;
+}
+
+static void end(progress *p)
+{
+    fc_trial_free(&p->first);
+    fc_settings_free(&p->first_method);
+    fc_job_setup_close(&p->setup);
+}
+
+/* A case's limits and expected answers were set for its own parameters. One that the twin misses
+ * too with the adapted ones says nothing about the back end. */
+static void excuse_what_the_twin_fails(const progress *p)
+{
+    const fc_job twin = fc_twin_job(p->job);
+    fc_auto_result twins = fc_job_unfinished(&twin, FC_ERROR, NULL);
+    progress alike = {&twin, fc_job_setup_open(&twin, p->setup.cache), .result = &twins};
+    alike.setup.suited_to = p->job->method;
+    fc_error ignored;
+    judge_all_steps(&alike, &ignored);
+    end(&alike);
+    FC_EACH (check, p->result->checks) {
+        const fc_check *same = fc_checks_find(&twins.checks, check->name);
+        if (check->verdict == FC_FAIL && check->kind == FC_CHECK_METHOD && same &&
+            same->verdict == FC_FAIL) {
+            check->verdict = FC_SKIP;
+            check->reason = "with the parameters adapted to the back end, the twin misses it too";
+        }
+    }
 }
 
 /* A system that cannot be built, such as a bad file, does not pass as a refusal. */
@@ -220,14 +267,9 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_e
     const int usual_threads = omp_get_max_threads();
     omp_set_num_threads(point->threads ? point->threads : usual_threads);
     progress p = {job, fc_job_setup_open(job, cache), .result = result};
-    fc_status status = begin(&p, err);
-    fc_auto_settings first_method = fc_settings_copy(p.setup.question.method);
-    if (!status)
-        status = judge_trial(&p, first_method, NULL, &p.first, err);
-    if (!status)
-        status = judge_parts(&p, err);
-    while (!status && p.setup.question.steps < point->step_count)
-        status = take_step(&p, err);
+    fc_status status = judge_all_steps(&p, err);
+    if (!status && p.is_adapted && fc_checks_failed(&result->checks))
+        excuse_what_the_twin_fails(&p);
     /* Every variation of a job that has failed would only fail again. */
     if (!status && !job->bench && !point->may_refuse && !fc_checks_failed(&result->checks))
         status = fc_judge_variations(&p.first, err);
@@ -239,8 +281,7 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_e
         fc_result_conclude(result);
     else if (fc_is_own(point->method))
         status = blame_own_method(&p, status, err);
-    fc_trial_free(&p.first);
-    fc_job_setup_close(&p.setup);
+    end(&p);
     omp_set_num_threads(usual_threads);
     return status;
 }

@@ -12,6 +12,9 @@ typedef struct fc_job {
     bool bench; /* time at length, and judge only the part asked for */
 } fc_job;
 
+/* FC_ERR_UNSUPPORTED, with the reason, if the case alone shows that a plugin cannot take it. */
+fc_status fc_job_admits(const fc_job *job, fc_error *err);
+
 /* Evaluates, judges and times. The caller frees `result`, also after a failure. It borrows text
  * from the job's point and method. */
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_error *err);

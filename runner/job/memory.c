@@ -90,7 +90,7 @@ static double foresee_mesh(const fc_job *job, bool with_twin, double count)
     if (fc_system_build(&small, NULL, &model, NULL) == FC_OK &&
         fc_oracle_choose_for(job->point, &model.system, asked, &chosen, NULL) == FC_OK)
         bytes = mesh_bytes(job, with_twin, &model.system, chosen) *
-                (fc_has_setting(asked, fc_judging_of(asked)->mesh)
+                (fc_has_setting(asked, asked.algorithm->family->mesh)
                      ? 1
                      : CERTAIN_SHARE * count / (double)model.system.count);
     return bytes;
@@ -103,7 +103,7 @@ fc_status fc_job_foresee_memory(const fc_job *job, bool with_twin, fc_error *err
         return FC_OK;
     const char *key = job->point->system.is_replicated ? "system.replicate" : "system.n";
     const fc_status status = check(job, key, count, 0, err);
-    const fc_param_spec *mesh = fc_judging_of(job->point->method)->mesh;
+    const fc_param_spec *mesh = job->point->method.algorithm->family->mesh;
     return status || !mesh || fc_is_own(job->point->method) ||
                    !fc_method_param(fc_twin_of(job->point->method), mesh->name)
                ? status

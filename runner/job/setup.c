@@ -1,6 +1,7 @@
 #include "runner/job/setup.h"
 
 #include "runner/case/schema.h"
+#include "runner/job/suit.h"
 #include "runner/job/timing.h"
 
 /* A benchmark leaves out the widest arrays, unless it times them or the case expects answers. */
@@ -24,13 +25,15 @@ fc_job_setup fc_job_setup_open(const fc_job *job, fc_cache *cache)
         cache,
         driver,
         {.point = job->point, .rounded = job->precision == FC_SINGLE, .unwanted = driver.unwanted},
-        .asked = fc_settings_copy(job->point->method)};
+        .asked = fc_settings_copy(job->point->method),
+        .suited_to = job->method};
 }
 
 void fc_job_setup_close(fc_job_setup *setup)
 {
     fc_driver_close(&setup->driver);
     fc_settings_free(&setup->asked);
+    json_decref(setup->adapted);
     fc_settings_free(&setup->question.method);
 }
 
@@ -39,7 +42,7 @@ static fc_status check_padding(const fc_method *backend, fc_settings chosen, fc_
 {
     fc_auto_settings implied = fc_settings_new(chosen.algorithm);
     fc_settings_take(implied, chosen, FC_SPECS(chosen.algorithm->family->padding));
-    return fc_plugin_accepts(backend, implied, err);
+    return fc_plugin_reads(backend, implied, err);
 }
 
 fc_status fc_job_choose(const fc_job *job, fc_cache *cache, const fc_question *question,
@@ -57,38 +60,72 @@ fc_status fc_job_choose(const fc_job *job, fc_cache *cache, const fc_question *q
     return status;
 }
 
+/* Completes the question's settings, and adds to them what the back end's capabilities fix. */
+static fc_status choose_within_capabilities(const fc_job_setup *setup, const fc_question *question,
+                                            const fc_box *box, fc_settings *chosen, fc_error *err)
+{
+    fc_status status = FC_OK;
+    do {
+        fc_settings_free(chosen);
+        status = fc_job_choose(setup->job, setup->cache, question, chosen, err);
+    } while (!status && fc_narrow_choice(setup->suited_to, box, *chosen, question->method));
+    return status;
+}
+
 /* The choice is made for the unrounded particles, so that every precision gets the same one. */
-static fc_status complete(const fc_job_setup *setup, fc_settings *chosen, fc_error *err)
+static fc_status complete(fc_job_setup *setup, const fc_system *system, fc_settings *chosen,
+                          fc_error *err)
 {
     const fc_job *job = setup->job;
-    fc_auto_settings open = *chosen;
-    *chosen = (fc_settings){0};
+    fc_auto_settings open = fc_settings_copy(*chosen);
     const fc_question question = {
         .point = job->point, .steps = setup->question.steps, .method = open};
-    const fc_system *system = NULL;
-    fc_status status = fc_question_system(setup->cache, &question, &system, err);
-    if (!status)
-        status = fc_admits(system, open, err);
-    if (!status && fc_is_plugin(job->method) && !fc_is_own(open))
-        status = fc_oracle_choose_by(setup->cache, &question, job->method, err);
-    if (!status)
-        status = fc_job_choose(job, setup->cache, &question, chosen, err);
+    fc_status status = fc_admits(system, open, err);
+    if (!status && fc_is_plugin(setup->suited_to) && !fc_is_own(open))
+        status = fc_oracle_choose_by(setup->cache, &question, setup->suited_to, err);
+    if (status)
+        return status;
+    fc_auto_settings before = fc_settings_copy(open);
+    status = choose_within_capabilities(setup, &question, &system->box, chosen, err);
+    if (status == FC_ERR_INPUT && (setup->adapted || !json_equal(before.values, open.values)))
+        return fc_fail_in(err, FC_ERR_UNSUPPORTED, "within what %s's %s takes",
+                          setup->suited_to->backend, setup->suited_to->name);
     if (!status)
         status = fc_job_check_memory(job, true, system, *chosen, err);
     return status ? status : check_padding(job->method, *chosen, err);
 }
 
+static fc_status suit(fc_job_setup *setup, const json_t *changes, const fc_system *system,
+                      fc_settings settings, fc_error *err)
+{
+    const fc_method *method = setup->suited_to;
+    fc_status status = fc_accepts_particles(method, system, err);
+    if (!status)
+        status = fc_accepts_cell(method, &system->box, err);
+    if (!status)
+        status = fc_suit_case(setup->job->point, method, changes, &system->box, settings, err);
+    json_decref(setup->adapted);
+    setup->adapted = fc_settings_changes(setup->asked, settings);
+    return status;
+}
+
 fc_status fc_job_setup_choose(fc_job_setup *setup, json_t *changes, fc_error *err)
 {
+    const fc_case *point = setup->job->point;
+    const fc_system *system = NULL;
     fc_status status = fc_apply_params(changes, setup->asked.values, err);
-    if (status || (status = fc_plugin_accepts(setup->job->method, setup->asked, err)))
+    if (!status)
+        status = fc_question_system(setup->cache,
+                                    &(fc_question){.point = point, .steps = setup->question.steps},
+                                    &system, err);
+    if (status)
         return status;
-    setup->accuracy = fc_setting(setup->asked, &fc_any_accuracy);
     fc_settings chosen = fc_settings_copy(setup->asked);
-    if (!setup->job->point->may_refuse) /* or the twin would refuse before the back end is asked */
-        status = complete(setup, &chosen, err);
-    if (!status && fc_is_own(chosen)) /* its accuracy may have a default */
-        setup->accuracy = fc_setting(chosen, &fc_any_accuracy);
+    status = suit(setup, changes, system, chosen, err);
+    if (!status && !point->may_refuse) /* or the twin would refuse before the back end is asked */
+        status = complete(setup, system, &chosen, err);
+    /* A method of one's own may have a default accuracy. */
+    setup->accuracy = fc_setting(fc_is_own(chosen) ? chosen : setup->asked, &fc_any_accuracy);
     fc_settings_free(status ? &chosen : &setup->question.method);
     if (!status)
         setup->question.method = chosen;

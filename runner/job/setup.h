@@ -11,6 +11,9 @@ typedef struct fc_job_setup {
     fc_question question;
     fc_settings asked; /* the case's, with the `set` steps so far */
     double accuracy;   /* what the parameters were just chosen for; 0 for nothing */
+
+    const fc_method *suited_to; /* whose capabilities the settings follow: the job's, at first */
+    json_t *adapted;            /* what that has just changed; NULL for nothing */
 } fc_job_setup;
 
 /* End with fc_job_setup_close. */

@@ -58,9 +58,10 @@ fc_status fc_mark_decisive_checks(const fc_trial *trial, const fc_result *result
     enum { WRONG_ANSWERS = sizeof FACTORS / sizeof *FACTORS };
     /* A plugin that is not held to rounding must at least be kept from a gross error. */
     const fc_method *method = trial->driver->method;
-    const bool vanish = forces_vanish(trial), is_loose = method->conventions ||
-                                                         method->error_floor > 0 ||
-                                                         fc_is_own(trial->question.method);
+    const bool vanish = forces_vanish(trial),
+               is_loose = method->conventions || method->error_floor > 0 ||
+                          trial->scales.latitude.column[FC_FORCES] > 0 ||
+                          fc_is_own(trial->question.method);
     const size_t count = is_loose && !vanish ? WRONG_ANSWERS : 1;
 
     fc_checks judged[WRONG_ANSWERS] = {0};

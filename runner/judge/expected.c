@@ -34,7 +34,9 @@ double fc_expected_limit(const fc_trial *trial, double factor)
         trial->driver->precision != FC_DOUBLE || trial->driver->method->error_floor > 0;
     return fmax(trial->question.point->expect.tolerance,
                 coarse ? factor * fc_trial_rounding(trial) : 0) +
-           factor * FC_CONVENTION_FACTOR * trial->twin_error;
+           factor * (FC_CONVENTION_FACTOR * trial->twin_error +
+                     fc_relative(trial->scales.latitude.column[FC_FORCES],
+                                 trial->scales.column[FC_FORCES]));
 }
 
 static void compare_column(const fc_trial *trial, const fc_expect *expect, const fc_values *answers,

@@ -10,21 +10,24 @@ typedef struct comparison {
 } comparison;
 
 static fc_check *check(comparison *c, const char *output, const char *measure, const char *what,
-                       double value, double factor, const char *scale)
+                       double value, double factor, const char *scale, double latitude)
 {
     const fc_trial *trial = c->trial;
-    char name[96], reason[256], conditioning[64] = "";
+    char name[96], reason[256], conditioning[64] = "", choices[64] = "";
     snprintf(name, sizeof name, "%s%s%s vs twin", c->prefix, measure, what);
     if (fc_trial_conditioning(trial) > 1)
         snprintf(conditioning, sizeof conditioning, " x %.3g for these parameters' conditioning",
                  fc_trial_conditioning(trial));
-    snprintf(reason, sizeof reason, "%srounding%s, relative to %s", factor > 1 ? "10 x " : "",
-             conditioning, scale);
+    if (latitude > FC_DOUBLE_ROUNDING)
+        snprintf(choices, sizeof choices, " + %.2g for the choices that are each code's own",
+                 factor * latitude);
+    snprintf(reason, sizeof reason, "%srounding%s%s, relative to %s", factor > 1 ? "10 x " : "",
+             conditioning, choices, scale);
     /* A twin that agrees with itself has shown nothing about its implementation. */
     const fc_check_kind kind =
         trial->twin == &trial->values ? FC_CHECK_OUTPUT : FC_CHECK_IMPLEMENTATION;
-    fc_check *made =
-        fc_trial_check(trial, kind, name, value, factor * fc_trial_rounding(trial), reason);
+    fc_check *made = fc_trial_check(trial, kind, name, value,
+                                    factor * (fc_trial_rounding(trial) + latitude), reason);
     if (!c->first_wrong && made->verdict != FC_PASS)
         c->first_wrong = output;
     return made;
@@ -35,14 +38,18 @@ static void compare_column(comparison *c, const fc_values *values, int column, d
     const fc_trial *trial = c->trial;
     const fc_column *about = &fc_columns[column];
     const fc_worst worst = fc_trial_worst_row(trial, values, trial->twin, column);
+    const double latitude =
+        fc_relative(trial->scales.latitude.column[column], trial->scales.column[column]);
     fc_trial_blame(trial,
                    check(c, about->name, "rms ", about->one,
-                         fc_relative(rms, trial->scales.column[column]), 1, "a typical particle's"),
+                         fc_relative(rms, trial->scales.column[column]), 1, "a typical particle's",
+                         latitude),
                    worst);
     fc_trial_blame(trial,
                    check(c, about->name, "worst ", about->one, worst.error, FC_WORST_FACTOR,
                          trial->row_forces ? "that particle's own"
-                                           : "the larger of that particle's and a typical one's"),
+                                           : "the larger of that particle's and a typical one's",
+                         latitude),
                    worst);
 }
 
@@ -52,6 +59,8 @@ static const char *compare(const fc_trial *trial, const fc_values *values, const
 {
     const fc_scales *scale = &trial->scales;
     const fc_difference d = fc_difference_of(values, trial->twin, NULL);
+    const double of_energy = fc_relative(scale->latitude.energy, scale->energy),
+                 of_virial = fc_relative(scale->latitude.virial, scale->virial);
     comparison c = {.trial = trial, .prefix = prefix};
     for (int column = 0; column < FC_COLUMNS; column++)
         if (d.outputs & fc_columns[column].bit)
@@ -61,20 +70,24 @@ static const char *compare(const fc_trial *trial, const fc_values *values, const
         const char *name;
         double value;
         const char *scale;
+        double latitude;
     } totals[] = {
-        {FC_OUT_ENERGY, "energy", fc_relative(d.energy, scale->energy), "the gross energy"},
-        {FC_OUT_VIRIAL, "virial", fc_relative(d.virial, scale->virial), "the gross virial"},
+        {FC_OUT_ENERGY, "energy", fc_relative(d.energy, scale->energy), "the gross energy",
+         of_energy},
+        {FC_OUT_VIRIAL, "virial", fc_relative(d.virial, scale->virial), "the gross virial",
+         of_virial},
         {fc_has_twins_terms(trial) ? FC_OUT_TERMS : 0U, "energy terms",
          fc_relative(fc_distance(values->terms, trial->twin->terms, FC_MAX_TERMS), scale->energy),
-         "the gross energy"},
+         "the gross energy", of_energy},
         {FC_OUT_PAIR_TOTALS, "pair energies", fc_relative(d.pair_energies, scale->energy),
-         "the gross energy"},
+         "the gross energy", of_energy},
         {FC_OUT_PAIR_TOTALS, "pair virials", fc_relative(d.pair_virials, scale->virial),
-         "the gross virial"},
+         "the gross virial", of_virial},
     };
     for (size_t t = 0; t < sizeof totals / sizeof *totals; t++)
         if (d.outputs & totals[t].bit)
-            check(&c, totals[t].name, "", totals[t].name, totals[t].value, 1, totals[t].scale);
+            check(&c, totals[t].name, "", totals[t].name, totals[t].value, 1, totals[t].scale,
+                  totals[t].latitude);
     if (result) {
         result->has_implementation_error = true;
         result->implementation_error =

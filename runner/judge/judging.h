@@ -9,11 +9,18 @@ struct fc_trial;
 
 /* Typical sizes for one particle, which stand in for outputs that vanish or cancel. */
 typedef struct fc_natural_scales {
-    double force, energy;
+    double force, energy, torque, virial; /* the last two may be 0 */
     double contrast;     /* how many times the typical particle's error the strongest one has */
     double conditioning; /* how many times the usual rounding a float suffers here; 0 means 1 */
     double noise;        /* an rms force error that a correct code may have, in unit roundoffs */
 } fc_natural_scales;
+
+/* How far the results of a right code may lie from the twin's, where the method's definition leaves
+ * a choice open. */
+typedef struct fc_latitude {
+    double column[FC_COLUMNS]; /* rms */
+    double energy, virial;
+} fc_latitude;
 
 typedef struct fc_scaling {
     int power;         /* a pair's energy goes as 1 / r^power */
@@ -47,8 +54,6 @@ typedef struct fc_judging {
     /* Without this hook, that of 1 / r. */
     fc_scaling (*scaling)(fc_settings method);
 
-    /* The parameter with the nodes along each cell vector. */
-    const fc_param_spec *mesh;
     /* Whether the force jumps at the edges of mesh cells. */
     bool (*force_jumps)(fc_settings method);
     /* Whether the method treats z otherwise than x and y. Without this hook, it is taken to do so
@@ -56,6 +61,9 @@ typedef struct fc_judging {
     bool (*singles_out_z)(fc_settings method);
     /* Refuses at once a system that an evaluation would refuse only at its end. */
     fc_status (*admits)(const fc_system *system, fc_settings method, fc_error *err);
+    /* `found` arrives as zeros. Only plugins are given it. */
+    fc_status (*latitude)(const fc_system *system, fc_settings method, fc_latitude *found,
+                          fc_error *err);
     /* The least work of one evaluation. The caller fills in the bytes. */
     fc_work (*work)(fc_settings method, const fc_system *system);
     /* Judges the method error, in place of the limits that follow from an estimate. */

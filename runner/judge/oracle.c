@@ -1,6 +1,7 @@
 #include "runner/judge/oracle.h"
 
 #include "runner/judge/judging.h"
+#include "runner/methods/capabilities.h"
 #include "runner/methods/own.h"
 #include "runner/methods/params.h"
 
@@ -13,6 +14,8 @@ fc_status fc_oracle_configure(fc_cache *cache, const fc_question *question, fc_d
     fc_status status = fc_params_for(driver->method, question->method, &params, err);
     if (!status)
         status = fc_question_system(cache, question, &system, err);
+    if (!status)
+        status = fc_within_capabilities(driver->method, question->method, &system->box, err);
     if (!status)
         status = fc_driver_configure(driver, &params, system, err);
     return !status && judging->prime ? judging->prime(driver, system, question, err) : status;

@@ -12,7 +12,8 @@ static bool has_periodic_exclusions(const fc_system *system)
 }
 
 /* A pair is tied if another image becomes the nearest once it is stretched a little. */
-static bool is_tied(const fc_system *system, const fc_lattice *summed, size_t i, size_t j)
+static bool is_tied_or_beyond(const fc_system *system, const fc_lattice *summed, size_t i, size_t j,
+                              double reach)
 {
     double nearest[3], stretched[3], wrapped[3];
     fc_add_scaled(system->positions[i], -1, system->positions[j], nearest);
@@ -20,10 +21,11 @@ static bool is_tied(const fc_system *system, const fc_lattice *summed, size_t i,
     fc_add_scaled(nearest, 2 * MARGIN, nearest, stretched);
     memcpy(wrapped, stretched, sizeof wrapped);
     fc_lattice_nearest_image(summed, wrapped);
-    return fc_distance(wrapped, stretched, 3) > fc_lattice_least_width(summed) / 2;
+    return fc_norm(stretched) > reach ||
+           fc_distance(wrapped, stretched, 3) > fc_lattice_least_width(summed) / 2;
 }
 
-void fc_drop_tied_pairs(fc_system *system, fc_settings method)
+void fc_drop_tied_pairs(fc_system *system, fc_settings method, double reach)
 {
     if (!has_periodic_exclusions(system))
         return;
@@ -33,7 +35,7 @@ void fc_drop_tied_pairs(fc_system *system, fc_settings method)
         for (; entry < system->exclusion_start[i + 1]; entry++) {
             const size_t j = (size_t)system->exclusion_partner[entry];
             /* Both ends ask in the same order, so they get the same answer. */
-            if (is_tied(system, &summed, i < j ? i : j, i < j ? j : i))
+            if (is_tied_or_beyond(system, &summed, i < j ? i : j, i < j ? j : i, reach))
                 continue;
             if (system->exclusion_scale)
                 system->exclusion_scale[kept] = system->exclusion_scale[entry];
@@ -48,7 +50,7 @@ static bool find_tied_partner(const fc_system *system, const fc_lattice *summed,
 {
     for (int32_t e = system->exclusion_start[i]; e < system->exclusion_start[i + 1]; e++) {
         *partner = (size_t)system->exclusion_partner[e];
-        if (is_tied(system, summed, i, *partner))
+        if (is_tied_or_beyond(system, summed, i, *partner, INFINITY))
             return true;
     }
     return false;

@@ -4,8 +4,9 @@
 
 #include "runner/judge/trial.h"
 
-/* Takes the tied pairs out of the exclusions. The other entries keep their order. */
-void fc_drop_tied_pairs(fc_system *system, fc_settings method);
+/* Takes the tied pairs out of the exclusions, and those further apart than `reach`. The other
+ * entries keep their order. */
+void fc_drop_tied_pairs(fc_system *system, fc_settings method, double reach);
 
 /* Fails with a tied pair of the trial's system, if the failed checks blame only tied particles. */
 fc_status fc_blame_tied_pair(const fc_trial *trial, fc_error *err);

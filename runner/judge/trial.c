@@ -3,6 +3,8 @@
 #include <float.h>
 #include <stdio.h>
 
+#include "runner/methods/plugin.h"
+
 #include "runner/judge/own.h"
 
 fc_question fc_trial_exact_question(const fc_trial *trial)
@@ -29,6 +31,18 @@ double fc_trial_rounding(const fc_trial *trial)
     const fc_driver *driver = trial->driver;
     const double usual = driver->precision == FC_DOUBLE ? FC_DOUBLE_ROUNDING : FC_SINGLE_ROUNDING;
     return fmax(usual * fc_trial_conditioning(trial), driver->method->error_floor);
+}
+
+fc_trial fc_trial_with_latitude(const fc_trial *trial)
+{
+    const fc_latitude *latitude = &trial->scales.latitude;
+    const double rounding = fc_trial_rounding(trial);
+    fc_trial wider = *trial;
+    for (int c = 0; c < FC_COLUMNS; c++)
+        wider.scales.column[c] += latitude->column[c] / rounding;
+    wider.scales.energy += latitude->energy / rounding;
+    wider.scales.virial += latitude->virial / rounding;
+    return wider;
 }
 
 fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
@@ -73,14 +87,16 @@ static fc_scales scales_of(const fc_values *twin, fc_natural_scales natural)
 
     const double rms_force = fc_rms(twin, FC_FORCES), force_floor = FC_FLOOR_SHARE * natural.force;
     const double one_energy = fc_relative(energy, n);
-    const double one_virial = fmax(fc_rms(twin, FC_VIRIALS), one_energy);
+    const double one_virial =
+        fmax(fc_rms(twin, FC_VIRIALS), fmax(one_energy, FC_FLOOR_SHARE * natural.virial));
     return (fc_scales){
         .rms_force = rms_force,
         .force_floor = force_floor,
         .column = {[FC_FORCES] = fmax(rms_force, force_floor),
                    [FC_ENERGIES] = one_energy,
                    [FC_POTENTIAL] = fc_rms(twin, FC_POTENTIAL),
-                   [FC_TORQUES] = fmax(fc_rms(twin, FC_TORQUES), FC_FLOOR_SHARE * one_energy),
+                   [FC_TORQUES] = fmax(fc_rms(twin, FC_TORQUES),
+                                       FC_FLOOR_SHARE * fmax(one_energy, natural.torque)),
                    [FC_VIRIALS] = one_virial},
         .energy = energy,
         .virial = fmax(n * one_virial, fc_distance(twin->virial, NULL, 9)),
@@ -96,9 +112,13 @@ fc_status fc_trial_find_scales(fc_trial *trial, fc_error *err)
     const fc_judging *judging = fc_judging_of(trial->question.method);
     const fc_settings method = trial->question.method;
     trial->scales = scales_of(trial->twin, judging->scales(trial->system, method, trial->twin));
+    const fc_status status =
+        judging->latitude && fc_is_plugin(trial->driver->method)
+            ? judging->latitude(trial->system, method, &trial->scales.latitude, err)
+            : FC_OK;
     /* Only a method of one's own can lack the potential that the rows' sizes come from. */
-    if (!judging->row_forces || (fc_is_own(method) && !trial->twin->column[FC_POTENTIAL]))
-        return FC_OK;
+    if (status || !judging->row_forces || (fc_is_own(method) && !trial->twin->column[FC_POTENTIAL]))
+        return status;
     trial->row_forces = calloc(trial->twin->rows + 1, sizeof *trial->row_forces);
     if (!trial->row_forces)
         return fc_fail(err, FC_ERR_MEMORY, "no memory to judge %zu rows", trial->twin->rows);

@@ -18,6 +18,7 @@ typedef struct fc_scales {
     double energy, virial;
     double length;                        /* the natural energy over the natural force; may be 0 */
     double contrast, conditioning, noise; /* as in fc_natural_scales */
+    fc_latitude latitude;                 /* zeros, except for a plugin */
 } fc_scales;
 
 typedef struct fc_trial {
@@ -69,6 +70,9 @@ double fc_trial_conditioning(const fc_trial *trial);
 
 /* The relative rms error that rounding may cause in the driver's precision, or its error floor. */
 double fc_trial_rounding(const fc_trial *trial);
+
+/* A shallow copy whose scales are so much larger that the rounding limit covers the latitude. */
+fc_trial fc_trial_with_latitude(const fc_trial *trial);
 
 /* The worst of a billion Gaussian errors is about four times their rms. Truncation errors come
  * from a few close terms each, so their tail is longer. */

@@ -65,6 +65,11 @@ typedef struct fc_family {
     /* A choice whose first value is the whole force, and whose other values are parts that are also
      * judged on their own. */
     const fc_param_spec *part;
+    /* The parameters that say how a force is computed, and so may be changed to suit a plugin. The
+     * list may be NULL, and ends with NULL. */
+    const fc_param_spec *const *adaptable;
+    /* The nodes along each cell vector, and the flag with which a particle pulls on itself. */
+    const fc_param_spec *mesh, *keep_self_force;
     /* The parameter that a system of units sets to its Coulomb constant. */
     const fc_param_spec *coulomb_constant;
     /* Whether these values make the charges the C of -C C / r^6, which has no such constant. */

@@ -41,7 +41,7 @@ static fc_status append_params(adopted *place, size_t count, fc_error *err)
         merged[count++] = own;
     }
     method->params = merged;
-    return FC_OK;
+    return fc_capabilities_check(method, err);
 }
 
 static fc_status merge_params(adopted *place, const fc_method *twin, fc_error *err)
@@ -211,36 +211,4 @@ fc_status fc_plugin_load(fc_registry *registry, const char *path, fc_error *err)
                        FC_PLUGIN_INTERFACE, dlerror());
     const fc_status status = fc_plugin_add(registry, entry(), err);
     return status ? fc_fail_in(err, status, "plugin %s", path) : FC_OK;
-}
-
-static bool is_default(const fc_param_spec *spec, const json_t *value)
-{
-    if (spec->type == FC_PARAM_CHOICE)
-        return strcmp(json_string_value(value), spec->choices[0]) == 0;
-    bool same = spec->has_default && fc_along_axis(value, 0) == spec->default_number;
-    for (size_t i = 1; i < json_array_size(value); i++)
-        same = same && fc_along_axis(value, (int)i) == spec->default_number;
-    return same;
-}
-
-/* `accuracy` and `for_gpu` reach any method through the parameters that they choose, and a method
- * that ignores the skin has the same results. */
-static bool may_go_unread(const fc_family *family, const fc_param_spec *spec)
-{
-    return fc_is_accuracy(spec) || spec == family->for_gpu || spec == family->skin;
-}
-
-fc_status fc_plugin_accepts(const fc_method *method, fc_settings settings, fc_error *err)
-{
-    const fc_param_spec *const *ours =
-        fc_is_own(settings) ? settings.algorithm->family->physical : fc_twin_of(settings)->params;
-    for (const fc_param_spec *const *spec = ours; *spec; spec++) {
-        const char *name = (*spec)->name;
-        const json_t *value = fc_setting_json(settings, *spec);
-        if (value && !fc_method_param(method, name) && !is_default(*spec, value) &&
-            !may_go_unread(settings.algorithm->family, *spec))
-            return fc_fail(err, FC_ERR_UNSUPPORTED, "%s's %s does not read `%s`", method->backend,
-                           method->name, name);
-    }
-    return FC_OK;
 }

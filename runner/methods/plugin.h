@@ -1,8 +1,8 @@
 /* Other people's kernels, as one more back end of a registry. See docs/plugins.md. */
 #pragma once
 
+#include "runner/methods/capabilities.h"
 #include "runner/methods/registry.h"
-#include "runner/methods/settings.h"
 
 /* These add the plugin's methods to a registry that has none yet. A method that the plugin lacks is
  * there too, without any precision. The first borrows all that the plugin points to, and the second
@@ -14,7 +14,3 @@ fc_status fc_plugin_load(fc_registry *registry, const char *path, fc_error *err)
 void fc_plugin_close(fc_registry *registry);
 
 bool fc_is_plugin(const fc_method *method);
-
-/* FC_ERR_UNSUPPORTED, with the reason, if the settings give a value to a parameter of the twin that
- * the method does not read. */
-fc_status fc_plugin_accepts(const fc_method *method, fc_settings settings, fc_error *err);

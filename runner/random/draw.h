@@ -11,8 +11,9 @@ typedef struct fc_drawn {
     fc_dice dice;
     fc_settings method;
     fc_system system;
-    json_t *body;       /* the case, without its `system` */
-    json_t *exclusions; /* as in a case */
+    json_t *body;            /* the case, without its `system` */
+    json_t *exclusions;      /* as in a case */
+    const fc_method *plugin; /* whose capabilities the case must suit; may be NULL */
 } fc_drawn;
 
 /* Draws an algorithm by its odds. Each `attempt` is another draw for the same seed. */
@@ -21,6 +22,9 @@ const fc_algorithm *fc_draw_algorithm(const fc_registry *registry, uint64_t seed
 /* The same seed gives the same case. End with fc_drawn_free, also after a failure. */
 fc_status fc_draw_case(const fc_algorithm *algorithm, uint64_t seed, fc_drawn *drawn,
                        fc_error *err);
+/* The same for a plugin's method, which accepts the case unless no draw can suit it. */
+fc_status fc_draw_case_for(const fc_method *plugin, const fc_algorithm *algorithm, uint64_t seed,
+                           fc_drawn *drawn, fc_error *err);
 void fc_drawn_free(fc_drawn *drawn);
 
 /* The `draw` of a method of one's own. */
@@ -47,7 +51,19 @@ typedef struct fc_placement {
 /* Up to a few hundred particles, and often a number that is awkward for a kernel. */
 size_t fc_draw_count(fc_dice *dice);
 
-fc_box fc_draw_box(fc_dice *dice, int dimensions);
+/* Gives the system its box, of a kind that the plugin accepts. */
+void fc_draw_cell(fc_drawn *drawn, int dimensions);
+
+/* ---- For a plugin. A draw that it does not accept in the end, or that fails with
+ * FC_ERR_UNSUPPORTED, is made again. ---- */
+
+double fc_drawn_longest_cutoff(const fc_drawn *drawn);
+
+/* Moves the settings so far to the nearest that it accepts. Call it before placing particles. */
+void fc_fit_drawn_settings(fc_drawn *drawn);
+
+/* Drops particles and exclusions, or cancels the net charge, and checks the whole case. */
+fc_status fc_fit_drawn_system(fc_drawn *drawn, fc_error *err);
 
 /* Gives a system that has its box particles with charges and types. */
 fc_status fc_draw_in_box(fc_dice *dice, const fc_placement *placement, int types, fc_system *system,

@@ -1,10 +1,11 @@
 /* Cells and particles for random cases. */
 #include "core/box.h"
 #include "core/vec3.h"
+#include "driver/limits.h"
 #include "runner/random/draw.h"
 
 /* Draws a cell about 8 across: even, thin or long, and perhaps sheared past the reduced cell. */
-fc_box fc_draw_box(fc_dice *dice, int dimensions)
+static fc_box draw_box(fc_dice *dice, int dimensions)
 {
     fc_box box = fc_box_orthorhombic(1, 1, 1);
     for (int a = 0; a < dimensions; a++) {
@@ -20,6 +21,30 @@ fc_box fc_draw_box(fc_dice *dice, int dimensions)
             box.cell[a][b] = shear * fc_roll(dice, -1, 1) * fmin(box.cell[a][a], box.cell[b][b]);
     box.periodic[2] = dimensions == 3;
     return box;
+}
+
+/* A drawn cell is upright. */
+static void fit_cell(fc_cell_shape shape, fc_box *box)
+{
+    const int axes = box->periodic[0] + box->periodic[1] + box->periodic[2];
+    double side = 1;
+    for (int a = 0; a < axes; a++) {
+        side *= pow(box->cell[a][a], 1.0 / axes);
+        for (int b = a - 1; b >= 0 && shape >= FC_CELL_REDUCED; b--) {
+            fc_add_scaled(box->cell[a], -rint(box->cell[a][b] / box->cell[b][b]), box->cell[b],
+                          box->cell[a]);
+            box->cell[a][b] = shape == FC_CELL_REDUCED ? box->cell[a][b] : 0;
+        }
+    }
+    for (int a = 0; a < axes && shape == FC_CELL_CUBIC; a++)
+        box->cell[a][a] = side;
+}
+
+void fc_draw_cell(fc_drawn *drawn, int dimensions)
+{
+    drawn->system.box = draw_box(&drawn->dice, dimensions);
+    if (drawn->plugin)
+        fit_cell(fc_capabilities_of(drawn->plugin)->cells, &drawn->system.box);
 }
 
 size_t fc_draw_count(fc_dice *dice)

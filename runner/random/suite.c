@@ -72,11 +72,21 @@ static fc_status load(fc_random_cases *cases, const fc_loader *loader, const fc_
     return status ? status : fc_cases_load(loader, path, suite, err);
 }
 
-/* Draws a case, and lists all its particles. The caller frees both, also after a failure. */
-static fc_status draw(const fc_algorithm *algorithm, uint64_t seed, fc_drawn *drawn, subset *all,
-                      fc_error *err)
+static const fc_method *method_to_judge(const fc_random_cases *cases, const fc_algorithm *algorithm)
 {
-    const fc_status status = fc_draw_case(algorithm, seed, drawn, err);
+    const fc_registry *registry = cases->loader.registry;
+    return fc_method_find(registry, fc_algorithm_twin(algorithm)->name,
+                          registry->plugin_name ? registry->plugin_name : "cpu");
+}
+
+/* Draws a case, and lists all its particles. The caller frees both, also after a failure. */
+static fc_status draw(const fc_random_cases *cases, const fc_algorithm *algorithm, uint64_t seed,
+                      fc_drawn *drawn, subset *all, fc_error *err)
+{
+    const fc_method *method = method_to_judge(cases, algorithm);
+    const fc_status status = fc_is_plugin(method)
+                                 ? fc_draw_case_for(method, algorithm, seed, drawn, err)
+                                 : fc_draw_case(algorithm, seed, drawn, err);
     all->count = drawn->system.count;
     if (!(all->index = calloc(all->count + 1, sizeof *all->index)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", all->count);
@@ -92,10 +102,8 @@ static const fc_algorithm *pick_algorithm(const fc_random_cases *cases, uint64_t
     const fc_registry *registry = cases->loader.registry;
     for (uint64_t attempt = 0; attempt < MOST_METHOD_DRAWS; attempt++) {
         const fc_algorithm *algorithm = fc_draw_algorithm(registry, seed, attempt);
-        const fc_method *method =
-            fc_method_find(registry, fc_algorithm_twin(algorithm)->name,
-                           registry->plugin_name ? registry->plugin_name : "cpu");
-        if (method->precisions && fc_filter_allows(cases->families, algorithm->family->name))
+        if (method_to_judge(cases, algorithm)->precisions &&
+            fc_filter_allows(cases->families, algorithm->family->name))
             return algorithm;
     }
     return NULL;
@@ -118,7 +126,7 @@ fc_status fc_random_open(fc_random_cases *cases, fc_suite *suite, fc_error *err)
             return fc_fail(err, FC_ERR_INPUT, "this back end has no method of that --family");
         fc_drawn drawn;
         subset all;
-        if (!(status = draw(algorithm, seed, &drawn, &all, err)))
+        if (!(status = draw(cases, algorithm, seed, &drawn, &all, err)))
             status = load(cases, &cases->loader, &drawn, &all, suite, err);
         if (!status) {
             suite->points[suite->count - 1].is_drawn = true;
@@ -235,7 +243,8 @@ fc_status fc_random_shrink(fc_random_cases *cases, const fc_job *job, fc_fails_t
 {
     shrinker s = {cases, cases->loader, job, fails, .context = context};
     s.loader.overrides = NULL;
-    fc_status status = draw(job->point->method.algorithm, job->point->seed, &s.drawn, &s.kept, err);
+    fc_status status =
+        draw(cases, job->point->method.algorithm, job->point->seed, &s.drawn, &s.kept, err);
     if (!status) {
         adopt_overrides(&s.drawn, job->point->json);
         status = shrink(&s, err);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "runner/results/print.h"
+#include "runner/results/share.h"
 
 /* A longer label gets a line to itself, so that it does not widen every row. */
 enum { WIDEST_COLUMN = 32 };
@@ -136,6 +137,9 @@ void fc_table_finish(fc_results results, const char *out)
     const fc_tally tally = fc_tally_of(results);
     if (tally.gross > 0)
         printf("Gross error (%zu): the forces are over 10%% from the exact ones\n", tally.gross);
+    fc_auto_text *share = fc_share_judged(results);
+    if (*share)
+        puts(share);
     if (out)
         printf("Report: %s/report.html\n", out);
     printf("%zu passed, %zu failed, %zu skipped", tally.with[FC_PASS], tally.failures,

@@ -166,6 +166,9 @@ char *fc_account_of(const fc_result *result)
     fc_auto_text *remark = fc_known_remark(result);
     if (*remark)
         fc_append(&text, "\n  ", "%s", remark);
+    const json_t *adapted = json_object_get(result->details, "adapted");
+    if (adapted)
+        fc_append(&text, "\n  ", "adapted to the back end: %s", fc_label_of(adapted).text);
     if (result->message)
         fc_append(&text, "\n  ", "%s", result->message);
     FC_EACH (check, result->checks) {

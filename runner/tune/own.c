@@ -90,7 +90,7 @@ static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     fc_auto_settings open = fc_settings_copy(tuner->fixed), start = {0};
     if (accuracy)
         fc_set(open, accuracy, fmin(fmax(tuner->accuracy, accuracy->min), accuracy->max));
-    fc_status status = fc_plugin_accepts(tuner->method, open, err);
+    fc_status status = fc_plugin_accepts(tuner->method, open, NULL, err);
     if (!status)
         status = fc_oracle_choose_for(tuner->point, tuner->system, open, &start, err);
     if (status || (status = search_beside(tuner, frame, err)))

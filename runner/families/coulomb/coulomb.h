@@ -13,6 +13,10 @@ extern const struct fc_tunable fc_p3m_tunable;
 extern fc_property_judge fc_judge_by_parry;
 
 void fc_plot_errors(struct fc_plots *plots, const struct fc_document *document);
+
+/* False if the settings are not valid. */
+bool fc_read_coulomb(fc_settings method, const fc_box *box, fc_coulomb_params *params);
+
 fc_status fc_draw_coulomb(struct fc_drawn *drawn, fc_error *err);
 
 static inline bool fc_is_part(fc_settings method, fc_part part)

@@ -45,21 +45,16 @@ static void draw_prolate_splitting(fc_drawn *drawn)
     fc_set(method, &fc_param_bandwidth, bandwidth);
 }
 
-static void draw_dispersion(fc_drawn *drawn)
-{
-    fc_set(drawn->method, &fc_param_power, 6);
-    for (size_t i = 0; i < drawn->system.count; i++)
-        drawn->system.charges[i] = fabs(drawn->system.charges[i]);
-}
-
-static void draw_p3m(fc_drawn *drawn, fc_placement *placement)
+static void draw_p3m(fc_drawn *drawn)
 {
     fc_dice *dice = &drawn->dice;
     const fc_settings method = drawn->method;
-    const double alpha = rint(fc_roll(dice, 500, 1100)) / 1000;
+    /* A plugin's short cutoff needs a larger alpha, but twice the usual one makes enough nodes. */
+    const double usual = fc_roll(dice, 500, 1100), needed = 2500 / fc_drawn_longest_cutoff(drawn);
+    const double alpha = rint(fmin(fmax(usual, needed), 2 * usual)) / 1000;
     const int order = 1 + fc_roll_index(dice, 7);
     const bool by_ad = order > 1 && fc_roll_odds(dice, 0.5);
-    fc_draw_mesh(drawn, fc_roll(dice, 0.3, 0.8) / alpha, placement);
+    fc_draw_mesh(drawn, fc_roll(dice, 0.3, 0.8) / alpha, 3);
     fc_set(method, &fc_param_order, order);
     fc_set(method, &fc_param_alpha, alpha);
     fc_set(method, &fc_param_cutoff, fc_roll_rounded(dice, 2 / alpha, 4 / alpha));
@@ -70,7 +65,6 @@ static void draw_p3m(fc_drawn *drawn, fc_placement *placement)
         draw_prolate_window(drawn);
     if (fc_roll_odds(dice, 0.3))
         fc_set(method, &fc_param_part, FC_PART_RECIPROCAL);
-    placement->off_edges = fc_mesh_force_jumps(method);
     fc_draw_mesh_engine(drawn);
 }
 
@@ -111,16 +105,18 @@ static void draw_exclusions(fc_drawn *drawn)
 fc_status fc_draw_coulomb(fc_drawn *drawn, fc_error *err)
 {
     fc_dice *dice = &drawn->dice;
-    drawn->system.box = fc_draw_box(dice, 3);
+    fc_draw_cell(drawn, 3);
     fc_placement placement = {3, {8, 8, 8}, .in_slab = fc_roll_odds(dice, 0.15)};
     if (drawn->method.algorithm == &fc_p3m_algorithm)
-        draw_p3m(drawn, &placement);
+        draw_p3m(drawn);
     else if (!placement.in_slab) /* a slab's padding would miss that accuracy */
         fc_set(drawn->method, &fc_param_accuracy, 1e-12);
     if (placement.in_slab) /* a whole number, so that the placement knows where the nodes are */
         fc_set(drawn->method, &fc_param_slab, 1 + fc_roll_index(dice, 3));
     if (fc_roll_odds(dice, 0.3))
         fc_set(drawn->method, &fc_param_prefactor, fc_units_named("real")->coulomb);
+    fc_fit_drawn_settings(drawn);
+    fc_place_on_mesh(drawn->method, &placement);
     const fc_status status = fc_draw_in_box(dice, &placement, 1, &drawn->system, err);
     if (!status && fc_roll_odds(dice, 0.2))
         draw_exclusions(drawn);
@@ -130,6 +126,12 @@ fc_status fc_draw_coulomb(fc_drawn *drawn, fc_error *err)
     if (fc_roll_odds(dice, fc_has_setting(drawn->method, &fc_param_window) ? 0.5 : PROLATE_ODDS))
         draw_prolate_splitting(drawn);
     else if (!status && !placement.in_slab && fc_roll_odds(dice, DISPERSION_ODDS))
-        draw_dispersion(drawn);
-    return status;
+        fc_set(drawn->method, &fc_param_power, 6);
+    for (size_t i = 0; fc_takes_dispersion(drawn->method) && i < drawn->system.count; i++)
+        drawn->system.charges[i] = fabs(drawn->system.charges[i]);
+    /* Values that a plugin takes one by one may not go together. */
+    fc_coulomb_params params;
+    return !status && drawn->plugin && !fc_read_coulomb(drawn->method, &drawn->system.box, &params)
+               ? FC_ERR_UNSUPPORTED
+               : status;
 }

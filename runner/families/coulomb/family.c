@@ -1,10 +1,19 @@
 #include "core/params.h"
 #include "reference/ewald/fourier.h"
 #include "runner/families/coulomb/coulomb.h"
+#include "runner/methods/params.h"
 
 static bool takes_dispersion(const fc_settings *settings)
 {
     return fc_setting(*settings, &fc_param_power) == 6;
+}
+
+bool fc_read_coulomb(fc_settings method, const fc_box *box, fc_coulomb_params *params)
+{
+    fc_auto_params given = {0};
+    const fc_setup setup = {.size = sizeof setup, .params = &given, .box = *box};
+    return fc_params_for(fc_twin_of(method), method, &given, NULL) == FC_OK &&
+           fc_coulomb_params_read(&setup, params, NULL) == FC_OK;
 }
 
 const fc_family fc_coulomb_family = {
@@ -20,6 +29,11 @@ const fc_family fc_coulomb_family = {
     .physical = FC_SPECS(&fc_param_slab, &fc_param_prefactor, &fc_param_power),
     .screen = &fc_p3m_algorithm,
     .part = &fc_param_part,
+    .adaptable =
+        FC_SPECS(&fc_param_order, &fc_param_diff, &fc_param_influence, &fc_param_aliases,
+                 &fc_param_keep_self_force, &fc_param_part, &fc_param_cutoff, &fc_param_mesh),
+    .mesh = &fc_param_mesh,
+    .keep_self_force = &fc_param_keep_self_force,
     .coulomb_constant = &fc_param_prefactor,
     .takes_dispersion = takes_dispersion,
     .padding = &fc_param_slab,

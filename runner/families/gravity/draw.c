@@ -47,5 +47,6 @@ fc_status fc_draw_gravity(fc_drawn *drawn, fc_error *err)
         draw_scf(&drawn->dice, drawn->method);
     else
         fc_set(drawn->method, &fc_param_softening, fc_roll_odds(&drawn->dice, 0.5) ? 0.05 : 0);
+    fc_fit_drawn_settings(drawn);
     return draw_halo(&drawn->dice, &drawn->system, err);
 }

@@ -26,6 +26,7 @@ const fc_family fc_gravity_family = {
     .varying = &VARYING,
     .verifying = &fc_gravity_verifying,
     .tunable = &fc_scf_tunable,
+    .adaptable = FC_SPECS(&fc_param_nmax, &fc_param_lmax),
     .quantities = QUANTITIES,
     .exact_sum = &fc_nbody_algorithm,
     .physical = FC_SPECS(&fc_param_softening, &fc_param_gravity),

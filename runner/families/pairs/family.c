@@ -19,7 +19,7 @@ static fc_status draw(fc_drawn *drawn, fc_error *err)
 {
     fc_dice *dice = &drawn->dice;
     fc_placement placement = {fc_roll_odds(dice, 0.3) ? 2 : 3, {8, 8, 8}, .needs_types = true};
-    drawn->system.box = fc_draw_box(dice, placement.dimensions);
+    fc_draw_cell(drawn, placement.dimensions);
     const int types = 1 + fc_roll_index(dice, 4);
     json_t *pairs = json_array();
     for (int i = 0; i < types; i++)
@@ -29,12 +29,13 @@ static fc_status draw(fc_drawn *drawn, fc_error *err)
     fc_set_json(drawn->method, &fc_param_pairs, pairs);
     if (drawn->method.algorithm == &fc_pair_mesh_algorithm) {
         const int order = 1 + fc_roll_index(dice, 7);
-        fc_draw_mesh(drawn, fc_roll(dice, 0.3, 0.6), &placement);
+        fc_draw_mesh(drawn, fc_roll(dice, 0.3, 0.6), placement.dimensions);
         fc_set(drawn->method, &fc_param_order, order);
         fc_set(drawn->method, &fc_param_deconvolve, fc_roll_odds(dice, 0.7));
-        placement.off_edges = fc_mesh_force_jumps(drawn->method);
         fc_draw_mesh_engine(drawn);
     }
+    fc_fit_drawn_settings(drawn);
+    fc_place_on_mesh(drawn->method, &placement);
     return fc_draw_in_box(dice, &placement, types, &drawn->system, err);
 }
 
@@ -46,6 +47,8 @@ const fc_family fc_pair_family = {
     .varying = &fc_pair_varying,
     .verifying = &fc_pair_verifying,
     .tunable = &fc_pair_mesh_tunable,
+    .adaptable = FC_SPECS(&fc_param_order, &fc_param_deconvolve, &fc_param_mesh),
+    .mesh = &fc_param_mesh,
     .quantities = FC_WORDS("h_over_sigma"),
     .exact_sum = &fc_pair_direct_algorithm,
     .physical = FC_SPECS(&fc_param_pairs, &fc_param_step),

@@ -81,7 +81,6 @@ const fc_judging fc_pair_judging = {
     .scales = scales,
     .exact = exact_sum,
     .exemption = exemption,
-    .mesh = &fc_param_mesh,
     .force_jumps = fc_mesh_force_jumps,
     .examine = examine,
     .work = least_work,

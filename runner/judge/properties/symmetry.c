@@ -23,7 +23,7 @@ static int periodic_axes(const fc_system *system, fc_settings method)
 
 static double nodes_along(fc_settings method, int axis)
 {
-    const double nodes = fc_setting_along(method, fc_judging_of(method)->mesh, axis);
+    const double nodes = fc_setting_along(method, method.algorithm->family->mesh, axis);
     return nodes > 0 ? nodes : 7; /* without a mesh, any step will do */
 }
 
@@ -129,7 +129,7 @@ static void permute_axes(image *made)
 
 static fc_status replicate(const fc_system *from, image *made, fc_error *err)
 {
-    const fc_param_spec *mesh = fc_judging_of(made->method)->mesh;
+    const fc_param_spec *mesh = made->method.algorithm->family->mesh;
     const double doubled[3] = {2 * nodes_along(made->method, 0), nodes_along(made->method, 1),
                                nodes_along(made->method, 2)};
     if (fc_has_setting(made->method, mesh))
@@ -271,9 +271,13 @@ fc_status fc_judge_symmetry(const fc_trial *trial, fc_property property, fc_resu
         status = fc_values_alloc(&back, changed.outputs & compared, original.count, 0, err);
     if (!status) {
         map_back(&made, &changed, &back);
+        /* A code's own choices need not survive a change of the axes, or a larger mesh. */
+        const bool turns =
+            property == FC_AXES || property == FC_MIRROR || property == FC_REPLICATION;
+        const fc_trial judged = turns ? fc_trial_with_latitude(trial) : *trial;
         fc_check_agreement(
             trial, FC_CHECK_IMPLEMENTATION, fc_property_names[property],
-            disagreement(trial, property, &back, shifts ? &snapped : &trial->values));
+            disagreement(&judged, property, &back, shifts ? &snapped : &trial->values));
     }
     fc_system_free(&made.system);
     fc_settings_free(&made.method);

@@ -1,6 +1,7 @@
 #include "runner/judge/variations/twin.h"
 
 #include "core/params.h"
+#include "driver/limits.h"
 #include "runner/judge/own.h"
 #include "runner/judge/tied_pairs.h"
 #include "runner/methods/own.h"
@@ -179,7 +180,8 @@ bool fc_variant_twin_open(fc_variant_twin *reference, const fc_trial *job, fc_va
                         .twin = &reference->twin};
     if (job->driver->precision == FC_SINGLE)
         round_to_float(variant);
-    fc_drop_tied_pairs(&variant->system, variant->method);
+    fc_drop_tied_pairs(&variant->system, variant->method,
+                       fc_exclusion_reach(variant->backend, &variant->system.box));
     if (!reads_what_changed(job, variant) || !evaluate_twin(reference, variant))
         return false;
     const bool has_targets = variant->points || variant->targets;
@@ -219,7 +221,9 @@ fc_disagreement fc_variant_miss(const fc_variant_twin *reference, const fc_value
         return fc_is_within_limit(reference->own_error)
                    ? fc_variant_gap(reference, values, &reference->fresh)
                    : reference->own_error;
-    fc_disagreement found = fc_variant_gap(reference, values, &reference->twin);
+    const fc_trial wider = fc_trial_with_latitude(trial);
+    fc_disagreement found = fc_disagreement_of(&wider, values, &reference->twin);
+    found.limit *= reference->lost_digits;
     if (!trial->driver->method->conventions)
         return found;
     const fc_column_difference force =

@@ -1,5 +1,6 @@
 /* What a run judged and what it did not, for each family of forces on each back end. */
 #include "runner/results/report/parts.h"
+#include "runner/results/share.h"
 
 static const char *backend_of(const fc_result *result)
 {
@@ -150,6 +151,9 @@ void fc_write_summary(FILE *page, const fc_registry *registry, fc_results result
     fputs("</p>\n", page);
     FC_EACH (backend, backends)
         write_idle_backend(page, backend);
+    fc_auto_text *share = fc_share_judged(results);
+    if (*share)
+        fc_html(page, "<pre>%s</pre>\n", share);
     write_reasons(page, results);
     fputs("</section>\n", page);
 }

@@ -115,7 +115,7 @@ Test(tied_pairs, a_tie_is_dropped_across_any_face_of_the_summed_cell)
         system.positions[2][0] = 1;
         assert_ok(
             fc_system_exclude(&system, (fc_excluded_pair[]){{0, 1, 0}, {1, 2, 0.5}}, 2, &err));
-        fc_drop_tied_pairs(&system, method);
+        fc_drop_tied_pairs(&system, method, INFINITY);
         const int32_t *start = system.exclusion_start;
         cr_expect_eq(start[1], rows[r].is_tied ? 0 : 1, "row %zu", r);
         cr_expect_eq(start[3], 2 * start[1] + 2, "row %zu", r);

@@ -69,8 +69,8 @@ Test(settings, a_plugin_may_leave_unread_only_what_changes_no_result)
     fc_error err;
     const fc_settings harmless =
         settings_of("p3m, mesh: 8, accuracy: 1e-3, skin: 1, for_gpu: true");
-    cr_expect_eq(fc_plugin_accepts(&plugin, harmless, &err), FC_OK, "%s", err.message);
-    cr_expect_eq(fc_plugin_accepts(&plugin, settings_of("p3m, mesh: 8, alpha: 2"), &err),
+    cr_expect_eq(fc_plugin_reads(&plugin, harmless, &err), FC_OK, "%s", err.message);
+    cr_expect_eq(fc_plugin_reads(&plugin, settings_of("p3m, mesh: 8, alpha: 2"), &err),
                  FC_ERR_UNSUPPORTED);
     cr_expect_str_eq(err.message, "mine's p3m does not read `alpha`");
 }

@@ -3,11 +3,11 @@
 #include "core/box.h"
 #include "core/vec3.h"
 #include "reference/coulomb/charges.h"
+#include "reference/p3m/nyquist.h"
 #include "reference/p3m/rounding.h"
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/judge/padding.h"
 #include "runner/families/mesh.h"
-#include "runner/methods/params.h"
 
 /* The smooth part of 1 / r^6 is about this many times as strong as that of 1 / r. */
 static double smooth_strength(fc_settings method)
@@ -44,18 +44,38 @@ static double potential_slope(const fc_system *system, fc_settings method, doubl
     return smooth_strength(method) * q2 * potential / spacing;
 }
 
+/* False if the settings have no complete sum on a mesh. */
+static bool read_mesh_sum(fc_settings method, const fc_box *box, fc_coulomb_params *params)
+{
+    return fc_has_setting(method, &fc_param_mesh) && fc_read_coulomb(method, box, params) &&
+           params->has_reciprocal && params->alpha > 0 && params->shape.order > 0 &&
+           !fc_lacks_window_bandwidth(&params->shape);
+}
+
 static double density_noise(const fc_system *system, fc_settings method, double sum_q,
                             double sum_q2)
 {
-    if (fc_is_part(method, FC_PART_REAL) || !fc_has_setting(method, &fc_param_mesh))
-        return 0;
-    fc_auto_params given = {0};
     fc_coulomb_params params;
-    const fc_setup setup = {.size = sizeof setup, .params = &given, .box = system->box};
-    if (fc_params_for(fc_twin_of(method), method, &given, NULL) ||
-        fc_p3m_params_require(&setup, &params, NULL))
-        return 0;
-    return fc_p3m_density_noise(&params, (double)system->count, sum_q, sum_q2);
+    return read_mesh_sum(method, &system->box, &params)
+               ? fc_p3m_density_noise(&params, (double)system->count, sum_q, sum_q2)
+               : 0;
+}
+
+static fc_status latitude(const fc_system *system, fc_settings method, fc_latitude *found,
+                          fc_error *err)
+{
+    fc_coulomb_params params;
+    if (!read_mesh_sum(method, &system->box, &params))
+        return FC_OK;
+    const fc_input in = fc_system_input(system);
+    fc_nyquist_spread spread;
+    const fc_status status = fc_p3m_nyquist_spread(&params, &in, &spread, err);
+    /* The rms values are those of one pattern of changes, and another may give somewhat more. */
+    *found =
+        (fc_latitude){{[FC_FORCES] = 2 * spread.force, [FC_ENERGIES] = 2 * spread.particle_energy},
+                      spread.energy,
+                      spread.virial};
+    return status;
 }
 
 /* In a thin cell a charge's own images are its nearest neighbours. Their forces cancel, but their
@@ -140,15 +160,16 @@ static fc_work least_work(fc_settings method, const fc_system *system)
 static const char *mesh_coulomb_exemption(fc_property property, fc_settings method)
 {
     const bool by_ad = fc_setting_is(method, &fc_param_diff, FC_DIFF_AD),
-               spme = fc_setting_is(method, &fc_param_influence, FC_INFLUENCE_SPME);
+               spme = fc_setting_is(method, &fc_param_influence, FC_INFLUENCE_SPME),
+               keeps_self_force = spme || fc_setting(method, &fc_param_keep_self_force) != 0;
     if (property == FC_MOMENTUM && by_ad)
         return "ad conserves energy, not momentum";
-    if (property == FC_REPLICATION && by_ad && !spme)
+    if (property == FC_REPLICATION && by_ad && !keeps_self_force)
         return "the self-force that ad removes includes that of a particle's images";
     if (property == FC_REPLICATION && spme && (int)fc_setting(method, &fc_param_order) % 2 == 1)
         return "at an odd order, smooth PME's Nyquist mode borrows from a neighbour";
-    if (property == FC_GRADIENT && !(by_ad && spme))
-        return "only smooth PME's force is the exact gradient of its mesh energy";
+    if (property == FC_GRADIENT && !(by_ad && keeps_self_force))
+        return "only ad that keeps the self-force gives the exact gradient of the mesh energy";
     if (property == FC_STRAIN && !spme)
         return "the virial leaves out how the optimal influence function follows the cell";
     if (property == FC_STRAIN && !fc_is_part(method, FC_PART_RECIPROCAL))
@@ -181,9 +202,9 @@ const fc_judging fc_coulomb_judging = {
     .exact = fc_coulomb_exact,
     .exemption = exemption,
     .scaling = scaling,
-    .mesh = &fc_param_mesh,
     .force_jumps = fc_mesh_force_jumps,
     .admits = fc_check_charges_apart,
+    .latitude = latitude,
     .work = least_work,
     .judge_true_slab = fc_judge_by_parry,
     .examine = fc_examine_padding,

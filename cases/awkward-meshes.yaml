@@ -1,6 +1,7 @@
 about: Odd, prime and lopsided meshes, one smaller than the window, and a cutoff past half the cell.
 system: {generate: uniform, n: 257, box: [8, 9, 10], seed: 4, min_distance: 0.5}
 method: {name: p3m, order: 5, alpha: 0.7, cutoff: 4}
+adapt: all
 sweep:
   - {mesh: [15, 21, 25]}
   - {mesh: [17, 19, 23], diff: ad}

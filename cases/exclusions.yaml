@@ -8,4 +8,5 @@ system:
   molecule_size: 3
   exclusions: [[0, 599], [1, 3, 0.5], [10, 300, 0.8333]]
 method: {name: p3m, mesh: [24, 27, 30], order: 5, alpha: 0.9, cutoff: 3.8}
+adapt: all
 sweep: {diff: [ik, ad], part: [total, real]}

@@ -7,4 +7,5 @@ method:
     - {types: [A, A], style: gaussian, amplitude: 1.5, sigma: 1}
     - {types: [A, B], style: gaussian, amplitude: 4, sigma: 1.25}
     - {types: [B, B], style: gaussian, amplitude: 2.5, sigma: 0.75}
+adapt: all
 sweep: {order: [1, 2, 3, 4, 5, 6, 7]}

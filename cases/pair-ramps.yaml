@@ -7,6 +7,7 @@ method:
   pairs:
     - {types: [A, B], style: gaussian, amplitude: 10, sigma: 1, ramp: {to: 15, steps: 4}}
     - {types: [A, A], style: gaussian, amplitude: -1, sigma: 0.9, ramp: {to: 1, steps: 4}}
+adapt: all
 steps:
   - {set: {step: 1}}
   - {set: {step: 2}}

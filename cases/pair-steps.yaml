@@ -6,6 +6,7 @@ method:
   pairs:
     - {types: [A, B], style: gaussian, amplitude: 5, sigma: 1}
     - {types: [B, B], style: gaussian, amplitude: 2, sigma: 1.2}
+adapt: all
 steps:
   - {move: 0.3}
   - {resize: [0.9, 1.1, 1.2]}

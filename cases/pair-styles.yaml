@@ -1,6 +1,7 @@
 about: Every style, alone and several on one pair, in three dimensions and in two.
 system: {generate: uniform, n: 600, box: [9, 10, 11], types: 2, seed: 2}
 method: {name: pair-mesh, mesh: [27, 30, 32], order: 5}
+adapt: all
 sweep:
   - pairs: [&gaussian {types: [A, B], style: gaussian, amplitude: 4, sigma: 0.9}]
   - pairs: [&ball {types: [A, B], style: gaussian_erf, amplitude: 0.5, sigma: 0.8, radius: 1.2}]

@@ -37,4 +37,5 @@ method:
     - {types: [O, P], style: gaussian, amplitude: 4, sigma: 1}
     - {types: [P, P], style: gaussian, amplitude: 4.75, sigma: 1.2}
     - {types: [P, A], style: gaussian, amplitude: -2, sigma: 1.2}
+adapt: all
 sweep: {deterministic: [false, true]}

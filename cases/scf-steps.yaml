@@ -1,6 +1,7 @@
 about: One expansion follows moving particles, a changing count and new orders.
 system: {generate: plummer, n: 1000, seed: 7}
 method: {name: scf, nmax: 6, lmax: 4}
+adapt: all
 steps:
   - {set: {nmax: 13, lmax: 7}}
   - {move: 0.1}

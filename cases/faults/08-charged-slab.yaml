@@ -2,6 +2,7 @@ about: A charged slab's energy uses the height of the unpadded cell.
 tags: fault
 system: {file: data/one-charge.xyz}
 method: {name: p3m, order: 5, alpha: 0.8, cutoff: 4.5}
+adapt: all
 sweep:
   - {slab: 3, mesh: [32, 32, 96]}
   - {slab: 5, mesh: [32, 32, 160]}

@@ -2,6 +2,7 @@ about: The neutralising background is missing from the energy or from the virial
 tags: fault
 system: {file: data/one-charge.xyz}
 method: {name: p3m, mesh: 32, order: 5, alpha: 0.8, cutoff: 4.5}
+adapt: all
 sweep: {alpha: [0.8, 1.0]}
 expect:
   energy: -0.14186487395  # -2.837297479 / 2L, the simple cubic Wigner lattice

@@ -7,6 +7,7 @@ method:
   order: 4
   pairs:
     - {types: [A, A], style: gaussian, amplitude: 1, sigma: 1}
+adapt: all
 expect:
   virial: [16384, 0, 0, 0, 16384, 0, 0, 0, 16384]  # V A rho^2 / 2, with V = 512 and rho = 8
   tolerance: 1e-10

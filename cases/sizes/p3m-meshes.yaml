@@ -2,6 +2,7 @@ about: Meshes of two million nodes, and of one or two along an axis; the fewest 
 tags: size
 system: {generate: uniform, n: 256, box: 10, seed: 22, min_distance: 0.6}
 method: {name: p3m, order: 4, alpha: 0.8, cutoff: 4.5}
+adapt: all
 sweep:
   - {mesh: [128, 128, 130]}
   - {mesh: [20, 20, 1], system.box: [20, 20, 0.7], alpha: 0.5, cutoff: 7}

@@ -8,5 +8,6 @@ method:
   pairs:
     - {types: [A, B], style: gaussian, amplitude: 4, sigma: 1.2}
     - {types: [B, B], style: gaussian, amplitude: 2, sigma: 1.2}
+adapt: all
 properties: repeat
 repeats: 1100

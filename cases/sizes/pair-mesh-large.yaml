@@ -8,3 +8,4 @@ method:
   pairs:
     - {types: [A, B], style: gaussian, amplitude: 4, sigma: 3}
     - {types: [B, B], style: gaussian, amplitude: 2, sigma: 3}
+adapt: all

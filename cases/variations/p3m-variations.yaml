@@ -2,6 +2,7 @@ about: P3M in every way that the interface allows, on small systems.
 tags: variations
 system: {generate: uniform, n: 140, box: 6, seed: 11, min_distance: 0.5}
 method: {name: p3m, mesh: 12, order: 5, alpha: 0.9, cutoff: 2.9}
+adapt: all
 sweep:
   - {diff: ik}
   - {diff: ad, order: 4, system.sorted: true, system.box: [6, 7, 8], mesh: [12, 15, 16]}

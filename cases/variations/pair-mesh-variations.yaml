@@ -9,6 +9,7 @@ method:
     - {types: [A, A], style: gaussian, amplitude: 1.5, sigma: 1.0}
     - {types: [B, A], style: gaussian, amplitude: 4.0, sigma: 1.1, ramp: {to: -2.0, steps: 4}}
     - {types: [B, C], style: gaussian, amplitude: -2.0, sigma: 0.9}
+adapt: all
 sweep:
   - {step: 1}
   - {order: 2, deconvolve: false, system.box: [5, 6, 7], mesh: [10, 12, 15]}

@@ -2,6 +2,7 @@ about: SCF and its two halves in every way that the interface allows, on small s
 tags: variations
 system: {generate: triaxial, n: 140, seed: 13}
 method: {name: scf, nmax: 4, lmax: 3}
+adapt: all
 sweep:
   - {system.n: 140}
   - {system.n: 600, nmax: 7, lmax: 4, center: [0.125, -0.0625, 0.25], scale: 0.75, G: 43009.1}

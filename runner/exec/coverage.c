@@ -33,6 +33,12 @@ static const char *named_backend(const fc_plan *plan)
     return plan->requires_gpu ? "gpu" : NULL;
 }
 
+/* A sweep over a new method's parameters has no limit to meet. Its figure is what it shows. */
+static bool is_for_a_figure(const fc_case *point)
+{
+    return fc_is_own(point->method) && json_array_size(point->figures) > 0;
+}
+
 /* Refusals alone are enough only where nothing else was asked for. */
 static bool is_unjudged(const char *backend, const fc_plan *plan, fc_results results, fc_error *why)
 {
@@ -43,7 +49,7 @@ static bool is_unjudged(const char *backend, const fc_plan *plan, fc_results res
             continue;
         if (result->status == FC_SKIP)
             skipped++;
-        else if (result->status == FC_MEASURED)
+        else if (result->status == FC_MEASURED && !is_for_a_figure(plan->jobs[j].point))
             measured++;
         else if (is_refusal(&plan->jobs[j], result))
             refusals++;

@@ -74,8 +74,10 @@ void fc_plot_errors(fc_plots *plots, const fc_document *document)
     fc_auto_groups figures = {0};
     FC_EACH (result, document->results) {
         fc_auto_text *title = fc_job_label(result, axes);
-        /* An alpha that was chosen to suit the order makes no curve. */
-        if (json_object_get(result->point, "alpha") && fc_rms_error(result).value > 0)
+        /* An alpha that was chosen to suit the order makes no curve, and a plugin's new method may
+         * have an order that has none. */
+        if (json_object_get(result->point, "alpha") && fc_rms_error(result).value > 0 &&
+            fc_get_count(result->method, "order") <= FC_MAX_ORDER)
             fc_groups_add(&figures, result, "%s", title);
     }
     FC_EACH (figure, figures)

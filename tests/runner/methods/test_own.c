@@ -221,6 +221,13 @@ Test(own_method, its_parameters_do_not_take_the_meaning_of_ours)
     expect_check(result, "rms force vs exact", json_false());
 }
 
+Test(own_method, its_failure_on_a_sound_system_is_an_error_of_that_job_alone)
+{
+    const json_t *result = run_own(renamed(fc_p3m_cpu()), SALT "method: {name: mine, power: 3}");
+    cr_expect(fc_text_is(result, "status", "error") &&
+              strstr(fc_get_text(result, "message"), "power 3 is unknown"));
+}
+
 static fc_status ignore_update(void *state, const fc_setup *setup, fc_error *err)
 {
     (void)state, (void)setup, (void)err;
@@ -291,7 +298,7 @@ Test(own_method, one_command_draws_it_beside_ours_and_the_results_open_without_i
 {
     const char *out = test_scratch_path("report"), *again = test_scratch_path("again");
     const char *path = test_scratch_file(
-        "both.yaml", SALT "method: {name: gauss-mesh}\nsweep: {accuracy: [1e-3, 1e-5]}\n"
+        "both.yaml", SALT "method: {name: gauss-mesh, alpha: 1, cutoff: 3, spacing: 0.5}\n" "sweep: {width: [4, 8]}\n"
                           "beside: [{method: {name: p3m, accuracy: 1e-3}}]\n");
     test_drawn_or_skip(
         test_program("run", path, "--backend", test_plugin_path("gauss_mesh"), "--out", out));

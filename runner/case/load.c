@@ -224,8 +224,10 @@ static fc_status add_points(const expansion *e, const json_t *sweep, fc_suite *s
 /* Reads the overrides by the expansion's schema, and adds the points of the sweep. */
 static fc_status expand(expansion *e, const json_t *sweep, fc_suite *suite, fc_error *err)
 {
-    json_auto_t *fixed = e->fixed = json_object(), *taken = e->taken = json_array(),
-                *unknown = e->unknown = json_object();
+    json_auto_t *fixed = json_object(), *taken = json_array(), *unknown = json_object();
+    e->fixed = fixed;
+    e->taken = taken;
+    e->unknown = unknown;
     e->bad_value = (fc_error){0};
     fc_status status = read_overrides(e->loader->overrides, e, err);
     if (!status)

@@ -63,14 +63,14 @@ static fc_allowance by_estimate(const fc_trial *trial, const fc_estimate *estima
         return no_allowance(estimate->basis ? estimate->basis : "its estimate is rough");
     if (!(estimate->force_error >= 0 && isfinite(estimate->force_error)))
         return no_allowance("its estimate is no finite error");
+    const char *expected = leeway(trial) > 1 ? "20 x its estimate, for particles placed to be hard"
+                                             : "2 x the method's own estimate";
     const bool is_bound = estimate->kind == FC_ESTIMATE_BOUND;
     const double factor = fc_theory_factor(trial, estimate) * (is_bound ? 1 : leeway(trial)),
                  n = (double)trial->twin->rows;
     return allowance_for(trial, factor * estimate->force_error, factor * n * estimate->energy_error,
                          factor * n * estimate->virial_error,
-                         is_bound            ? "the method's own bound"
-                         : leeway(trial) > 1 ? "20 x its estimate, for particles placed to be hard"
-                                             : "2 x the method's own estimate");
+                         is_bound ? "the method's own bound" : expected);
 }
 
 fc_allowance fc_own_promise(const fc_trial *trial, double accuracy, const fc_estimate *estimate)

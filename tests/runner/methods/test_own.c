@@ -42,8 +42,8 @@ static fc_method *renamed(const fc_method *ours)
 {
     const fc_family *family = fc_algorithm_find(test_registry(), ours->name)->family;
     fc_method *method = test_alloc(1, sizeof *method);
-    const fc_param_spec **own = test_alloc(FC_MAX_PARAMS + 1, sizeof *own);
-    const char **shared = test_alloc(FC_MAX_PARAMS + 1, sizeof *shared);
+    const fc_param_spec **own = (const fc_param_spec **)test_alloc(FC_MAX_PARAMS + 1, sizeof *own);
+    const char **shared = (const char **)test_alloc(FC_MAX_PARAMS + 1, sizeof *shared);
     *method = *(wrapped = ours);
     method->name = "mine";
     method->params = own;
@@ -298,7 +298,8 @@ Test(own_method, one_command_draws_it_beside_ours_and_the_results_open_without_i
 {
     const char *out = test_scratch_path("report"), *again = test_scratch_path("again");
     const char *path = test_scratch_file(
-        "both.yaml", SALT "method: {name: gauss-mesh, alpha: 1, cutoff: 3, spacing: 0.5}\n" "sweep: {width: [4, 8]}\n"
+        "both.yaml", SALT "method: {name: gauss-mesh, alpha: 1, cutoff: 3, spacing: 0.5}\n"
+                          "sweep: {width: [4, 8]}\n"
                           "beside: [{method: {name: p3m, accuracy: 1e-3}}]\n");
     test_drawn_or_skip(
         test_program("run", path, "--backend", test_plugin_path("gauss_mesh"), "--out", out));

@@ -87,8 +87,7 @@ fc_status fc_answer_request(fc_server *server, const json_t *request, json_t **a
 static FILE *take_stream(int standard, const char *mode, int replacement)
 {
     const int moved = fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    dup2(replacement, standard);
-    return moved < 0 ? NULL : fdopen(moved, mode);
+    return moved < 0 || dup2(replacement, standard) < 0 ? NULL : fdopen(moved, mode);
 }
 
 int fc_serve_requests(const char *plugin, const fc_interpreter *interpreter)
@@ -96,10 +95,15 @@ int fc_serve_requests(const char *plugin, const fc_interpreter *interpreter)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* Whatever a kernel or a library prints must not land among the replies, and a debugger's
      * prompt must not wait for the requests. */
-    FILE *replies = take_stream(STDOUT_FILENO, "w", STDERR_FILENO);
-    FILE *requests = take_stream(STDIN_FILENO, "r", open("/dev/null", O_RDONLY | O_CLOEXEC));
-    if (!replies || !requests)
+    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    FILE *requests = nothing < 0 ? NULL : take_stream(STDIN_FILENO, "r", nothing);
+    if (!requests)
         return EXIT_FAILURE;
+    FILE *replies = take_stream(STDOUT_FILENO, "w", STDERR_FILENO);
+    if (!replies) {
+        fclose(requests);
+        return EXIT_FAILURE;
+    }
     fc_registry registry = fc_registry_of(fc_families);
     const char *digest = NULL;
     fc_error why = {0};

@@ -119,18 +119,21 @@ static fc_status check_order(const char *path, const fc_known_failures *known, f
 
 static fc_status read_lines(FILE *file, fc_known_failures *known, fc_error *err)
 {
-    fc_auto_free char *text = NULL;
+    char *text = NULL;
     size_t room = 0;
     fc_status status = FC_OK;
     for (ssize_t length = 0; !status && (length = getline(&text, &room, file)) > 0;) {
-        if (strlen(text) != (size_t)length)
-            return fc_fail(err, FC_ERR_INPUT, "it is not text in UTF-8");
+        if (strlen(text) != (size_t)length) {
+            status = fc_fail(err, FC_ERR_INPUT, "it is not text in UTF-8");
+            break;
+        }
         known->has_crlf |= strstr(text, "\r\n") != NULL;
         trim_end(text);
         const size_t mark = strlen(BYTE_ORDER_MARK);
         status = insert(known, known->count,
                         text + (strncmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0), err);
     }
+    free(text);
     return !status && ferror(file) ? fc_fail(err, FC_ERR_INPUT, "%s", strerror(errno)) : status;
 }
 

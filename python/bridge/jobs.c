@@ -9,6 +9,7 @@
 #include "runner/families/families.h"
 #include "runner/random/suite.h"
 #include "runner/results/known.h"
+#include "runner/results/share.h"
 
 /* Less than a worker keeps, since a test run may have many of these, in many processes. */
 static const size_t CACHE_BYTES = (size_t)1 << 28;
@@ -21,6 +22,7 @@ struct fc_bridge_jobs {
     fc_random_cases random;
     fc_plan plan;
     fc_known_failures known;
+    json_t *results; /* the last of each job, or null; then those of the jobs that were left out */
     char *text;
 };
 
@@ -59,14 +61,21 @@ static fc_status require_method(const fc_bridge_jobs *jobs, fc_error *err)
 
 /* A drawn case stays even if it is refused, so that `random` says how many there are. An empty list
  * is an error, since a test run would pass with it. */
-static fc_status keep_accepted(fc_plan *plan, fc_error *err)
+static fc_status keep_accepted(fc_plan *plan, json_t *results, fc_error *err)
 {
     fc_error why = {0};
     size_t kept = 0;
     for (size_t j = 0; j < plan->count; j++) {
         const fc_job *job = &plan->jobs[j];
-        if (job->point->is_drawn || (job->method->precisions && !fc_plan_admits(plan, job, &why)))
+        if (!job->method->precisions)
+            continue;
+        const fc_status refusal = job->point->is_drawn ? FC_OK : fc_plan_admits(plan, job, &why);
+        if (refusal) {
+            json_array_append_new(results, fc_result_of_refusal(job, refusal, why.message));
+        } else {
+            json_array_insert_new(results, kept, json_null());
             plan->jobs[kept++] = *job;
+        }
     }
     plan->count = kept;
     return kept ? FC_OK
@@ -90,6 +99,7 @@ fc_status fc_bridge_jobs_open(const fc_interpreter *interpreter, const fc_plugin
         .server = {&made->registry, interpreter, .cache_bytes = CACHE_BYTES},
         .worker = {.answer_here = fc_answer_request, .server = &made->server},
         .plan = {.backend = plugin->name, .precision = FC_ANY_PRECISION},
+        .results = json_array(),
     };
     fc_status status = fc_plugin_add(&made->registry, plugin, err);
     for (const fc_method *const *method = made->registry.methods; !status && *method; method++)
@@ -102,7 +112,7 @@ fc_status fc_bridge_jobs_open(const fc_interpreter *interpreter, const fc_plugin
         status = require_method(made, err);
     if (!status)
         status = fc_plan_make(&made->plan, &made->registry, &made->worker, err);
-    return status ? status : keep_accepted(&made->plan, err);
+    return status ? status : keep_accepted(&made->plan, made->results, err);
 }
 
 void fc_bridge_jobs_close(fc_bridge_jobs *jobs)
@@ -110,6 +120,7 @@ void fc_bridge_jobs_close(fc_bridge_jobs *jobs)
     if (!jobs)
         return;
     fc_text_free(&jobs->text);
+    json_decref(jobs->results);
     fc_known_free(&jobs->known);
     fc_cache_free(&jobs->server.cache);
     fc_plan_free(&jobs->plan);
@@ -155,10 +166,20 @@ fc_status fc_bridge_job_run(fc_bridge_jobs *jobs, size_t index, const char **res
     if (jobs->options.plugin &&
         fc_is_failure((fc_verdict)fc_get_choice(stored, "status", fc_verdict_names)))
         json_object_set_new(stored, "replay", fc_replay_line(&jobs->options, job));
+    json_array_set(jobs->results, index, stored);
     fc_auto_result typed = fc_result_from_json(stored);
     fc_auto_text *account = fc_account_of(&typed);
     fc_set_text(stored, "text", account);
     fc_text_free(&jobs->text);
     *result = jobs->text = json_dumps(stored, JSON_COMPACT | FC_JSON_DIGITS);
     return *result ? FC_OK : fc_fail(err, FC_ERR_MEMORY, "no memory for a result");
+}
+
+fc_status fc_bridge_jobs_summary(fc_bridge_jobs *jobs, const char **text, fc_error *err)
+{
+    fc_auto_results results = {0};
+    const fc_status status = fc_results_from_json(jobs->results, &results, err);
+    fc_text_free(&jobs->text);
+    *text = jobs->text = fc_share_judged(results);
+    return status;
 }

@@ -25,7 +25,9 @@ void fc_bridge_jobs_close(fc_bridge_jobs *jobs);
 
 size_t fc_bridge_job_count(const fc_bridge_jobs *jobs);
 
-/* These two give text that lasts until the next call of either. The second gives the result as
- * JSON, with the terminal's words for it as `text`. */
+/* These give text that lasts until the next call of any of them. The second gives the result as
+ * JSON, with the terminal's words for it as `text`. The third says what share was judged of the
+ * jobs that have run and of those that the plugin does not accept. */
 const char *fc_bridge_job_name(fc_bridge_jobs *jobs, size_t index);
 fc_status fc_bridge_job_run(fc_bridge_jobs *jobs, size_t index, const char **result, fc_error *err);
+fc_status fc_bridge_jobs_summary(fc_bridge_jobs *jobs, const char **text, fc_error *err);

@@ -21,6 +21,7 @@ _MODULE_OF = {
     "JobCheck": "_job_result",
     "JobResult": "_job_result",
     "Job": "_jobs",
+    "Jobs": "_jobs",
     "jobs": "_jobs",
     "__version__": "_native",
     "Output": "_output",
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from fieldcheck._job_result import JobCheck as JobCheck
     from fieldcheck._job_result import JobResult as JobResult
     from fieldcheck._jobs import Job as Job
+    from fieldcheck._jobs import Jobs as Jobs
     from fieldcheck._jobs import jobs as jobs
     from fieldcheck._native import __version__ as __version__
     from fieldcheck._output import Output as Output

@@ -40,6 +40,7 @@ class _Suite:
         self._jobs = made[0]
         count = lib.fc_bridge_job_count(self._jobs)
         self.names = [text(lib.fc_bridge_job_name(self._jobs, j)) for j in range(count)]
+        self._yet_to_run = set(range(count))
 
     def run(self, index: int) -> JobResult:
         stored = ffi.new("const char **")
@@ -48,7 +49,16 @@ class _Suite:
                 interruptible(call, lib.fc_bridge_job_run, self._jobs, index, stored)
             finally:
                 raised = [caller.end_job() for caller in self._plugin.callers]
+            self._yet_to_run.discard(index)
             return result_of(json.loads(text(stored[0])), [e for some in raised for e in some])
+
+    def summary(self) -> str:
+        for index in sorted(self._yet_to_run):
+            self.run(index)
+        lines = ffi.new("const char **")
+        with self._lock:
+            call(lib.fc_bridge_jobs_summary, self._jobs, lines)
+            return text(lines[0])
 
 
 class Job:
@@ -93,6 +103,19 @@ class Job:
             warnings.warn(result.text, stacklevel=2)
 
 
+class Jobs(list[Job]):
+    """The list that `jobs` returns."""
+
+    def __init__(self, suite: _Suite) -> None:
+        super().__init__(Job(suite, index) for index in range(len(suite.names)))
+        self._suite = suite
+
+    def summary(self) -> str:
+        """What share of the jobs was judged, and what would raise it. It counts the cases that the
+        back end does not accept, and first runs any job that has not run."""
+        return self._suite.summary()
+
+
 def _script_of(backend: Backend) -> str | None:
     """The file from which --backend would load this back end, if there is one."""
     names = getattr(backend.layers()[-1].function, "__globals__", {})
@@ -122,7 +145,7 @@ def jobs(
     tag: str | Iterable[str] | None = None,
     set: Mapping[str, Any] | None = None,
     known_failures: StrPath | None = None,
-) -> list[Job]:
+) -> Jobs:
     """The jobs of the cases that the back end accepts, and then of `random` drawn cases.
 
     `cases` are files or folders in place of the bundled cases; with [] there are only drawn ones.
@@ -156,5 +179,4 @@ def jobs(
         ),
         "script": memory.text(_script_of(backend)),
     }
-    suite = _Suite(backend, memory.new("fc_bridge_selection *", selection), memory)
-    return [Job(suite, index) for index in range(len(suite.names))]
+    return Jobs(_Suite(backend, memory.new("fc_bridge_selection *", selection), memory))

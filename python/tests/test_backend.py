@@ -195,3 +195,47 @@ def test_the_decorated_function_is_still_a_function() -> None:
 def test_a_bad_declaration_is_named(method: Any, keywords: Any, message: str) -> None:
     with pytest.raises((TypeError, fc.InputError), match=message):
         fc.backend(method, **keywords)(gravity)
+
+
+def is_orthogonal(cell: np.ndarray) -> bool:
+    return (cell == np.diag(cell.diagonal())).all()
+
+
+def least_width(cell: np.ndarray) -> float:
+    return 1 / np.linalg.norm(np.linalg.inv(cell), axis=0).max()
+
+
+@pytest.mark.parametrize(
+    ("keywords", "holds"),
+    [
+        ({"order": 4}, lambda s, p: p["order"] == 4),
+        ({"order": range(2, 4)}, lambda s, p: p["order"] in (2, 3)),
+        ({"mesh": [2**k for k in range(2, 6)]}, lambda s, p: set(p["mesh"]) <= {4, 8, 16, 32}),
+        ({"diff": "ad"}, lambda s, p: p["diff"] == "ad"),
+        ({"prefactor": fc.Interval(0.5, 1)}, lambda s, p: 0.5 <= p["prefactor"] <= 1),
+        ({"cells": "orthogonal"}, lambda s, p: is_orthogonal(s.cell)),
+        # The width is computed in another way here, and so may differ by rounding.
+        (
+            {"max_cutoff": 0.3},
+            lambda s, p: "slab" in p or p["cutoff"] < 0.3001 * least_width(s.cell),
+        ),
+        ({"min_particles": 10, "max_particles": 20}, lambda s, p: 10 <= len(s.positions) <= 20),
+        ({"neutral_only": True}, lambda s, p: p["power"] == 6 or abs(s.charges.sum()) < 1e-9),
+        ({"exclusions": False}, lambda s, p: not s.exclusions),
+    ],
+)
+def test_what_is_declared_steers_the_random_cases(keywords: Any, holds: Any) -> None:
+    def seen(**declared: Any) -> list[bool]:
+        found = []
+
+        def listen(system: fc.System, params: dict[str, Any]) -> None:
+            found.append(holds(system, params))
+            raise fc.Unsupported
+
+        fc.jobs(fc.backend("p3m", **declared)(listen), cases=[], random=20).summary()
+        return found
+
+    assert not all(seen())
+    steered = seen(**keywords)
+    assert all(steered)
+    assert len(steered) >= 18

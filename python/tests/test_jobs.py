@@ -173,3 +173,12 @@ def test_job(job):
         assert f"test_job[small G={g * 10 ** (g - 1)}] {outcome}" in shown
     assert '>           raise KeyError("oops")' in shown
     assert "listed as a known failure, but now passes" in shown
+
+
+def test_the_summary_counts_the_cases_that_were_left_out(tmp_path: Path) -> None:
+    case = write(tmp_path / "small.yaml", CASE + "sweep: {system.n: [20, 30, 40, 5000]}")
+    jobs = fc.jobs(right, cases=case)
+    jobs[1].check()
+    summary = jobs.summary()
+    assert "Judged: 3 of the 4 jobs" in summary
+    assert "25.0%" in summary

@@ -6,7 +6,7 @@
 
 fc_cancel_flag fc_cancel_flag_of_call(void)
 {
-    static const atomic_int never = 0;
+    static const int never = 0;
     const fc_cancel_flag flag = fc_host_cancel_flag ? fc_host_cancel_flag() : NULL;
     return flag ? flag : &never;
 }

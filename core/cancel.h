@@ -6,12 +6,12 @@
  * fc_method calls do this for the methods. */
 #pragma once
 
-#include <stdatomic.h>
 #include <stdbool.h>
 
 #include "fieldcheck.h"
 
-typedef const atomic_int *fc_cancel_flag;
+/* Another thread, or a signal handler, sets it with __atomic_store_n. */
+typedef const int *fc_cancel_flag;
 
 /* The program may define this. It gives the flag for the calling thread's present call, or NULL.
  * Once set, that flag must stay set until the call has returned. */
@@ -22,7 +22,7 @@ fc_cancel_flag fc_cancel_flag_of_call(void);
 
 static inline bool fc_is_cancelled(fc_cancel_flag flag)
 {
-    return atomic_load_explicit(flag, memory_order_relaxed);
+    return __atomic_load_n(flag, __ATOMIC_RELAXED);
 }
 
 /* FC_ERR_CANCELLED if this thread's call is cancelled. */

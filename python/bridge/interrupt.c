@@ -5,7 +5,7 @@
 
 #include "core/cancel.h"
 
-static atomic_int interrupted;
+static int interrupted;
 static struct sigaction pythons;
 
 /* Above 0 only on the main thread: Python raises KeyboardInterrupt on no other. */
@@ -24,7 +24,7 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
         pythons.sa_sigaction(number, info, context);
     else
         pythons.sa_handler(number);
-    interrupted = 1;
+    __atomic_store_n(&interrupted, 1, __ATOMIC_SEQ_CST);
 }
 
 static bool is_ours(const struct sigaction *action)
@@ -36,7 +36,7 @@ void fc_bridge_interrupt_begin(void)
 {
     if (depth++ > 0)
         return;
-    interrupted = 0;
+    __atomic_store_n(&interrupted, 0, __ATOMIC_SEQ_CST);
     struct sigaction action;
     if (sigaction(SIGINT, NULL, &action) != 0 || is_ours(&action) || action.sa_handler == SIG_IGN ||
         action.sa_handler == SIG_DFL)
@@ -53,5 +53,5 @@ int fc_bridge_interrupt_end(void)
     struct sigaction action;
     if (--depth == 0 && sigaction(SIGINT, NULL, &action) == 0 && is_ours(&action))
         sigaction(SIGINT, &pythons, NULL);
-    return interrupted;
+    return fc_is_cancelled(&interrupted);
 }

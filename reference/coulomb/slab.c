@@ -106,7 +106,7 @@ void fc_slab_measure(fc_slab *slab, const fc_box *box, const fc_input *in,
 
     const double most =
         fmin(fmax(WAVE_WORK / (charges->count + 1), FEWEST_WAVES), FC_MOST_SLAB_WAVES - 1);
-    double k[FC_MOST_SLAB_WAVES][3];
+    double k[FC_MOST_SLAB_WAVES][3] = {0};
     slab->k_listed = 2 * M_PI / fmax(fc_norm(plane->cell[0]), fc_norm(plane->cell[1]));
     while (list_waves(plane, 1.1 * slab->k_listed, k) <= most)
         slab->k_listed *= 1.1;

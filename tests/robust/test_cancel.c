@@ -11,13 +11,13 @@
 #include "tests/support/memory.h"
 #include "tests/support/params.h"
 
-static _Thread_local atomic_int cancelled;
+static _Thread_local int cancelled;
 static _Thread_local long looks_left = -1;
 
 fc_cancel_flag fc_host_cancel_flag(void)
 {
-    if (looks_left >= 0 && looks_left-- == 0)
-        cancelled = 1;
+    cancelled |= looks_left == 0;
+    looks_left--;
     return &cancelled;
 }
 

@@ -167,10 +167,6 @@ def _estimate(setup: CData, given: CData, estimate: CData) -> None:
     estimate.kind, estimate.basis = lib.FC_ESTIMATE_EXPECTED, _OWN_ESTIMATE
 
 
-def _destroy(state: CData) -> None:
-    _handles.discard(state)
-
-
 _OWN_ESTIMATE = ffi.new("char[]", b"the back end's own")
 _FIELDS = dict(ffi.typeof("fc_method").fields)
 
@@ -199,5 +195,6 @@ CALLBACKS = {
     "compute": _callback("compute", _compute),
     "choose": _callback("choose", _choose),
     "estimate": _callback("estimate", _estimate),
-    "destroy": ffi.callback(_FIELDS["destroy"].type, _destroy),
+    # A function written in Python would take a pending KeyboardInterrupt as it began, and lose it.
+    "destroy": ffi.callback(_FIELDS["destroy"].type, _handles.discard),
 }

@@ -32,9 +32,8 @@ def interruptible(function: Callable[..., Result], *arguments: Any) -> Result:
     # This is no context manager, because the exception could come as its __exit__ begins.
     try:
         _begin()
-        result = function(*arguments)
+        return function(*arguments)
     finally:
-        interrupted = _end()
-    if interrupted:  # and a callback has caught Python's own exception
-        raise KeyboardInterrupt
-    return result
+        # A callback may have caught Python's own exception, and the call is void all the same.
+        if _end():
+            raise KeyboardInterrupt from None

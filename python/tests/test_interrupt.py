@@ -50,6 +50,7 @@ def run_interrupted(script: str) -> list[str]:
         ],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
     )
     with child:
@@ -60,7 +61,7 @@ def run_interrupted(script: str) -> list[str]:
             printed = child.communicate(timeout=120)[0]
         finally:
             child.kill()
-    assert child.returncode == 0
+    assert child.returncode == 0, printed
     return printed.split()
 
 
@@ -119,6 +120,43 @@ def test_a_solver_goes_on_after_an_interrupted_call() -> None:
             print(np.array_equal(solver(positions, targets=[1, 2]).forces, before))
     """
     assert run_interrupted(script) == ["True"]
+
+
+def test_a_job_is_cut_short_within_its_exact_sum(tmp_path: Path) -> None:
+    case = tmp_path / "large.yaml"
+    case.write_text("system: {generate: plummer, n: 500000}\nmethod: {name: nbody}")
+    script = f"""
+        @fc.backend("nbody")
+        def instant(system, params):
+            return {{"forces": system.positions}}
+
+        (job,) = fc.jobs(instant, cases=[{str(case)!r}])
+        ask_for_signal_after(1)
+        try:
+            job.run()
+        except KeyboardInterrupt:
+            print("interrupted")
+    """
+    assert run_interrupted(script) == ["interrupted"]
+
+
+def test_an_interrupt_that_is_swallowed_within_a_call_still_voids_it() -> None:
+    script = """
+        from fieldcheck._interrupt import interruptible
+
+        def careless():
+            try:
+                ask_for_signal_after(0)
+                time.sleep(100)
+            except KeyboardInterrupt:
+                return "result"
+
+        try:
+            print(interruptible(careless))
+        except KeyboardInterrupt:
+            print("interrupted", direct_sum(100).status)
+    """
+    assert run_interrupted(script) == ["interrupted", "fail"]
 
 
 def test_a_call_on_another_thread_goes_on() -> None:

@@ -50,9 +50,19 @@ def _map(members: CData, param: CData, outer_words: set[str]) -> dict[str, Any]:
     return values
 
 
+def _undeclared(param: CData) -> Any:
+    """A nested value that only its method checks, such as the names of two types."""
+    if param.text:
+        return text(param.text)
+    if param.item_count and param.items[0].name:
+        return {text(item.name): _undeclared(item) for item in _items(param)}
+    numbers = [int(x) if x.is_integer() else x for x in param.number[0 : param.count]]
+    return numbers[0] if len(numbers) == 1 else numbers + [*map(_undeclared, _items(param))]
+
+
 def _single(spec: CData, param: CData, in_force: set[str]) -> Any:
     if spec.type == lib.FC_PARAM_NESTED:
-        return _map(spec.members, param, in_force)
+        return _map(spec.members, param, in_force) if spec.members else _undeclared(param)
     if param.text:
         word = text(param.text)
         return word == "true" if spec.type == lib.FC_PARAM_BOOLEAN else word

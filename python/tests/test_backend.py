@@ -239,3 +239,19 @@ def test_what_is_declared_steers_the_random_cases(keywords: Any, holds: Any) -> 
     steered = seen(**keywords)
     assert all(steered)
     assert len(steered) >= 18
+
+
+@pytest.mark.parametrize("method", ["p3m", "ewald", "scf", "pair-mesh", "pair-direct", "external"])
+def test_our_own_method_passes_on_what_the_function_is_given(method: str) -> None:
+    """Nothing of a system or of its parameters is lost on the way into Python."""
+    extra = {"external": ["torques"], "scf": ["potential"]}.get(method, [])
+    names = ["forces", "energy", "virial", "energies", *extra]
+
+    @fc.backend(method)
+    def again(system: fc.System, params: dict[str, Any]) -> Outputs:
+        out = fc.compute(method, **vars(system), **params, outputs=names, backend="cpu")
+        return {name: getattr(out, name) for name in names}
+
+    results = [job.run() for job in fc.jobs(again, cases=[], random=2)]
+    assert [result.text for result in results if result.status not in ("pass", "measured")] == []
+    assert any(result.passed for result in results)

@@ -13,10 +13,10 @@ bench: $(PROGRAM)
 	$(MAKE) bench-peers
 	$(PROGRAM) plot $(BENCH_OUT)/headline $(BENCH_OUT)/suite $(BENCH_OUT)/peers/*.json --out $(BENCH_OUT)
 
-bench-peers: $(PROGRAM) $(if $(filter 1,$(CUDA)),$(KERNEL_CLOCK))
+bench-peers: $(PROGRAM) python $(if $(filter 1,$(CUDA)),$(KERNEL_CLOCK))
 	bench/peers/install $(PEERS)
-	PATH="$(abspath $(PEERS))/gromacs/bin:$$PATH" $(PEERS)/openmm/bin/python bench/peers/peers.py \
-	    --program $(PROGRAM) --kernel-clock $(KERNEL_CLOCK) --out $(BENCH_OUT)/peers
+	PATH="$(abspath $(PEERS))/gromacs/bin:$$PATH" PYTHONPATH=$(BUILD)/python \
+	    $(PEERS)/openmm/bin/python bench/peers/peers.py --program $(PROGRAM) --kernel-clock $(KERNEL_CLOCK) --out $(BENCH_OUT)/peers
 
 # CUPTI lies among the toolkit's extras, or else with its other libraries.
 CUPTI := $(wildcard $(CUDA_HOME)/extras/CUPTI)

@@ -108,6 +108,20 @@ def whole_force($case):
          | (best(true) | cells("fastest" + if .method.cutoff == $shortest then ", at the shortest cutoff tried" else "" end)),
            (only(.point == {}) | fastest | cells("defaults"))));
 
+# Ours from PyTorch and from C, and torch-pme's fastest setting.
+def from_pytorch:
+    def rows($what; $error):
+        (only(.backend == "fieldcheck from PyTorch") | fastest) as $ours
+        | ($ours, (only(is_ours) | fastest), (only(.backend | startswith("torch-pme")) | fastest)) | . as $r
+        | [$what, (if is_ours then "fieldcheck from C" else .backend end),
+           (del(.method.diff) | settings) + (.method.cutoff | if . then ", \(.) nm" else "" end)
+           + (if .method.script then ", TorchScript" else "" end),
+           (.force_error[$error] | scientific), us, ($ours | ratio($r))];
+    table(["workload", "code", "settings", "measured error", "µs", "times ours"];
+        (only(.case == "torch-water" and meets_whole) | rows("whole force, to 4.3e-4"; "relative")),
+        ((1e-2, 1e-3) as $error | only(.case == "torch-mesh" and meets($error))
+         | rows("mesh part, to \($error | scientific | sub("\\.0"; ""))"; "rms")));
+
 def quoted: table(["code", "what ran"]; only(.quoted) | map([.backend, .quoted]) | unique[]);
 
 def one_core:
@@ -188,6 +202,7 @@ def machines:
   elif $table == "external" then family("external"; ["implementation_error", "relative"])
   elif $table | startswith("whole-") then whole_force($table)
   elif $table == "water" then water
+  elif $table == "from-pytorch" then from_pytorch
   elif $table == "quoted" then quoted
   elif $table == "equal-error" then equal_error
   elif $table == "launches" then launches

@@ -1,8 +1,7 @@
 /* The loop that a C program has, for overhead.py to time beside Python's. */
 #include "fieldcheck.h"
 
-fc_status fc_repeat(long calls, fc_solver *solver, const fc_input *in, const fc_output *out);
-
+/* NOLINTNEXTLINE(misc-use-internal-linkage): Python finds it by its name */
 fc_status fc_repeat(long calls, fc_solver *solver, const fc_input *in, const fc_output *out)
 {
     fc_status status = FC_OK;

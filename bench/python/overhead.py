@@ -24,7 +24,7 @@ ROUNDS, ROUND_SECONDS, MEMORY_CALLS = 21, 0.02, 100_000
 def compile_loop(folder: Path) -> Any:
     library, loop = PACKAGE / "lib" / "libfieldcheck-python.so", folder / "loop.so"
     compiler = [*os.environ.get("CC", "cc").split(), "-O2", "-shared", "-fPIC"]
-    sources = [f"-I{HERE.parent.parent / 'include'}", HERE / "loop.c", library]
+    sources = [f"-I{HERE.parent.parent / 'include'}", str(HERE / "loop.c"), str(library)]
     subprocess.run([*compiler, *sources, "-o", loop], check=True)
     repeat = ctypes.CDLL(str(loop)).fc_repeat
     repeat.argtypes = [ctypes.c_long, *[ctypes.c_void_p] * 3]

@@ -6,6 +6,7 @@
 # make bench      every benchmark, and the peers  make figures    the manual's figures and tables
 # make mpi        fieldcheck-mpi                  make install    under PREFIX, and DESTDIR
 # make dist       a source archive                make uninstall
+# make python     the Python package              make test-c, test-python
 # make clean
 #
 # Set these on the command line or in config.mk, like CC, CPPFLAGS, CFLAGS, NVCCFLAGS and LDFLAGS.
@@ -32,7 +33,7 @@ PROGRAM := $(BUILD)/fieldcheck
 TESTS := $(BUILD)/fieldcheck-tests
 LIBRARY := $(BUILD)/libfieldcheck.a
 
-.PHONY: all run test sanitize clean
+.PHONY: all run test test-c sanitize clean
 .DELETE_ON_ERROR:
 
 all: $(PROGRAM) $(LIBRARY)
@@ -45,14 +46,18 @@ all: $(WITH_MPI)
 run: $(PROGRAM)
 	$(PROGRAM) run cases --out $(BUILD)/report
 
-test: $(TESTS) $(PROGRAM) $(WITH_MPI) $(TEST_PLUGINS) $(CLIENTS)
+# One after the other, since some tests are timed. A filter names tests of the C program.
+test: test-c
+	$(if $(filter --filter%,$(TEST_FLAGS)),,@$(MAKE) test-python)
+
+test-c: $(TESTS) $(PROGRAM) $(WITH_MPI) $(TEST_PLUGINS) $(CLIENTS)
 	$(TESTS) $(TEST_FLAGS)
 
 # Criterion counts a leak only if it aborts. CUDA maps memory into ASan's shadow gap.
 sanitize: $(CUDA_OBJECTS)
 	ASAN_OPTIONS=abort_on_error=1:protect_shadow_gap=0:allocator_may_return_null=1 \
 	UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
-	$(MAKE) test SANITIZE=1 BUILD=$(BUILD)-sanitize CUDA_BUILD=$(CUDA_BUILD)
+	$(MAKE) test-c SANITIZE=1 BUILD=$(BUILD)-sanitize CUDA_BUILD=$(CUDA_BUILD)
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-sanitize $(FUZZ_BUILD)

@@ -5,7 +5,7 @@ CLANG_TIDY ?= clang-tidy-22
 
 CODE := $(call sources,include core formats reference gpu driver runner mpi python bench tests examples,%.c %.h %.cu %.cuh)
 TIDY_C := $(addprefix tidy/,$(sort $(C_SOURCES) gpu/absent.c $(FAULT_SOURCES) \
-    $(MPI_SOURCES) $(BRIDGE_SOURCES) $(wildcard tests/fuzz/*.c tests/install/*.c tests/compat/*/*.c examples/*/*.c) \
+    $(MPI_SOURCES) $(BRIDGE_SOURCES) $(wildcard tests/fuzz/*.c tests/install/*.c tests/compat/*/*.c examples/*/*.c bench/python/*.c) \
     $(if $(CUDA_SOURCES),bench/peers/kernel_clock.c)))
 TIDY_CUDA := $(addprefix tidy/,$(CUDA_SOURCES) $(if $(CUDA_SOURCES),examples/plugins/cuda.cu))
 

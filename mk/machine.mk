@@ -2,10 +2,10 @@
 # writes down which optional parts can be built, and with what flags.
 
 PACKAGES := build-essential libfftw3-dev libgsl-dev libyaml-dev libjansson-dev zlib1g-dev
-ifneq ($(filter test bundle sanitize lint packages $(TESTS),$(MAKECMDGOALS)),)
+ifneq ($(filter test test-c bundle sanitize lint packages $(TESTS),$(MAKECMDGOALS)),)
 PACKAGES += libcriterion-dev
 endif
-ifneq ($(filter test sanitize packages $(TESTS),$(MAKECMDGOALS)),)
+ifneq ($(filter test test-c test-python sanitize packages $(TESTS),$(MAKECMDGOALS)),)
 PACKAGES += gnuplot-nox
 endif
 ifneq ($(filter mpi lint,$(MAKECMDGOALS)),)
@@ -16,7 +16,7 @@ OPTIONAL_PACKAGES := $(if $(filter run,$(MAKECMDGOALS)),gnuplot-nox) \
     $(if $(filter 0,$(HDF5))$(HDF5_LIBS),,pkgconf libhdf5-dev)
 
 # The settings as the user gave them, before the defaults that were found.
-SETTINGS := $(foreach name,CC CPPFLAGS LDFLAGS NVCC NVCCFLAGS CUDA CUDA_ARCH MPI MPICC \
+SETTINGS := $(foreach name,APT CC CPPFLAGS LDFLAGS NVCC NVCCFLAGS CUDA CUDA_ARCH MPI MPICC \
     HDF5 HDF5_CFLAGS HDF5_LIBS,$(name)='$(subst ','\'',$($(name)))')
 
 .PHONY: packages

@@ -65,7 +65,7 @@ $(WRAPPERS): $(RELEASED)/wrapper.c $(PUBLIC)/$(SONAME)
 	$(call say,CC,$@) $(CC) $(SANITIZERS) $(WARNINGS) $(KIND) -I$(RELEASED) $^ $(LDFLAGS) -o $@ \
 	    -Wl,-rpath,'$$ORIGIN/../public'
 
-test: $(WRAPPERS)
+test-c: $(WRAPPERS)
 
 # Each has a copy of the twins to itself.
 $(PLUGINS)/planted.so: $(call objects,$(PLANTED_SOURCES))

@@ -32,7 +32,8 @@ undump all
 def kspace_lines(settings: Json) -> str:
     alpha = f"kspace_modify gewald {settings['alpha']}"
     if "mesh" not in settings:
-        return f"kspace_style ewald 1e-5\n{alpha} kmax/ewald {3 * f'{settings["kmax"]} '}"
+        kmax = 3 * f"{settings['kmax']} "
+        return f"kspace_style ewald 1e-5\n{alpha} kmax/ewald {kmax}"
     mesh = 3 * f"{settings['mesh']} "
     return f"kspace_style pppm 1e-5\n{alpha} mesh {mesh}order {ORDER} diff {settings['diff']}"
 

@@ -18,7 +18,14 @@ ROOT = PACKAGE / "share" / "fieldcheck"
 
 # The build writes this module from include/fieldcheck.h and python/bridge/*.h.
 ffi: Any = import_module("fieldcheck._declarations").ffi
-lib: Any = ffi.dlopen(str(PACKAGE / "lib" / "libfieldcheck-python.so"))
+try:
+    lib: Any = ffi.dlopen(str(PACKAGE / "lib" / "libfieldcheck-python.so"))
+except OSError as error:
+    raise ImportError(
+        f"{error}\nA wheel uses the libraries of the machine that built it. Install from the source"
+        " here, or type:\n    sudo apt-get install libfftw3-dev libgsl-dev libyaml-dev"
+        " libjansson-dev libhdf5-dev"
+    ) from None
 
 _EXCEPTIONS: dict[int, type[_errors.Error]] = {
     lib.FC_ERR_INPUT: _errors.InputError,

@@ -1,5 +1,6 @@
 """Tests that need a GPU skip without one, or fail with --require-gpu."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NoReturn
@@ -7,6 +8,9 @@ from typing import Any, NoReturn
 import pytest
 
 import fieldcheck as fc
+
+# JAX would take most of the GPU's memory at once.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -52,6 +52,16 @@ def test_a_choice_outlasts_a_small_change_of_the_cell_but_not_a_large_one() -> N
     assert relative_error(solver(**larger).forces, exact.forces) < 1e-5
 
 
+def test_a_choice_can_be_pinned() -> None:
+    system = salt()
+    solver = fc.Solver("p3m", **system, accuracy=1e-5)
+    chosen = solver.parameters
+    solver.update(**chosen | {"accuracy": None})
+    del chosen["accuracy"]
+    for factor in (1, 3):
+        assert solver(factor * system["positions"], cell=6 * factor).parameters == chosen
+
+
 def test_update_moves_a_ramp() -> None:
     system = arguments_for("pair-mesh")
     system["pairs"] = [PAIRS[0] | {"ramp": {"to": 9, "steps": 10}}]

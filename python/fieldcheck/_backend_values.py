@@ -57,7 +57,7 @@ def _undeclared(param: CData) -> Any:
     if param.item_count and param.items[0].name:
         return {text(item.name): _undeclared(item) for item in _items(param)}
     numbers = [int(x) if x.is_integer() else x for x in param.number[0 : param.count]]
-    return numbers[0] if len(numbers) == 1 else numbers + [*map(_undeclared, _items(param))]
+    return numbers[0] if len(numbers) == 1 else [*numbers, *map(_undeclared, _items(param))]
 
 
 def _single(spec: CData, param: CData, in_force: set[str]) -> Any:

@@ -8,8 +8,8 @@ import openmm
 import fieldcheck as fc
 
 READS = ["alpha", "cutoff", "mesh", "part", "prefactor"]
-SCHEME: dict[str, Any] = {"order": 5, "diff": "ad", "influence": "spme", "mesh": range(5, 2**20)}
-SCHEME |= {"cells": "reduced", "max_cutoff": 0.5, "min_particles": 1}
+SCHEME: dict[str, Any] = {"order": 5, "diff": "ad", "influence": "spme", "mesh": range(6, 2**20)}
+SCHEME |= {"cells": "reduced", "max_cutoff": 0.5, "min_particles": 1, "max_particles": 10**5}
 
 
 @fc.backend("p3m", name="openmm", understands=READS, **SCHEME)

@@ -12,6 +12,7 @@ READS = ["alpha", "cutoff", "prefactor"]
 SCHEME: dict[str, Any] = {"diff": "ad", "influence": "plain", "keeps_self_force": True}
 SCHEME |= {"order": range(2, 6), "mesh": [2**k for k in range(1, 12)], "one_spacing": True}
 SCHEME |= {"part": ["total", "reciprocal"], "exclusions": False, "min_particles": 1}
+SCHEME |= {"max_particles": 10**5}
 
 
 @fc.backend("p3m", name="torch-pme", understands=READS, **SCHEME)
@@ -25,12 +26,12 @@ def p3m(system: fc.System, params: dict[str, Any]) -> dict[str, Any]:
         raise fc.Unsupported("no mesh_spacing gives this mesh")
     pairs, shifts = torch.zeros(0, 2, dtype=torch.int64), torch.zeros(0, 3)
     if params["part"] == "total":
-        search = vesin.NeighborList(cutoff=params["cutoff"], full_list=False)
-        found = search.compute(start.detach().numpy(), system.cell, True, "PS")
+        points, box = (x.detach().numpy() / params["cutoff"] for x in (start, cell))
+        found = vesin.NeighborList(cutoff=1, full_list=False).compute(points, box, True, "PS")
         pairs, shifts = (torch.tensor(column.astype("int64")) for column in found)
     apart = positions[pairs[:, 1]] - positions[pairs[:, 0]] + shifts.double() @ cell
     potential = torchpme.CoulombPotential(smearing=0.5**0.5 / params["alpha"])
     calculator = torchpme.P3MCalculator(potential, spacing, params["order"]).double()
-    energies = params["prefactor"] * q * calculator(q, cell, positions, pairs, apart.norm(dim=1))
-    forces, virial = torch.autograd.grad(-energies.sum(), (start, strain))
-    return {"forces": forces, "virial": virial, "energies": energies[:, 0], "energy": energies.sum()}
+    shares = params["prefactor"] * q * calculator(q, cell, positions, pairs, apart.norm(dim=1))
+    forces, virial = torch.autograd.grad(-shares.sum(), (start, strain))
+    return {"forces": forces, "virial": virial, "energies": shares[:, 0], "energy": shares.sum()}

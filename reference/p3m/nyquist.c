@@ -7,13 +7,17 @@
 #include "reference/mesh/mesh.h"
 #include "reference/p3m/influence.h"
 
+/* At an odd order, |b|^2 tends to 0 at the Nyquist index. Codes replace values below this by their
+ * neighbours', which at most doubles G and may all but remove it. */
+static const double LEAST_KNOT_POWER = 1e-7;
+
 typedef struct choices {
     fc_influence influence;
     fc_mesh *mesh;
     fc_alias_line *lines[3]; /* for every index of each axis */
 } choices;
 
-/* The most by which a choice of signs changes one mode. */
+/* The most by which a choice changes one mode. */
 typedef struct mode_change {
     double influence; /* G */
     double stress;    /* the norm of G (delta - k k strain) */
@@ -26,20 +30,22 @@ static mode_change change_of(const choices *c, const int index[3])
     const fc_alias_line *const lines[3] = {&c->lines[0][index[0]], &c->lines[1][index[1]],
                                            &c->lines[2][index[2]]};
     unsigned free_signs = 0;
+    bool may_be_replaced = false;
     double window = 1; /* G = phi / window */
     for (int a = 0; a < 3; a++) {
         free_signs |= (unsigned)fc_is_nyquist(index[a], influence->shape.size[a]) << a;
+        may_be_replaced |= influence->kind == FC_INFLUENCE_SPME && lines[a]->knot_power < LEAST_KNOT_POWER;
         window *= influence->kind == FC_INFLUENCE_SPME ? lines[a]->knot_power
                                                        : pow(lines[a]->sums.own.u, 2);
     }
     mode_change most = {0};
-    if (!free_signs)
+    if (!free_signs && !may_be_replaced)
         return most;
 
     double kk[3][3];
     fc_mesh_mode_tensor(c->mesh, index, kk);
-    const double twins = fc_influence_at(influence, lines),
-                 twins_strain = splitting->type->strain(splitting, kk[0][0] + kk[1][1] + kk[2][2]);
+    const double k2 = kk[0][0] + kk[1][1] + kk[2][2], twins = fc_influence_at(influence, lines),
+                 twins_strain = splitting->type->strain(splitting, k2);
     for (unsigned flipped = 0; flipped < 8; flipped++) {
         double n[3], k[3], squares = 0;
         for (int a = 0; a < 3; a++)
@@ -54,6 +60,10 @@ static mode_change change_of(const choices *c, const int index[3])
                                2);
         most.influence = fmax(most.influence, fabs(other - twins));
         most.stress = fmax(most.stress, sqrt(squares));
+    }
+    if (may_be_replaced) {
+        most.influence += fabs(twins);
+        most.stress += fabs(twins) * (sqrt(3) + fabs(twins_strain) * k2);
     }
     return most;
 }
@@ -111,7 +121,7 @@ fc_status fc_p3m_nyquist_spread(const fc_coulomb_params *params, const fc_input 
 {
     const int *size = params->shape.size;
     *spread = (fc_nyquist_spread){0};
-    if (params->influence == FC_INFLUENCE_OPTIMAL || (size[0] & size[1] & size[2] & 1))
+    if (params->influence == FC_INFLUENCE_OPTIMAL)
         return FC_OK;
     choices c = {.influence = fc_influence_of(params)};
     fc_alias_line *lines =

@@ -1,6 +1,7 @@
 /* A Nyquist index of an even mesh stands for both N / 2 and -N / 2. Smooth PME and the plain
  * influence function have no sum over aliases to settle which, so each program chooses for itself.
- * That changes k^2 in a sheared cell, and the virial's k k in any cell. */
+ * That changes k^2 in a sheared cell, and the virial's k k in any cell. Programs also differ in
+ * how they mend smooth PME's |b|^2 where it vanishes. */
 #pragma once
 
 #include "core/coulomb_params.h"

@@ -96,7 +96,7 @@ static fc_status refuse_value(const fc_method *method, const fc_accepted *values
     if (values->words)
         fc_names_join(values->words, text, sizeof text);
     else if (values->count == 0)
-        snprintf(text, sizeof text, "from %g to %g", values->min, values->max);
+        snprintf(text, sizeof text, "from %.10g to %.10g", values->min, values->max);
     for (size_t i = 0, used = 0; i < values->count && i <= MOST_LISTED; i++)
         used += (size_t)(i < MOST_LISTED ? snprintf(text + used, sizeof text - used, "%s%g",
                                                     i ? ", " : "", values->numbers[i])

@@ -34,7 +34,8 @@ static mode_change change_of(const choices *c, const int index[3])
     double window = 1; /* G = phi / window */
     for (int a = 0; a < 3; a++) {
         free_signs |= (unsigned)fc_is_nyquist(index[a], influence->shape.size[a]) << a;
-        may_be_replaced |= influence->kind == FC_INFLUENCE_SPME && lines[a]->knot_power < LEAST_KNOT_POWER;
+        may_be_replaced |=
+            influence->kind == FC_INFLUENCE_SPME && lines[a]->knot_power < LEAST_KNOT_POWER;
         window *= influence->kind == FC_INFLUENCE_SPME ? lines[a]->knot_power
                                                        : pow(lines[a]->sums.own.u, 2);
     }

@@ -28,34 +28,21 @@ __attribute__((format(printf, 2, 3))) static void command(const kspace *k, const
     lammps_commands_string(k->lammps, text);
 }
 
-static bool has_small_factors(int side)
-{
-    for (int factor = 2; factor <= 5; factor++)
-        while (side % factor == 0)
-            side /= factor;
-    return side == 1;
-}
-
 static const char *objection_to_mesh(const kspace *k)
 {
-    if (k->order < 2 || k->order > 7)
-        return "LAMMPS has the orders 2 to 7";
     if (k->triclinic && k->by_ad)
         return "LAMMPS has no ad in a triclinic cell";
     for (int a = 0; a < 3; a++)
-        if (!has_small_factors(k->mesh[a]) || k->mesh[a] < k->order || k->mesh[a] >= 16384)
-            return "LAMMPS needs sides from the order to 16383, with the factors 2, 3 and 5 alone";
+        if (k->mesh[a] < k->order)
+            return "LAMMPS needs a mesh as wide as the window";
     return (double)k->mesh[0] * k->mesh[1] * k->mesh[2] > 0x1p30 ? "LAMMPS counts nodes in 32 bits"
                                                                  : NULL;
 }
 
-/* NULL if LAMMPS can do it. */
+/* What the capabilities cannot say; NULL if LAMMPS can do it. */
 static const char *objection(const kspace *k)
 {
     const double (*cell)[3] = k->box.cell;
-    if (cell[0][1] != 0 || cell[0][2] != 0 || cell[1][2] != 0 || cell[0][0] <= 0 ||
-        cell[1][1] <= 0 || cell[2][2] <= 0)
-        return "LAMMPS needs a along x, and b in the xy plane";
     if (fmax(cell[0][0], fmax(cell[1][1], cell[2][2])) > 1e15)
         return "LAMMPS is for cells below 1e15: at 4e20 its forces are 4% off";
     if (k->slab > 0 && (k->triclinic || k->slab <= 1))
@@ -189,8 +176,6 @@ static void read_results(const kspace *k, const fc_input *in, const fc_output *o
 static fc_status compute(void *state, const fc_input *in, const fc_output *out, fc_error *err)
 {
     const kspace *k = state;
-    if (in->count == 0)
-        return fc_refuse(err, FC_ERR_UNSUPPORTED, "LAMMPS needs an atom");
     double *scratch = calloc(4 * in->count, sizeof *scratch);
     if (!scratch)
         return fc_refuse(err, FC_ERR_MEMORY, "no memory");
@@ -207,6 +192,26 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
     return FC_OK;
 }
 
+enum { LONGEST_SIDE = 16383 };
+
+static double sides[LONGEST_SIDE];
+static fc_accepted meshes = {sizeof meshes, "mesh", .numbers = sides};
+static const fc_accepted orders = {sizeof orders, "order", .min = 2, .max = 7};
+
+static const fc_capabilities of_ewald = {sizeof of_ewald, .cells = FC_CELL_UPRIGHT,
+                                         .min_particles = 1};
+static const fc_capabilities of_pppm = {sizeof of_pppm,
+                                        (const fc_accepted *const[]){&meshes, &orders, NULL},
+                                        FC_CELL_UPRIGHT, .min_particles = 1};
+
+static bool has_small_factors(int side)
+{
+    for (int factor = 2; factor <= 5; factor++)
+        while (side % factor == 0)
+            side /= factor;
+    return side == 1;
+}
+
 /* Its polynomial for erfc errs by up to 1.5e-7 on every pair, and in a crystal those add up. */
 #define KSPACE_METHOD                                                                              \
     .size = sizeof(fc_method), .precisions = 1U << FC_DOUBLE, .inputs = FC_IN_CHARGES,             \
@@ -219,6 +224,7 @@ static const fc_method pppm = {
     .understands = (const char *const[]){"mesh", "order", "diff", "alpha", "cutoff", "part", "slab",
                                          "prefactor", NULL},
     .conventions = "LAMMPS sums other aliases, and removes the self-force of ad only roughly",
+    .capabilities = &of_pppm,
 };
 
 static const fc_method ewald = {
@@ -226,11 +232,16 @@ static const fc_method ewald = {
     .name = "ewald",
     .understands = (const char *const[]){"alpha", "cutoff", "part", "slab", "prefactor", NULL},
     .conventions = "LAMMPS picks its own wave vectors",
+    .capabilities = &of_ewald,
 };
 
 const fc_plugin *fieldcheck_plugin(void)
 {
     static const fc_method *const methods[] = {&pppm, &ewald, NULL};
     static const fc_plugin plugin = {sizeof plugin, FC_PLUGIN_INTERFACE, "lammps", methods};
+    meshes.count = 0;
+    for (int side = 2; side <= LONGEST_SIDE; side++)
+        if (has_small_factors(side))
+            sides[meshes.count++] = side;
     return &plugin;
 }

@@ -127,6 +127,25 @@ static fc_status find_first_stage(const fc_trial *trial, const char **stage, fc_
     return status;
 }
 
+/* Forces by autograd are a common surprise: they differ from the twin's in nothing else. */
+static bool differs_only_by_self_force(const fc_trial *trial)
+{
+    const fc_param_spec *keep = trial->question.method.algorithm->family->keep_self_force;
+    if (!keep || !fc_is_plugin(trial->driver->method) ||
+        fc_setting(trial->question.method, keep) != 0)
+        return false;
+    fc_question question = trial->question;
+    fc_auto_settings keeping = question.method = fc_settings_copy(question.method);
+    fc_set(keeping, keep, true);
+    const fc_values *kept = NULL;
+    if (fc_oracle_evaluate(trial->cache, &question, &kept, NULL))
+        return false;
+    const double limit = fc_trial_rounding(trial) * trial->scales.column[FC_FORCES] +
+                         trial->scales.latitude.column[FC_FORCES];
+    return fc_difference_of(&trial->values, kept, NULL).column[FC_FORCES].rms <= limit &&
+           fc_difference_of(trial->twin, kept, NULL).column[FC_FORCES].rms > 2 * limit;
+}
+
 static void note_absent_outputs(const fc_trial *trial, const fc_result *result)
 {
     const unsigned absent = trial->twin->outputs & ~trial->values.outputs;
@@ -209,6 +228,8 @@ fc_status fc_judge_implementation(const fc_trial *trial, fc_result *result, fc_e
     /* Intermediates come from the particles, which given coefficients do not. */
     const fc_status status =
         trial->driver->coefficients_given ? FC_OK : find_first_stage(trial, &stage, err);
+    if (!status && differs_only_by_self_force(trial))
+        stage = "the self-force, which it keeps without declaring keeps_self_force";
     for (size_t c = first_check; c < trial->checks->count; c++)
         if (trial->checks->list[c].verdict == FC_FAIL)
             trial->checks->list[c].first_stage = stage;

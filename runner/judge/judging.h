@@ -61,9 +61,9 @@ typedef struct fc_judging {
     bool (*singles_out_z)(fc_settings method);
     /* Refuses at once a system that an evaluation would refuse only at its end. */
     fc_status (*admits)(const fc_system *system, fc_settings method, fc_error *err);
-    /* `found` arrives as zeros. Only plugins are given it. */
-    fc_status (*latitude)(const fc_system *system, fc_settings method, fc_latitude *found,
-                          fc_error *err);
+    /* `found` arrives as zeros. */
+    fc_status (*latitude)(const fc_method *plugin, const fc_system *system, fc_settings method,
+                          fc_latitude *found, fc_error *err);
     /* The least work of one evaluation. The caller fills in the bytes. */
     fc_work (*work)(fc_settings method, const fc_system *system);
     /* Judges the method error, in place of the limits that follow from an estimate. */

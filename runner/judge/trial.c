@@ -112,10 +112,10 @@ fc_status fc_trial_find_scales(fc_trial *trial, fc_error *err)
     const fc_judging *judging = fc_judging_of(trial->question.method);
     const fc_settings method = trial->question.method;
     trial->scales = scales_of(trial->twin, judging->scales(trial->system, method, trial->twin));
-    const fc_status status =
-        judging->latitude && fc_is_plugin(trial->driver->method)
-            ? judging->latitude(trial->system, method, &trial->scales.latitude, err)
-            : FC_OK;
+    const fc_status status = judging->latitude && fc_is_plugin(trial->driver->method)
+                                 ? judging->latitude(trial->driver->method, trial->system, method,
+                                                     &trial->scales.latitude, err)
+                                 : FC_OK;
     /* Only a method of one's own can lack the potential that the rows' sizes come from. */
     if (status || !judging->row_forces || (fc_is_own(method) && !trial->twin->column[FC_POTENTIAL]))
         return status;

@@ -155,6 +155,9 @@ Test(capabilities, the_twin_keeps_the_self_force_only_if_the_plugin_says_that_it
             const json_t *result = judge(MELT "properties: gradient",
                                          p3m_with(limits, &(calls){.keeps_self_force = keeps}));
             cr_expect_str_eq(fc_get_text(result, "status"), keeps == declares ? "pass" : "fail");
+            const json_t *rms = test_check_named(result, "rms force vs twin");
+            cr_expect_eq(strstr(fc_get_text(rms, "first_stage"), "keeps_self_force") != NULL,
+                         keeps && !declares);
             if (declares)
                 expect_check(result, "gradient", json_boolean(keeps));
         }

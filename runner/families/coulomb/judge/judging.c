@@ -61,12 +61,15 @@ static double density_noise(const fc_system *system, fc_settings method, double 
                : 0;
 }
 
-static fc_status latitude(const fc_system *system, fc_settings method, fc_latitude *found,
-                          fc_error *err)
+static fc_status latitude(const fc_method *plugin, const fc_system *system, fc_settings method,
+                          fc_latitude *found, fc_error *err)
 {
     fc_coulomb_params params;
     if (!read_mesh_sum(method, &system->box, &params))
         return FC_OK;
+    /* A scheme of its own need not follow the twin's sums over aliases. */
+    if (plugin->conventions && params.influence == FC_INFLUENCE_OPTIMAL)
+        params.influence = FC_INFLUENCE_PLAIN;
     const fc_input in = fc_system_input(system);
     fc_nyquist_spread spread;
     const fc_status status = fc_p3m_nyquist_spread(&params, &in, &spread, err);

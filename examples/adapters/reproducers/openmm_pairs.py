@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import openmm
 
 Rows = Sequence[Sequence[float]]
-CUBE = [[6, 0, 0], [0, 6, 0], [0, 0, 6]]
-SHEARED = [[6, 0, 0], [-2.5, 6, 0], [-2.5, -2.5, 6]]
+CUBE: Rows = [[6, 0, 0], [0, 6, 0], [0, 0, 6]]
+SHEARED: Rows = [[6, 0, 0], [-2.5, 6, 0], [-2.5, -2.5, 6]]
 
 
 def force_along_x(positions: Rows, cell: Rows, charge: float = -1, excluded: bool = False) -> str:
@@ -42,5 +42,5 @@ for x in (1e-3, 0):
     print(f"an uncharged particle {x} away:", force_along_x([[0, 1, 1], [x, 1, 1]], CUBE, charge=0))
 
 for x in (1e-5, 1e-6):  # the force is in proportion to the distance
-    near = [[0, 1, 1], [x, 1, 1]]
+    near: Rows = [[0, 1, 1], [x, 1, 1]]
     print(f"an excluded pair {x} apart:", force_along_x(near, CUBE, excluded=True))

@@ -142,9 +142,9 @@ typedef struct fc_result {
     fc_optional slab_error, ceiling_share;
     double padding; /* the factor that causes slab_error */
     fc_shrunk shrunk;
-    fc_known known;
-    const char *not_listed; /* the failures that make it FC_FAILS_ANEW */
     fc_frame_findings frame;
+    const char *not_listed; /* the failures that make it FC_FAILS_ANEW */
+    fc_known known;
 
     /* Only a result that was read from JSON has these set. */
     bool lacks_verdicts, is_marked_gross;

@@ -28,3 +28,17 @@ for spacing in (0.2, 0.1, 0.05):
     cubic = madelung(2 * torch.eye(3), corners, spacing)
     primitive = madelung(1 - torch.eye(3), corners[[0, 7]], spacing)
     print(f"mesh_spacing {spacing}: cubic {cubic:.6f}, primitive {primitive:.6f}")
+
+
+def shear_stress(kind: type, *arguments: float) -> float:
+    """-dE/d(strain xy) of four charges in a cube."""
+    positions = torch.tensor([[0, 0, 0], [0.7, 0.8, 0], [1.2, 0.3, 0.9], [0.3, 1.3, 1.1]])
+    charges, strain = torch.tensor([[1.0], [-1], [1], [-1]]), torch.eye(3, requires_grad=True)
+    calculator = kind(torchpme.CoulombPotential(smearing=SMEARING), *arguments)
+    energy = (charges * calculator(charges, 2 * strain, positions @ strain, *NO_PAIRS)).sum()
+    return float(torch.autograd.grad(-energy, strain)[0][0, 1])
+
+
+# The slope of the same error spoils the shear stress, even in a cube.
+ewald = shear_stress(torchpme.EwaldCalculator, 0.1)
+print(f"shear stress: Ewald {ewald:.6f}, P3M {shear_stress(torchpme.P3MCalculator, 0.2, 5):.6f}")

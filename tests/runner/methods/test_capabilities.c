@@ -71,7 +71,8 @@ static const fc_method *p3m_with(fc_capabilities limits, calls *seen)
     fc_registry registry;
     assert_ok(add_plugin(&registry, limits, seen, &err));
     fc_method *copy = test_alloc(1, sizeof *copy);
-    const fc_param_spec **params = test_alloc(FC_MAX_PARAMS + 1, sizeof *params);
+    const fc_param_spec **params =
+        (const fc_param_spec **)test_alloc(FC_MAX_PARAMS + 1, sizeof *params);
     *copy = *fc_method_find(&registry, "p3m", "mine");
     for (int p = 0; copy->params[p]; p++)
         params[p] = copy->params[p];

@@ -83,10 +83,13 @@ static fc_status plan(const fc_invocation *call, const fc_suite *suite, fc_job *
     const char *backend = call->options.backend ? call->options.backend : "cpu";
     *job = (fc_job){point, fc_method_find(&call->registry, name, backend),
                     fc_options_precision(&call->options), .device = call->worker.device};
+    if (job->method && !job->method->precisions)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no %s: name one of its methods with --method",
+                       backend, name);
     if (!job->method || !(job->method->precisions & (1U << job->precision)))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", name, backend,
                        fc_precision_names[job->precision]);
-    return fc_plugin_reads(job->method, point->method, err);
+    return fc_job_admits(job, err);
 }
 
 static fc_status add_export(const char *text, const fc_job *job, json_t *exports, fc_error *err)

@@ -3,6 +3,7 @@
 #include "core/names.h"
 #include "formats/xyz.h"
 #include "runner/job/setup.h"
+#include "runner/job/suit.h"
 #include "runner/judge/trial.h"
 
 static json_t *describe_column(const fc_values *values, int column, size_t count)
@@ -96,7 +97,8 @@ static fc_status choose(const fc_job *job, fc_cache *cache, const fc_question *q
 {
     const fc_param_spec *padding = question->method.algorithm->family->padding;
     const double factor = fc_setting(question->method, padding);
-    const fc_status status = fc_job_choose(job, cache, question, chosen, err);
+    const fc_status status =
+        fc_job_choose_within(job, job->method, cache, question, &system->box, chosen, err);
     if (status != FC_ERR_INPUT || factor == 0)
         return status;
     fc_system padded = *system;
@@ -114,8 +116,8 @@ static fc_status choose(const fc_job *job, fc_cache *cache, const fc_question *q
 fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request *request,
                       json_t **answer, fc_error *err)
 {
-    fc_question question = {
-        .point = job->point, .method = job->point->method, .divide = request->divide};
+    fc_auto_settings asked = fc_settings_copy(job->point->method);
+    fc_question question = {.point = job->point, .method = asked, .divide = request->divide};
     fc_driver driver = fc_job_driver(job);
     const fc_system *system = NULL;
     fc_auto_settings chosen = {0};
@@ -124,6 +126,8 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request 
     fc_status status = fc_job_foresee_memory(job, false, err);
     if (!status)
         status = fc_question_system(cache, &question, &system, err);
+    if (!status)
+        status = fc_suit_case(job->point, job->method, NULL, &system->box, asked, err);
     if (!status)
         status = fc_admits(system, question.method, err);
     if (!status)

@@ -258,6 +258,17 @@ static fc_status blame_own_method(progress *p, fc_status status, const fc_error 
     return FC_OK;
 }
 
+/* An error would discard the checks before it, and one that is a known failure would hide them. A
+ * fault of the device stays an error, since the process must not go on. */
+static fc_status keep_failed_checks(const progress *p, fc_status status, const fc_error *err)
+{
+    if ((status != FC_ERR_INPUT && status != FC_ERR_SYSTEM) || !fc_is_plugin(p->job->method) ||
+        !fc_checks_failed(&p->result->checks))
+        return status;
+    fc_checks_add(&p->result->checks, FC_CHECK_OUTPUT, "the rest of the job", 1, 0, err->message);
+    return FC_OK;
+}
+
 fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_error *err)
 {
     const fc_case *point = job->point;
@@ -268,11 +279,12 @@ fc_status fc_job_run(const fc_job *job, fc_cache *cache, fc_result *result, fc_e
     omp_set_num_threads(point->threads ? point->threads : usual_threads);
     progress p = {job, fc_job_setup_open(job, cache), .result = result};
     fc_status status = judge_all_steps(&p, err);
-    if (!status && p.is_adapted && fc_checks_failed(&result->checks))
+    if (p.is_adapted && fc_checks_failed(&result->checks))
         excuse_what_the_twin_fails(&p);
+    status = keep_failed_checks(&p, status, err);
     /* Every variation of a job that has failed would only fail again. */
     if (!status && !job->bench && !point->may_refuse && !fc_checks_failed(&result->checks))
-        status = fc_judge_variations(&p.first, err);
+        status = keep_failed_checks(&p, fc_judge_variations(&p.first, err), err);
     if (point->may_refuse && (status == FC_ERR_INPUT || status == FC_ERR_MEMORY))
         status = accept_refusal(&p, err);
     if (!status && p.first.system && fc_checks_failed(&result->checks))

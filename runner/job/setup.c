@@ -60,15 +60,15 @@ fc_status fc_job_choose(const fc_job *job, fc_cache *cache, const fc_question *q
     return status;
 }
 
-/* Completes the question's settings, and adds to them what the back end's capabilities fix. */
-static fc_status choose_within_capabilities(const fc_job_setup *setup, const fc_question *question,
-                                            const fc_box *box, fc_settings *chosen, fc_error *err)
+fc_status fc_job_choose_within(const fc_job *job, const fc_method *method, fc_cache *cache,
+                               const fc_question *question, const fc_box *box, fc_settings *chosen,
+                               fc_error *err)
 {
     fc_status status = FC_OK;
     do {
         fc_settings_free(chosen);
-        status = fc_job_choose(setup->job, setup->cache, question, chosen, err);
-    } while (!status && fc_narrow_choice(setup->suited_to, box, *chosen, question->method));
+        status = fc_job_choose(job, cache, question, chosen, err);
+    } while (!status && fc_narrow_choice(method, box, *chosen, question->method));
     return status;
 }
 
@@ -86,7 +86,8 @@ static fc_status complete(fc_job_setup *setup, const fc_system *system, fc_setti
     if (status)
         return status;
     fc_auto_settings before = fc_settings_copy(open);
-    status = choose_within_capabilities(setup, &question, &system->box, chosen, err);
+    status = fc_job_choose_within(job, setup->suited_to, setup->cache, &question, &system->box,
+                                  chosen, err);
     if (status == FC_ERR_INPUT && (setup->adapted || !json_equal(before.values, open.values)))
         return fc_fail_in(err, FC_ERR_UNSUPPORTED, "within what %s's %s takes",
                           setup->suited_to->backend, setup->suited_to->name);

@@ -34,6 +34,12 @@ fc_driver fc_job_driver(const fc_job *job);
 fc_status fc_job_choose(const fc_job *job, fc_cache *cache, const fc_question *question,
                         fc_settings *chosen, fc_error *err);
 
+/* The same within the capabilities of `method`. The values that those fix are added to the
+ * question's settings. `chosen` starts zeroed, or is replaced. */
+fc_status fc_job_choose_within(const fc_job *job, const fc_method *method, fc_cache *cache,
+                               const fc_question *question, const fc_box *box, fc_settings *chosen,
+                               fc_error *err);
+
 /* Refuses a generated or replicated system before seconds are spent on making it. `with_twin` is
  * false if only the job's own back end will run. */
 fc_status fc_job_foresee_memory(const fc_job *job, bool with_twin, fc_error *err);

@@ -75,6 +75,17 @@ static int list_lifetime(fc_settings method, fc_motion motion)
                             fc_skin_of(method), FC_LONGEST_LIFETIME);
 }
 
+/* The cutoff must still suit a cell that has shrunk through the longest round there can be. */
+static fc_status check_shrunken_cell(const fc_trial *trial, fc_motion motion, fc_error *err)
+{
+    const fc_settings method = trial->question.method;
+    const double calls = fmax(2 * FC_LEAST_ROUND_CALLS, list_lifetime(method, motion));
+    fc_box box = trial->system->box;
+    for (int i = 0; i < 9; i++)
+        box.cell[i / 3][i % 3] *= pow(1 + fmin(motion.strain, 0), calls);
+    return fc_within_capabilities(trial->driver->method, method, &box, err);
+}
+
 static fc_status time_in_motion(const fc_trial *trial, unsigned outputs, fc_motion motion,
                                 fc_timing *timing, fc_error *err)
 {
@@ -83,6 +94,8 @@ static fc_status time_in_motion(const fc_trial *trial, unsigned outputs, fc_moti
     fc_auto_system moved = {0};
     fc_mover mover = {motion, trial->driver, &params, .start = trial->system};
     fc_status status = fc_params_for(trial->driver->method, trial->question.method, &params, err);
+    if (!status)
+        status = check_shrunken_cell(trial, motion, err);
     if (!status)
         status = fc_mover_open(&mover, err);
     if (!status)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "runner/judge/own.h"
+#include "runner/judge/scheme.h"
 
 typedef struct comparison {
     const fc_trial *trial;
@@ -130,15 +131,8 @@ static fc_status find_first_stage(const fc_trial *trial, const char **stage, fc_
 /* Forces by autograd are a common surprise: they differ from the twin's in nothing else. */
 static bool differs_only_by_self_force(const fc_trial *trial)
 {
-    const fc_param_spec *keep = trial->question.method.algorithm->family->keep_self_force;
-    if (!keep || !fc_is_plugin(trial->driver->method) ||
-        fc_setting(trial->question.method, keep) != 0)
-        return false;
-    fc_question question = trial->question;
-    fc_auto_settings keeping = question.method = fc_settings_copy(question.method);
-    fc_set(keeping, keep, true);
-    const fc_values *kept = NULL;
-    if (fc_oracle_evaluate(trial->cache, &question, &kept, NULL))
+    const fc_values *kept = fc_twin_with_self_force(trial);
+    if (!kept)
         return false;
     const double limit = fc_trial_rounding(trial) * trial->scales.column[FC_FORCES] +
                          trial->scales.latitude.column[FC_FORCES];

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "runner/judge/own.h"
+#include "runner/judge/scheme.h"
 
 /* An expected error is a mean over random systems, and holds to within this. */
 static const double EXPECTED_FACTOR = 2;
@@ -27,35 +28,6 @@ static method_error measure(const fc_trial *trial)
 static double leeway(const fc_trial *trial)
 {
     return trial->driver->method->conventions ? FC_CONVENTION_FACTOR : 1;
-}
-
-/* No particle's force, and so its rounding, exceeds sqrt(N) times the rms. */
-static double largest_force(const fc_trial *trial)
-{
-    return fmax(FC_WORST_FACTOR, sqrt((double)trial->values.rows)) *
-           trial->scales.column[FC_FORCES];
-}
-
-/* A back end with its own scheme cannot match the twin, so its error is held to the twin's error.
- * These limits hold even where theory sets none. */
-static void judge_beside_twin(fc_trial *trial, const method_error *error)
-{
-    const fc_column_difference own = error->difference.column[FC_FORCES],
-                               twins = fc_trial_from_exact(trial, trial->twin).column[FC_FORCES];
-    const double rounding = fc_trial_rounding(trial);
-    trial->twin_error = fc_relative(twins.rms, error->force_scale);
-    fc_trial_blame(trial,
-                   fc_trial_check(trial, FC_CHECK_METHOD, "rms force error vs the twin's", own.rms,
-                                  FC_CONVENTION_FACTOR * twins.rms +
-                                      rounding * trial->scales.column[FC_FORCES],
-                                  "3 x the twin's error with the same parameters, plus rounding"),
-                   own.max);
-    fc_trial_blame(
-        trial,
-        fc_trial_check(trial, FC_CHECK_METHOD, "worst force error vs the twin's", own.max.error,
-                       FC_WORST_FACTOR * twins.max.error + rounding * largest_force(trial),
-                       "10 x the twin's worst with the same parameters, plus rounding"),
-        own.max);
 }
 
 double fc_theory_factor(const fc_trial *trial, const fc_estimate *estimate)
@@ -93,7 +65,7 @@ static void judge_by_theory(const fc_trial *trial, const method_error *error,
         {FC_OUT_FORCES, "rms force vs exact", force->rms, factor, estimate->force_error,
          scale->column[FC_FORCES]},
         {FC_OUT_FORCES, "worst force vs exact", force->max.error, factor * worst,
-         estimate->force_error, largest_force(trial)},
+         estimate->force_error, fc_trial_largest_force(trial)},
         {FC_OUT_ENERGIES, "rms particle energy vs exact", d->column[FC_ENERGIES].rms, factor,
          estimate->energy_error, scale->column[FC_ENERGIES]},
         {FC_OUT_ENERGY, "energy vs exact", d->energy, factor * n, estimate->energy_error,
@@ -190,7 +162,7 @@ fc_status fc_judge_method(fc_trial *trial, fc_result *result, fc_error *err)
     else
         judge_by_theory(trial, &error, &trial->estimate);
     if (trial->driver->method->conventions && !trial->without_twin)
-        judge_beside_twin(trial, &error);
+        fc_judge_beside_twin(trial, &error.difference, error.force_scale);
     if (!trial->part)
         judge_by_case(trial, &error);
     if (result)

@@ -78,6 +78,13 @@ fc_trial fc_trial_with_latitude(const fc_trial *trial);
  * from a few close terms each, so their tail is longer. */
 #define FC_WORST_FACTOR 10.0
 
+/* No particle's force, and so its rounding, exceeds sqrt(N) times the rms. */
+static inline double fc_trial_largest_force(const fc_trial *trial)
+{
+    return fmax(FC_WORST_FACTOR, sqrt((double)trial->values.rows)) *
+           trial->scales.column[FC_FORCES];
+}
+
 /* The row of a column that lies furthest from `reference`, relative to its size. */
 fc_worst fc_trial_worst_row(const fc_trial *trial, const fc_values *values,
                             const fc_values *reference, int column);

@@ -23,6 +23,28 @@ static bool has_range(const fc_accepted *values)
     return values->min != 0 || values->max != 0;
 }
 
+static bool is_number(const fc_param_spec *spec)
+{
+    return spec->type == FC_PARAM_REAL || spec->type == FC_PARAM_INTEGER;
+}
+
+/* The least accepted number that is not below this one, or else the largest. */
+static double round_up(const fc_accepted *values, const fc_param_spec *spec, double number)
+{
+    if (spec->type == FC_PARAM_INTEGER)
+        number = ceil(number);
+    if (values && has_range(values))
+        number = fmin(fmax(number, values->min), values->max);
+    double above = INFINITY, largest = -(double)INFINITY;
+    for (size_t i = 0; values && i < values->count; i++) {
+        if (is_number(spec) && values->numbers[i] > spec->max)
+            continue;
+        largest = fmax(largest, values->numbers[i]);
+        above = values->numbers[i] >= number ? fmin(above, values->numbers[i]) : above;
+    }
+    return values && values->count > 0 ? fmin(above, largest) : number;
+}
+
 static fc_status check_values(const fc_method *method, const fc_accepted *values, fc_error *err)
 {
     if (values->size < sizeof *values || !values->name || (values->count > 0 && !values->numbers))
@@ -31,8 +53,10 @@ static fc_status check_values(const fc_method *method, const fc_accepted *values
     if (!spec || spec->type == FC_PARAM_NESTED)
         return fc_fail(err, FC_ERR_INPUT, "it declares values of '%.80s', which %s", values->name,
                        spec ? "is nested" : "it does not understand");
-    if (!(values->min <= values->max) || (values->words && !values->words[0]))
-        return fc_fail(err, FC_ERR_INPUT, "it accepts no value of %s", spec->name);
+    const double least = round_up(values, spec, spec->min);
+    if (!(values->min <= values->max) || (values->words && !values->words[0]) ||
+        (is_number(spec) && !(least >= spec->min && least <= spec->max)))
+        return fc_fail(err, FC_ERR_INPUT, "it accepts no value that %s can have", spec->name);
     for (const char *const *word = values->words; word && *word; word++)
         if (fc_names_find(spec->choices, *word) < 0)
             return fc_fail(err, FC_ERR_INPUT, "'%.80s' is no value of %s", *word, spec->name);
@@ -44,10 +68,16 @@ fc_status fc_capabilities_check(const fc_method *method, fc_error *err)
     const fc_capabilities *limits = fc_capabilities_of(method);
     if (limits->size < sizeof *limits)
         return fc_fail(err, FC_ERR_INPUT, "its capabilities need size = sizeof(fc_capabilities)");
-    if (limits->cells > FC_CELL_CUBIC || !(limits->max_cutoff >= 0) ||
+    if (!(limits->max_cutoff >= 0 && limits->max_cutoff <= 2))
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "max_cutoff is %g, but is a share of the cell's width, up to 2; for a length, "
+            "declare the values of the cutoff",
+            limits->max_cutoff);
+    if (limits->cells > FC_CELL_CUBIC ||
         (limits->max_particles > 0 && limits->max_particles < limits->min_particles))
         return fc_fail(err, FC_ERR_INPUT,
-                       "its cells, max_cutoff, min_particles or max_particles are out of range");
+                       "its cells, min_particles or max_particles are out of range");
     fc_status status = FC_OK;
     for (const fc_accepted *const *values = limits->values; values && *values && !status; values++)
         status = check_values(method, *values, err);
@@ -55,21 +85,6 @@ fc_status fc_capabilities_check(const fc_method *method, fc_error *err)
 }
 
 /* ---- One parameter's values ---- */
-
-/* The least accepted number that is not below this one, or else the largest. */
-static double round_up(const fc_accepted *values, const fc_param_spec *spec, double number)
-{
-    if (spec->type == FC_PARAM_INTEGER)
-        number = ceil(number);
-    if (values && has_range(values))
-        number = fmin(fmax(number, values->min), values->max);
-    double above = INFINITY, largest = -(double)INFINITY;
-    for (size_t i = 0; values && i < values->count; i++) {
-        largest = fmax(largest, values->numbers[i]);
-        above = values->numbers[i] >= number ? fmin(above, values->numbers[i]) : above;
-    }
-    return values && values->count > 0 ? fmin(above, largest) : number;
-}
 
 /* A parameter that is left out has its default. One without a default is still to be chosen, as is
  * a number that is given as a word. */

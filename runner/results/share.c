@@ -37,13 +37,15 @@ char *fc_share_judged(fc_results results)
     FC_EACH (result, results) {
         if (!counts(result))
             continue;
-        const bool is_judged = result->status == FC_PASS || fc_is_failure(result->status);
+        const bool is_judged = result->status == FC_PASS || result->status == FC_FAIL;
         backend = result->backend;
         jobs++;
         judged += is_judged;
         adapted += is_judged && json_object_get(result->details, "adapted");
         if (!is_judged)
-            fc_groups_add(&reasons, result, "%s", fc_why_not_judged(result));
+            fc_groups_add(&reasons, result, "%s",
+                          result->status == FC_ERROR ? "errors, such as a crash or an exception"
+                                                     : fc_why_not_judged(result));
     }
     if (jobs == 0)
         return fc_sprintf("%s", "");

@@ -39,10 +39,14 @@ static fc_status judge_momentum(const fc_trial *trial, fc_property property, fc_
     const double limit =
         is_approximate ? fc_relative(fc_own_allowance(trial).force, trial->scales.column[FC_FORCES])
                        : fc_trial_rounding(trial);
+    const char *reason = trial->driver->method->conventions
+                             ? "rounding, relative to N times a typical force; a scheme that takes "
+                               "the slope of its window must declare that its `diff` is ad"
+                             : "rounding, relative to N times a typical force";
     fc_trial_check(trial, FC_CHECK_IMPLEMENTATION, fc_property_names[property],
                    fc_relative(fc_distance(sum, NULL, 3), gross), limit,
                    is_approximate ? "the error that the method states, relative to N typical forces"
-                                  : "rounding, relative to N times a typical force");
+                                  : reason);
     return FC_OK;
 }
 

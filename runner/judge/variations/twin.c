@@ -3,6 +3,7 @@
 #include "core/params.h"
 #include "driver/limits.h"
 #include "runner/judge/own.h"
+#include "runner/judge/scheme.h"
 #include "runner/judge/tied_pairs.h"
 #include "runner/methods/own.h"
 
@@ -161,16 +162,32 @@ static bool find_scheme_limit(fc_variant_twin *reference, bool has_targets)
         return true;
     if (fc_trial_find_exact(trial, &err) || !trial->exact.outputs)
         return false;
-    const double twins_error = fmax(fc_trial_from_exact(trial, trial->twin).column[FC_FORCES].rms,
-                                    trial->estimate.force_error);
+    const double twins_error =
+        fmax(fc_twins_error(trial).column[FC_FORCES].rms, trial->estimate.force_error);
     reference->scheme_limit =
         SCHEME_FACTOR * fc_relative(twins_error, trial->scales.column[FC_FORCES]);
     return true;
 }
 
+/* An excluded pair may be very close. Once a change lets it interact, its distance has only the
+ * digits that the cell's size leaves it. The usual limit covers a ten-thousandth of that size. */
+static double digits_lost_to_excluded_pairs(const fc_system *system, double length)
+{
+    double lost = 1;
+    for (size_t i = 0; system->exclusion_start && i < system->count; i++)
+        for (int32_t e = system->exclusion_start[i]; e < system->exclusion_start[i + 1]; e++) {
+            const double apart = fc_distance(system->positions[i],
+                                             system->positions[system->exclusion_partner[e]], 3);
+            lost = apart > 0 ? fmax(lost, 1e-4 * length / apart) : lost;
+        }
+    return lost;
+}
+
 bool fc_variant_twin_open(fc_variant_twin *reference, const fc_trial *job, fc_variant *variant)
 {
-    *reference = (fc_variant_twin){.lost_digits = variant->lost_digits};
+    *reference = (fc_variant_twin){.lost_digits =
+                                       variant->lost_digits *
+                                       digits_lost_to_excluded_pairs(job->system, variant->length)};
     fc_trial *trial = &reference->trial;
     *trial = (fc_trial){.cache = &reference->cache,
                         .driver = job->driver,

@@ -219,6 +219,8 @@ Test(capabilities, a_bad_declaration_is_refused)
     } rows[] = {
         {{VALUES(NUMBERS("aliases", 1))}, "'aliases', which it does not understand"},
         {{VALUES(WORD("diff", "fd"))}, "'fd' is no value of diff"},
+        {{VALUES(NUMBERS("order", 12))}, "no value that order can have"},
+        {{.max_cutoff = 12}, "a share of the cell's width"},
         {{.min_particles = 3, .max_particles = 2}, "out of range"},
     };
     for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
@@ -234,13 +236,13 @@ Test(capabilities, the_share_judged_leaves_out_ours_and_a_method_that_the_plugin
     json_t *lacking = test_keep_json(json_pack("{s:b}", "lacks_method", true));
     fc_result list[] = {{.backend = "mine", .status = FC_PASS},
                         {.backend = "mine", .status = FC_FAIL},
-                        {.backend = "mine", .status = FC_MEASURED, .message = "too coarse"},
+                        {.backend = "mine", .status = FC_ERROR, .message = "it crashed"},
                         {.backend = "mine", .status = FC_SKIP, .message = "only order 5"},
                         {.backend = "mine", .status = FC_SKIP, .message = "only order 5"},
                         {.backend = "mine", .status = FC_SKIP, .details = lacking},
                         {.backend = "cpu", .status = FC_PASS}};
     fc_auto_text *text = fc_share_judged((fc_results){list, sizeof list / sizeof *list});
     cr_expect(strstr(text, "2 of the 5 jobs for the methods of mine (40%)") &&
-                  strstr(text, "40.0%  only order 5\n  up to 20.0%  too coarse"),
+                  strstr(text, "40.0%  only order 5\n  up to 20.0%  errors"),
               "%s", text);
 }

@@ -83,21 +83,26 @@ class KeptSystem:
         elif self.tracked:
             self.tracked.pop(name, None)
 
-    def take_whole(self, system: Any) -> ArrayLike:
-        """Takes from ASE's Atoms or a Frame what the method reads and was never given by name.
+    def take_whole(self, system: Any, named: tuple[ArrayLike, ...]) -> ArrayLike:
+        """Takes from ASE's Atoms or a Frame what the method reads, and returns the positions.
 
-        Returns the positions.
+        `named` are this call's arguments of `take`, which alone outrank what the system holds.
         """
-        held = (
-            self._arguments_of_frame(system) if isinstance(system, Frame) else arguments_of(system)
-        )
+        held = dict(vars(system)) if isinstance(system, Frame) else arguments_of(system)
+        outranking = {
+            name for name, value in zip(_ARGUMENTS, named, strict=True) if value is not None
+        }
+        self._explicit &= outranking | _lacking(system, held)
+        if isinstance(system, Frame) and system.types is not None and "types" not in self._explicit:
+            held["types"] = self._names_of_types(system)
         for name in _ARGUMENTS:
             # A file's bonds concern only the methods that take exclusions.
             bit = lib.FC_IN_EXCLUSIONS if name == "exclusions" else _PROPERTY_BITS.get(name)
             is_read = bit is None or self._inputs & bit
-            if name in self._explicit or not is_read:
+            if name in self._explicit:
                 continue
-            if held.get(name) is not None:
+            self.tracked.pop(name, None)
+            if is_read and held.get(name) is not None:
                 self._replace(name, held[name])
             elif name == "exclusions":  # Those of an earlier system do not apply.
                 self._replace(name, ())
@@ -105,14 +110,12 @@ class KeptSystem:
                 self.arrays.pop(name, None)
         return held["positions"]
 
-    def _arguments_of_frame(self, frame: Frame) -> dict[str, Any]:
-        """With the types by name, since another frame may number them differently."""
-        if frame.types is None or "types" in self._explicit:
-            return vars(frame)
+    def _names_of_types(self, frame: Frame) -> ArrayLike:
+        """Each particle's, since another frame may number the types differently."""
         names = np.array(frame.type_names)
         if not self._names_are_fixed:
             self._number(names)
-        return vars(frame) | {"types": names[frame.types]}
+        return names[frame.types]
 
     def _replace(self, name: str, value: ArrayLike) -> None:
         if name == "types" and device_of(value) is not None:
@@ -182,6 +185,16 @@ class KeptSystem:
         setup.size, setup.params, setup.box = ffi.sizeof("fc_setup"), params, self.box[0]
         setup.type_count, setup.type_names = len(strings), names
         return setup, (names, strings)
+
+
+def _lacking(system: Any, held: dict[str, Any]) -> set[str]:
+    """The arguments for which the system has nothing, or only a stand-in."""
+    lacking = {name for name in _ARGUMENTS if held.get(name) is None or not np.size(held[name])}
+    if "cell" in lacking or not np.any(held["cell"]):
+        lacking.update(_BOX)
+    if not isinstance(system, Frame):  # The elements stand in for these.
+        lacking.update(["types"] if system.has("masses") else ["types", "masses"])
+    return lacking
 
 
 def _is_same(new: Any, old: Any) -> bool:

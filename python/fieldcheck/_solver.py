@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from types import TracebackType
 from typing import Any
 
-from fieldcheck._arrays import ArrayLike
+import numpy as np
+
+from fieldcheck._arrays import ArrayLike, on_host
 from fieldcheck._binding import Binding
 from fieldcheck._choice import Choice
 from fieldcheck._engine import Engine
@@ -21,6 +23,10 @@ from fieldcheck._output import BITS, TOTALS, Output, checked_names
 from fieldcheck._params import until_null
 from fieldcheck._particles import Particles, is_atoms, particles_of
 from fieldcheck._repeat import Repeat
+
+
+def _is_whole(system: object) -> bool:
+    return isinstance(system, Frame) or is_atoms(system)
 
 
 class Solver:
@@ -77,6 +83,9 @@ class Solver:
         self._repeat: Repeat | None = None
         self._last_kind: object = None
         if positions is not None:
+            if _is_whole(positions):
+                named = charges, masses, types, orientations, cell, origin, pbc, exclusions
+                positions = self._system.take_whole(positions, named)
             self._take(positions, None, None)
 
     def compute(
@@ -119,6 +128,9 @@ class Solver:
 
             self._refuse_if_closed()
             self._repeat = None
+            if _is_whole(positions):
+                named = charges, masses, types, orientations, cell, origin, pbc, exclusions
+                positions = system.take_whole(positions, named)
             results = self._compute(positions, targets, target_positions, names, out, accumulate)
             if kind == self._last_kind and not (has_targets or system.tracked):
                 self._repeat = self._repeat_of(arrays, results)
@@ -225,6 +237,7 @@ class Solver:
         if (
             not (isinstance(memory, DeviceMemory) and isinstance(library, Torch))
             or "terms" in results
+            or self._choice.watches(would_wait=True)
         ):
             return None
         for name, tensor in arrays.items():
@@ -235,8 +248,6 @@ class Solver:
     def _take(self, positions: ArrayLike, targets: ArrayLike, points: ArrayLike) -> None:
         """Binds the inputs, and brings the library's solver up to date with them."""
         library, system = library_of(positions), self._system
-        if library is NUMPY and (isinstance(positions, Frame) or is_atoms(positions)):
-            positions = system.take_whole(positions)
         place = library.place(positions)
         if place != self._place or library is not self._memory.library or self._positions is None:
             self._memory = self._engine.memory_for(library, place)
@@ -246,6 +257,31 @@ class Solver:
         is_outgrown = self._binding.rows > self._engine.capacity
         if self._is_stale or system.is_changed or count != self._count or is_outgrown:
             self._interruptibly(self._set_up, count)
+        if not self._choice_suits(count):
+            self._choice.forget()
+            self._is_stale = True
+            self._interruptibly(self._set_up, count)
+
+    def _choice_suits(self, count: int) -> bool:
+        choice, memory, system = self._choice, self._memory, self._system
+        if not choice.suits_exclusions(system, count):
+            return False
+        # Without charges, the library refuses the call.
+        if not choice.watches(would_wait=not memory.waits) or "charges" not in system.arrays:
+            return True
+        arrays = [self._positions, system.arrays["charges"]]
+        if not isinstance(memory, DeviceMemory):
+            arrays = [np.asarray(on_host("positions", array), float) for array in arrays]
+        else:
+            try:
+                memory.library.refuse_capture()
+            except InputError:
+                raise InputError(
+                    "a graph cannot choose parameters again as the charges move or appear: pin "
+                    "them, or give slab a number that leaves room, before it is captured"
+                ) from None
+            arrays = [array.detach() if hasattr(array, "detach") else array for array in arrays]
+        return choice.suits(arrays[0], arrays[1], system.box)
 
     def _set_up(self, count: int) -> None:
         engine, memory, system = self._engine, self._memory, self._system

@@ -11,6 +11,7 @@ from fieldcheck._solver import Solver
 
 # From ASE's own constants, so that it agrees with other calculators to the last digit.
 _COULOMB_CONSTANT = units.Hartree * units.Bohr
+_HELD_BY_ATOMS = ("charges", "masses", "cell", "origin", "pbc")
 
 
 class Calculator(calculator.Calculator):  # type: ignore[misc]
@@ -43,7 +44,9 @@ class Calculator(calculator.Calculator):  # type: ignore[misc]
         system_changes: Sequence[str] = calculator.all_changes,
     ) -> None:
         super().calculate(atoms, properties, system_changes)
-        output = self.solver.compute(self.atoms)
+        # Only what is named in the call outranks what the Atoms hold.
+        named = {name: self.parameters.get(name) for name in _HELD_BY_ATOMS}
+        output = self.solver.compute(self.atoms, **named)
         self.results = {
             "energy": output.energy,
             "free_energy": output.energy,

@@ -58,3 +58,26 @@ def test_forces_and_stress_are_the_slopes_of_the_energy(method: str, accuracy: f
     # stress has a larger relative error than its forces.
     assert relative_error(atoms.get_forces(), calculate_numerical_forces(atoms, 1e-4)) < 1e-6
     assert relative_error(atoms.get_stress(), calculate_numerical_stress(atoms, 1e-4)) < 1e-6
+
+
+def test_atoms_outrank_what_was_kept_but_not_a_keyword_of_the_same_call() -> None:
+    atoms, exact = rock_salt(), -MADELUNG_NACL / 2.82
+    earlier = {"charges": [3, -3], "cell": 9, "pbc": (True, True, False)}
+    solver = fc.Solver("ewald", **earlier)
+    assert solver(atoms).energy == pytest.approx(exact, rel=1e-11)
+    solver(atoms.positions, **earlier)
+    assert solver(atoms, charges=[2, -2]).energy == pytest.approx(4 * exact, rel=1e-11)
+    assert solver(atoms).energy == pytest.approx(exact, rel=1e-11)
+
+
+def test_what_atoms_lack_is_kept() -> None:
+    atoms = bulk("NaCl", "rocksalt", a=5.64)
+    energy = fc.Solver("ewald", charges=[1, -1])(atoms).energy
+    assert energy == pytest.approx(-MADELUNG_NACL / 2.82, rel=1e-11)
+    assert fc.Solver("nbody", masses=[2, 3])(atoms).energy == pytest.approx(-6 / 2.82)
+
+
+def test_the_calculators_charges_outrank_those_of_the_atoms() -> None:
+    atoms = rock_salt()
+    atoms.calc = Calculator("ewald", charges=[2, -2], prefactor=2.82)
+    assert atoms.get_potential_energy() == pytest.approx(-4 * MADELUNG_NACL, rel=1e-11)

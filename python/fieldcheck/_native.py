@@ -1,5 +1,6 @@
 """Loads the C library. Every call through `lib` releases the GIL."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -26,6 +27,8 @@ except OSError as error:
         " here, or type:\n    sudo apt-get install libfftw3-dev libgsl-dev libyaml-dev"
         " libjansson-dev libhdf5-dev"
     ) from None
+
+os.register_at_fork(after_in_child=lib.fc_bridge_after_fork)
 
 _EXCEPTIONS: dict[int, type[_errors.Error]] = {
     lib.FC_ERR_INPUT: _errors.InputError,

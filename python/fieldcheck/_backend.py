@@ -112,6 +112,9 @@ def backend(
     """
     if not isinstance(method, str):
         raise TypeError('@backend needs the name of a method, as in @backend("p3m")')
+    for keyword, words in {"name": name, "conventions": conventions, "family": family}.items():
+        if not isinstance(words, str | None):
+            raise TypeError(f"{keyword} must be text, not {words!r}")
     memory = Memory()
     offer = ffi.new("fc_bridge_offer *")
     call(lib.fc_bridge_offer_to, memory.text(method), memory.text(family), offer)

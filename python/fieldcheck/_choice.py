@@ -11,7 +11,7 @@ from fieldcheck._basis import Basis, Slab, slab_of
 from fieldcheck._errors import InputError
 from fieldcheck._kept import KeptSystem
 from fieldcheck._native import CData, call, ffi, lib
-from fieldcheck._params import Params, plain_copy, specs_of
+from fieldcheck._params import Params, plain_copy, refuse_other_names, specs_of
 from fieldcheck._particles import Particles
 
 # Parameters that were chosen for an accuracy are kept within these changes of the system. A mesh's
@@ -19,6 +19,8 @@ from fieldcheck._particles import Particles
 _CELL_DRIFT, _COUNT_DRIFT = 0.02, 0.1
 # A slab that has outgrown its padding once gets this much more than it needs, to grow into.
 _SPARE_PADDING = 1.25
+# Given parameters may miss their accuracy by this factor, since they may come from another frame.
+_LENIENCE = 2
 
 
 class Choice:
@@ -38,6 +40,7 @@ class Choice:
 
     def change(self, changes: dict[str, Any]) -> None:
         """None removes a parameter. A refusal leaves the old ones."""
+        refuse_other_names(changes)
         changes = self._with_prefactor(changes)
         given = {
             name: plain_copy(name, value)
@@ -48,8 +51,13 @@ class Choice:
         # New numbers for a complete set, as along a ramp, need no look at the particles.
         has_words = any(isinstance(value, str) for value in changes.values())
         self._is_open |= has_words or given.keys() != self._given.keys()
+        self._is_open |= "accuracy" in given and bool(changes.keys() - {"step", "prefactor"})
         self._given, self.values = given, dict(given)
         self._made_for = self._basis = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return self._given
 
     def _with_prefactor(self, changes: dict[str, Any]) -> dict[str, Any]:
         changes = dict(changes)
@@ -114,11 +122,14 @@ class Choice:
         """Completes the values. The twin does so for every back end, from a frame on the host."""
         shared = {name: value for name, value in self._given.items() if name in self._known}
         values = given = Params(shared).completed(self._twin)
-        particles, spare_share, self._basis = None, 0.0, None
+        particles, spare_share = None, 0.0
+        self._made_for = self._basis = None
         if self._is_open and self._twin.choose:
             asked = ({"for_gpu": on_gpu} if "for_gpu" in self._known else {}) | shared
             particles = frame()
             values = self._chosen(asked, system, particles)
+            if "accuracy" in values and values.keys() <= given.keys() | {"slab", "for_gpu"}:
+                self._check_accuracy(values, system, particles)
             # A given mesh or kmax spans the padded cell, and more padding would coarsen it.
             is_free = shared.get("slab", "auto") == "auto" and not shared.keys() & {"mesh", "kmax"}
             if self._slab_grows and is_free and "slab" in values:
@@ -134,11 +145,24 @@ class Choice:
             values |= {name: v for name, v in self._given.items() if name not in self._known}
         self.values, self.params = values, Params(values)
         self._made_for = on_gpu, list(system.box.periodic), count, _cell(system.box)
-        if self._is_open and particles and self._twin.inputs & lib.FC_IN_CHARGES:
+        is_coulomb = self._twin.inputs & lib.FC_IN_CHARGES
+        if self._is_open and is_coulomb and particles and particles.charges is not None:
             slab = self._slab(system.box)
             spare = spare_share * slab.padded_height if slab else 0
             self._basis = Basis(particles.positions, particles.charges, slab, spare)
             self._partners = _partner_count(system, count)
+
+    def _check_accuracy(
+        self, values: dict[str, Any], system: KeptSystem, particles: Particles
+    ) -> None:
+        params, error = Params(values), ffi.new("double *")
+        setup, _names = system.setup(params.struct)
+        call(lib.fc_bridge_relative_error, self._twin, setup, particles.input(), error)
+        if error[0] > _LENIENCE * values["accuracy"]:
+            raise InputError(
+                f"accuracy {values['accuracy']:g} is out of reach with the given parameters, whose "
+                f"error may be {error[0]:.2g}: leave some of them out, or leave out accuracy"
+            )
 
     def _chosen(
         self, asked: dict[str, Any], system: KeptSystem, particles: Particles

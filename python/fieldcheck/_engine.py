@@ -16,6 +16,8 @@ def _is_count(value: Any) -> bool:
 
 
 class Engine:
+    solver: CData = None  # until __init__ has run, which it has not in a copy that failed
+
     def __init__(
         self,
         method: str,
@@ -25,7 +27,7 @@ class Engine:
         capacity: int,
     ) -> None:
         #: fc_solver **. It is owned before it is filled, so that an interrupt leaks nothing.
-        self.solver: CData = ffi.new("fc_solver **")
+        self.solver = ffi.new("fc_solver **")
         self._memory: Memory | None = None
         if not isinstance(method, str):
             raise TypeError(f"method must be a name such as 'p3m', not {type(method)}")
@@ -44,7 +46,7 @@ class Engine:
         self.twin: CData = methods[0]
         self.gpu: CData = methods[1]
         self.capacity = max(int(capacity), 1)
-        self._name, self._precision = method, precision
+        self.name, self._precision = method, precision
         self._device = None if device is None else int(device)
         self._backend = backend if device is None else "gpu"
 
@@ -55,7 +57,7 @@ class Engine:
                 raise Unsupported(f"precision is {self._precision!r}, but the CPU has only double")
             return Memory(library)
         if not self.gpu:
-            raise Unsupported(f"{self._name} runs only on the CPU, with positions on the host")
+            raise Unsupported(f"{self.name} runs only on the CPU, with positions on the host")
         if place is None:
             real = "float32" if self._precision == "single" else "float64"
             return StagedMemory(library, real, self._device or 0)
@@ -94,4 +96,5 @@ class Engine:
         self._memory = None
 
     def __del__(self) -> None:
-        self.release()
+        if self.solver is not None:
+            self.release()

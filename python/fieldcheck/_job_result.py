@@ -21,7 +21,10 @@ class JobCheck:
 
 @dataclass(frozen=True)
 class JobResult:
-    """An error that was not measured is None, and one that is not finite is NaN."""
+    """It is true only if the job passed.
+
+    An error that was not measured is None, and one that is not finite is NaN.
+    """
 
     status: Status
     message: str | None  # why it was skipped, only measured, or an error
@@ -41,6 +44,9 @@ class JobResult:
     @property
     def passed(self) -> bool:
         return self.status == "pass"
+
+    def __bool__(self) -> bool:
+        return self.passed
 
     def __str__(self) -> str:
         return self.text

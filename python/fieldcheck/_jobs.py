@@ -13,10 +13,11 @@ from typing import Any
 
 from fieldcheck._backend import Backend, Plugin, begin_job
 from fieldcheck._backend_keywords import Memory
-from fieldcheck._errors import InputError
+from fieldcheck._errors import Error, InputError
 from fieldcheck._interrupt import interruptible
 from fieldcheck._job_result import JobResult, result_of
 from fieldcheck._native import ROOT, CData, call, ffi, lib, text
+from fieldcheck._wording import with_keywords
 
 StrPath = str | os.PathLike[str]
 
@@ -34,9 +35,12 @@ class _Suite:
         interpreter = memory.new("fc_interpreter *", {"typed": typed, "begin_job": begin_job})
         made = ffi.new("fc_bridge_jobs **")
         weakref.finalize(self, lambda: lib.fc_bridge_jobs_close(made[0]))
-        interruptible(
-            call, lib.fc_bridge_jobs_open, interpreter, self._plugin.struct, selection, made
-        )
+        try:
+            interruptible(
+                call, lib.fc_bridge_jobs_open, interpreter, self._plugin.struct, selection, made
+            )
+        except Error as error:
+            raise type(error)(with_keywords(str(error))) from None
         self._jobs = made[0]
         count = lib.fc_bridge_job_count(self._jobs)
         self.names = [text(lib.fc_bridge_job_name(self._jobs, j)) for j in range(count)]

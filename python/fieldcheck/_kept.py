@@ -6,11 +6,18 @@ from typing import Any
 import numpy as np
 
 from fieldcheck._arrays import ArrayLike, Indices, on_host
-from fieldcheck._errors import InputError
+from fieldcheck._errors import InputError, Unsupported
 from fieldcheck._frame import Frame
 from fieldcheck._libraries import device_of
 from fieldcheck._native import CData, ffi, lib
-from fieldcheck._particles import Exclusions, arguments_of, box_of, exclusions_of, types_of
+from fieldcheck._particles import (
+    Exclusions,
+    arguments_of,
+    box_of,
+    exclusion_rows,
+    exclusions_of,
+    types_of,
+)
 
 _PROPERTY_BITS = {
     "charges": lib.FC_IN_CHARGES,
@@ -45,6 +52,15 @@ class KeptSystem:
         self._copies: dict[str, Any] = {}
         self._exclusions: Exclusions | None = None
         self._exclusions_count = -1
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "box"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, box=_box_of(state["_copies"]))
+        # Even a shallow copy must not see what the original is given later.
+        self.arrays, self.tracked = dict(self.arrays), dict(self.tracked)
+        self._copies, self._explicit = dict(self._copies), set(self._explicit)
 
     def take(
         self,
@@ -124,7 +140,8 @@ class KeptSystem:
             self.arrays[name] = value
         else:
             # A loop often passes the same cell or exclusions each time, which need no new checks.
-            array, old = on_host(name, value), self._copies.get(name)
+            array = exclusion_rows(value) if name == "exclusions" else on_host(name, value)
+            old = self._copies.get(name)
             if old is None or not _is_same(array, old):
                 self._take_copy(name, array.copy())
 
@@ -136,10 +153,7 @@ class KeptSystem:
         elif name == "exclusions":
             self._exclusions_count = -1
         else:
-            # A later call may yet bring the cell for a pbc that came first.
-            cell = copies.get("cell", np.zeros(3) if "pbc" in copies else None)
-            self.box = box_of(cell, copies.get("origin"), copies.get("pbc"))
-            self.is_changed = True
+            self.box, self.is_changed = _box_of(copies), True
         self._copies = copies
         self.revision += 1
 
@@ -168,9 +182,22 @@ class KeptSystem:
             self._exclusions_count = count
         return self._exclusions
 
-    def check_cell_is_given(self) -> None:
-        if "cell" not in self._copies and any(self.box.periodic):
+    def check_box(self, method: str) -> None:
+        periodic = [bool(along) for along in self.box.periodic]
+        if "cell" not in self._copies and any(periodic):
             raise InputError("cell is needed where pbc is true")
+        if method in ("p3m", "ewald") and not all(periodic[:2]):
+            if not np.any(self._copies.get("cell", 0)):
+                raise InputError(f"{method} needs a cell: give `cell`")
+            raise InputError(
+                f"pbc is {periodic}, but {method} needs pbc=True, or (True, True, False) for a slab"
+            )
+        # A snapshot's own box is ignored, as the command ignores it.
+        if method in ("nbody", "scf") and any(periodic) and self._explicit & {"cell", "pbc"}:
+            raise Unsupported(
+                f"cell is periodic, but {method} has no periodic images: leave out cell, or give "
+                "pbc=False"
+            )
 
     def arguments(self) -> dict[str, Any]:
         """For `particles_of`."""
@@ -185,6 +212,12 @@ class KeptSystem:
         setup.size, setup.params, setup.box = ffi.sizeof("fc_setup"), params, self.box[0]
         setup.type_count, setup.type_names = len(strings), names
         return setup, (names, strings)
+
+
+def _box_of(copies: dict[str, Any]) -> CData:
+    # A later call may yet bring the cell for a pbc that came first.
+    cell = copies.get("cell", np.zeros(3) if "pbc" in copies else None)
+    return box_of(cell, copies.get("origin"), copies.get("pbc"))
 
 
 def _lacking(system: Any, held: dict[str, Any]) -> set[str]:

@@ -1,6 +1,7 @@
 """What a solver can compute, and the object that holds it."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from fieldcheck._errors import InputError, Unsupported
@@ -81,6 +82,9 @@ class Output:
             if name in ("energy", "virial") and "_totals" in held:  # the virial, then the energy
                 totals = held["_totals"]
                 held[name] = totals[9] if name == "energy" else totals.as_strided((3, 3), (3, 1))
+                return held[name]
+            if name == "parameters" and "_parameters" in held:  # the solver's own, until asked for
+                held[name] = deepcopy(held["_parameters"])
                 return held[name]
             advice = "; name it in `outputs`" if name in BITS else ""
             raise AttributeError(f"this output has no {name}{advice}")

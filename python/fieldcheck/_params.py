@@ -8,6 +8,22 @@ from fieldcheck._arrays import on_host
 from fieldcheck._errors import InputError
 from fieldcheck._native import CData, call, ffi, lib, text
 
+# What other packages call our arguments. The library would look for these among the parameters.
+_ARGUMENT_FOR = {
+    "q": "charges",
+    "charge": "charges",
+    "m": "masses",
+    "mass": "masses",
+    "box": "cell",
+    "lattice": "cell",
+    "periodic": "pbc",
+}
+
+
+def refuse_other_names(keywords: Mapping[str, Any]) -> None:
+    for name in sorted(keywords.keys() & _ARGUMENT_FOR.keys()):
+        raise InputError(f"unknown keyword {name!r}; did you mean {_ARGUMENT_FOR[name]!r}?")
+
 
 def until_null(pointers: CData) -> Iterator[CData]:
     """The entries of a list that ends with NULL, or that is NULL."""

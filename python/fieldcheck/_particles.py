@@ -1,11 +1,13 @@
 """The arguments that describe a system, checked and laid out for C on the host."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fieldcheck._arrays import (
     ArrayLike,
@@ -124,9 +126,20 @@ def types_of(
         raise InputError(f"types holds {unknown}, which is not among {names}") from None
 
 
+def exclusion_rows(exclusions: ArrayLike) -> NDArray[Any]:
+    """As an array, also from a set, and from rows of which only some have a scale."""
+    if isinstance(exclusions, Set):
+        exclusions = [tuple(row) if isinstance(row, Set) else row for row in exclusions]
+    if isinstance(exclusions, list | tuple):
+        with suppress(TypeError):  # What has no rows is refused for its shape.
+            if set(map(len, exclusions)) == {2, 3}:
+                exclusions = [(*row, 0)[:3] for row in exclusions]
+    return on_host("exclusions", exclusions)
+
+
 def exclusions_of(exclusions: ArrayLike, count: int) -> Exclusions | None:
     """From rows (i, j), or (i, j, scale) where that share of the interaction remains."""
-    given = on_host("exclusions", exclusions)
+    given = exclusion_rows(exclusions)
     if not given.size:
         return None
     has_scales = given.ndim == 2 and given.shape[1] == 3

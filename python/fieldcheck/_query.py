@@ -14,7 +14,8 @@ from fieldcheck._arrays import ArrayLike, Reals, indices, on_host, pointer, real
 from fieldcheck._errors import InputError
 from fieldcheck._frame import Frame
 from fieldcheck._native import CData, ffi, lib, text
-from fieldcheck._particles import Particles, is_atoms, particles_of
+from fieldcheck._params import refuse_other_names
+from fieldcheck._particles import Particles, exclusion_rows, is_atoms, particles_of
 from fieldcheck._subject import (
     Borrowed,
     PathLike,
@@ -135,6 +136,8 @@ class Query:
             raise TypeError("positions is a path: pass fieldcheck.read(path) in its place")
         if misplaced := params.keys() & _OF_FILES:
             raise TypeError(f"{min(misplaced)} is a keyword of fieldcheck.read")
+        if method in (None, "p3m", "ewald", "nbody", "scf"):  # A new method may use any name.
+            refuse_other_names(params)
         self.source = positions if isinstance(positions, Frame) else None
         self.params = without_none(**params, **keywords)
         given = self._take(*_OF_PARTICLES, *_OF_CELL)
@@ -179,7 +182,7 @@ class Query:
                 "keep, such as (0, 0, 0.5)"
             )
         # An empty list states that there are none, so that `tune` guesses no bonds.
-        if "exclusions" in given and not on_host("exclusions", given["exclusions"]).size:
+        if "exclusions" in given and not exclusion_rows(given["exclusions"]).size:
             self._keys["special_bonds"] = (1, 1, 1)
 
     def _take_source(self, source: Frame, given: dict[str, Any]) -> None:

@@ -68,7 +68,7 @@ class Repeat:
 
         output = Output()
         results = output.__dict__
-        results["parameters"] = parameters
+        results["_parameters"] = parameters
         if "forces" in arrays:
             results["forces"] = arrays["forces"]
         for name, address, make in self._outputs:

@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterable, Sequence
+from copy import copy, deepcopy
 from types import TracebackType
 from typing import Any
 
@@ -62,6 +63,12 @@ class Solver:
         **parameters: Any,
     ) -> None:
         self._engine = engine = Engine(method, backend, device, precision, capacity)
+        self._options = {
+            "backend": backend,
+            "device": device,
+            "precision": precision,
+            "capacity": capacity,
+        }
         self._choice = Choice(engine.twin, engine.gpu)
         self._choice.change(parameters)
         self._terms = [text(term) for term in until_null(engine.twin.terms)]
@@ -136,7 +143,7 @@ class Solver:
                 self._repeat = self._repeat_of(arrays, results)
             self._last_kind = kind
             output = Output()
-            output.__dict__.update(results, parameters=self._choice.values)
+            output.__dict__.update(results, _parameters=self._choice.values)
             return output
 
     __call__ = compute
@@ -171,7 +178,7 @@ class Solver:
     @property
     def parameters(self) -> dict[str, Any]:
         """Those in use, with the chosen ones and the defaults once there has been a system."""
-        return dict(self._choice.values)
+        return deepcopy(self._choice.values)
 
     def close(self) -> None:
         """Frees the solver's memory now. Results stay valid."""
@@ -179,6 +186,18 @@ class Solver:
             self._is_closed, self._repeat = True, None
             self._engine.release()
             self._memory, self._positions = Memory(NUMPY), None
+
+    def __getstate__(self) -> tuple[str, dict[str, Any], KeptSystem]:
+        """The arguments alone. A copy makes its own plans and choices in its first call."""
+        with self._lock:
+            self._refuse_if_closed()
+            keywords = self._options | self._choice.given | {"outputs": self._outputs}
+            return self._engine.name, keywords, copy(self._system)
+
+    def __setstate__(self, state: tuple[str, dict[str, Any], KeptSystem]) -> None:
+        method, keywords, system = state
+        Solver.__init__(self, method, **keywords)
+        self._system = system
 
     def __enter__(self) -> "Solver":
         return self
@@ -285,7 +304,7 @@ class Solver:
 
     def _set_up(self, count: int) -> None:
         engine, memory, system = self._engine, self._memory, self._system
-        system.check_cell_is_given()
+        system.check_box(engine.name)
         on_gpu = memory.device is not None
         if not self._choice.still_holds(on_gpu, count, system.box):
             self._is_stale = True

@@ -186,6 +186,8 @@ def verify(
     `tolerance` is the relative rms error that is allowed: by default 1e-3, or more for a tree code.
     A NaN among the forces is refused like any other, with an InputError that names its place.
     """
+    if params.get("accuracy") is not None:
+        raise TypeError("verify takes no accuracy: the error that it allows is `tolerance`")
     allowed = positive("tolerance", tolerance)
     query = Query(
         positions,

@@ -36,6 +36,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"--units real, (.*) or reduced", r"units= one of real, \1 or reduced"),
     (r"(add up, as in|they are with) --forces", r"\1 fieldcheck.read's --forces"),
     (r'--atom-style (?=")', "atom_style="),
+    (r"needs a cell \(in XYZ, a Lattice\)", "needs a `cell`, with `pbc`,"),
     (r"--all\b", "all=True"),
     (rf"(?<= )--set (\w+)=({_WORD}) --set (\w+)=({_WORD})", r"--set \1=\2, --set \3=\4"),
     (rf"--set (\w+)=({_WORD})", _with_value),
@@ -57,6 +58,12 @@ _RULES_FOR_ARRAYS: list[tuple[str, str]] = [
     (r"bonds with --topology", "bonds with --bonds"),
     (r"digits that the file keeps", "digits that the arrays keep"),
 ]
+
+
+def with_keywords(text: str) -> str:
+    """For `jobs`, whose keywords are the flags of `fieldcheck run`."""
+    text = text.replace("--update-known writes it", "the command can write it")
+    return re.sub(r"(?<![^\s(])--([a-z][a-z-]*)", lambda found: f"`{_keyword(found[1])}`", text)
 
 
 def reword(text: str, of_arrays: bool = False) -> str:

@@ -1,5 +1,7 @@
 """ASE's Atoms, and the calculator."""
 
+import copy
+import pickle
 from typing import Any
 
 import numpy as np
@@ -81,3 +83,19 @@ def test_the_calculators_charges_outrank_those_of_the_atoms() -> None:
     atoms = rock_salt()
     atoms.calc = Calculator("ewald", charges=[2, -2], prefactor=2.82)
     assert atoms.get_potential_energy() == pytest.approx(-4 * MADELUNG_NACL, rel=1e-11)
+
+
+def test_atoms_with_the_calculator_can_be_copied_and_pickled() -> None:
+    atoms = rock_salt()
+    atoms.calc = Calculator("ewald", prefactor=2.82)
+    atoms.get_forces()
+    for other in (copy.deepcopy(atoms), pickle.loads(pickle.dumps(atoms))):
+        other.set_initial_charges([2, -2])
+        assert other.get_potential_energy() == pytest.approx(-4 * MADELUNG_NACL, rel=1e-11)
+
+
+def test_a_cell_for_open_atoms_needs_pbc() -> None:
+    atoms = rock_salt()
+    atoms.pbc = False
+    with pytest.raises(ValueError, match="needs pbc=True"):
+        fc.compute("ewald", atoms, cell=6)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fieldcheck as fc
-from examples_of_methods import relative_error, salt
+from examples_of_methods import P3M, arguments_for, relative_error, salt
 from fieldcheck._basis import Basis, slab_of
 
 
@@ -79,3 +79,26 @@ def test_exclusions_that_come_later_keep_the_accuracy() -> None:
     system["positions"][1::2] = system["positions"][::2] + 0.05
     solver = fc.Solver("p3m", **system, accuracy=1e-5)
     assert error_of(solver, system | {"exclusions": np.arange(200).reshape(-1, 2)}) < 1e-5
+
+
+@pytest.mark.parametrize("method", ["p3m", "ewald", "pair-mesh"])
+def test_accuracy_is_checked_when_nothing_is_left_to_choose(method: str) -> None:
+    system = arguments_for(method)
+    with pytest.raises(fc.InputError, match="accuracy 1e-09 is out of reach"):
+        fc.compute(method, **system, accuracy=1e-9)
+    free = {name: value for name, value in system.items() if name not in {*P3M, "kcut"}}
+    first = fc.compute(method, **free, accuracy=1e-4)
+    solver = fc.Solver(method, **free | first.parameters)
+    assert solver(system["positions"]).energy == pytest.approx(first.energy, rel=1e-12)
+    solver.update(accuracy=1e-9)
+    with pytest.raises(fc.InputError, match="out of reach"):
+        solver(system["positions"])
+
+
+@pytest.mark.parametrize("method", ["p3m", "ewald"])
+def test_a_slabs_chosen_parameters_pass_the_check(method: str) -> None:
+    system = film(cell=(20, 20, 0))
+    chosen = fc.compute(method, **system, accuracy=1e-5, units="real").parameters
+    solver = fc.Solver(method, **chosen | {"prefactor": 1})
+    assert error_of(solver, system) < 1e-5
+    assert fc.compute(method, **system, **chosen).parameters == chosen

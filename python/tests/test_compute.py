@@ -160,7 +160,9 @@ def _spoilt(name: str, place: Any, value: float) -> dict[str, Any]:
         ({"cell": np.ones((2, 3))}, ValueError, "cell has shape"),
         ({"cell": [6, np.nan, 6]}, ValueError, r"cell\[1\] is nan"),
         ({"cell": np.ones((3, 3))}, ValueError, "cell is flat"),
-        ({"cell": None}, ValueError, "needs a cell"),
+        ({"cell": None}, ValueError, "needs a cell: give `cell`"),
+        ({"q": [1]}, ValueError, "did you mean 'charges'"),
+        ({"box": 6}, ValueError, "did you mean 'cell'"),
         ({"cell": None, "pbc": True}, ValueError, "cell is needed"),
         ({"origin": [0, 0]}, ValueError, "origin has shape"),
         ({"pbc": "TTT"}, TypeError, "pbc"),
@@ -195,3 +197,25 @@ def _spoilt(name: str, place: Any, value: float) -> dict[str, Any]:
 def test_a_mistake_is_named(change: dict[str, Any], kind: type[Exception], message: str) -> None:
     with pytest.raises(kind, match=message):
         fc.compute(**{"method": "p3m"} | salt() | P3M | change)
+
+
+@pytest.mark.parametrize("method", ["nbody", "scf"])
+def test_gravity_refuses_a_periodic_cell(method: str) -> None:
+    bodies = arguments_for(method)
+    with pytest.raises(fc.Unsupported, match="cell is periodic"):
+        fc.compute(method, **bodies, cell=6)
+    energy = fc.compute(method, **bodies, cell=6, pbc=False).energy
+    assert energy == pytest.approx(fc.compute(method, **bodies).energy, rel=ROUNDING)
+
+
+@pytest.mark.parametrize("rows", [[(0, 1), (2, 3, 0.5)], {(0, 1), (2, 3, 0.5)}])
+def test_exclusions_may_be_mixed_rows_or_a_set(rows: Any) -> None:
+    plain = fc.compute("ewald", **salt(6), exclusions=[(0, 1, 0), (2, 3, 0.5)])
+    energy = fc.compute("ewald", **salt(6), exclusions=rows).energy
+    assert energy == pytest.approx(plain.energy, rel=ROUNDING)
+    assert fc.verify(**salt(6), forces=plain.forces, exclusions=rows)
+
+
+def test_the_energy_of_targets_is_their_share() -> None:
+    shares = [fc.compute("ewald", **salt(6), targets=t).energy for t in ([3, 1], [0, 2, 4, 5])]
+    assert sum(shares) == pytest.approx(fc.compute("ewald", **salt(6)).energy)

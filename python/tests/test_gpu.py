@@ -263,3 +263,14 @@ def test_one_solver_moves_between_the_host_and_the_device(put: Any) -> None:
     solver, twin = fc.Solver("p3m", **P3M), fc.compute("p3m", **salt(), **P3M)
     for system in (on_gpu(salt(), put), salt(), on_gpu(salt(), put, "float32")):
         assert error(solver(**system).forces, twin.forces) < LIMIT["float32"]
+
+
+def test_the_padding_follows_a_slab_that_spreads(put: Any) -> None:
+    system = salt(40) | {"pbc": (True, True, False)}
+    given = on_gpu(system, put)
+    solver = fc.Solver("p3m", **given, accuracy=1e-4)
+    for _ in range(3):  # after which PyTorch's calls would take the short way
+        solver(given["positions"])
+    system["positions"] = system["positions"] * [1, 1, 2.5]
+    forces = solver(put(system["positions"])).forces
+    assert error(forces, fc.compute("ewald", **system).forces) < 1e-4

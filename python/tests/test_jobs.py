@@ -182,3 +182,21 @@ def test_the_summary_counts_the_cases_that_were_left_out(tmp_path: Path) -> None
     summary = jobs.summary()
     assert "Judged: 3 of the 4 jobs" in summary
     assert "25.0%" in summary
+
+
+def test_a_result_is_true_only_if_the_job_passed(tmp_path: Path) -> None:
+    assert [bool(job_of(scaled(factor), tmp_path).run()) for factor in (1, -1)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [({"name": "nbdy"}, "of `name`"), ({"family": "coulomb", "random": 1}, "that `family`")],
+)
+def test_a_refusal_names_the_keyword(keywords: dict[str, Any], message: str) -> None:
+    with pytest.raises(fc.InputError, match=message):
+        fc.jobs(right, **keywords)
+
+
+def test_conventions_must_be_text() -> None:
+    with pytest.raises(TypeError, match="conventions must be text"):
+        fc.backend("p3m", conventions=True)

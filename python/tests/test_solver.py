@@ -1,18 +1,23 @@
 """One `Solver` over many calls, on the host."""
 
+import copy
 import os
+import pickle
 import signal
 import threading
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
 
 import fieldcheck as fc
+from backends import python
 from examples_of_methods import P3M, PAIRS, arguments_for, relative_error, salt
+from fieldcheck._engine import Engine
 from systems import DATA
 
 # The same sums, perhaps in another order.
@@ -167,3 +172,49 @@ def test_a_forgotten_solver_frees_its_mesh() -> None:
     for _ in range(20):
         fc.Solver("p3m", **system, **P3M | {"mesh": 64, "aliases": 0})(system["positions"])
     assert _resident_bytes() - before < 15 * mesh_bytes  # each solver has several
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))]
+)
+@pytest.mark.parametrize("method", ["p3m", "pair-mesh", "external"])
+def test_a_copy_has_the_arguments_and_a_life_of_its_own(method: str, duplicate: Any) -> None:
+    system = arguments_for(method)
+    solver = fc.Solver(method, **system, outputs="energy")
+    energy = solver(system["positions"], cell=7).energy
+    other = duplicate(solver)
+    solver.update(charges=np.zeros(200), cell=8)
+    solver.close()
+    out = other(system["positions"])
+    assert out.energy == pytest.approx(energy, rel=ROUNDING)
+    assert not hasattr(out, "forces")
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_engine_that_was_never_built_goes_quietly() -> None:
+    Engine.__new__(Engine)
+
+
+def test_the_parameters_that_are_handed_out_are_copies() -> None:
+    system = arguments_for("pair-mesh")
+    solver = fc.Solver("pair-mesh", **system)
+    for parameters in (solver(system["positions"]).parameters, solver.parameters):
+        parameters["order"] = parameters["pairs"][0]["amplitude"] = 1
+    assert (solver.parameters["order"], solver.parameters["pairs"]) == (5, PAIRS)
+
+
+FORKS = """
+import multiprocessing, numpy as np, fieldcheck as fc
+positions = np.random.default_rng(0).random((3000, 3))
+def energy(_):
+    return fc.compute("nbody", positions, masses=np.ones(3000)).energy
+first = energy(0)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert abs(pool.apply_async(energy, [0]).get(20) / first - 1) < 1e-12
+"""
+
+
+def test_a_forked_child_can_compute(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    done = python(tmp_path, "-c", FORKS)
+    assert done.returncode == 0, done.stderr

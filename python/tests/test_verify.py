@@ -255,3 +255,12 @@ def test_a_bad_argument_is_named(change: dict, exception: type[Exception], messa
     with pytest.raises(exception, match=message) as refusal:
         fc.verify(**{"positions": SALT.positions, "forces": SALT.forces, **ARRAYS, **change})
     assert not re.search(r"--\w|the arrays:|in a case|system\.file", str(refusal.value))
+
+
+def test_keywords_that_mean_another_are_refused() -> None:
+    with pytest.raises(TypeError, match="`tolerance`"):
+        fc.verify(SALT, accuracy=1e-5)
+    with pytest.raises(fc.InputError, match="did you mean 'cell'"):
+        fc.verify(SALT, box=3)
+    with pytest.raises(fc.InputError, match="needs a `cell`"):
+        fc.verify(SALT.positions, SALT.forces, charges=SALT.charges)

@@ -88,7 +88,7 @@ def main() -> None:
     sizes = [("nbody", 64), ("p3m", 2**10), ("p3m", 2**15), ("p3m", 2**20)]
     for method, count in sizes if torch else [("nbody", 2), ("p3m", 16)]:
         positions, weights, side = system(count)
-        name, settings = "masses", dict[str, Any]()
+        name, settings = "masses", dict[str, Any](pbc=False)
         if method == "p3m":
             mesh = max(4, 16 * round(1.3 * side / 16))
             name, settings = "charges", {"cell": side, "mesh": mesh, "order": 5, "diff": "ad"}

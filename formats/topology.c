@@ -178,7 +178,6 @@ static fc_status check_same_particles(const fc_frame *frame, const fc_frame *top
     return FC_OK;
 }
 
-/* Copies an array. Returns NULL if `array` is NULL, or if memory ran out. */
 fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_ids, fc_error *err)
 {
     const fc_status status = check_same_particles(frame, topology, needs_ids, err);

@@ -101,9 +101,7 @@ fc_status fc_bridge_jobs_open(const fc_interpreter *interpreter, const fc_plugin
         .plan = {.backend = plugin->name, .precision = FC_ANY_PRECISION},
         .results = json_array(),
     };
-    fc_status status = fc_plugin_add(&made->registry, plugin, err);
-    for (const fc_method *const *method = made->registry.methods; !status && *method; method++)
-        fc_interpreter_begin_job(interpreter, *method);
+    fc_status status = fc_interpreter_add_plugin(interpreter, &made->registry, plugin, err);
     if (!status && selection->known_failures)
         status = fc_known_read(selection->known_failures, false, &made->known, err);
     if (!status)

@@ -67,10 +67,7 @@ static fc_status parse_keys(const char *text, json_t **keys, fc_error *err)
 static fc_status add_plugin(const fc_bridge_subject *given, fc_registry *registry, fc_error *err)
 {
     const fc_interpreter interpreter = {.begin_job = given->begin_job};
-    const fc_status status = fc_plugin_add(registry, given->plugin, err);
-    for (const fc_method *const *method = registry->methods; !status && *method; method++)
-        fc_interpreter_begin_job(&interpreter, *method);
-    return status;
+    return fc_interpreter_add_plugin(&interpreter, registry, given->plugin, err);
 }
 
 static void unload(loaded *l)

@@ -5,17 +5,12 @@
 #include "runner/case/sections.h"
 #include "runner/methods/own.h"
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool fc_is_shared_key(const fc_family *family, const char *key, size_t length)
 {
     char name[64];
     const size_t before_path = strcspn(key, ".");
     snprintf(name, sizeof name, "%.*s", (int)(before_path < length ? before_path : length), key);
-    return starts_with(key, FC_SYSTEM_PREFIX) || starts_with(key, FC_MOTION_PREFIX) ||
+    return fc_key_has_prefix(key, FC_SYSTEM_PREFIX) || fc_key_has_prefix(key, FC_MOTION_PREFIX) ||
            fc_own_shared_param(family, name);
 }
 

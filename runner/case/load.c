@@ -48,15 +48,10 @@ static fc_status read_overrides(const char *const *overrides, expansion *e, fc_e
     return FC_OK;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* These keys say how a point is judged, so they are no part of its name. */
 static bool is_about_judging(const char *key)
 {
-    return starts_with(key, FC_REQUIRE_PREFIX) || strcmp(key, "backends") == 0;
+    return fc_key_has_prefix(key, FC_REQUIRE_PREFIX) || strcmp(key, "backends") == 0;
 }
 
 static fc_status apply_settings(json_t *settings, json_t *point, fc_error *err)
@@ -65,10 +60,10 @@ static fc_status apply_settings(json_t *settings, json_t *point, fc_error *err)
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (settings, key, value) {
-        const bool is_motion = starts_with(key, FC_MOTION_PREFIX);
+        const bool is_motion = fc_key_has_prefix(key, FC_MOTION_PREFIX);
         if (is_motion && !json_object_get(point, "motion"))
             fc_new_member(point, "motion");
-        if (!is_motion && !starts_with(key, FC_SYSTEM_PREFIX) && !is_about_judging(key))
+        if (!is_motion && !fc_key_has_prefix(key, FC_SYSTEM_PREFIX) && !is_about_judging(key))
             json_object_set(params, key, value);
         else if (!fc_set_path(point, key, value))
             return fc_fail(err, FC_ERR_INPUT, "the case has no '%.200s' to set", key);

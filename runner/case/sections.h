@@ -2,10 +2,17 @@
  * expected answers, required numbers and figures (check_keys.c). */
 #pragma once
 
+#include <string.h>
+
 #include "runner/case/keys.h"
 
 #define FC_SYSTEM_PREFIX "system."
 #define FC_MOTION_PREFIX "motion."
+
+static inline bool fc_key_has_prefix(const char *key, const char *prefix)
+{
+    return strncmp(key, prefix, strlen(prefix)) == 0;
+}
 
 /* The keys of `system` as a sweep names them, with FC_SYSTEM_PREFIX. */
 extern const fc_key fc_system_settings[];

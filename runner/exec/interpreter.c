@@ -19,15 +19,22 @@ void fc_interpreter_begin_job(const fc_interpreter *interpreter, const fc_method
         interpreter->begin_job((fc_method *)method);
 }
 
+fc_status fc_interpreter_add_plugin(const fc_interpreter *interpreter, fc_registry *registry,
+                                    const fc_plugin *plugin, fc_error *err)
+{
+    const fc_status status = fc_plugin_add(registry, plugin, err);
+    for (const fc_method *const *method = registry->methods; !status && *method; method++)
+        fc_interpreter_begin_job(interpreter, *method);
+    return status;
+}
+
 static fc_status load_script(const fc_interpreter *interpreter, fc_registry *registry,
                              const char *path, const char **digest, fc_error *err)
 {
     const fc_plugin *plugin = NULL;
     fc_status status = interpreter->load(path, &plugin, digest, err);
     if (!status)
-        status = fc_plugin_add(registry, plugin, err);
-    for (const fc_method *const *method = registry->methods; !status && *method; method++)
-        fc_interpreter_begin_job(interpreter, *method);
+        status = fc_interpreter_add_plugin(interpreter, registry, plugin, err);
     return status ? fc_fail_in(err, status, "%.200s", path) : FC_OK;
 }
 

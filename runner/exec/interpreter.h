@@ -29,6 +29,10 @@ bool fc_is_script(const char *plugin);
 fc_status fc_load_backend(const fc_interpreter *interpreter, struct fc_registry *registry,
                           const char *path, const char **digest, fc_error *err);
 
+/* Adds a plugin that Python has made to the registry, with every output on offer. */
+fc_status fc_interpreter_add_plugin(const fc_interpreter *interpreter, struct fc_registry *registry,
+                                    const fc_plugin *plugin, fc_error *err);
+
 /* Call this before each job. It does nothing unless the method is a script's. */
 void fc_interpreter_begin_job(const fc_interpreter *interpreter, const fc_method *method);
 

@@ -21,11 +21,16 @@ static bool mentions(const json_t *names, const fc_param_spec *spec)
     return found;
 }
 
+bool fc_is_overridden(const fc_case *point, const fc_param_spec *spec)
+{
+    return mentions(point->overrides, spec);
+}
+
 static bool may_change(const fc_case *point, const json_t *changes, const fc_param_spec *spec)
 {
     const fc_param_spec all = {.name = "all"};
     if (point->expect.same_parameters || mentions(point->swept, spec) ||
-        mentions(point->overrides, spec) || mentions(changes, spec))
+        fc_is_overridden(point, spec) || mentions(changes, spec))
         return false;
     return !fc_has_setting(point->method, spec) || mentions(point->adapt, spec) ||
            (mentions(point->adapt, &all) && spec != point->method.algorithm->family->part);

@@ -4,6 +4,9 @@
 
 #include "runner/job/job.h"
 
+/* Whether a --set that applies to the point is about the parameter, or about a part of it. */
+bool fc_is_overridden(const fc_case *point, const fc_param_spec *spec);
+
 /* Fits each adaptable parameter that the case leaves out or lists under `adapt`, unless the point,
  * a --set or the step's `changes` are about it. Then fails if the method still does not accept the
  * settings. `changes` and `box` may be NULL. */

@@ -3,9 +3,8 @@
 #include <float.h>
 #include <stdio.h>
 
-#include "runner/methods/plugin.h"
-
 #include "runner/judge/own.h"
+#include "runner/methods/plugin.h"
 
 fc_question fc_trial_exact_question(const fc_trial *trial)
 {

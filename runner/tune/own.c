@@ -1,6 +1,7 @@
 #include "runner/tune/own.h"
 
 #include "core/params.h"
+#include "runner/job/suit.h"
 #include "runner/methods/own.h"
 #include "runner/results/text.h"
 
@@ -49,21 +50,11 @@ static fc_status search_beside(fc_tuner *tuner, const fc_frame *frame, fc_error 
 
 /* ---- The method itself ---- */
 
-static bool is_held_fixed(const fc_case *point, const char *name)
-{
-    for (size_t o = 0; o < json_array_size(point->overrides); o++) {
-        const char *override = json_string_value(json_array_get(point->overrides, o));
-        if (strcspn(override, "=.") == strlen(name) && strncmp(override, name, strlen(name)) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool is_dial(const fc_tuner *tuner, fc_settings start, const fc_param_spec *spec)
 {
     return spec->type != FC_PARAM_NESTED && fc_has_setting(start, spec) &&
            !fc_is_physical(start.algorithm->family, spec->name) &&
-           !is_held_fixed(tuner->point, spec->name) &&
+           !fc_is_overridden(tuner->point, spec) &&
            (spec->dimension == FC_PURE_NUMBER || spec->dimension == FC_LENGTH ||
             spec->dimension == FC_INVERSE_LENGTH);
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "formats/pair_coeffs.h"
+#include "formats/run_settings.h"
 
 typedef struct fc_frame_key {
     char *name, *text;
@@ -59,6 +60,7 @@ typedef struct fc_frame {
     double usual_scales[3]; /* the share of 1-2, 1-3 and 1-4 pairs that the file's program keeps */
     bool has_templates;     /* its bonds are in LAMMPS's molecule files, and not here */
     fc_links links[FC_LINK_KINDS];
+    fc_run_settings run;
 
     bool holds_dispersion;           /* its charges are the C of -C C / r^6 */
     fc_pair_coeffs pair_coeffs;      /* read only for dispersion */

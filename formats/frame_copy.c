@@ -35,6 +35,7 @@ fc_status fc_frame_copy(const fc_frame *from, fc_frame *frame, fc_error *err)
         .forces = fc_duplicate(from->forces, count * sizeof *from->forces, &failed),
         .unsigned_ids = from->unsigned_ids,
         .shared_ids = from->shared_ids,
+        .run = from->run,
         .holds_dispersion = from->holds_dispersion,
         .position_digits = from->position_digits,
         .charge_digits = from->charge_digits,

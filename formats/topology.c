@@ -192,6 +192,8 @@ fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_i
     }
     if (!system->masses)
         system->masses = fc_duplicate(topology->system.masses, bytes, &failed);
+    if (topology->run.code[0])
+        frame->run = topology->run;
     fc_frame_copy_bonds(topology, frame, &failed);
     return failed ? fc_fail(err, FC_ERR_MEMORY, "no memory for the topology") : FC_OK;
 }

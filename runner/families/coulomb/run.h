@@ -1,0 +1,11 @@
+/* Another program's run, as settings of our P3M. */
+#pragma once
+
+#include "runner/families/coulomb/coulomb.h"
+
+/* Whether the code of that name is smooth PME with ad, and not P3M. */
+bool fc_uses_smooth_pme(const char *code);
+
+/* The settings at which our P3M computes what the run's code does. The run needs a mesh. The caller
+ * frees them. */
+fc_settings fc_settings_of_run(const fc_run_settings *run, double prefactor);

@@ -166,6 +166,44 @@ static fc_status tile_exclusions(const fc_system *system, size_t count, const in
     return fc_system_exclude(out, pairs, pair_count, err);
 }
 
+/* Adds a site of `system` to `out`, in which particle i has become numbers[i] - 1. A site that has
+ * lost its particle or a parent, whose number is 0, is left out. */
+static fc_status carry_site(const fc_system *system, fc_virtual_site site, const int32_t *numbers,
+                            fc_system *out, fc_error *err)
+{
+    fc_auto_free fc_site_parent *parents = fc_scratch(site.parent_count, sizeof *parents);
+    if (!parents)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for a virtual site");
+    site.particle = numbers[site.particle] - 1;
+    bool is_whole = site.particle >= 0;
+    for (size_t p = 0; p < site.parent_count; p++) {
+        parents[p] = fc_parents_of(&system->sites, &site)[p];
+        parents[p].particle = numbers[parents[p].particle] - 1;
+        is_whole &= parents[p].particle >= 0;
+    }
+    out->sites.atoms_are_displaced = system->sites.atoms_are_displaced;
+    return is_whole ? fc_sites_add(out, site, parents, err) : FC_OK;
+}
+
+static fc_status tile_sites(const fc_system *system, size_t count, const int copies[3],
+                            fc_system *out, fc_error *err)
+{
+    const fc_sites *sites = &system->sites;
+    fc_auto_free int32_t *numbers = fc_scratch(system->count, sizeof *numbers);
+    fc_status status = numbers ? FC_OK : fc_fail(err, FC_ERR_MEMORY, "no memory for virtual sites");
+    for (const fc_virtual_site *site = sites->list; site < sites->list + sites->count; site++)
+        for (size_t copy = 0; copy * count < out->count && !status; copy++) {
+            const size_t i = (size_t)site->particle;
+            for (size_t p = 0; p <= site->parent_count; p++) {
+                const size_t j = p ? (size_t)fc_parents_of(sites, site)[p - 1].particle : i;
+                const size_t number = partner_copy(system, i, j, copy, copies) * count + j + 1;
+                numbers[j] = j < count ? (int32_t)number : 0;
+            }
+            status = carry_site(system, *site, numbers, out, err);
+        }
+    return status;
+}
+
 unsigned fc_system_arrays(const fc_system *system)
 {
     return (system->charges ? FC_IN_CHARGES : 0U) | (system->masses ? FC_IN_MASSES : 0U) |
@@ -201,7 +239,7 @@ static fc_status tile(const fc_system *system, size_t count, const int copies[3]
                       fc_error *err)
 {
     const double total = (double)count * copies[0] * copies[1] * copies[2];
-    const fc_status status = allocate_like(system, (size_t)fmin(total, 1e18), out, err);
+    fc_status status = allocate_like(system, (size_t)fmin(total, 1e18), out, err);
     if (status)
         return status;
 
@@ -217,7 +255,9 @@ static fc_status tile(const fc_system *system, size_t count, const int copies[3]
             fc_add_scaled(system->positions[i], 1, shift, out->positions[first + i]);
         }
     }
-    return system->exclusion_start ? tile_exclusions(system, count, copies, out, err) : FC_OK;
+    if (system->exclusion_start)
+        status = tile_exclusions(system, count, copies, out, err);
+    return !status && system->sites.count ? tile_sites(system, count, copies, out, err) : status;
 }
 
 fc_status fc_system_replicate(const fc_system *system, const int copies[3], fc_system *out,
@@ -253,14 +293,29 @@ static fc_status select_exclusions(const fc_system *system, const int32_t *parti
     return fc_system_exclude(out, pairs, pair_count, err);
 }
 
+static fc_status select_sites(const fc_system *system, const int32_t *particles, fc_system *out,
+                              fc_error *err)
+{
+    fc_auto_free int32_t *numbers = fc_scratch(system->count, sizeof *numbers);
+    if (!numbers)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for virtual sites");
+    for (int32_t k = 0; (size_t)k < out->count; k++)
+        numbers[particles[k]] = k + 1;
+    fc_status status = FC_OK;
+    for (size_t s = 0; s < system->sites.count && !status; s++)
+        status = carry_site(system, system->sites.list[s], numbers, out, err);
+    return status;
+}
+
 fc_status fc_system_select(const fc_system *system, const int32_t *particles, size_t count,
                            fc_system *out, fc_error *err)
 {
-    const fc_status status = allocate_like(system, count, out, err);
+    fc_status status = allocate_like(system, count, out, err);
     for (size_t k = 0; k < count && !status; k++)
         copy_particle(system, (size_t)particles[k], out, k);
-    return !status && system->exclusion_start ? select_exclusions(system, particles, out, err)
-                                              : status;
+    if (!status && system->exclusion_start)
+        status = select_exclusions(system, particles, out, err);
+    return !status && system->sites.count ? select_sites(system, particles, out, err) : status;
 }
 
 static void round_to_float(double *values, size_t count)
@@ -311,5 +366,6 @@ void fc_system_free(fc_system *system)
     free(system->exclusion_start);
     free(system->exclusion_partner);
     free(system->exclusion_scale);
+    fc_sites_free(&system->sites);
     *system = (fc_system){0};
 }

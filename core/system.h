@@ -1,7 +1,7 @@
 /* Particles in a box, on the host, in double precision. */
 #pragma once
 
-#include "fieldcheck.h"
+#include "core/sites.h"
 
 enum { FC_MOST_TYPES = 4096 };
 
@@ -20,6 +20,7 @@ typedef struct fc_system {
     int32_t *exclusion_start;
     int32_t *exclusion_partner;
     double *exclusion_scale;
+    fc_sites sites;
 } fc_system;
 
 typedef struct fc_excluded_pair {
@@ -42,10 +43,10 @@ fc_status fc_system_exclude(fc_system *system, const fc_excluded_pair *pairs, si
 fc_status fc_system_replicate(const fc_system *system, const int copies[3], fc_system *out,
                               fc_error *err);
 
-/* The first `count` particles, with the exclusions among them. */
+/* The first `count` particles, with the exclusions and virtual sites among them. */
 fc_status fc_system_copy(const fc_system *system, size_t count, fc_system *out, fc_error *err);
 
-/* These distinct particles, in this order, with the exclusions among them. */
+/* These distinct particles, in this order, with the exclusions and virtual sites among them. */
 fc_status fc_system_select(const fc_system *system, const int32_t *particles, size_t count,
                            fc_system *out, fc_error *err);
 

@@ -90,7 +90,7 @@ fc_status fc_frame_check(fc_frame *frame, fc_error *err)
         if (system->masses[i] < 0)
             return fc_fail(err, FC_ERR_INPUT, "particle %s has a negative mass, %g",
                            fc_frame_id(frame, i).text, system->masses[i]);
-    return status;
+    return status ? status : fc_sites_settle(system, err);
 }
 
 fc_status fc_frame_weigh_accelerations(fc_frame *frame, fc_error *err)

@@ -88,7 +88,8 @@ int64_t fc_frame_find(const fc_frame *frame, int64_t id);
  * names. Call it before bonds are added. */
 fc_status fc_frame_sort(fc_frame *frame, fc_error *err);
 
-/* Gives a sheet's cell a height if it has none, and refuses a bad cell or a negative mass. */
+/* Gives a sheet's cell a height if it has none, refuses a bad cell or a negative mass, and places
+ * the virtual sites. */
 fc_status fc_frame_check(fc_frame *frame, fc_error *err);
 
 /* For a reader that has put accelerations in place of the forces. They are kept beside the forces,

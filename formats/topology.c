@@ -195,5 +195,7 @@ fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_i
     if (topology->run.code[0])
         frame->run = topology->run;
     fc_frame_copy_bonds(topology, frame, &failed);
-    return failed ? fc_fail(err, FC_ERR_MEMORY, "no memory for the topology") : FC_OK;
+    if (failed)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for the topology");
+    return fc_sites_copy(&topology->system, system, err);
 }

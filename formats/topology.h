@@ -34,6 +34,7 @@ size_t fc_count_linked_pairs(const fc_frame *frame, unsigned kinds);
 /* Lists those pairs, each excluded in full. A pair that two links join is listed twice. */
 void fc_list_linked_pairs(const fc_frame *frame, unsigned kinds, fc_excluded_pair *pairs);
 
-/* Gives a frame the bonds and links of another file of the same particles and, if it lacks them,
- * their charges and masses. `needs_ids` is for a format whose rows come in any order. */
+/* Gives a frame the bonds, links and virtual sites of another file of the same particles and, if it
+ * lacks them, their charges and masses. `needs_ids` is for a format whose rows come in any order.
+ */
 fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_ids, fc_error *err);

@@ -139,6 +139,8 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request 
         status = fc_oracle_estimate(cache, &question, &estimate, err);
     if (!status)
         status = fc_oracle_compute(cache, &question, &driver, &values, err);
+    if (!status)
+        fc_sites_spread(system, (double (*)[3])values.column[FC_FORCES], values.virial);
     if (!status && request->xyz)
         status = save(request->xyz, job->point->system.units, system, chosen, &values, err);
     if (!status)

@@ -2,6 +2,7 @@
 
 #include "runner/job/eval.h"
 #include "runner/judge/trial.h"
+#include "runner/verify/spread.h"
 
 /* `eval` samples smaller systems than `run` does, since it should not wait for its check. */
 enum { MOST_UNSAMPLED = 4 * FC_SAMPLE_SIZE };
@@ -49,7 +50,7 @@ static fc_status measure(fc_cache *cache, fc_question question, const fc_system 
     fc_sample sample;
     fc_auto_values exact = {0};
     fc_status status = fc_sample_evenly(&question, system->count, &sample, err);
-    if (!status && !(status = judging->exact(cache, &question, &exact, err))) {
+    if (!status && !(status = fc_answer_spread(judging->exact, cache, &question, &exact, err))) {
         const double floor =
             FC_FLOOR_SHARE * judging->scales(system, question.method, values).force;
         const double scale = compare_forces(&sample, values, &exact, floor, findings);

@@ -39,8 +39,8 @@ double fc_expected_limit(const fc_trial *trial, double factor)
                                  trial->scales.column[FC_FORCES]));
 }
 
-static void compare_column(const fc_trial *trial, const fc_expect *expect, const fc_values *answers,
-                           int column, fc_column_difference d)
+static void compare_column(const fc_trial *trial, const fc_expect *expect, const fc_values *values,
+                           const fc_values *answers, int column, fc_column_difference d)
 {
     const char *reason = expect->reason;
     const double floor = column == FC_FORCES ? trial->scales.force_floor
@@ -54,22 +54,23 @@ static void compare_column(const fc_trial *trial, const fc_expect *expect, const
         d.max);
     if (!expect->each_row)
         return;
-    const fc_worst worst = fc_trial_worst_row(trial, &trial->values, answers, column);
+    const fc_worst worst = fc_trial_worst_row(trial, values, answers, column);
     const double limit = fc_expected_limit(trial, FC_WORST_FACTOR);
     snprintf(name, sizeof name, "worst %s vs expected", fc_columns[column].one);
     fc_trial_blame(trial, fc_trial_check(trial, FC_CHECK_METHOD, name, worst.error, limit, reason),
                    worst);
 }
 
-static void compare(const fc_trial *trial, const fc_expect *expect, const fc_values *answers)
+static void compare(const fc_trial *trial, const fc_expect *expect, const fc_values *values,
+                    const fc_values *answers)
 {
-    const fc_difference d = fc_difference_of(&trial->values, answers, NULL);
+    const fc_difference d = fc_difference_of(values, answers, NULL);
     const fc_scales *scale = &trial->scales;
     const double limit = fc_expected_limit(trial, 1);
     const char *reason = expect->reason;
     for (int c = 0; c < FC_COLUMNS; c++)
         if (d.outputs & fc_columns[c].bit)
-            compare_column(trial, expect, answers, c, d.column[c]);
+            compare_column(trial, expect, values, answers, c, d.column[c]);
     if (d.outputs & FC_OUT_ENERGY) {
         const double size = fmax(fabs(answers->energy), FC_FLOOR_SHARE * scale->energy);
         fc_trial_check(trial, FC_CHECK_METHOD, "energy vs expected", fc_relative(d.energy, size),
@@ -116,9 +117,15 @@ fc_status fc_judge_expected(const fc_trial *trial, fc_error *err)
     fc_status status = fc_system_build(&point->system, point->observer, &frame, err);
     if (!status)
         status = read_answers(expect, &frame, &answers, err);
-    if (!status)
-        compare(trial, expect, &answers);
-    return status ? fc_fail_in(err, status, "expect") : FC_OK;
+    /* A method sees virtual sites as particles, while outside answers are about the atoms. */
+    fc_auto_values spread = {0};
+    if (status || (status = fc_values_add(&spread, 1, &trial->values, err)))
+        return fc_fail_in(err, status, "expect");
+    fc_sites_spread(&frame.system, (double (*)[3])spread.column[FC_FORCES], spread.virial);
+    if (frame.forces)
+        fc_sites_drop_forces(&frame.system, frame.forces);
+    compare(trial, expect, &spread, &answers);
+    return FC_OK;
 }
 
 fc_status fc_judge_required(const fc_trial *trial, const fc_result *result, fc_error *err)

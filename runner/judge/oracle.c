@@ -30,7 +30,7 @@ fc_status fc_oracle_open(fc_cache *cache, const fc_question *question, fc_driver
         status = fc_question_system(cache, question, &system, err);
     if (status || !question->sampled)
         return status ? status : fc_driver_load(driver, system, NULL, 0, err);
-    return fc_driver_load(driver, system, question->targets, FC_SAMPLE_SIZE, err);
+    return fc_driver_load(driver, system, question->targets, fc_target_count(question), err);
 }
 
 fc_status fc_oracle_compute(fc_cache *cache, const fc_question *question, fc_driver *driver,
@@ -46,7 +46,7 @@ fc_status fc_oracle_compute(fc_cache *cache, const fc_question *question, fc_dri
     const fc_status status = fc_question_system(cache, question, &sum.system, err);
     if (!status && question->sampled) {
         sum.targets = question->targets;
-        sum.target_count = FC_SAMPLE_SIZE;
+        sum.target_count = fc_target_count(question);
     }
     return status ? status : question->divide(&sum, values, err);
 }
@@ -77,7 +77,7 @@ static fc_status translate(fc_cache *cache, const fc_question *question, const f
     args->in = fc_system_input(system);
     if (question->sampled) {
         args->in.targets = question->targets;
-        args->in.target_count = FC_SAMPLE_SIZE;
+        args->in.target_count = fc_target_count(question);
     }
     return FC_OK;
 }

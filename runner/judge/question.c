@@ -70,7 +70,7 @@ static json_t *particles_key(const fc_question *question)
 json_t *fc_question_key(const fc_question *question)
 {
     const Bytef *targets = (const Bytef *)question->targets;
-    const uInt size = targets ? FC_SAMPLE_SIZE * sizeof *question->targets : 0;
+    const uInt size = targets ? (uInt)(fc_target_count(question) * sizeof *question->targets) : 0;
     return json_pack("[o, I, I, o, b, b, i]", particles_key(question),
                      (json_int_t)crc32(0, targets, size), (json_int_t)adler32(1, targets, size),
                      fc_settings_for(question->method.algorithm, question->method).values,

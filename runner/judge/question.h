@@ -31,13 +31,19 @@ typedef struct fc_question {
     fc_settings method;
     unsigned unwanted;      /* fc_output_bits that are not needed */
     bool sampled;           /* the outputs are wanted only at */
-    const int32_t *targets; /* these FC_SAMPLE_SIZE particles */
+    const int32_t *targets; /* these particles, */
+    size_t target_count;    /* which are FC_SAMPLE_SIZE if this is 0 */
     double accuracy;        /* what is enough for an exact answer; 0 asks for all digits */
 
     bool on_gpu;
     int device;
     fc_sum_divider *divide; /* may be NULL */
 } fc_question;
+
+static inline size_t fc_target_count(const fc_question *question)
+{
+    return question->target_count ? question->target_count : FC_SAMPLE_SIZE;
+}
 
 /* The particles that the question is about. The cache owns them. */
 fc_status fc_question_system(fc_cache *cache, const fc_question *question, const fc_system **system,

@@ -2,6 +2,7 @@
 
 #include "core/cancel.h"
 #include "core/solver.h"
+#include "formats/frame_copy.h"
 #include "runner/verify/verifying.h"
 
 static fc_status check_forces(const fc_frame *frame, fc_error *err)
@@ -137,6 +138,19 @@ static fc_status examine_accelerations(fc_audit *audit, fc_settings method,
     return examine(audit, method, options, result, err);
 }
 
+/* A file may keep a site's force beside its parents' shares of it, as OpenMM's state does. Only the
+ * parents' forces move anything, so only those are judged. */
+static fc_status drop_forces_of_sites(const fc_frame *frame, double (**forces)[3], fc_error *err)
+{
+    bool failed = false;
+    if (!*forces)
+        *forces = fc_duplicate(frame->forces, frame->system.count * sizeof **forces, &failed);
+    if (failed)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", frame->system.count);
+    fc_sites_drop_forces(&frame->system, *forces);
+    return FC_OK;
+}
+
 fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, fc_result *result,
                           fc_error *err)
 {
@@ -148,6 +162,8 @@ fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, fc_result *
     fc_status status = check_forces(audit->frame, err);
     if (!status && verifying->prepare)
         status = verifying->prepare(audit, method, options, &corrected, err);
+    if (!status && audit->frame->system.sites.count > 0)
+        status = drop_forces_of_sites(audit->frame, &corrected, err);
     if (corrected)
         audit->forces = (const double (*)[3])corrected;
     if (!status)

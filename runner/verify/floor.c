@@ -63,7 +63,9 @@ static fc_status sum_unrounded(const fc_audit *audit, fc_values *forces, fc_erro
     fc_status status =
         fc_system_copy(audit->reference.system, audit->reference.system->count, &other, err);
     if (!status) {
+        fc_sites_return_to_atoms(&other);
         unround(audit->frame, &other);
+        fc_sites_place(&other);
         status = fc_reference_repeat(&audit->reference, &other, forces, err);
     }
     const fc_verifying *verifying = fc_verifying_of(audit->reference.standard);

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 
 #include "core/vec3.h"
+#include "runner/verify/spread.h"
 
 /* A pattern that is this close to a mixture of the earlier ones adds nothing. */
 static const double DEPENDENT = 1e-12;
@@ -24,23 +25,39 @@ double fc_pattern_distance(const fc_mismatch *mismatch, const fc_pattern *a, con
     return sqrt(product(mismatch, &apart, &apart));
 }
 
-fc_status fc_forces_on_rows(const fc_mismatch *mismatch, const fc_method *method, fc_params params,
-                            const fc_box *box, fc_pattern *forces, fc_error *err)
+static fc_status compute(const fc_loads *loads, const fc_method *method, fc_params params,
+                         const fc_box *box, double (*forces)[3], fc_error *err)
 {
-    const fc_system *system = mismatch->audit->reference.system;
+    const fc_system *system = loads->system;
     const fc_setup setup = {
         .size = sizeof setup, .params = &params, .box = *box, .capacity = system->count};
     fc_input in = fc_system_input(system);
-    in.targets = mismatch->particle;
-    in.target_count = mismatch->rows;
+    in.targets = loads->particles;
+    in.target_count = loads->count;
     fc_solver *solver = NULL;
     fc_status status = method->choose ? fc_method_choose(method, &setup, &in, &params, err) : FC_OK;
     if (!status)
         status = fc_solver_create(method, &setup, &solver, err);
     if (!status)
-        status = fc_solver_compute(solver, &in,
-                                   &(fc_output){sizeof(fc_output), .forces = forces->at}, err);
+        status =
+            fc_solver_compute(solver, &in, &(fc_output){sizeof(fc_output), .forces = forces}, err);
     fc_solver_destroy(solver);
+    return status;
+}
+
+fc_status fc_forces_on_rows(const fc_mismatch *mismatch, const fc_method *method, fc_params params,
+                            const fc_box *box, fc_pattern *forces, fc_error *err)
+{
+    fc_loads loads;
+    fc_status status = fc_list_loads(mismatch->audit->reference.system, mismatch->particle,
+                                     mismatch->rows, &loads, err);
+    fc_auto_free double (*found)[3] = fc_scratch(loads.count, sizeof *found);
+    if (!status && !found)
+        status = fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", loads.count);
+    if (!status && !(status = compute(&loads, method, params, box, found, err)) &&
+        !(status = fc_spread_loads(&loads, found, err)))
+        memcpy(forces->at, found, mismatch->rows * sizeof *found);
+    free(loads.particles);
     return status;
 }
 

@@ -4,25 +4,51 @@
 
 #include "core/vec3.h"
 #include "runner/judge/trial.h"
+#include "runner/verify/spread.h"
 #include "runner/verify/verifying.h"
 
 /* A screen aims at a tenth of the tolerance, within these bounds. The lower is near rounding. */
 static const double COARSEST_SCREEN = 1e-4, FINEST_SCREEN = 1e-10;
 
+static fc_status answer_by_method(fc_cache *cache, const fc_question *question, fc_values *values,
+                                  fc_error *err)
+{
+    return fc_oracle_add(cache, question, question->method, 1, values, err);
+}
+
+static fc_status evaluate(const fc_reference *reference, fc_answerer *answer,
+                          const fc_question *question, fc_values *forces, fc_error *err)
+{
+    fc_auto_cache cache = {0};
+    const fc_status status = fc_answer_spread(answer, &cache, question, forces, err);
+    if (status || reference->quantity == FC_AS_FORCES)
+        return status;
+    return fc_forces_to_accelerations(question, reference->quantity == FC_AS_TRACER_ACCELERATIONS,
+                                      forces, err);
+}
+
+fc_status fc_reference_evaluate(const fc_reference *reference, fc_settings method,
+                                const int32_t *targets, size_t count, fc_values *forces,
+                                fc_error *err)
+{
+    fc_question question = reference->question;
+    question.method = method;
+    question.sampled = targets != NULL;
+    question.targets = targets;
+    question.target_count = count;
+    return evaluate(reference, answer_by_method, &question, forces, err);
+}
+
 fc_status fc_reference_repeat(const fc_reference *reference, const fc_system *system,
                               fc_values *forces, fc_error *err)
 {
-    fc_auto_cache cache = {0};
     fc_question question = reference->question;
     question.given = system;
-    const fc_status status =
-        fc_verifying_of(reference->standard)->standard
-            ? fc_judging_of(reference->standard)->exact(&cache, &question, forces, err)
-            : fc_oracle_add(&cache, &question, reference->standard, 1, forces, err);
-    if (status || reference->quantity == FC_AS_FORCES)
-        return status;
-    return fc_forces_to_accelerations(&question, reference->quantity == FC_AS_TRACER_ACCELERATIONS,
-                                      forces, err);
+    return evaluate(reference,
+                    fc_verifying_of(reference->standard)->standard
+                        ? fc_judging_of(reference->standard)->exact
+                        : answer_by_method,
+                    &question, forces, err);
 }
 
 static double force_on(const fc_values *right, size_t i)
@@ -100,6 +126,7 @@ static fc_status screen_all(fc_reference *reference, const fc_verifying *verifyi
     reference->question.sampled = reference->screen.rows > 0;
     if (status || !reference->question.sampled)
         return status;
+    fc_sites_spread(reference->system, (double (*)[3])reference->screen.column[FC_FORCES], NULL);
     status = find_sizes(reference, &reference->screen, err);
     if (verifying->per_unit_mass && reference->quantity != FC_AS_TRACER_ACCELERATIONS)
         weigh_screen(reference);

@@ -43,6 +43,14 @@ fc_status fc_reference_open(fc_reference *reference, const fc_case *point, fc_se
                             fc_exact_options options, fc_error *err);
 void fc_reference_close(fc_reference *reference);
 
+/* The forces that complete settings give on `count` distinct particles of the reference's system,
+ * in any order, with a row for each; on all if `targets` is NULL. Like all forces here, they are
+ * spread from the virtual sites. The caller frees `forces`, which arrives empty, also after a
+ * failure. */
+fc_status fc_reference_evaluate(const fc_reference *reference, fc_settings method,
+                                const int32_t *targets, size_t count, fc_values *forces,
+                                fc_error *err);
+
 /* The same sum at the same rows for another system of as many particles. The caller frees `forces`,
  * which arrives empty, also after a failure. */
 fc_status fc_reference_repeat(const fc_reference *reference, const fc_system *system,

@@ -45,8 +45,8 @@ static double work(const fc_system *system, const fc_question *question, double 
     const double volume = fc_lattice_of(&system->box).volume;
     const double n = fmax((double)system->count, 100); /* listing the terms has its cost too */
     if (real)
-        return (question->sampled ? FC_SAMPLE_SIZE : n) * n / volume * 4 * M_PI / 3 *
-               pow(reach / alpha, 3);
+        return (question->sampled ? (double)fc_target_count(question) : n) * n / volume * 4 * M_PI /
+               3 * pow(reach / alpha, 3);
     return n * padding * volume * pow(2 * alpha * reach, 3) / (12 * M_PI * M_PI);
 }
 

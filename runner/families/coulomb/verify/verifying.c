@@ -5,6 +5,7 @@
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/verify/pair_sums.h"
 #include "runner/methods/params.h"
+#include "runner/verify/spread.h"
 
 /* A charge below this share of the rms one has lost digits in many files, and counts as that. */
 static const double SMALLEST_CHARGE = 0.01;
@@ -36,17 +37,21 @@ static fc_settings standard(fc_settings method)
 }
 
 /* A particle's typical force is its charge times the median field, since a mesh errs in proportion
- * to the charge. A particle without charge counts as an average one. */
+ * to the charge. That includes its share of the charges of virtual sites. A particle without any
+ * counts as an average one. */
 static void typical_forces(const fc_reference *reference, const fc_values *right, double least,
                            double *scratch, double *sizes)
 {
     const fc_system *system = reference->system;
-    const double *q = system->charges;
+    double *q = sizes;
+    for (size_t i = 0; i < system->count; i++)
+        q[i] = fabs(system->charges[i]);
+    fc_sites_spread_sizes(system, q);
     size_t charged = 0;
     double sum_q2 = 0;
     for (size_t i = 0; i < system->count; i++)
         if (q[i] != 0) {
-            scratch[charged++] = fc_norm(fc_values_row(right, FC_FORCES, i)) / fabs(q[i]);
+            scratch[charged++] = fc_norm(fc_values_row(right, FC_FORCES, i)) / q[i];
             sum_q2 += q[i] * q[i];
         }
     if (charged == 0)
@@ -54,8 +59,7 @@ static void typical_forces(const fc_reference *reference, const fc_values *right
     const double rms_charge = sqrt(sum_q2 / (double)charged);
     const double field = fmax(gsl_stats_median(scratch, 1, charged), least / rms_charge);
     for (size_t i = 0; i < system->count; i++)
-        sizes[i] =
-            field * (q[i] == 0 ? rms_charge : fmax(fabs(q[i]), SMALLEST_CHARGE * rms_charge));
+        sizes[i] = field * (q[i] == 0 ? rms_charge : fmax(q[i], SMALLEST_CHARGE * rms_charge));
 }
 
 static bool is_whole_force(fc_settings method)
@@ -142,7 +146,8 @@ static fc_status measure_padding(fc_audit *audit, fc_result *result, fc_error *e
     if (fc_setting(reference->standard, &fc_param_slab) == 0)
         return FC_OK;
     fc_auto_cache cache = {0};
-    const fc_status status = fc_coulomb_padded(&cache, &reference->question, &audit->padded, err);
+    const fc_status status =
+        fc_answer_spread(fc_coulomb_padded, &cache, &reference->question, &audit->padded, err);
     if (status) {
         fc_values_free(&audit->padded);
         return status == FC_ERR_INPUT ? FC_OK : status;

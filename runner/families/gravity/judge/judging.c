@@ -39,7 +39,7 @@ static void row_forces(const fc_system *system, fc_settings method, const fc_val
 static fc_status model_field(const fc_model *model, const fc_system *system,
                              const fc_question *question, fc_values *exact, fc_error *err)
 {
-    const size_t rows = question->sampled ? FC_SAMPLE_SIZE : system->count;
+    const size_t rows = question->sampled ? fc_target_count(question) : system->count;
     const double gravity = fc_setting(question->method, &fc_param_gravity);
     const fc_status status = fc_values_alloc(exact, FC_OUT_FORCES | FC_OUT_ENERGIES, rows, 0, err);
     for (size_t r = 0; r < rows && !status; r++) {

@@ -50,6 +50,15 @@ size_t fc_system_exclusion_entries(const fc_system *system)
     return system->exclusion_start ? (size_t)system->exclusion_start[system->count] : 0;
 }
 
+void fc_system_drop_exclusions(fc_system *system)
+{
+    free(system->exclusion_start);
+    free(system->exclusion_partner);
+    free(system->exclusion_scale);
+    system->exclusion_start = system->exclusion_partner = NULL;
+    system->exclusion_scale = NULL;
+}
+
 static int compare_pairs(const void *left, const void *right)
 {
     const fc_excluded_pair *a = left, *b = right;
@@ -60,9 +69,7 @@ static int compare_pairs(const void *left, const void *right)
 static fc_status store_exclusions(fc_system *system, const fc_excluded_pair *entries, size_t count,
                                   fc_error *err)
 {
-    free(system->exclusion_start);
-    free(system->exclusion_partner);
-    free(system->exclusion_scale);
+    fc_system_drop_exclusions(system);
     system->exclusion_start = calloc(system->count + 1, sizeof(int32_t));
     system->exclusion_partner = calloc(count + 1, sizeof(int32_t));
     system->exclusion_scale = calloc(count + 1, sizeof(double));
@@ -363,9 +370,7 @@ void fc_system_free(fc_system *system)
     free(system->masses);
     free(system->orientations);
     free(system->types);
-    free(system->exclusion_start);
-    free(system->exclusion_partner);
-    free(system->exclusion_scale);
+    fc_system_drop_exclusions(system);
     fc_sites_free(&system->sites);
     *system = (fc_system){0};
 }

@@ -39,6 +39,8 @@ fc_status fc_system_type(fc_system *system, const char *name, int32_t *type, fc_
 fc_status fc_system_exclude(fc_system *system, const fc_excluded_pair *pairs, size_t pair_count,
                             fc_error *err);
 
+void fc_system_drop_exclusions(fc_system *system);
+
 /* Tiles the box. Copies follow one another, each in the order of the original. */
 fc_status fc_system_replicate(const fc_system *system, const int copies[3], fc_system *out,
                               fc_error *err);

@@ -129,6 +129,10 @@ static void read_signs(const fc_lines *lines, signs *seen)
         seen->starts_as_xyz = fc_is_count(text);
         seen->by_magic = format_with_magic(text, strlen(text), true);
     }
+    /* gmx dump starts with the name of its file, and its notes may have been saved too. */
+    if (!seen->starts_as_xyz && (strcmp(text, "inputrec:") == 0 ||
+                                 (fc_after_words(text, "natoms=") && strstr(text, " step="))))
+        seen->by_magic = &fc_gmx_dump_format;
     seen->counts_atoms |= counts(text, " atoms");
     seen->has_types_or_box |= counts(text, " atom types") || strstr(text, "xlo xhi");
 }

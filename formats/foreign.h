@@ -9,14 +9,16 @@
 typedef struct fc_magic {
     const char *bytes;
     size_t length;
+    size_t offset; /* how many bytes that vary come first */
 } fc_magic;
 
-#define FC_MAGIC(literal) {literal, sizeof(literal) - 1}
+#define FC_MAGIC_AT(offset, literal) {literal, sizeof(literal) - 1, offset}
+#define FC_MAGIC(literal) FC_MAGIC_AT(0, literal)
 
 static inline bool fc_has_magic(const void *head, size_t bytes, fc_magic magic)
 {
-    return magic.length > 0 && bytes >= magic.length &&
-           memcmp(head, magic.bytes, magic.length) == 0;
+    return magic.length > 0 && bytes >= magic.offset + magic.length &&
+           memcmp((const char *)head + magic.offset, magic.bytes, magic.length) == 0;
 }
 
 /* The kind of file that starts with these bytes, after any gunzip; NULL if they could be text. */

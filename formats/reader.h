@@ -48,6 +48,10 @@ typedef struct fc_format {
     ROW("lammps-dump", fc_lammps_dump_format, "LAMMPS text dumps")                                 \
     ROW("gsd", fc_gsd_format, "GSD")                                                               \
     ROW("gadget", fc_gadget_format, "Gadget HDF5")                                                 \
+    ROW("tpr", fc_tpr_format, "GROMACS's .tpr")                                                    \
+    ROW("trr", fc_trr_format, ".trr")                                                              \
+    ROW("xtc", fc_xtc_format, ".xtc")                                                              \
+    ROW("gmx-dump", fc_gmx_dump_format, "the text of gmx dump")                                    \
     ROW("table", fc_table_format, "tables of m x y z")
 
 #define FC_DECLARE_FORMAT(name, format, files) extern const fc_format format;

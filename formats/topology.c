@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "formats/frame_copy.h"
+#include "formats/gromacs/lend.h"
 #include "formats/text.h"
 
 enum { FURTHEST = 3 };
@@ -197,5 +198,6 @@ fc_status fc_frame_adopt(fc_frame *frame, const fc_frame *topology, bool needs_i
     fc_frame_copy_bonds(topology, frame, &failed);
     if (failed)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for the topology");
-    return fc_sites_copy(&topology->system, system, err);
+    return fc_is_of_gromacs(topology) ? fc_gmx_lend(topology, frame, err)
+                                      : fc_sites_copy(&topology->system, system, err);
 }

@@ -3,14 +3,16 @@
 FUZZ_CC ?= clang-22
 FUZZ_SECONDS ?= 600
 FUZZ_BUILD := $(BUILD)-fuzz
-FUZZ_SOURCES := tests/fuzz/readers.c $(wildcard formats/*.c core/*.c)
-FUZZ_RUNS := $(addprefix fuzz/,$(shell awk -F'"' '/^ +ROW/ {print $$2}' formats/reader.h))
+FUZZ_SOURCES := tests/fuzz/readers.c $(wildcard formats/*.c formats/*/*.c core/*.c)
+FUZZ_FORMATS := $(shell awk -F'"' '/^ +ROW/ {print $$2}' formats/reader.h)
+# gmx reads GROMACS's binary files. Our part is its text, the format gmx-dump.
+FUZZ_RUNS := $(addprefix fuzz/,$(filter-out tpr trr xtc,$(FUZZ_FORMATS)))
 
 .PHONY: fuzz $(FUZZ_RUNS)
 
 fuzz: $(FUZZ_RUNS)
 
-$(FUZZ_BUILD)/readers: $(FUZZ_SOURCES) $(wildcard formats/*.h core/*.h)
+$(FUZZ_BUILD)/readers: $(FUZZ_SOURCES) $(wildcard formats/*.h formats/*/*.h core/*.h)
 	@mk/scripts/install-packages clang-22 libclang-rt-22-dev
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(FUZZ_CC) $(filter-out -fopenmp,$(C_LANGUAGE)) $(HDF5_CFLAGS) -O1 -g \

@@ -113,6 +113,20 @@ static fc_status choose(const fc_job *job, fc_cache *cache, const fc_question *q
     return found ? FC_OK : status;
 }
 
+/* A run input states its units and its dielectric. The other formats leave both to the case. */
+static fc_status take_units_of_run(fc_cache *cache, const fc_question *question, const char **units,
+                                   fc_error *err)
+{
+    const fc_frame *frame = NULL;
+    const fc_status status = fc_question_frame(cache, question, &frame, err);
+    *units = question->point->system.units;
+    if (status || !frame->run.code[0])
+        return status;
+    *units = *units ? *units : fc_frame_text(frame, "units");
+    fc_take_coulomb_constant(question->method, fc_units_named(*units), &frame->run);
+    return FC_OK;
+}
+
 fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request *request,
                       json_t **answer, fc_error *err)
 {
@@ -124,6 +138,9 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request 
     fc_auto_values values = {0};
     fc_estimate estimate;
     fc_status status = fc_job_foresee_memory(job, false, err);
+    const char *units = NULL;
+    if (!status)
+        status = take_units_of_run(cache, &question, &units, err);
     if (!status)
         status = fc_question_system(cache, &question, &system, err);
     if (!status)
@@ -142,7 +159,7 @@ fc_status fc_job_eval(const fc_job *job, fc_cache *cache, const fc_eval_request 
     if (!status)
         fc_sites_spread(system, (double (*)[3])values.column[FC_FORCES], values.virial);
     if (!status && request->xyz)
-        status = save(request->xyz, job->point->system.units, system, chosen, &values, err);
+        status = save(request->xyz, units, system, chosen, &values, err);
     if (!status)
         status = save_exports(request->exports, &driver, system, chosen, err);
     *answer = status ? NULL : describe(job->method, system, chosen, &values, request->most_rows);

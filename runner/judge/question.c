@@ -23,6 +23,17 @@ static fc_status take_steps(const fc_question *question, const fc_system *start,
     return status;
 }
 
+static fc_status keep_system_and_run(fc_frame *frame, fc_error *err)
+{
+    const fc_run_settings run = frame->run;
+    const char *stated = fc_frame_text(frame, "units");
+    char units[32];
+    snprintf(units, sizeof units, "%s", stated ? stated : "");
+    fc_frame_drop_results(frame);
+    frame->run = run;
+    return *units ? fc_frame_set_text(frame, "units", units, err) : FC_OK;
+}
+
 static fc_status make_frame(fc_cache *cache, const void *request, void *item, size_t *bytes,
                             fc_error *err)
 {
@@ -31,7 +42,8 @@ static fc_status make_frame(fc_cache *cache, const void *request, void *item, si
     fc_status status = FC_OK;
     if (question->steps == 0 && !question->rounded) {
         status = fc_system_build(&question->point->system, question->point->observer, frame, err);
-        fc_frame_drop_results(frame);
+        if (!status)
+            status = keep_system_and_run(frame, err);
     } else {
         const fc_system *start = NULL;
         status = fc_question_system(cache, &(fc_question){.point = question->point}, &start, err);
@@ -86,17 +98,26 @@ fc_status fc_sample_evenly(fc_question *question, size_t count, fc_sample *sampl
     return status;
 }
 
+fc_status fc_question_frame(fc_cache *cache, const fc_question *question, const fc_frame **frame,
+                            fc_error *err)
+{
+    static const fc_cached_type frames = {sizeof(fc_frame), make_frame, release_frame};
+    const void *item = NULL;
+    const fc_status status =
+        fc_cache_get(cache, &frames, particles_key(question), question, &item, err);
+    *frame = item;
+    return status;
+}
+
 fc_status fc_question_system(fc_cache *cache, const fc_question *question, const fc_system **system,
                              fc_error *err)
 {
-    static const fc_cached_type frames = {sizeof(fc_frame), make_frame, release_frame};
     *system = question->given;
     if (question->given)
         return FC_OK;
-    const void *frame = NULL;
-    const fc_status status =
-        fc_cache_get(cache, &frames, particles_key(question), question, &frame, err);
+    const fc_frame *frame = NULL;
+    const fc_status status = fc_question_frame(cache, question, &frame, err);
     if (!status)
-        *system = &((const fc_frame *)frame)->system;
+        *system = &frame->system;
     return status;
 }

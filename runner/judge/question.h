@@ -49,6 +49,10 @@ static inline size_t fc_target_count(const fc_question *question)
 fc_status fc_question_system(fc_cache *cache, const fc_question *question, const fc_system **system,
                              fc_error *err);
 
+/* The same for a question without given particles, with the settings of their file's run. */
+fc_status fc_question_frame(fc_cache *cache, const fc_question *question, const fc_frame **frame,
+                            fc_error *err);
+
 /* Whether no step so far has changed the particles. */
 bool fc_is_as_built(const fc_question *question);
 

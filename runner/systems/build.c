@@ -133,6 +133,14 @@ fc_status fc_system_units(const fc_system_spec *spec, const fc_frame *frame, con
                    own);
 }
 
+void fc_take_coulomb_constant(fc_settings method, const fc_units *units, const fc_run_settings *run)
+{
+    const fc_param_spec *constant = fc_coulomb_constant_of(method);
+    if (units && constant &&
+        (!fc_has_setting(method, constant) || fc_setting(method, constant) == units->coulomb))
+        fc_set(method, constant, units->coulomb / fc_run_dielectric(run));
+}
+
 void fc_warn_of_units(const fc_system_spec *spec, const fc_frame *frame,
                       const fc_observer *observer)
 {

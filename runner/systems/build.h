@@ -6,6 +6,7 @@
 #include "runner/base/json.h"
 #include "runner/base/observer.h"
 #include "runner/base/units.h"
+#include "runner/methods/settings.h"
 #include "runner/systems/generate.h"
 
 typedef struct fc_coefficient_file {
@@ -64,6 +65,11 @@ static inline const double *fc_bond_scales(const fc_system_spec *spec, const fc_
 /* The units that the case states, or else the frame's; *units is NULL if neither has any. */
 fc_status fc_system_units(const fc_system_spec *spec, const fc_frame *frame, const fc_units **units,
                           fc_error *err);
+
+/* Sets the method's Coulomb constant to that of the units over the run's dielectric, unless it has
+ * been given another one than that of the units. */
+void fc_take_coulomb_constant(fc_settings method, const fc_units *units,
+                              const fc_run_settings *run);
 
 /* Warns if the case's units overrule the frame's with another Coulomb constant. */
 void fc_warn_of_units(const fc_system_spec *spec, const fc_frame *frame,

@@ -113,6 +113,8 @@ fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
             fc_frame_adopt(frame, &source->topology, reader->format == &fc_lammps_dump_format, err);
     if (!status && source->spec->reading.dispersion)
         status = fc_dispersion_of_file(source->spec, &source->topology, frame, err);
+    if (!fc_bonds_exclude(source->spec))
+        fc_system_drop_exclusions(&frame->system);
     if (!status)
         status = check_and_finish(source, frame, err);
     if (status)

@@ -91,6 +91,11 @@ fc_status fc_check_coulomb_frame(fc_settings method, const fc_frame *frame, fc_e
     const fc_status status = check_settings(method, &frame->system.box, err);
     if (status)
         return status;
+    const char *units = fc_frame_text(frame, "units");
+    if (!frame->system.charges && units && strcmp(units, "gromacs") == 0)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "it has no charges, as no trajectory of GROMACS has: name the run's .tpr "
+                       "with --topology");
     if (!frame->system.charges)
         return fc_fail(err, FC_ERR_INPUT,
                        "it has no charges: write them too (in LAMMPS, the column q), name their "
@@ -108,13 +113,11 @@ static fc_status prepare(fc_audit *audit, fc_settings method, fc_exact_options o
     if (status ||
         (status = fc_system_units(&audit->point->system, audit->frame, &audit->units, err)))
         return status;
-    if (!fc_has_setting(method, &fc_param_prefactor)) {
-        if (!audit->units)
-            return fc_fail(
-                err, FC_ERR_INPUT,
-                "its units are unknown: give --units real, metal, lj, si, gromacs or reduced");
-        fc_set(method, &fc_param_prefactor, audit->units->coulomb);
-    }
+    if (!fc_has_setting(method, &fc_param_prefactor) && !audit->units)
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "its units are unknown: give --units real, metal, lj, si, gromacs or reduced");
+    fc_take_coulomb_constant(method, audit->units, &audit->frame->run);
     return fc_forces_between_bodies(audit, method, options, forces, err);
 }
 

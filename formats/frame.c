@@ -80,6 +80,29 @@ fc_status fc_frame_set_numbers(fc_frame *frame, const char *key, size_t count,
     return fc_frame_set_text(frame, key, text, err);
 }
 
+void fc_frame_drop_key(fc_frame *frame, const char *key)
+{
+    const size_t k = find_key(frame, key);
+    if (k == frame->key_count)
+        return;
+    free(frame->keys[k].name);
+    free(frame->keys[k].text);
+    frame->keys[k] = frame->keys[--frame->key_count];
+    frame->keys[frame->key_count] = (fc_frame_key){0};
+}
+
+/* Rounding to a step errs by step / sqrt(12). */
+double fc_frame_force_rounding(const fc_frame *frame, size_t i)
+{
+    if (frame->force_rounding)
+        return frame->force_rounding[i];
+    const double *stored = frame->accelerations ? frame->accelerations[i] : frame->forces[i];
+    double sum = 0;
+    for (int a = 0; a < 3; a++)
+        sum += pow(fc_digits_step(&frame->force_digits, stored[a]), 2) / 12;
+    return sqrt(sum);
+}
+
 /* Text readers have checked each mass as they read it, so that they could name its line. */
 fc_status fc_frame_check(fc_frame *frame, fc_error *err)
 {
@@ -115,6 +138,7 @@ void fc_frame_drop_results(fc_frame *frame)
     free(frame->keys);
     free(frame->forces);
     free(frame->accelerations);
+    free(frame->force_rounding);
     free(frame->energies);
     free(frame->potential);
     free(frame->torques);

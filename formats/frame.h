@@ -68,8 +68,9 @@ typedef struct fc_frame {
     double *electric_charges;        /* the file's, which those C replaced */
 
     fc_digits position_digits, charge_digits, force_digits; /* or the accelerations' */
-    bool fractional; /* the positions were stored as fractions of the cell */
-    bool unfinished; /* its last line has no end, so the last number may be cut */
+    double *force_rounding; /* of each particle, if the forces are a difference of two files' */
+    bool fractional;        /* the positions were stored as fractions of the cell */
+    bool unfinished;        /* its last line has no end, so the last number may be cut */
 } fc_frame;
 
 typedef struct fc_particle_id {
@@ -107,6 +108,12 @@ fc_status fc_frame_numbers(const fc_frame *frame, const char *key, size_t count,
 fc_status fc_frame_set_text(fc_frame *frame, const char *key, const char *text, fc_error *err);
 fc_status fc_frame_set_numbers(fc_frame *frame, const char *key, size_t count,
                                const double *numbers, fc_error *err);
+
+void fc_frame_drop_key(fc_frame *frame, const char *key);
+
+/* The rms error that the stored digits give particle i's force, or its acceleration if the file
+ * holds those. */
+double fc_frame_force_rounding(const fc_frame *frame, size_t i);
 
 /* Drops the results and the keys, for when they no longer describe the system. */
 void fc_frame_drop_results(fc_frame *frame);

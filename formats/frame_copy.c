@@ -45,6 +45,7 @@ fc_status fc_frame_copy(const fc_frame *from, fc_frame *frame, fc_error *err)
     };
     frame->accelerations =
         fc_duplicate(from->accelerations, count * sizeof *from->accelerations, &failed);
+    frame->force_rounding = fc_duplicate(from->force_rounding, count * sizeof(double), &failed);
     frame->ids = fc_duplicate(from->ids, count * sizeof *from->ids, &failed);
     frame->lennard_jones =
         fc_duplicate(from->lennard_jones, count * sizeof *from->lennard_jones, &failed);

@@ -30,8 +30,10 @@ const char *const fc_property_names[] = {
 const char *const fc_output_names[] = {"forces", "energies", "potential",   "torques", "virials",
                                        "energy", "virial",   "pair_totals", NULL};
 
-const char *const fc_case_file_keys[] = {"system.file", "system.topology", "system.coefficients",
-                                         "expect.coefficients", NULL};
+const char *const fc_case_file_keys[] = {
+    "system.file", "system.topology",     "system.minus",
+    "system.log",  "system.coefficients", "expect.coefficients",
+    NULL};
 
 unsigned fc_output_named(const char *name)
 {
@@ -78,6 +80,9 @@ static fc_system_spec system_of(const json_t *system, fc_settings method)
                    .sorted = fc_get_flag(system, "sorted")},
         .file = fc_find_text(system, "file"),
         .topology = fc_find_text(system, "topology"),
+        .minus = fc_find_text(system, "minus"),
+        .log = fc_find_text(system, "log"),
+        .tip4p = fc_find_text(system, "tip4p"),
         .reading = {.format = fc_find_text(system, "format"),
                     .atom_style = fc_find_text(system, "atom_style"),
                     .columns = fc_find_text(system, "columns"),

@@ -109,9 +109,10 @@ static fc_status check_step_paths(fc_node node, const json_t *point, fc_error *e
 
 static fc_status resolve_files(fc_node root, const fc_method *twin, json_t *point, fc_error *err)
 {
-    fc_status status = fc_resolve_file(root, "system", "file", point, err);
-    if (!status)
-        status = fc_resolve_file(root, "system", "topology", point, err);
+    fc_status status = FC_OK;
+    for (const char *const *key = FC_WORDS("file", "topology", "minus", "log"); *key && !status;
+         key++)
+        status = fc_resolve_file(root, "system", *key, point, err);
     for (const char *const *map = FC_WORDS("system", "expect"); *map && !status; map++) {
         if (!twin->expand && json_object_get(json_object_get(point, *map), "coefficients"))
             return fc_node_fail(fc_node_member(root, *map), err, "%s has no coefficients",

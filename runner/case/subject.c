@@ -66,9 +66,12 @@ static fc_status add_keys(const fc_subject *subject, fc_node root, fc_error *err
 {
     put_keys(root, "system", subject->system);
     put_keys(root, "method", subject->method);
-    const fc_status status =
-        subject->topology ? put_path(map_at(root, "system"), "topology", subject->topology, err)
-                          : FC_OK;
+    const char *const paths[][2] = {
+        {"topology", subject->topology}, {"minus", subject->minus}, {"log", subject->log}};
+    fc_status status = FC_OK;
+    for (size_t p = 0; p < sizeof paths / sizeof *paths && !status; p++)
+        if (paths[p][1])
+            status = put_path(map_at(root, "system"), paths[p][0], paths[p][1], err);
     return status || !subject->bond_scales
                ? status
                : put_scales(map_at(root, "system"), subject->bond_scales, err);
@@ -113,7 +116,7 @@ static fc_status wrap_particles(const fc_subject *subject, const char *method, f
     drop_checks(root->content);
     json_object_del(root->content, "about");
     drop(system, FC_WORDS("file", "generate", "n", "seed", "box", "types", "min_distance",
-                          "replicate", "frame", "format"));
+                          "replicate", "frame", "format", "minus", "log"));
     fc_node_put(root->content, "name", fc_json_text(basename(file)));
     if (!other)
         fc_node_put(map_at(*root, "method"), "name", json_string(method));

@@ -8,9 +8,9 @@ typedef struct fc_subject {
     const char *path;        /* only a name, if the loader has the particles */
     const char *force_case;  /* with a file of particles, a case whose method is the force */
     json_t *system, *method; /* keys to add to those maps of the case */
-    const char *topology;    /* a path from the working folder */
-    const char *bond_scales; /* "a,b,c" */
-    bool drops_checks;       /* leaves out the sweep, and keys only `run` and `bench` use */
+    const char *topology, *minus, *log; /* paths from the working folder */
+    const char *bond_scales;            /* "a,b,c" */
+    bool drops_checks; /* leaves out the sweep, and keys only `run` and `bench` use */
     /* Changes the tree of the case's method before it is read. */
     void (*edit)(const fc_algorithm *algorithm, json_t *method);
 } fc_subject;

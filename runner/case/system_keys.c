@@ -10,6 +10,7 @@
 #include "core/solver.h"
 #include "formats/coefficients.h"
 #include "formats/lammps_styles.h"
+#include "formats/tip4p.h"
 #include "formats/topology.h"
 #include "runner/base/units.h"
 #include "runner/systems/generate.h"
@@ -69,6 +70,15 @@ static fc_status read_atom_style(fc_node node, json_t **value, fc_error *err)
     return fc_node_blame(node, err, FC_ERR_INPUT);
 }
 
+static fc_status read_tip4p(fc_node node, json_t **value, fc_error *err)
+{
+    fc_tip4p model;
+    const fc_status status = read_names(node, value, err);
+    if (status || !fc_tip4p_parse(json_string_value(*value), &model, err))
+        return status;
+    return fc_node_blame(node, err, FC_ERR_INPUT);
+}
+
 /* Reads the kinds of link from a list, or from "a,b" as the command line gives them. */
 static fc_status read_links(fc_node node, json_t **value, fc_error *err)
 {
@@ -115,6 +125,9 @@ const fc_key fc_system_settings[] = {
     {.spec = {KEY("forces")}, .read = read_names},
     {.spec = {KEY("charges")}, .read = fc_read_text},
     {.spec = {KEY("topology")}, .read = fc_read_text},
+    {.spec = {KEY("minus")}, .read = fc_read_text},
+    {.spec = {KEY("log")}, .read = fc_read_text},
+    {.spec = {KEY("tip4p")}, .read = read_tip4p},
     {.spec = {KEY("special_bonds")}, .read = read_bond_scales},
     {.spec = {KEY("exclude")}, .read = read_links},
     {.spec = {KEY("lennard_jones")}, .read = fc_read_lennard_jones},
@@ -139,11 +152,11 @@ fc_status fc_read_system(fc_node node, json_t **value, fc_error *err)
 
 #define FILE_KEYS                                                                                  \
     "frame", "format", "atom_style", "columns", "forces", "charges", "topology", "special_bonds",  \
-        "exclude", "repulsion"
+        "exclude", "repulsion", "minus", "log", "tip4p"
 
 /* The keys that one kind of system needs, and those that mean nothing to it. */
 typedef struct key_rule {
-    const char *needed[3], *refused[16];
+    const char *needed[3], *refused[24];
 } key_rule;
 
 fc_status fc_check_system(fc_node node, const json_t *system, bool has_particles, fc_error *err)

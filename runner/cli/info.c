@@ -29,6 +29,10 @@ fc_status fc_command_info(fc_invocation *call, fc_error *err)
     if (call->options.path_count > 0)
         return fc_fail(err, FC_ERR_INPUT, "info takes no argument, but got '%.80s'",
                        call->options.paths[0]);
+    if (call->options.lammps_include) {
+        printf("%s/examples/fieldcheck.lmp\n", call->root);
+        return FC_OK;
+    }
     fc_machine machine;
     const fc_status status = fc_describe_machine(
         &call->worker, call->worker.device,

@@ -67,8 +67,12 @@ static fc_status save(const char *path, const char *unit_name, const fc_system *
         status = fc_frame_set_numbers(&header, "energy", 1, &values->energy, err);
     if (!status && (values->outputs & FC_OUT_VIRIAL))
         status = fc_frame_set_numbers(&header, "virial", 9, values->virial, err);
+    fc_auto_system atoms = {0};
+    if (!status && system->sites.count > 0)
+        status = fc_system_copy(system, system->count, &atoms, err);
+    fc_sites_return_to_atoms(&atoms);
     fc_frame borrowed = header;
-    borrowed.system = *system;
+    borrowed.system = system->sites.count > 0 ? atoms : *system;
     borrowed.holds_dispersion = fc_takes_dispersion(chosen);
     borrowed.forces = (double (*)[3])values->column[FC_FORCES];
     borrowed.energies = values->column[FC_ENERGIES];

@@ -22,6 +22,9 @@ typedef struct fc_system_spec {
     bool is_generated; /* rather than read from a file, or given in memory */
     fc_recipe recipe;  /* used only then */
     const char *file, *topology;
+    const char *minus; /* a file whose forces are subtracted */
+    const char *log;   /* of the LAMMPS run */
+    const char *tip4p; /* as fc_tip4p_parse takes it */
     fc_read_options reading;
     bool has_frame, has_bond_scales;
     size_t frame;

@@ -1,25 +1,47 @@
 #include "runner/systems/source.h"
 
 #include "formats/frame_copy.h"
+#include "formats/subtract.h"
 #include "formats/topology.h"
 #include "runner/systems/dispersion.h"
+#include "runner/systems/logged.h"
+
+/* The log may name the atom style, which a data file does not always settle. */
+static fc_status read_log_and_topology(fc_source *source, fc_error *err)
+{
+    const fc_system_spec *spec = source->spec;
+    fc_read_options of_topology = {.atom_style = spec->reading.atom_style,
+                                   .dispersion = spec->reading.dispersion};
+    const char *data =
+        source->reader.format == &fc_lammps_data_format ? spec->file : spec->topology;
+    fc_status status = spec->log ? fc_lammps_log_read(spec->log, data, &source->log, err) : FC_OK;
+    if (status || !spec->topology)
+        return status;
+    const char *logged = spec->log ? source->log.runs[source->log.count - 1].model.atom_style : "";
+    if (!of_topology.atom_style && strncmp(logged, "hybrid ", strlen("hybrid ")) == 0)
+        of_topology.atom_style = logged;
+    return fc_frame_read(spec->topology, &of_topology, 0, &source->topology, err);
+}
 
 fc_status fc_source_open(const fc_system_spec *spec, const fc_observer *observer, fc_source *source,
                          fc_error *err)
 {
     *source = (fc_source){.spec = spec, .observer = observer};
-    const fc_read_options of_topology = {.atom_style = spec->reading.atom_style,
-                                         .dispersion = spec->reading.dispersion};
-    const fc_status status =
-        spec->topology ? fc_frame_read(spec->topology, &of_topology, 0, &source->topology, err)
-                       : FC_OK;
-    return status ? status : fc_reader_open(spec->file, &spec->reading, &source->reader, err);
+    fc_read_options of_minus = spec->reading;
+    of_minus.charges = NULL;
+    fc_status status = fc_reader_open(spec->file, &spec->reading, &source->reader, err);
+    if (!status && spec->minus)
+        status = fc_reader_open(spec->minus, &of_minus, &source->minus, err);
+    return status ? status : read_log_and_topology(source, err);
 }
 
 void fc_source_close(fc_source *source)
 {
     fc_reader_close(&source->reader);
+    fc_reader_close(&source->minus);
     fc_frame_free(&source->topology);
+    free(source->log.runs);
+    source->log = (fc_lammps_log){0};
 }
 
 static fc_status check_links(const fc_source *source, const fc_frame *frame, fc_error *err)
@@ -92,6 +114,18 @@ static fc_status read_wanted(fc_source *source, fc_frame *frame, fc_error *err)
     return reader->finished ? FC_OK : fc_reader_seek(reader, source->spec->frame, frame, err);
 }
 
+static fc_status subtract_same_frame(fc_source *source, fc_frame *frame, fc_error *err)
+{
+    const size_t index = source->reader.frames - 1;
+    fc_frame other;
+    fc_status status = fc_reader_seek(&source->minus, index, &other, err);
+    source->reader.cut_short |= source->minus.cut_short;
+    if (!status && (status = fc_frame_subtract(frame, &other, err)))
+        fc_error_prefix(err, "%s, frame %zu", source->minus.path, index);
+    fc_frame_free(&other);
+    return status ? fc_fail_in(err, status, "minus") : FC_OK;
+}
+
 static fc_status check_and_finish(fc_source *source, fc_frame *frame, fc_error *err)
 {
     const bool bonds_exclude = fc_bonds_exclude(source->spec);
@@ -108,9 +142,13 @@ fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
     fc_status status = read_wanted(source, frame, err);
     if (status || reader->finished)
         return status;
-    if (source->topology.system.positions)
+    if (source->spec->minus)
+        status = subtract_same_frame(source, frame, err);
+    if (!status && source->topology.system.positions)
         status =
             fc_frame_adopt(frame, &source->topology, reader->format == &fc_lammps_dump_format, err);
+    if (!status)
+        status = fc_source_apply_run(source, frame, err);
     if (!status && source->spec->reading.dispersion)
         status = fc_dispersion_of_file(source->spec, &source->topology, frame, err);
     if (!fc_bonds_exclude(source->spec))

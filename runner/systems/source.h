@@ -1,14 +1,17 @@
 /* Each frame of a system's file in turn, or only the one that its `frame` names. */
 #pragma once
 
+#include "formats/lammps_log/log.h"
 #include "runner/systems/build.h"
 
 typedef struct fc_source {
     const fc_system_spec *spec;
     const fc_observer *observer;
     fc_reader reader; /* its `finished` and `cut_short` hold here too */
+    fc_reader minus;
     fc_frame topology;
-    bool has_noted_bonds;
+    fc_lammps_log log;
+    bool has_noted_bonds, has_noted_log;
 } fc_source;
 
 /* Call fc_source_close whether or not this succeeds. */

@@ -16,18 +16,14 @@ static bool is_coarse(const fc_digits *digits)
     return digits->bits ? digits->bits < FULL_BITS : digits->significant < FULL_DIGITS;
 }
 
-/* Rounding to a step errs by step / sqrt(12). */
 double fc_floor_of_force(const fc_audit *audit, size_t i)
 {
     const fc_frame *frame = audit->frame;
-    const double *stored = frame->accelerations ? frame->accelerations[i] : frame->forces[i];
-    double sum = 0;
-    for (int a = 0; a < 3; a++)
-        sum += pow(fc_digits_step(&frame->force_digits, stored[a]), 2) / 12;
+    const double rounding = fc_frame_force_rounding(frame, i);
     const double mass = frame->system.masses ? fabs(frame->system.masses[i]) : 1;
     if (audit->reference.quantity == FC_AS_FORCES)
-        return frame->accelerations ? sqrt(sum) * mass : sqrt(sum);
-    return frame->accelerations || mass == 0 ? sqrt(sum) : sqrt(sum) / mass;
+        return frame->accelerations ? rounding * mass : rounding;
+    return frame->accelerations || mass == 0 ? rounding : rounding / mass;
 }
 
 static double rounding_at(const fc_digits *digits, double value, uint64_t index)

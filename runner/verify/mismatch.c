@@ -61,6 +61,13 @@ fc_status fc_forces_on_rows(const fc_mismatch *mismatch, const fc_method *method
     return status;
 }
 
+void fc_spread_to_rows(const fc_mismatch *mismatch, double (*forces)[3], fc_pattern *pattern)
+{
+    fc_sites_spread(mismatch->audit->reference.system, forces, NULL);
+    for (size_t r = 0; r < mismatch->rows; r++)
+        memcpy(pattern->at[r], forces[mismatch->particle[r]], sizeof pattern->at[r]);
+}
+
 /* Gauss-Jordan on the normal equations, which need no pivoting. */
 double fc_fit(const fc_mismatch *mismatch, const fc_pattern *target, const fc_pattern *patterns,
               int count, double *multiples)

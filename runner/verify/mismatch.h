@@ -38,6 +38,9 @@ double fc_pattern_distance(const fc_mismatch *mismatch, const fc_pattern *a, con
 fc_status fc_forces_on_rows(const fc_mismatch *mismatch, const fc_method *method, fc_params params,
                             const fc_box *box, fc_pattern *forces, fc_error *err);
 
+/* Spreads forces on all particles, in place, and takes those on the rows. */
+void fc_spread_to_rows(const fc_mismatch *mismatch, double (*forces)[3], fc_pattern *pattern);
+
 /* The least-squares multiples of the patterns that make `target`; 0 for one that adds nothing.
  * Returns the norm of what is left. */
 double fc_fit(const fc_mismatch *mismatch, const fc_pattern *target, const fc_pattern *patterns,

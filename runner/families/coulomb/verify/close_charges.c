@@ -6,10 +6,13 @@
 /* Of Gaussian errors, one in 700 is below a tenth of the rms. */
 static const double SPARED_ERROR = 0.1, MOST_SPARED = 0.1;
 
+/* A virtual site has handed its force on, and so shows no field. */
 static bool has_field(const fc_reference *reference, size_t row)
 {
     const int32_t i = reference->sample.particles[row];
-    return reference->system->charges[i] != 0 && reference->sizes[i] > 0;
+    const bool is_spread = reference->system->sites.count > 0 &&
+                           fc_norm(fc_values_row(&reference->exact, FC_FORCES, row)) == 0;
+    return reference->system->charges[i] != 0 && reference->sizes[i] > 0 && !is_spread;
 }
 
 /* Takes each charge with the chance that makes the list full by the end. */

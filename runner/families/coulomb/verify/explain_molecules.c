@@ -23,6 +23,7 @@ typedef struct shares {
 
 typedef struct survey {
     const fc_audit *audit;
+    const fc_system *atoms; /* where the forces act, which is not at an implicit site's charge */
     fc_lattice reduced;
     double spacing;
     int32_t *queue;      /* the molecule in hand */
@@ -34,7 +35,7 @@ typedef struct survey {
 /* Counts the particle at that place in the queue, and appends its new partners. */
 static void visit(survey *s, size_t place, size_t *count)
 {
-    const fc_system *system = s->audit->reference.system;
+    const fc_system *system = s->atoms;
     const int32_t i = s->queue[place];
     const fc_miss miss = fc_miss_of(s->audit, (size_t)i);
     const double *error = miss.error;
@@ -114,7 +115,13 @@ fc_status fc_cause_excluded_pairs(fc_mismatch *mismatch, fc_error *err)
     const fc_system *system = mismatch->audit->reference.system;
     if (!system->exclusion_start)
         return FC_OK;
+    fc_auto_system atoms = {0};
+    const fc_status status = fc_system_copy(system, system->count, &atoms, err);
+    if (status)
+        return status;
+    fc_sites_return_to_atoms(&atoms);
     survey s = {.audit = mismatch->audit,
+                .atoms = &atoms,
                 .reduced = fc_image_lattice(mismatch->audit),
                 .queue = calloc(system->count, sizeof *s.queue),
                 .places = calloc(system->count, sizeof *s.places),

@@ -22,21 +22,25 @@ static void add_bare_force(const fc_audit *audit, size_t i, size_t j, const doub
 }
 
 /* The forces of the 1-2, 1-3 and 1-4 pairs on the rows. */
-static void sum_shells(const fc_mismatch *mismatch, const fc_bonded_pairs *pairs,
-                       fc_pattern shells[3])
+static fc_status sum_shells(const fc_mismatch *mismatch, const fc_bonded_pairs *pairs,
+                            fc_pattern shells[3], fc_error *err)
 {
     const fc_system *system = &mismatch->audit->frame->system;
     const fc_lattice reduced = fc_image_lattice(mismatch->audit);
-    for (const fc_bonded_pair *pair = pairs->list; pair < pairs->list + pairs->count; pair++)
-        for (size_t r = 0; r < mismatch->rows; r++) {
-            const int32_t i = mismatch->particle[r];
-            if (i != pair->i && i != pair->j)
-                continue;
-            const size_t j = (size_t)(pair->i + pair->j - i);
-            double d[3];
-            fc_displacement(system, &reduced, (size_t)i, j, d);
-            add_bare_force(mismatch->audit, (size_t)i, j, d, shells[pair->bonds - 1].at[r]);
-        }
+    fc_auto_free double (*forces)[3] = fc_scratch(3 * system->count, sizeof *forces);
+    if (!forces)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", system->count);
+    for (const fc_bonded_pair *pair = pairs->list; pair < pairs->list + pairs->count; pair++) {
+        double (*shell)[3] = forces + (size_t)(pair->bonds - 1) * system->count;
+        double d[3], force[3] = {0};
+        fc_displacement(system, &reduced, (size_t)pair->i, (size_t)pair->j, d);
+        add_bare_force(mismatch->audit, (size_t)pair->i, (size_t)pair->j, d, force);
+        fc_add_scaled(shell[pair->i], 1, force, shell[pair->i]);
+        fc_add_scaled(shell[pair->j], -1, force, shell[pair->j]);
+    }
+    for (size_t s = 0; s < 3; s++)
+        fc_spread_to_rows(mismatch, forces + s * system->count, &shells[s]);
+    return FC_OK;
 }
 
 fc_status fc_cause_exclusion_scales(fc_mismatch *mismatch, fc_error *err)
@@ -44,9 +48,9 @@ fc_status fc_cause_exclusion_scales(fc_mismatch *mismatch, fc_error *err)
     const fc_audit *audit = mismatch->audit;
     fc_bonded_pairs pairs;
     fc_pattern shells[3] = {0};
-    const fc_status status = fc_list_bonded_pairs(audit->frame, &pairs, err);
+    fc_status status = fc_list_bonded_pairs(audit->frame, &pairs, err);
     if (!status)
-        sum_shells(mismatch, &pairs, shells);
+        status = sum_shells(mismatch, &pairs, shells, err);
     free(pairs.list);
     double changes[3];
     if (status || !fc_accounts_for(mismatch, fc_fit(mismatch, &mismatch->miss, shells, 3, changes)))
@@ -206,6 +210,9 @@ fc_status fc_cause_other_forces(fc_mismatch *mismatch, fc_error *err)
         blame_other_than_dispersion(mismatch);
         return FC_OK;
     }
+    /* A site's parents feel more than their own charges do, so none of these signs holds. */
+    if (mismatch->audit->frame->system.sites.count > 0)
+        return FC_OK;
     const char *evidence = NULL;
     if (pushes_neutral_particles(mismatch))
         evidence = "particles without charge feel a force";

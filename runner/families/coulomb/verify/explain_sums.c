@@ -46,28 +46,39 @@ fc_status fc_cause_padding(fc_mismatch *mismatch, fc_error *err)
 }
 
 /* A dipole term is a uniform field, and with net charge one that grows along z. */
-static void try_uniform_field(fc_mismatch *mismatch)
+static fc_status list_fields(const fc_mismatch *mismatch, fc_pattern patterns[4], fc_error *err)
 {
     const fc_system *system = &mismatch->audit->frame->system;
-    fc_pattern patterns[4] = {0};
-    for (size_t r = 0; r < mismatch->rows; r++) {
-        const int32_t i = mismatch->particle[r];
-        for (int a = 0; a < 3; a++)
-            patterns[a].at[r][a] = system->charges[i];
-        patterns[3].at[r][2] = system->charges[i] * system->positions[i][2];
+    for (int p = 0; p < 4; p++) {
+        fc_auto_free double (*forces)[3] = fc_scratch(system->count, sizeof *forces);
+        if (!forces)
+            return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", system->count);
+        for (size_t i = 0; i < system->count; i++)
+            forces[i][p < 3 ? p : 2] = system->charges[i] * (p < 3 ? 1 : system->positions[i][2]);
+        fc_spread_to_rows(mismatch, forces, &patterns[p]);
     }
+    return FC_OK;
+}
+
+static fc_status try_uniform_field(fc_mismatch *mismatch, fc_error *err)
+{
+    fc_pattern patterns[4] = {0};
+    const fc_status status = list_fields(mismatch, patterns, err);
+    if (status)
+        return status;
     double field[4];
     const int count =
         fc_accounts_for(mismatch, fc_fit(mismatch, &mismatch->miss, patterns, 3, field)) ? 3 : 4;
     if (mismatch->rows < 4 ||
         !fc_accounts_for(mismatch, fc_fit(mismatch, &mismatch->miss, patterns, count, field)))
-        return;
+        return FC_OK;
     const bool along_z = hypot(field[0], field[1]) < 0.2 * fabs(field[2]) || count == 4;
     fc_explain(mismatch, along_z ? "slab" : "field",
                "The difference is a uniform field, (%.3g, %.3g, %.3g) per unit charge: %s.",
                field[0], field[1], field[2],
                along_z ? "a slab correction that one side lacks, or an applied field"
                        : "an applied field, or a boundary other than tin foil");
+    return FC_OK;
 }
 
 fc_status fc_cause_slab(fc_mismatch *mismatch, fc_error *err)
@@ -93,8 +104,8 @@ fc_status fc_cause_slab(fc_mismatch *mismatch, fc_error *err)
         }
     }
     if (!fc_accounts_for(mismatch, least))
-        try_uniform_field(mismatch);
-    else if (best == 0)
+        return try_uniform_field(mismatch, err);
+    if (best == 0)
         fc_explain(mismatch, "slab",
                    "The forces have no slab correction: they are periodic along z.");
     else if (fc_is_slab(mismatch->audit))

@@ -206,13 +206,22 @@ static fc_status describe(fc_audit *audit, fc_result *result, fc_error *err)
 
 static fc_cause *const *causes(fc_settings method)
 {
-    static fc_cause *const OF_THE_WHOLE[] = {fc_cause_linked_pairs,   fc_cause_factor,
-                                             fc_cause_padding,        fc_cause_exclusion_scales,
-                                             fc_cause_excluded_pairs, fc_cause_unknown_exclusions,
-                                             fc_cause_few_particles,  fc_cause_scaled_particles,
-                                             fc_cause_slab,           fc_cause_missing_part,
-                                             fc_cause_other_forces,   fc_cause_pair_errors,
-                                             fc_cause_mesh,           NULL};
+    static fc_cause *const OF_THE_WHOLE[] = {fc_cause_unspread,
+                                             fc_cause_linked_pairs,
+                                             fc_cause_factor,
+                                             fc_cause_padding,
+                                             fc_cause_exclusion_scales,
+                                             fc_cause_tip4p,
+                                             fc_cause_excluded_pairs,
+                                             fc_cause_unknown_exclusions,
+                                             fc_cause_few_particles,
+                                             fc_cause_scaled_particles,
+                                             fc_cause_slab,
+                                             fc_cause_missing_part,
+                                             fc_cause_other_forces,
+                                             fc_cause_pair_errors,
+                                             fc_cause_mesh,
+                                             NULL};
     static fc_cause *const OF_A_PART[] = {fc_cause_factor,
                                           fc_cause_padding,
                                           fc_cause_excluded_pairs,

@@ -1,0 +1,56 @@
+/* The state that the commands of a LAMMPS input build up, as far as it concerns the Coulomb force.
+ */
+#pragma once
+
+#include "formats/lammps_log/log.h"
+
+enum { FC_MOST_WORDS = 128, FC_STYLE_SIZE = 64, FC_BONDED_TYPES = 1024 };
+
+typedef struct fc_words {
+    char *at[FC_MOST_WORDS];
+    int count;
+} fc_words;
+
+/* Cuts a line into its first FC_MOST_WORDS words, up to a comment. */
+fc_words fc_words_of(char *line);
+
+/* Whether there is such a word, and it is that one. */
+bool fc_word_is(const fc_words *words, int index, const char *word);
+
+/* The word as a number; NaN if it is none, or absent. */
+double fc_word_number(const fc_words *words, int index);
+
+/* What a pair_style line says of the real part of the sum. Starts zeroed. */
+typedef struct fc_pair_line {
+    double cutoff, lj_cutoff; /* 0 if they are unknown */
+    char before_cutoff[sizeof(fc_run_settings){0}.before_cutoff];
+    char after_cutoff[sizeof(fc_run_settings){0}.after_cutoff];
+    fc_tip4p tip4p;      /* without r0 and theta0, */
+    int tip4p_bonded[2]; /* which are those of this bond type and this angle type */
+} fc_pair_line;
+
+fc_pair_line fc_pair_line_of(const fc_words *command);
+
+/* The bonds, or the angles. */
+typedef struct fc_bonded_style {
+    char name[FC_STYLE_SIZE];
+    double equilibrium[FC_BONDED_TYPES]; /* by type; 0 until it is set, and NaN if it is unknown */
+} fc_bonded_style;
+
+/* Starts zeroed, as LAMMPS does. */
+typedef struct fc_lammps_state {
+    fc_lammps_model model;
+    fc_pair_line pair;
+    fc_bonded_style bonded[2];
+    char kspace_style[FC_STYLE_SIZE];
+    double slab; /* NaN for a geometry that is no padded slab */
+    bool is_ad, skips_kspace, has_lost_charges;
+    bool may_be_single; /* an accelerator package may work in single precision */
+    bool is_hidden;     /* settings may have changed without a trace in the log */
+} fc_lammps_state;
+
+/* Does nothing for a line that is no command of interest. */
+void fc_lammps_obey(fc_lammps_state *state, const fc_words *command);
+
+/* Takes from a data file the equilibria that no command has set. */
+fc_status fc_lammps_read_equilibria(const char *data, fc_lammps_state *state, fc_error *err);

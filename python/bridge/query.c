@@ -139,7 +139,8 @@ static fc_status end_work(work *w, fc_status status, const json_t *results, fc_b
     return status;
 }
 
-static fc_status verify(work *w, double tolerance, size_t index, json_t *results, fc_error *err)
+static fc_status verify(work *w, fc_accuracy tolerance, size_t index, json_t *results,
+                        fc_error *err)
 {
     const fc_case *point = w->loaded.suite.points;
     fc_audit audit = fc_audit_of(point, &w->frame, index, tolerance);
@@ -157,16 +158,19 @@ static fc_status verify(work *w, double tolerance, size_t index, json_t *results
     return FC_OK;
 }
 
-fc_status fc_bridge_verify(const fc_bridge_query *query, double tolerance, size_t index,
+fc_status fc_bridge_verify(const fc_bridge_query *query, const char *tolerance, size_t index,
                            fc_bridge_reply *reply, fc_error *err)
 {
     IN_C_LOCALE;
     work w = {0};
     json_auto_t *results = json_array();
     const bool wants_gpu = query->frame->system.count > FC_WORTH_A_GPU;
-    fc_status status = begin_work(query, (fc_subject){0}, wants_gpu, reply, &w, err);
+    fc_accuracy stated = {0};
+    fc_status status = tolerance ? fc_accuracy_parse("tolerance", tolerance, &stated, err) : FC_OK;
     if (!status)
-        status = verify(&w, tolerance, index, results, err);
+        status = begin_work(query, (fc_subject){0}, wants_gpu, reply, &w, err);
+    if (!status)
+        status = verify(&w, stated, index, results, err);
     return end_work(&w, status, results, reply, err);
 }
 

@@ -32,8 +32,8 @@ typedef struct fc_bridge_query {
     bool all; /* the exact sum on every particle */
 } fc_bridge_query;
 
-/* A tolerance of 0 stands for the default. `index` is that of the frame in its file. */
-fc_status fc_bridge_verify(const fc_bridge_query *query, double tolerance, size_t index,
+/* `tolerance` is as the flag takes it, or NULL. `index` is that of the frame in its file. */
+fc_status fc_bridge_verify(const fc_bridge_query *query, const char *tolerance, size_t index,
                            fc_bridge_reply *reply, fc_error *err);
 
 /* An accuracy of 0 stands for the case's. `code` may be NULL. */

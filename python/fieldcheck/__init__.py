@@ -18,6 +18,7 @@ _MODULE_OF = {
     "System": "_backend_system",
     "Explanation": "_findings",
     "Frame": "_frame",
+    "RunSettings": "_frame",
     "JobCheck": "_job_result",
     "JobResult": "_job_result",
     "Job": "_jobs",
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from fieldcheck._backend_system import System as System
     from fieldcheck._findings import Explanation as Explanation
     from fieldcheck._frame import Frame as Frame
+    from fieldcheck._frame import RunSettings as RunSettings
     from fieldcheck._job_result import JobCheck as JobCheck
     from fieldcheck._job_result import JobResult as JobResult
     from fieldcheck._jobs import Job as Job

@@ -96,6 +96,33 @@ class Floor:
 
 
 @dataclass(frozen=True)
+class Prediction:
+    """What the run's own settings should give: our P3M at those settings."""
+
+    code: str
+    #: As in `compute("p3m", ..., **params)`.
+    params: dict[str, Any]
+    #: The error that the settings alone cause, in the forces' units and over the rms force.
+    rms: float
+    relative: float
+    #: The relative error that the code's arithmetic adds at any settings.
+    code_floor: float
+    #: The code's relative rms distance from the prediction, and its limit; None without forces.
+    distance: float | None
+    limit: float | None
+
+    @classmethod
+    def of(cls, stored: Stored) -> "Prediction":
+        return cls(
+            code=stored["code"],
+            params={name: value for name, value in stored["method"].items() if name != "name"},
+            **_numbers(stored, "rms", "relative", "code_floor"),
+            distance=stored.get("distance"),
+            limit=stored.get("limit"),
+        )
+
+
+@dataclass(frozen=True)
 class ParticleError:
     #: The id in a frame that has ids, and otherwise the row.
     id: int

@@ -24,6 +24,31 @@ class Provenance:
     holds_masses: bool
 
 
+@dataclass(frozen=True)
+class RunSettings:
+    """The Ewald settings of a simulation, as its own input states them."""
+
+    #: The program, as `tune`'s `code` names it.
+    code: str
+    #: Zeros if the run has no mesh, as with a plain Ewald sum.
+    mesh: tuple[int, ...] = (0, 0, 0)
+    order: int = 0
+    alpha: float = 0
+    cutoff: float = 0
+    #: LAMMPS's `diff ad`.
+    is_ad: bool = False
+    #: The factor by which the code pads the cell for a slab; 0 without one.
+    slab: float = 0
+    dielectric: float = 1
+    #: Of Lennard-Jones; 0 if it is unknown, or there is none.
+    lj_cutoff: float = 0
+    has_lj_mesh: bool = False
+    is_double: bool = False
+    #: LAMMPS's pair_style line, before and after its Coulomb cutoff.
+    before_cutoff: str = ""
+    after_cutoff: str = ""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
     """Particles, and the answers that their file holds. What the file lacks is None.
@@ -68,6 +93,7 @@ class Frame:
     step: int | None
     units: str | None
     power: int
+    run: RunSettings | None
     #: The header's other keys, as text.
     header: dict[str, str]
     #: What the reader assumed, such as the share of their force that bonded pairs keep.

@@ -5,14 +5,14 @@ import math
 import numbers
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fieldcheck._arrays import ArrayLike, Reals, indices, on_host, pointer, reals
 from fieldcheck._errors import InputError
-from fieldcheck._frame import Frame
+from fieldcheck._frame import Frame, RunSettings
 from fieldcheck._native import CData, ffi, lib, text
 from fieldcheck._params import refuse_other_names
 from fieldcheck._particles import Particles, exclusion_rows, is_atoms, particles_of
@@ -45,6 +45,14 @@ def positive(name: str, value: float | None) -> float:
     if not 0 < value < math.inf:
         raise InputError(f"{name} is {value}, but must be positive and finite")
     return float(value)
+
+
+def stated_error(name: str, value: float | str | None) -> CData:
+    """A relative error or one such as "lammps:1e-4", as the text that the library reads."""
+    if value is None:
+        return ffi.NULL
+    stated = value if isinstance(value, str) else repr(positive(name, value))
+    return ffi.new("char[]", stated.encode())
 
 
 def one_of(name: str, value: object, choices: tuple[str | None, ...]) -> int:
@@ -104,6 +112,12 @@ class _Layout:
         keys = [tuple(map(self.borrowed.string, key)) for key in header.items()]
         self.frame.keys = self.borrowed.keep(ffi.new("fc_frame_key[]", keys))
         self.frame.key_count = len(keys)
+
+    def put_run(self, run: RunSettings) -> None:
+        self.frame.run = {
+            name: value.encode() if isinstance(value, str) else value
+            for name, value in asdict(run).items()
+        }
 
     def put_provenance(self, source: Frame, has_its_charges: bool) -> None:
         known, count = source._provenance, self.frame.system.count
@@ -195,6 +209,8 @@ class Query:
         if has_its_charges and source.power != 1:
             self.params["power"] = source.power
         self._layout.put_provenance(source, has_its_charges)
+        if source.run is not None:
+            self._layout.put_run(source.run)
         self._layout.frame.holds_dispersion = has_its_charges and source.power == 6
         lasting = dict(source._provenance.keys)
         if not has_its_charges or len(source) != source._provenance.count:

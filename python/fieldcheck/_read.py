@@ -3,6 +3,7 @@
 import operator
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from fieldcheck._arrays import Reals
 from fieldcheck._errors import InputError
-from fieldcheck._frame import Frame, Provenance
+from fieldcheck._frame import Frame, Provenance, RunSettings
 from fieldcheck._native import CData, ffi, lib, text
 from fieldcheck._subject import (
     Borrowed,
@@ -79,6 +80,13 @@ def _numbers(frame: CData, key: str, count: int) -> list[float] | None:
     return None if status else list(numbers)
 
 
+def _run_settings(run: CData) -> RunSettings | None:
+    held = {field.name: getattr(run, field.name) for field in fields(RunSettings)}
+    held |= {name: text(held[name]) for name in ("code", "before_cutoff", "after_cutoff")}
+    held |= {"mesh": tuple(run.mesh), "dielectric": run.dielectric or 1}
+    return RunSettings(**held) if held["code"] else None
+
+
 def _provenance(file: CData, keys: dict[str, Any]) -> Provenance:
     frame, count = file.frame, file.frame.system.count
     digits = {
@@ -129,6 +137,7 @@ def _frame_of(file: CData, path: str, keys: dict[str, Any], power: int) -> Frame
         step=int(step[0]) if step else None,
         units=keys.get("units", text(units) if units else None),
         power=power,
+        run=_run_settings(frame.run),
         header={text(frame.keys[k].name): text(frame.keys[k].text) for k in range(frame.key_count)},
         notes=lines_of(file.reply.notes, of_arrays=False),
         _provenance=_provenance(file, keys),

@@ -14,6 +14,7 @@ from fieldcheck._findings import (
     ForceError,
     FrameCheck,
     ParticleError,
+    Prediction,
     Stored,
     TypeErrors,
     Vector,
@@ -23,7 +24,7 @@ from fieldcheck._findings import (
 from fieldcheck._frame import Frame
 from fieldcheck._native import lib
 from fieldcheck._particles import is_atoms
-from fieldcheck._query import Query, Reply, positive
+from fieldcheck._query import Query, Reply, stated_error
 from fieldcheck._read import LennardJones
 from fieldcheck._subject import PathLike
 from fieldcheck._wording import reword
@@ -40,8 +41,17 @@ class Verification:
     explanation: Explanation | None
     #: Gravity is judged in accelerations, and "force" then means that in all fields.
     quantity: Literal["force", "acceleration"]
+    #: "settings" if there were no forces, and ours at the run's settings stood in for them.
+    judged: Literal["forces", "settings"]
+    #: Whether the error is within the tolerance, and whether the code delivers what its settings
+    #: should give. Each is None if it was not judged.
+    meets_tolerance: bool | None
+    delivers: bool | None
+    #: None unless the run's settings are known.
+    prediction: Prediction | None
     error: ForceError
     rms_force: float
+    #: Relative, however it was given.
     tolerance: float
     floor: Floor
     #: The relative error that a given slab factor alone causes.
@@ -90,11 +100,16 @@ def _verification_of(reply: Reply, of_arrays: bool) -> Verification:
         return part | {key: reword(part[key], of_arrays)} if key in part else part
 
     cause = stored.get("explanation")
+    is_pass = {"pass": True, "fail": False}.get
     return Verification(
         status=stored["status"],
         message=reworded(stored, "message").get("message"),
         explanation=Explanation.of(reworded(cause, "text")) if cause else None,
         quantity=stored["quantity"],
+        judged=stored["judged"],
+        meets_tolerance=is_pass(stored["verdicts"]["method"]),
+        delivers=is_pass(stored["verdicts"]["implementation"]),
+        prediction=Prediction.of(stored["prediction"]) if "prediction" in stored else None,
         error=ForceError.of(stored["force_error"]),
         rms_force=number(stored["rms_force"]),
         tolerance=stored["tolerance"],
@@ -169,7 +184,7 @@ def verify(
     repulsion: float | None = None,
     method: str | None = None,
     case: PathLike | None = None,
-    tolerance: float | None = None,
+    tolerance: float | str | None = None,
     all: bool = False,
     backend: Literal["cpu", "gpu"] | None = None,
     device: int = 0,
@@ -188,7 +203,7 @@ def verify(
     """
     if params.get("accuracy") is not None:
         raise TypeError("verify takes no accuracy: the error that it allows is `tolerance`")
-    allowed = positive("tolerance", tolerance)
+    allowed = stated_error("tolerance", tolerance)
     query = Query(
         positions,
         method,

@@ -2,10 +2,11 @@
 
 #include "core/names.h"
 
-const char *const fc_unit_names[] = {"reduced", "lj",       "real",  "metal", "si", "gromacs",
-                                     "cgs",     "electron", "micro", "nano",  NULL};
+const char *const fc_unit_names[] = {"reduced", "lj",       "real",  "metal", "si",    "gromacs",
+                                     "cgs",     "electron", "micro", "nano",  "amber", NULL};
 
-/* LAMMPS's unit styles use its own rounded constants, so that forces compare digit for digit. */
+/* LAMMPS's unit styles use its own rounded constants, so that forces compare digit for digit.
+ * So does AMBER, in kcal/mol and angstrom, whose files hold each charge times 18.2223. */
 static const fc_units UNITS[] = {
     {1, 1, 1, 0},
     {1, 1, 1, 0},
@@ -17,6 +18,7 @@ static const fc_units UNITS[] = {
     {1, 1.88972612, 1, 1},
     {8.987556e6, 1e-4, 1.6021765e-7, 1},
     {230.7078669, 0.1, 1, 1},
+    {18.2223 * 18.2223, 1, 1, 1},
 };
 
 const fc_units *fc_units_named(const char *name)

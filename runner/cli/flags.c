@@ -43,6 +43,14 @@ static fc_status take_number(const fc_flag *flag, const char *text, double *numb
     return FC_OK;
 }
 
+static fc_status take_accuracy(const fc_flag *flag, const char *text, fc_accuracy *accuracy,
+                               fc_error *err)
+{
+    char name[32];
+    snprintf(name, sizeof name, "--%s", flag->name);
+    return fc_accuracy_parse(name, text, accuracy, err);
+}
+
 static fc_status take_text(const fc_flag *flag, const char *text, void *place, fc_error *err)
 {
     const char **texts = (const char **)place;
@@ -76,6 +84,8 @@ static fc_status take_value(const fc_flag *flag, const char *text, fc_options *o
     case FC_FLAG_POSITIVE:
     case FC_FLAG_WHOLE:
         return take_number(flag, text, place, err);
+    case FC_FLAG_ACCURACY:
+        return take_accuracy(flag, text, place, err);
     default:
         return take_text(flag, text, place, err);
     }

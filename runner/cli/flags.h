@@ -2,6 +2,7 @@
  * page and completion all follow from them. See docs/commands.md. */
 #pragma once
 
+#include "runner/base/accuracy.h"
 #include "runner/case/filter.h"
 #include "runner/case/subject.h"
 
@@ -37,8 +38,9 @@ typedef struct fc_options {
     fc_subject subject;
 
     double device, error_factor, slowdown_percent;
-    double timeout_s, tolerance, accuracy; /* 0 if not given */
-    double random, seed;                   /* negative if not given */
+    double timeout_s, accuracy; /* 0 if not given */
+    fc_accuracy tolerance;
+    double random, seed; /* negative if not given */
 } fc_options;
 
 typedef enum fc_flag_kind {
@@ -48,6 +50,7 @@ typedef enum fc_flag_kind {
     FC_FLAG_LIST,     /* words between commas; a second such flag would hide the first */
     FC_FLAG_REPEATED, /* each is added to an array */
     FC_FLAG_POSITIVE,
+    FC_FLAG_ACCURACY, /* an fc_accuracy */
     FC_FLAG_WHOLE
 } fc_flag_kind;
 

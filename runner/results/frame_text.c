@@ -1,6 +1,7 @@
 /* The text of `verify`. */
 #include <stdio.h>
 
+#include "runner/base/accuracy.h"
 #include "runner/results/print.h"
 
 void fc_print_frame_row(const fc_result *result, bool first, FILE *out)
@@ -12,10 +13,11 @@ void fc_print_frame_row(const fc_result *result, bool first, FILE *out)
     char step[32] = "-";
     if (frame->step.is_present)
         snprintf(step, sizeof step, "%.0f", frame->step.value);
-    fprintf(out, "%5.0f %10s %9zu  %10.4g %9.3g %9.1e %9.2e  %s\n", frame->index.value, step,
+    fprintf(out, "%5.0f %10s %9zu  %10.4g %9.3g %9.1e %9.2e  %s%s\n", frame->index.value, step,
             result->count, fc_rms_error(result).value, fc_largest_error(result).value,
             frame->floor_rms.value, fc_relative_error(result).value,
-            fc_is_failure(result->status) ? "FAIL" : fc_verdict_names[result->status]);
+            fc_is_failure(result->status) ? "FAIL" : fc_verdict_names[result->status],
+            frame->judges_settings ? " (settings)" : "");
     fflush(out);
 }
 
@@ -26,13 +28,19 @@ static void print_error(const fc_result *result, FILE *out)
     const double rms = fc_rms_error(result).value, floor = frame->floor_rms.value;
     fprintf(out, "  rms force  %.6g%s\n", frame->rms_force.value,
             strcmp(frame->quantity, "force") == 0 ? "" : " per unit mass, like all that follow");
-    fprintf(out, "  rms error  %.6g, or %.2e relative; the tolerance is %.3g\n", rms,
+    fprintf(out, "  rms error  %.6g, or %.2e relative; the tolerance is %.3g", rms,
             fc_relative_error(result).value, frame->tolerance.value);
+    if (frame->stated_tolerance)
+        fprintf(out, ", from %s", frame->stated_tolerance);
+    fputc('\n', out);
     if (error->sample > 0)
         fprintf(out, "             from %zu particles; 95%% interval %.4g to %.4g\n", error->sample,
                 error->interval[0], error->interval[1]);
-    fprintf(out, "  floor      %.2g, from the digits that the file keeps%s\n", floor,
-            floor > 4 * rms ? "; the error is far below it, so they seem to be exact" : "");
+    if (frame->run_settings)
+        fprintf(out, "  settings   %s\n", fc_label_of(frame->run_settings).text);
+    if (!frame->judges_settings)
+        fprintf(out, "  floor      %.2g, from the digits that the file keeps%s\n", floor,
+                floor > 4 * rms ? "; the error is far below it, so they seem to be exact" : "");
     if (result->slab_error.is_present)
         fprintf(out, "  padding    %.2e relative, from a slab factor of %g alone\n",
                 result->slab_error.value, result->padding);
@@ -105,6 +113,8 @@ void fc_print_frame_details(const fc_result *result, FILE *out)
         fprintf(out, "\nFrame %.0f fails. %s\n", index, result->explanation);
     if (result->status == FC_MEASURED)
         fprintf(out, "\nFrame %.0f is not judged: %s.\n", index, fc_why_not_judged(result));
+    if (result->frame.of_settings)
+        fprintf(out, "\n%s\n", result->frame.of_settings);
     if (result->note)
         fprintf(out, "\n%s\n", result->note);
     fprintf(out, "\nFrame %.0f against %s\n", index, fc_label_of(result->method).text);

@@ -374,6 +374,10 @@ void fc_result_read_details(fc_result *result)
         .worst_particles = json_object_get(details, "worst"),
         .by_type = json_object_get(details, "by_type"),
         .accuracy = json_object_get(details, "accuracy"),
+        .stated_tolerance = fc_find_text(details, "stated_tolerance"),
+        .judges_settings = fc_text_is(details, "judged", "settings"),
+        .run_settings = fc_get_path(details, "prediction.method"),
+        .of_settings = json_string_value(fc_get_path(details, "prediction.text")),
     };
 }
 

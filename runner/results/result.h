@@ -110,6 +110,10 @@ typedef struct fc_frame_findings {
     fc_optional index, step, tolerance, rms_force;
     fc_optional floor_rms, floor_relative; /* the error that the file's digits alone cause */
     const json_t *worst_particles, *by_type, *accuracy; /* tables; see docs/commands.md */
+    const char *stated_tolerance; /* if it was given in a code's meaning, as in lammps:1e-4 */
+    bool judges_settings;         /* the frame had no forces, and ours stood in for them */
+    const json_t *run_settings;   /* as our method's; NULL if they are unknown */
+    const char *of_settings;      /* with those: whether the code delivers what they should give */
 } fc_frame_findings;
 
 /* Starts zeroed, and ends with fc_result_free. It holds a reference to each JSON value. Text is

@@ -5,17 +5,6 @@
 
 #include "core/names.h"
 
-const fc_accuracy_meaning fc_accuracy_meanings[] = {
-    {"lammps", "LAMMPS",
-     "kspace_style accuracy: over the force of two unit charges a unit (or 1 A) apart"},
-    {"lammps_disp", "LAMMPS", "force/disp/real and force/disp/kspace, together: absolute"},
-    {"gromacs", "GROMACS", "gmx pme_error: absolute, in kJ/mol/nm"},
-    {"openmm", "OpenMM", "ewaldErrorTolerance: over the rms force"},
-    {"espresso", "ESPResSo", "accuracy: absolute"},
-    {"hoomd", "HOOMD-blue", "RMS error: absolute"},
-    {0},
-};
-
 const char *const fc_status_words[] = {[FC_SKIP] = "skip",
                                        [FC_PASS] = "pass",
                                        [FC_FAIL] = "FAIL",

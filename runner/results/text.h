@@ -57,12 +57,3 @@ char *fc_account_of(const fc_result *result);
 
 /* The line that gives a case this method. */
 char *fc_method_as_line(const json_t *method);
-
-/* How a simulation code defines the accuracy that its users ask for. */
-typedef struct fc_accuracy_meaning {
-    const char *key; /* in a frame's `accuracy` */
-    const char *code, *text;
-} fc_accuracy_meaning;
-
-/* Ends with {0}. */
-extern const fc_accuracy_meaning fc_accuracy_meanings[];

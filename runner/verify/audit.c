@@ -5,18 +5,19 @@
 #include "formats/frame_copy.h"
 #include "runner/verify/verifying.h"
 
-static fc_status check_forces(const fc_frame *frame, fc_error *err)
+static fc_status check_forces(const fc_frame *frame, const fc_verifying *verifying, fc_error *err)
 {
     if (fc_frame_text(frame, "logged_forces"))
         return fc_fail(
             err, FC_ERR_INPUT,
             "it logs several forces (%s): name those to add up, as in --forces Ewald,Coulomb",
             fc_frame_text(frame, "logged_forces"));
-    if (!frame->forces)
+    if (!frame->forces && !(frame->run.code[0] && verifying->predict))
         return fc_fail(
             err, FC_ERR_INPUT,
             "it has no forces: write them too (in LAMMPS, the columns fx fy fz; in a snapshot, "
-            "Acceleration for every type), or say where they are with --forces");
+            "Acceleration for every type), or say where they are with --forces. Without forces, "
+            "only a run's own settings can be judged, and it states none");
     if (frame->system.count == 0)
         return fc_fail(err, FC_ERR_INPUT, "it has no particles");
     return FC_OK;
@@ -60,7 +61,14 @@ static fc_status measure_and_judge(fc_audit *audit, fc_settings method, fc_exact
                                          &audit->frame->system, audit->forces, options, err);
     if (status)
         return status;
+    if (audit->stated.meaning &&
+        (status = fc_accuracy_to_relative(audit->stated, audit->units, audit->reference.rms_force,
+                                          &audit->tolerance, err)))
+        return status;
     audit->error = fc_reference_measure(&audit->reference, audit->forces);
+    if (audit->prediction.forces)
+        audit->prediction.error =
+            fc_reference_measure(&audit->reference, (const double (*)[3])audit->prediction.forces);
     describe(audit, result);
     status = fc_verify_floor(audit, result->details, err);
     return status ? status : fc_verify_judge(audit, result, err);
@@ -73,7 +81,12 @@ static fc_status judge(fc_audit *audit, fc_settings method, fc_exact_options opt
     const fc_verifying *verifying = fc_verifying_of(method);
     options.tolerance = audit->tolerance;
     fc_status status = measure_and_judge(audit, method, options, result, err);
-    if (!status && audit->is_default_tolerance && result->status == FC_FAIL &&
+    /* The screen was made for the usual tolerance, before a code's own could be converted. */
+    if (!status && audit->reference.question.sampled && audit->tolerance < options.tolerance) {
+        options.tolerance = audit->tolerance;
+        status = measure_and_judge(audit, method, options, result, err);
+    }
+    if (!status && audit->stated.value == 0 && result->status == FC_FAIL &&
         verifying->widen_tolerance && !(status = verifying->widen_tolerance(audit, result, err)))
         status = fc_verify_judge(audit, result, err);
     if (status || result->status != FC_PASS || fc_screen_clears_the_rest(audit))
@@ -103,6 +116,12 @@ static fc_status examine(fc_audit *audit, fc_settings method, fc_exact_options o
     if (status)
         return status;
     fc_set_number(result->details, "tolerance", audit->tolerance);
+    if (audit->stated.meaning)
+        fc_set_text(
+            result->details, "stated_tolerance",
+            fc_result_text(result, "%s:%g", audit->stated.meaning->key, audit->stated.value));
+    fc_check_prediction(audit, result);
+    fc_describe_prediction(audit, result);
     warn(audit, result);
     if (verifying->describe)
         status = verifying->describe(audit, result, err);
@@ -111,7 +130,7 @@ static fc_status examine(fc_audit *audit, fc_settings method, fc_exact_options o
     if (status || result->status != FC_FAIL)
         return status;
     fc_tell(audit->point->observer, FC_NEWS_STAGE, "looking for the cause");
-    return fc_verify_explain(audit, result->details, err);
+    return fc_verify_explain(audit, result, err);
 }
 
 /* Gravity is judged by accelerations. Among forces, those on a few heavy bodies would hide all
@@ -151,6 +170,26 @@ static fc_status drop_forces_of_sites(const fc_frame *frame, double (**forces)[3
     return FC_OK;
 }
 
+/* Forces are judged even if their settings cannot be. */
+static fc_status predict(fc_audit *audit, fc_settings method, fc_exact_options options,
+                         fc_error *err)
+{
+    fc_error problem;
+    const fc_status status =
+        fc_verifying_of(method)->predict(audit, method, options, &audit->prediction, &problem);
+    if (status)
+        fc_prediction_free(&audit->prediction);
+    if (status != FC_ERR_INPUT && status != FC_ERR_UNSUPPORTED)
+        return status ? fc_fail(err, status, "%s", problem.message) : FC_OK;
+    if (!audit->frame->forces)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "it has no forces, and the run's settings cannot stand in for them: %s. "
+                       "Give a file with the run's forces",
+                       problem.message);
+    audit->prediction.obstacle = problem;
+    return FC_OK;
+}
+
 fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, fc_result *result,
                           fc_error *err)
 {
@@ -159,16 +198,19 @@ fc_status fc_verify_frame(fc_audit *audit, fc_exact_options options, fc_result *
     *result = (fc_result){0};
     audit->forces = (const double (*)[3])audit->frame->forces;
     fc_auto_free double (*corrected)[3] = NULL;
-    fc_status status = check_forces(audit->frame, err);
+    fc_status status = check_forces(audit->frame, verifying, err);
     if (!status && verifying->prepare)
         status = verifying->prepare(audit, method, options, &corrected, err);
-    if (!status && audit->frame->system.sites.count > 0)
+    if (!status && audit->frame->forces && audit->frame->system.sites.count > 0)
         status = drop_forces_of_sites(audit->frame, &corrected, err);
-    if (corrected)
-        audit->forces = (const double (*)[3])corrected;
+    if (!status && verifying->predict && audit->frame->run.code[0])
+        status = predict(audit, method, options, err);
+    if (corrected || fc_judges_settings(audit))
+        audit->forces = (const double (*)[3])(corrected ? corrected : audit->prediction.forces);
     if (!status)
         status = (verifying->per_unit_mass ? examine_accelerations : examine)(audit, method,
                                                                               options, result, err);
     forget_sums(audit);
+    fc_prediction_free(&audit->prediction);
     return status ? status : fc_check_cancelled(err);
 }

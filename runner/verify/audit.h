@@ -1,7 +1,8 @@
 /* One frame of another program's forces, against the exact sum. See docs/verify.md. */
 #pragma once
 
-#include "runner/verify/reference.h"
+#include "runner/base/accuracy.h"
+#include "runner/verify/prediction.h"
 
 /* The relative rms error that a frame may have unless the user says otherwise. */
 #define FC_USUAL_TOLERANCE 1e-3
@@ -12,29 +13,37 @@ enum { FC_WORTH_A_GPU = 5000 };
 typedef struct fc_audit {
     const fc_case *point; /* the case that names the force */
     const fc_frame *frame;
-    size_t index; /* of the frame in its file */
-    double tolerance;
-    bool is_default_tolerance; /* which the family may raise */
+    size_t index;       /* of the frame in its file */
+    fc_accuracy stated; /* zeroed for the default, which the family may raise */
+    double tolerance;   /* relative; it follows from `stated` once the exact forces are known */
 
     /* Set by fc_verify_frame, and valid while it runs. */
     const fc_units *units;     /* NULL if they are unknown, or mean nothing to this force */
-    const double (*forces)[3]; /* the file's, as the reference's quantity */
+    const double (*forces)[3]; /* the file's, as the reference's quantity; or the predicted ones */
+    fc_prediction prediction;
     fc_reference reference;
     fc_force_error error;
-    double floor;       /* the rms error that the file's digits alone cause */
-    double *row_floors; /* the same for each particle of the sample */
-    fc_values padded;   /* the sum with the padding that was given, on the sample; may be empty */
+    double floor;         /* the rms error that the file's digits alone cause */
+    double *row_floors;   /* the same for each particle of the sample */
+    fc_values padded;     /* the sum with the padding that was given, on the sample; may be empty */
+    double padding_error; /* its rms distance from the exact sum */
 } fc_audit;
 
-/* A tolerance of 0 stands for the default. */
 static inline fc_audit fc_audit_of(const fc_case *point, const fc_frame *frame, size_t index,
-                                   double tolerance)
+                                   fc_accuracy stated)
 {
     return (fc_audit){.point = point,
                       .frame = frame,
                       .index = index,
-                      .tolerance = tolerance > 0 ? tolerance : FC_USUAL_TOLERANCE,
-                      .is_default_tolerance = tolerance == 0};
+                      .stated = stated,
+                      .tolerance =
+                          stated.value > 0 && !stated.meaning ? stated.value : FC_USUAL_TOLERANCE};
+}
+
+/* Whether the prediction stands in for forces that the frame lacks. */
+static inline bool fc_judges_settings(const fc_audit *audit)
+{
+    return audit->prediction.forces && !audit->frame->forces;
 }
 
 /* How far the file's force on one particle is from the right one. */
@@ -59,7 +68,7 @@ double fc_floor_of_force(const fc_audit *audit, size_t i);
 fc_status fc_verify_breakdown(const fc_audit *audit, json_t *details, fc_error *err);
 
 /* Adds the `explanation` of a frame that failed. */
-fc_status fc_verify_explain(const fc_audit *audit, json_t *details, fc_error *err);
+fc_status fc_verify_explain(const fc_audit *audit, fc_result *result, fc_error *err);
 
 /* A particle's id: a number, or text if it is past JSON's 63 bits. */
 json_t *fc_describe_id(const fc_frame *frame, size_t i);

@@ -143,7 +143,7 @@ static const char *why_not_judged(const fc_audit *audit)
                "zero would pass at any settings: use a frame with displaced particles";
     if (audit->tolerance >= 1)
         return "forces of zero would meet a tolerance of 1 or more";
-    return NULL;
+    return fc_why_settings_prove_nothing(audit);
 }
 
 /* With a reason to skip it, the check has no limit. */

@@ -111,22 +111,53 @@ static void pick_rows(fc_mismatch *mismatch)
 fc_cause *const fc_usual_causes[] = {fc_cause_factor, fc_cause_few_particles,
                                      fc_cause_scaled_particles, NULL};
 
-fc_status fc_verify_explain(const fc_audit *audit, json_t *details, fc_error *err)
+static fc_status try_causes(fc_mismatch *mismatch, fc_cause *const *causes, fc_error *err)
+{
+    fc_status status = FC_OK;
+    for (; *causes && !status && !mismatch->explanation; causes++)
+        status = (*causes)(mismatch, err);
+    return status;
+}
+
+static fc_status try_causes_in_forces(fc_mismatch *mismatch, fc_error *err)
 {
     static fc_cause *const FIRST[] = {cause_zero, fc_cause_lost_forces, cause_digits, NULL};
-    static fc_cause *const LAST[] = {fc_cause_some_particles, NULL};
-    const fc_verifying *verifying = fc_verifying_of(audit->reference.standard);
-    fc_cause *const *lists[] = {
-        FIRST, verifying->causes ? verifying->causes(audit->reference.standard) : fc_usual_causes,
-        LAST};
+    const fc_settings standard = mismatch->audit->reference.standard;
+    const fc_verifying *verifying = fc_verifying_of(standard);
+    fc_status status = try_causes(mismatch, FIRST, err);
+    if (!status)
+        status = try_causes(mismatch,
+                            verifying->causes ? verifying->causes(standard) : fc_usual_causes, err);
+    return status || mismatch->explanation ? status : fc_cause_some_particles(mismatch, err);
+}
+
+/* An error that only looks like that of coarse settings is no excuse for a code whose settings are
+ * known, and should give other forces. */
+static fc_status explain_wrong_code(fc_mismatch *mismatch, const fc_result *result, fc_error *err)
+{
+    const fc_status status =
+        result->method_verdict == FC_FAIL ? try_causes_in_forces(mismatch, err) : FC_OK;
+    if (status || (mismatch->explanation && !fc_text_is(mismatch->explanation, "cause", "coarse")))
+        return status;
+    json_decref(mismatch->explanation);
+    return fc_cause_other_settings(mismatch, err);
+}
+
+fc_status fc_verify_explain(const fc_audit *audit, fc_result *result, fc_error *err)
+{
+    static fc_cause *const OF_A_RIGHT_CODE[] = {fc_cause_settings, cause_digits, fc_cause_floor,
+                                                NULL};
     fc_mismatch mismatch = {.audit = audit};
     pick_rows(&mismatch);
     fc_status status = FC_OK;
-    for (int l = 0; l < 3; l++)
-        for (fc_cause *const *cause = lists[l]; *cause && !status && !mismatch.explanation; cause++)
-            status = (*cause)(&mismatch, err);
+    if (result->implementation_verdict == FC_FAIL)
+        status = explain_wrong_code(&mismatch, result, err);
+    else if (result->implementation_verdict == FC_PASS || fc_judges_settings(audit))
+        status = try_causes(&mismatch, OF_A_RIGHT_CODE, err);
+    else
+        status = try_causes_in_forces(&mismatch, err);
     if (!mismatch.explanation)
         fc_explain(&mismatch, "unknown", "No cause was found.");
-    json_object_set_new(details, "explanation", mismatch.explanation);
+    json_object_set_new(result->details, "explanation", mismatch.explanation);
     return status;
 }

@@ -19,6 +19,8 @@ static bool is_coarse(const fc_digits *digits)
 double fc_floor_of_force(const fc_audit *audit, size_t i)
 {
     const fc_frame *frame = audit->frame;
+    if (!frame->forces)
+        return 0;
     const double rounding = fc_frame_force_rounding(frame, i);
     const double mass = frame->system.masses ? fabs(frame->system.masses[i]) : 1;
     if (audit->reference.quantity == FC_AS_FORCES)
@@ -78,8 +80,9 @@ fc_status fc_verify_floor(fc_audit *audit, json_t *details, fc_error *err)
     if (!(audit->row_floors = calloc(sample->count, sizeof *audit->row_floors)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu particles", sample->count);
     fc_auto_values other = {0};
-    const fc_status status =
-        is_coarse(&audit->frame->position_digits) ? sum_unrounded(audit, &other, err) : FC_OK;
+    /* A prediction is made from the very positions that the exact sum has. */
+    const bool is_rounded = !fc_judges_settings(audit) && is_coarse(&audit->frame->position_digits);
+    const fc_status status = is_rounded ? sum_unrounded(audit, &other, err) : FC_OK;
     double forces2 = 0, inputs2 = 0;
     for (size_t r = 0; !status && r < sample->count; r++) {
         const double share = sample->weights[r] / (double)sample->population;

@@ -30,6 +30,9 @@ typedef fc_status fc_cause(fc_mismatch *mismatch, fc_error *err);
 extern fc_cause fc_cause_lost_forces, fc_cause_factor, fc_cause_few_particles,
     fc_cause_scaled_particles, fc_cause_some_particles;
 
+/* Those that need a prediction. The last two always fit. */
+extern fc_cause fc_cause_settings, fc_cause_floor, fc_cause_other_settings;
+
 /* The norm of a - b; `b` may be NULL. Here and in fits each row counts relative to its particle's
  * size, so that a close pair cannot decide alone. */
 double fc_pattern_distance(const fc_mismatch *mismatch, const fc_pattern *a, const fc_pattern *b);

@@ -27,6 +27,10 @@ typedef struct fc_verifying {
      * frees, to stand in for the file's. */
     fc_status (*prepare)(fc_audit *audit, fc_settings method, fc_exact_options options,
                          double (**forces)[3], fc_error *err);
+    /* For a frame that states its run's settings, after `prepare`. It fails as input or as
+     * unsupported, with the reason, if they predict nothing. The caller frees the prediction. */
+    fc_status (*predict)(const fc_audit *audit, fc_settings method, fc_exact_options options,
+                         fc_prediction *prediction, fc_error *err);
     /* Adds `sign` times the forces that `prepare` subtracted, as they are among these particles, to
      * a row for each particle of the sample. They too feel the rounding of the positions. */
     fc_status (*add_subtracted)(const fc_audit *audit, const fc_system *system, double sign,

@@ -111,7 +111,7 @@ Test(cancel, what_a_cancelled_call_made_is_not_cached)
 
 static fc_status verify(const fc_case *point, const fc_frame *frame)
 {
-    fc_audit audit = fc_audit_of(point, frame, 0, 0);
+    fc_audit audit = fc_audit_of(point, frame, 0, (fc_accuracy){0});
     fc_auto_result result = {0};
     return fc_verify_frame(&audit, (fc_exact_options){0}, &result, NULL);
 }

@@ -1,4 +1,5 @@
 /* The page of `verify`: the worst frame with its explanation, and after the figures every frame. */
+#include "runner/base/accuracy.h"
 #include "runner/results/report/parts.h"
 
 /* Besides the worst frame, MOST_DETAILED failed frames are shown in detail. A table of more than
@@ -15,7 +16,8 @@ static void write_error(FILE *page, const fc_result *result)
             result->status == FC_MEASURED ? ". The tolerance of %.2e was not applied."
                                           : ", and the tolerance is <b>%.2e</b>.",
             frame->tolerance.value);
-    if (!isnan(frame->floor_relative.value))
+    fc_html_unless_empty(page, " It was given as %s.", frame->stated_tolerance);
+    if (!frame->judges_settings && !isnan(frame->floor_relative.value))
         fc_html(page, " The file's digits alone cause %.1e, the floor.",
                 frame->floor_relative.value);
     if (result->slab_error.is_present)
@@ -66,6 +68,10 @@ static void write_outcome(FILE *page, const fc_result *result, size_t worst_of)
     if (result->status == FC_MEASURED)
         fc_html(page, "<p class=\"lead\">The reason: %s</p>\n", fc_why_not_judged(result));
     write_error(page, result);
+    fc_html_unless_empty(page, "<p>%s</p>\n", result->frame.of_settings);
+    if (result->frame.run_settings)
+        fc_html(page, "<p class=\"about\">The run's settings: %s.</p>\n",
+                fc_label_of(result->frame.run_settings).text);
     fc_html_unless_empty(page, "<p class=\"note\">%s</p>\n", result->note);
     fc_html_unless_empty(page, "<p class=\"alert\">Warning: %s</p>\n", result->warning);
     write_reference(page, result);
@@ -175,6 +181,7 @@ static void write_row(fc_html_table *table, const fc_result *result)
     fc_number_cell(table, "rms error", FC_CELL_NUMBER, fc_rms_error(result));
     fc_number_cell(table, "largest", FC_CELL_NUMBER, fc_largest_error(result));
     id_cell(table, "worst id", json_array_get(frame->worst_particles, 0));
+    fc_word_cell(table, "judged", frame->judges_settings ? "settings" : NULL);
     fc_word_cell(table, "cause",
                  json_string_value(fc_get_path(result->details, "explanation.cause")));
     fc_text_cell(table, "not judged because", result->message);

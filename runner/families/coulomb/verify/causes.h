@@ -34,6 +34,10 @@ fc_status fc_ewald_on_rows(const fc_mismatch *mismatch, fc_params params, double
 fc_status fc_coulomb_screen(const fc_question *question, double accuracy, fc_values *screen,
                             fc_error *err);
 
+/* As fc_verifying.predict. */
+fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact_options options,
+                             fc_prediction *prediction, fc_error *err);
+
 /* With `exclude: body`, the file's forces less what HOOMD-blue's mesh leaves of the pairs within a
  * body. The caller frees *forces, also after a failure; it is NULL if no body is excluded. */
 fc_status fc_forces_between_bodies(const fc_audit *audit, fc_settings method,

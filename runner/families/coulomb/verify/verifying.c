@@ -124,21 +124,16 @@ static fc_status prepare(fc_audit *audit, fc_settings method, fc_exact_options o
 /* The error as each code's setting or report of accuracy would state it. */
 static json_t *describe_accuracy(const fc_audit *audit)
 {
-    const fc_force_error *error = &audit->error;
     json_t *by_code = json_object();
-    if (fc_audits_dispersion(audit)) {
-        fc_set_number(by_code, "lammps_disp", error->rms);
-        fc_set_number(by_code, "openmm", error->relative);
-        return by_code;
+    const char *const *keys = fc_audits_dispersion(audit)
+                                  ? FC_WORDS("lammps_disp", "openmm")
+                                  : FC_WORDS("lammps", "gromacs", "openmm", "espresso", "hoomd");
+    for (; *keys; keys++) {
+        const double unit =
+            fc_accuracy_unit(fc_accuracy_meaning_of(*keys), audit->units, audit->reference.scale);
+        if (!isnan(unit))
+            fc_set_number(by_code, *keys, fc_relative(audit->error.rms, unit));
     }
-    const double of_unit_force = audit->units ? error->rms / fc_unit_force(audit->units) : 0;
-    if (audit->units)
-        fc_set_number(by_code, "lammps", of_unit_force);
-    if (audit->units && audit->units->is_physical)
-        fc_set_number(by_code, "gromacs", of_unit_force * fc_unit_force(fc_units_named("gromacs")));
-    fc_set_number(by_code, "openmm", error->relative);
-    fc_set_number(by_code, "espresso", error->rms);
-    fc_set_number(by_code, "hoomd", error->rms);
     return by_code;
 }
 
@@ -161,8 +156,9 @@ static fc_status measure_padding(fc_audit *audit, fc_result *result, fc_error *e
                pow(fc_distance(fc_values_row(&audit->padded, FC_FORCES, row),
                                fc_values_row(&reference->exact, FC_FORCES, row), 3),
                    2);
+    audit->padding_error = sqrt(sum / (double)reference->system->count);
     fc_set_number(result->details, "slab_error",
-                  fc_relative(sqrt(sum / (double)reference->system->count), reference->scale));
+                  fc_relative(audit->padding_error, reference->scale));
     return FC_OK;
 }
 
@@ -280,6 +276,7 @@ const fc_verifying fc_coulomb_verifying = {
     .typical_forces = typical_forces,
     .has_endless_range = is_whole_force,
     .prepare = prepare,
+    .predict = fc_coulomb_predict,
     .add_subtracted = fc_add_repulsion,
     .describe = describe,
     .causes = causes,

@@ -1,0 +1,181 @@
+/* The forces that a code should give at its run's settings, and how far a right one may lie from
+ * them. See docs/verify.md. */
+#include "core/vec3.h"
+#include "reference/p3m/nyquist.h"
+#include "reference/splittings/gaussian.h"
+#include "runner/families/coulomb/run.h"
+#include "runner/families/coulomb/verify/causes.h"
+
+/* What a code does with an excluded pair that lies beyond its cutoff. */
+typedef enum far_pairs {
+    CORRECTED,
+    LEFT_ON_MESH,          /* beside the share that the pair keeps */
+    LEFT_ON_MESH_UNSCALED, /* in place of that share */
+} far_pairs;
+
+typedef struct code_habits {
+    const char *code;
+    /* The relative error of its arithmetic, measured on water at settings that leave no other. */
+    double single_floor, double_floor;
+    /* The error of an excluded pair's correction, over that pair's whole force. */
+    double single_pair_floor, double_pair_floor;
+    far_pairs far_pairs;
+} code_habits;
+
+/* LAMMPS always works in double precision, but takes erfc from a table, and for close pairs from
+ * a polynomial that is good to 1.5e-7. So does OpenMM in single precision. */
+static const code_habits HABITS[] = {
+    {"gromacs", 3.8e-6, 4e-7, 1.5e-7, 1e-12, LEFT_ON_MESH},
+    {"openmm", 3.8e-6, 1e-11, 1.5e-7, 1e-12, CORRECTED},
+    {"lammps", 1e-6, 1e-6, 1.5e-7, 1.5e-7, LEFT_ON_MESH_UNSCALED},
+};
+
+/* The floors in single precision are those of a cell this wide, in nm. Beyond it they grow, since
+ * a position keeps 24 bits however large it is. */
+static const double MEASURED_WIDTH = 5;
+
+/* The rms force in water, over that among random charges. */
+static const double WATER_SHARE = 1.0 / 3;
+
+static const code_habits *habits_of(const char *code)
+{
+    for (size_t c = 0; c < sizeof HABITS / sizeof *HABITS; c++)
+        if (strcmp(HABITS[c].code, code) == 0)
+            return &HABITS[c];
+    return NULL;
+}
+
+/* Of the excluded pairs, the rms over all particles. */
+typedef struct pair_forces {
+    double whole;       /* their forces as if they were not excluded */
+    double uncorrected; /* what the code leaves of those beyond its cutoff */
+} pair_forces;
+
+static pair_forces add_far_pairs(const fc_question *question, const fc_run_settings *run,
+                                 double (*forces)[3])
+{
+    const far_pairs habit = habits_of(run->code)->far_pairs;
+    const fc_system *system = question->given;
+    const fc_box box = fc_summed_box(question->method, &system->box);
+    const fc_lattice lattice = fc_lattice_reduced(&box);
+    const double prefactor = fc_setting(question->method, &fc_param_prefactor);
+    double whole2 = 0, uncorrected2 = 0;
+    for (size_t i = 0; system->exclusion_start && i < system->count; i++) {
+        double left[3] = {0};
+        for (int32_t e = system->exclusion_start[i]; e < system->exclusion_start[i + 1]; e++) {
+            const size_t j = (size_t)system->exclusion_partner[e];
+            double d[3];
+            fc_displacement(system, &lattice, i, j, d);
+            const double r = fc_norm(d), qq = prefactor * system->charges[i] * system->charges[j];
+            if (r == 0)
+                continue;
+            whole2 += pow(qq / (r * r), 2);
+            if (habit == CORRECTED || r < run->cutoff)
+                continue;
+            const double scale = system->exclusion_scale ? system->exclusion_scale[e] : 0;
+            const double lost = habit == LEFT_ON_MESH_UNSCALED ? scale : 0;
+            const double screened = fc_screened_pair(run->alpha, r * r).force_over_r;
+            fc_add_scaled(left, qq * ((1 - lost) / pow(r, 3) - screened), d, left);
+        }
+        fc_add_scaled(forces[i], 1, left, forces[i]);
+        uncorrected2 += fc_dot(left, left);
+    }
+    return (pair_forces){sqrt(whole2 / (double)system->count),
+                         sqrt(uncorrected2 / (double)system->count)};
+}
+
+/* Rounding is relative to the forces that are added up, also where they cancel, as in a crystal. */
+static double floor_of(const fc_question *question, const fc_run_settings *run,
+                       const fc_values *values, pair_forces pairs)
+{
+    const fc_system *system = question->given;
+    const code_habits *habits = habits_of(run->code);
+    const double force =
+        fmax(fc_rms(values, FC_FORCES),
+             fc_coulomb_judging.scales(system, question->method, values).force * WATER_SHARE);
+    if (run->is_double || !fc_uses_smooth_pme(run->code))
+        return hypot(habits->double_floor * force, habits->double_pair_floor * pairs.whole);
+    double width = MEASURED_WIDTH;
+    for (int a = 0; a < 3; a++)
+        width = fmax(width, fc_norm(system->box.cell[a]));
+    return hypot(habits->single_floor * width / MEASURED_WIDTH * force,
+                 habits->single_pair_floor * pairs.whole);
+}
+
+/* Adds the rms by which the mesh's forces move if that parameter has that value. */
+static fc_status add_change(const fc_question *question, const fc_param_spec *parameter,
+                            double value, double *sum, fc_error *err)
+{
+    fc_auto_settings mesh = fc_settings_copy(question->method);
+    fc_auto_values change = {0};
+    fc_set(mesh, &fc_param_part, FC_PART_RECIPROCAL);
+    fc_status status = fc_screen_add(question, mesh, -1, &change, err);
+    fc_set(mesh, parameter, value);
+    if (!status && !(status = fc_screen_add(question, mesh, 1, &change, err)))
+        *sum += fc_rms(&change, FC_FORCES);
+    return status;
+}
+
+/* Smooth PME leaves open only the Nyquist planes. LAMMPS sums fewer aliases in its influence
+ * function. With ad it subtracts two harmonics of the self-force, at a phase that ignores the
+ * cell's origin, which may as well double that force. Each is allowed twice its measured size. */
+static fc_status measure_latitude(const fc_question *question, const fc_run_settings *run,
+                                  double *latitude, fc_error *err)
+{
+    fc_status status = FC_OK;
+    double size = 0;
+    fc_coulomb_params params;
+    if (!fc_uses_smooth_pme(run->code)) {
+        status = add_change(question, &fc_param_aliases, 0, &size, err);
+        if (!status && run->is_ad)
+            status = add_change(question, &fc_param_keep_self_force, true, &size, err);
+    } else if (fc_read_coulomb(question->method, &question->given->box, &params)) {
+        const fc_input in = fc_system_input(question->given);
+        fc_nyquist_spread spread = {0};
+        status = fc_p3m_nyquist_spread(&params, &in, &spread, err);
+        size = spread.force;
+    }
+    *latitude = 2 * size;
+    return status;
+}
+
+static fc_status check_run(const fc_run_settings *run, fc_settings method, fc_error *err)
+{
+    if (fc_takes_dispersion(method) || !fc_is_part(method, FC_PART_TOTAL))
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "they predict only the whole Coulomb force");
+    if (!fc_run_has_mesh(run))
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "the run has no mesh, as in a plain Ewald sum");
+    if (!habits_of(run->code))
+        return fc_fail(err, FC_ERR_UNSUPPORTED, "the scheme of %s is unknown", run->code);
+    return FC_OK;
+}
+
+fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact_options options,
+                             fc_prediction *prediction, fc_error *err)
+{
+    const fc_run_settings *run = &audit->frame->run;
+    fc_status status = check_run(run, method, err);
+    if (status)
+        return status;
+    prediction->code = fc_accuracy_meaning_of(run->code)->code;
+    prediction->method = fc_settings_of_run(run, fc_setting(method, &fc_param_prefactor));
+    const fc_question question = {.point = audit->point,
+                                  .given = &audit->frame->system,
+                                  .method = prediction->method,
+                                  .on_gpu = options.on_gpu,
+                                  .device = options.device,
+                                  .unwanted = ~(unsigned)FC_OUT_FORCES};
+    fc_auto_values values = {0};
+    if ((status = fc_screen_add(&question, question.method, 1, &values, err)))
+        return status;
+    const size_t count = question.given->count;
+    if (!(prediction->forces = fc_scratch(count, sizeof *prediction->forces)))
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", count);
+    memcpy(prediction->forces, values.column[FC_FORCES], count * sizeof *prediction->forces);
+    const pair_forces pairs = add_far_pairs(&question, run, prediction->forces);
+    fc_sites_spread(question.given, prediction->forces, NULL);
+    prediction->uncorrected = pairs.uncorrected;
+    prediction->floor = floor_of(&question, run, &values, pairs);
+    return audit->frame->forces ? measure_latitude(&question, run, &prediction->latitude, err)
+                                : FC_OK;
+}

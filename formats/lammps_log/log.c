@@ -81,6 +81,7 @@ static void settle(const fc_lammps_state *state, const solver_report *solver, fc
     run->dielectric = state->model.dielectric;
     run->lj_cutoff = state->pair.lj_cutoff;
     run->is_double = solver->is_double && !state->may_be_single;
+    memcpy(run->kspace_style, state->kspace_style, sizeof run->kspace_style);
     memcpy(run->before_cutoff, state->pair.before_cutoff, sizeof run->before_cutoff);
     memcpy(run->after_cutoff, state->pair.after_cutoff, sizeof run->after_cutoff);
 }

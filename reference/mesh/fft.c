@@ -86,11 +86,11 @@ void fc_fft_backward(const fc_fft *fft, double complex *spectrum, double *real)
                                  real + a * plane_nodes(fft));
 }
 
-int fc_fft_friendly_size(int least)
+int fc_smooth_size(int least, int largest_prime)
 {
     for (int size = least;; size++) {
         int rest = size;
-        for (int factor = 2; factor <= 5; factor++)
+        for (int factor = 2; factor <= largest_prime; factor++)
             while (rest % factor == 0)
                 rest /= factor;
         if (rest == 1)

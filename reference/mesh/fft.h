@@ -25,5 +25,12 @@ void fc_fft_forward(const fc_fft *fft, double *real, double complex *spectrum);
 /* Destroys the spectrum. */
 void fc_fft_backward(const fc_fft *fft, double complex *spectrum, double *real);
 
-/* The first size from `least` on whose only prime factors are 2, 3 and 5. */
-int fc_fft_friendly_size(int least);
+/* The first size from `least` on that has no larger prime factor. */
+int fc_smooth_size(int least, int largest_prime);
+
+enum { FC_FFT_FRIENDLY_PRIME = 5 };
+
+static inline int fc_fft_friendly_size(int least)
+{
+    return fc_smooth_size(least, FC_FFT_FRIENDLY_PRIME);
+}

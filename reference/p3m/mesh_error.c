@@ -91,6 +91,7 @@ static void sample_axis(const fc_influence *influence, int axis, bool both_signs
 
 typedef struct mode {
     const sample *along[3];
+    bool with_virial;
     double g;
     double k[3];          /* k_0 */
     double derivative[3]; /* D for ik, and T / U for ad */
@@ -98,8 +99,10 @@ typedef struct mode {
 } mode;
 
 /* Bounds the Frobenius norm of a wave's virial over its energy. */
-static double virial_factor(const fc_splitting *splitting, double k2)
+static double virial_factor(const fc_splitting *splitting, const mode *m, double k2)
 {
+    if (!m->with_virial)
+        return 0;
     return sqrt(3) + (k2 > 0 ? fabs(k2 * splitting->type->strain(splitting, k2) - 2) : 0);
 }
 
@@ -120,7 +123,7 @@ static void add_alias(const fc_influence *influence, const int m[3], mode *out)
     const double phi = k2 > 0 ? splitting->type->transform(splitting, k2) : 0;
     const double bias = fabs(is_own ? out->g - phi : phi);
     out->potential_bias += bias;
-    out->virial_bias += bias * virial_factor(splitting, k2);
+    out->virial_bias += bias * virial_factor(splitting, out, k2);
     if (is_own) {
         for (int i = 0; i < 3; i++)
             out->force += pow(phi * k[i] - mesh * out->derivative[i], 2);
@@ -149,11 +152,11 @@ static double alias_k2_excess(const fc_influence *influence, const mode *m)
 }
 
 static void add_mode(const fc_influence *influence, const sample *a, const sample *b,
-                     const sample *c, mode_sums *sums)
+                     const sample *c, bool with_virial, mode_sums *sums)
 {
     const fc_alias_line *const lines[3] = {&a->line, &b->line, &c->line};
     const bool by_ik = influence->shape.diff == FC_DIFF_IK;
-    mode m = {.along = {a, b, c}, .g = fc_influence_at(influence, lines)};
+    mode m = {{a, b, c}, with_virial, .g = fc_influence_at(influence, lines)};
     double n[3], d[3], aliased = 0;
     for (int i = 0; i < 3; i++) {
         n[i] = lines[i]->principal;
@@ -173,7 +176,7 @@ static void add_mode(const fc_influence *influence, const sample *a, const sampl
                 add_alias(influence, (const int[3]){i, j, l}, &m);
 
     const double weight = a->weight * b->weight * c->weight;
-    const double factor = virial_factor(&influence->splitting, fc_dot(m.k, m.k));
+    const double factor = virial_factor(&influence->splitting, &m, fc_dot(m.k, m.k));
     sums->force += weight * m.force;
     sums->force_squared += weight * m.force * m.force;
     sums->potential.variance += weight * m.potential;
@@ -194,9 +197,21 @@ static void add_scalar_sums(scalar_sums *sums, const scalar_sums *more)
     fc_add_scaled(sums->ripple, 1, more->ripple, sums->ripple);
 }
 
-/* Planes are added in order, so that the sums do not depend on the number of threads. */
-static mode_sums sum_modes(const fc_influence *influence, const axis_samples axes[3])
+/* The modes k and -k err alike and, in a rectangular cell, so do all mirror images of a mode. */
+static void sample_axes(const fc_influence *influence, axis_samples axes[3])
 {
+    const double (*metric)[3] = influence->metric;
+    const bool is_sheared = metric[0][1] != 0 || metric[0][2] != 0 || metric[1][2] != 0;
+    for (int a = 0; a < 3; a++)
+        sample_axis(influence, a, is_sheared && a < 2, &axes[a]);
+}
+
+/* Planes are added in order, so that the sums do not depend on the number of threads. */
+static mode_sums sum_modes(const fc_coulomb_params *params, bool with_virial)
+{
+    const fc_influence influence = fc_influence_of(params);
+    axis_samples axes[3];
+    sample_axes(&influence, axes);
     mode_sums planes[MOST_SAMPLES], sums = {0};
     const double plane_ns = 300.0 * axes[1].count * axes[2].count;
 #pragma omp parallel for schedule(dynamic) if (fc_worth_threads((size_t)axes[0].count, plane_ns))
@@ -204,7 +219,8 @@ static mode_sums sum_modes(const fc_influence *influence, const axis_samples axe
         mode_sums plane = {0};
         for (int j = 0; j < axes[1].count; j++)
             for (int l = 0; l < axes[2].count; l++)
-                add_mode(influence, &axes[0].list[i], &axes[1].list[j], &axes[2].list[l], &plane);
+                add_mode(&influence, &axes[0].list[i], &axes[1].list[j], &axes[2].list[l],
+                         with_virial, &plane);
         planes[i] = plane;
     }
     for (int i = 0; i < axes[0].count; i++) {
@@ -232,17 +248,24 @@ static double independent_modes(double sum, double sum_of_squares)
     return sum_of_squares > 0 ? sum * sum / (2 * sum_of_squares) : 0;
 }
 
+static double force_error(const mode_sums *sums, const fc_charge_summary *charges, double volume)
+{
+    const double q = fmax(sums->force, 0) / volume;
+    return charges->sum_q2 * sqrt(q / (charges->count * charges->volume));
+}
+
+double fc_p3m_mesh_force_error(const fc_coulomb_params *params, const fc_charge_summary *charges)
+{
+    const mode_sums sums = sum_modes(params, false);
+    return force_error(&sums, charges, fc_lattice_of(&params->box).volume);
+}
+
 fc_mesh_error fc_p3m_mesh_error(const fc_coulomb_params *params, const fc_charge_summary *charges)
 {
-    const fc_influence influence = fc_influence_of(params);
-    axis_samples axes[3];
-    for (int a = 0; a < 3; a++)
-        sample_axis(&influence, a, a < 2, &axes[a]);
-    const mode_sums sums = sum_modes(&influence, axes);
-
-    const double volume = fc_lattice_of(&params->box).volume, q = fmax(sums.force, 0) / volume;
+    const mode_sums sums = sum_modes(params, true);
+    const double volume = fc_lattice_of(&params->box).volume;
     return (fc_mesh_error){
-        .errors = {charges->sum_q2 * sqrt(q / (charges->count * charges->volume)),
+        .errors = {force_error(&sums, charges, volume),
                    share_error(&sums.potential, charges, volume),
                    share_error(&sums.virial, charges, volume)},
         .modes = independent_modes(sums.force, sums.force_squared),

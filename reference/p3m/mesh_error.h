@@ -13,3 +13,6 @@ typedef struct fc_mesh_error {
 
 /* Requires sum q^2 > 0. */
 fc_mesh_error fc_p3m_mesh_error(const fc_coulomb_params *params, const fc_charge_summary *charges);
+
+/* Its `errors.force` alone, which takes less time. */
+double fc_p3m_mesh_force_error(const fc_coulomb_params *params, const fc_charge_summary *charges);

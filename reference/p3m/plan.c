@@ -13,16 +13,9 @@
 #include "reference/p3m/mesh_error.h"
 #include "reference/search.h"
 
-/* Only the ratios within one machine's costs matter. */
-typedef struct costs {
-    double neighbour, image; /* of a charge within the cutoff, and of the cell that is searched */
-    double window_node[2];   /* by fc_diff, for spreading and gathering together */
-    double transform;        /* for each node and each factor of 2 in their number */
-} costs;
-
 /* Rough nanoseconds on one core, and picoseconds on an H100 in single precision. */
-static const costs CPU_COSTS = {8, 20, {[FC_DIFF_IK] = 2.8, [FC_DIFF_AD] = 2.8}, 0.6};
-static const costs GPU_COSTS = {1.6, 20, {[FC_DIFF_IK] = 1.1, [FC_DIFF_AD] = 0.65}, 0.55};
+static const fc_p3m_costs CPU_COSTS = {8, 20, {[FC_DIFF_IK] = 2.8, [FC_DIFF_AD] = 2.8}, 0.6};
+static const fc_p3m_costs GPU_COSTS = {1.6, 20, {[FC_DIFF_IK] = 1.1, [FC_DIFF_AD] = 0.65}, 0.55};
 
 /* The estimates hold for alpha h below the first, and for an alpha cutoff that is the second above
  * the splitting's least. */
@@ -55,7 +48,8 @@ enum { SMALLEST_SIDE = 4 };
 
 typedef struct search {
     const fc_p3m_problem *problem;
-    const costs *cost;
+    const fc_p3m_costs *cost;
+    fc_error_parts factors;
     const fc_splitting_type *splitting;
     fc_lattice reduced;
     double longest_edge;
@@ -68,7 +62,7 @@ typedef struct search {
 /* The error of the pairs or waves that the splitting drops. */
 static double splitting_error(const search *s, double alpha, double cutoff)
 {
-    return s->splitting->force_error(&s->problem->charges, alpha, cutoff);
+    return s->factors.splitting * s->splitting->force_error(&s->problem->charges, alpha, cutoff);
 }
 
 typedef struct screening_search {
@@ -120,7 +114,7 @@ static void set_alpha(const search *s, fc_coulomb_params *params, double alpha)
 
 static double mesh_error(const search *s, const fc_coulomb_params *params)
 {
-    return fc_p3m_mesh_error(params, &s->problem->charges).errors.force;
+    return s->factors.mesh * fc_p3m_mesh_force_error(params, &s->problem->charges);
 }
 
 static double mesh_error_at(const search *s, fc_coulomb_params params, double alpha)
@@ -279,7 +273,10 @@ static fc_p3m_plan complete(search *s, fc_coulomb_params params)
     /* A mesh that cannot hold the band ranks after all that can. */
     const double excess = params.bandwidth / (fc_widest_band(&params) * params.cutoff);
     const bool holds_band = !(params.has_reciprocal && excess > 1 + FC_BAND_ROUNDING);
-    return (fc_p3m_plan){params, holds_band ? hypot(mesh, dropped) : 1e100 * excess, cost,
+    return (fc_p3m_plan){params,
+                         holds_band ? hypot(mesh, dropped) : 1e100 * excess,
+                         {dropped, mesh},
+                         cost,
                          .holds_band = holds_band};
 }
 
@@ -290,12 +287,14 @@ static void keep_better(const search *s, fc_p3m_plan plan, fc_p3m_plan *best)
         *best = plan;
 }
 
-/* The GPU's fastest transforms need an even side. */
-static int allowed_side(const fc_p3m_problem *problem, double least)
+/* The GPU's fastest transforms need an even side. A factor of 11 or 13 pays only beside a 4. */
+int fc_p3m_allowed_side(const fc_p3m_problem *problem, double least)
 {
-    const double factor = problem->even_sides || problem->given.for_gpu ? 2 : 1;
+    const int factor = problem->even_sides || problem->given.for_gpu ? 2 : 1;
+    const int prime = problem->largest_prime ? problem->largest_prime : FC_FFT_FRIENDLY_PRIME;
     const double side = fmax(least, fmax(SMALLEST_SIDE, problem->least_side));
-    return (int)factor * fc_fft_friendly_size((int)ceil(side / factor));
+    return (int)fmin(factor * fc_smooth_size((int)ceil(side / factor), prime < 7 ? prime : 7),
+                     4 * fc_smooth_size((int)ceil(side / 4), prime));
 }
 
 static bool is_far_dearer(const search *s, const fc_p3m_plan *plan, const fc_p3m_plan *other)
@@ -324,7 +323,7 @@ static void try_meshes(search *s, fc_coulomb_params params, fc_p3m_plan *best)
         for (int a = 0; a < 3; a++) {
             /* An edge that is the longest but for rounding gets the same size. */
             const double least = side * fc_norm(params.box.cell[a]) / s->longest_edge - 1e-3;
-            params.shape.size[a] = allowed_side(s->problem, least);
+            params.shape.size[a] = fc_p3m_allowed_side(s->problem, least);
             nodes *= params.shape.size[a];
         }
         if (nodes > s->problem->most_nodes ||
@@ -367,8 +366,10 @@ static double least_goal(const search *s)
 fc_p3m_plan fc_p3m_plan_for(const fc_p3m_problem *problem, double goal)
 {
     const fc_coulomb_params *given = &problem->given;
+    const fc_p3m_costs *our_costs = given->for_gpu ? &GPU_COSTS : &CPU_COSTS;
     search s = {problem,
-                given->for_gpu ? &GPU_COSTS : &CPU_COSTS,
+                problem->costs.transform > 0 ? &problem->costs : our_costs,
+                problem->factors.mesh > 0 ? problem->factors : (fc_error_parts){1, 1},
                 fc_splitting_type_of(given),
                 fc_lattice_reduced(&given->box),
                 .alpha_h = 0.5,

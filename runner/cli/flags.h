@@ -33,7 +33,7 @@ typedef struct fc_options {
     int precision;       /* an fc_precision, or negative for any */
     const char *overrides[FC_MAX_OVERRIDES + 1], *exports[FC_MAX_OVERRIDES + 1];
     const char *out, *junit, *code, *figure_formats, *known_failures;
-    bool json, require_gpu, help, resume, all, markdown, update_known, lammps_include;
+    bool json, require_gpu, help, resume, all, markdown, update_known, lammps_include, free_cutoff;
     fc_filter filter;
     fc_subject subject;
 

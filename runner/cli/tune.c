@@ -66,7 +66,8 @@ fc_status fc_command_tune(fc_invocation *call, fc_error *err)
                        options->backend, suite.points->method.algorithm->family->name);
     tuning t = {call,
                 .tuner = {suite.points, options->accuracy, options->code,
-                          .precision = fc_options_precision(options)},
+                          .precision = fc_options_precision(options),
+                          .frees_cutoff = options->free_cutoff},
                 .output = options->plugin ? fc_divert_output() : -1};
     fc_auto_frame frame = {0};
     if (!(status = fc_tuner_open(&t.tuner, err)))

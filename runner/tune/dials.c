@@ -60,7 +60,7 @@ static setting *measure(search *s, fc_settings method)
     }
     setting *made = &s->tried[s->count++];
     made->method = method;
-    const fc_status status = fc_tuner_measure(s->tuner, method, true, &made->measured, s->err);
+    const fc_status status = fc_tuner_measure(s->tuner, method, &made->measured, s->err);
     const bool is_refused =
         status == FC_ERR_INPUT || status == FC_ERR_UNSUPPORTED || status == FC_ERR_MEMORY;
     s->status = is_refused && s->count > 1 ? FC_OK : status;

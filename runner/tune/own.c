@@ -105,7 +105,7 @@ static void remark(const fc_tuner *tuner, const fc_result *best, FILE *out)
     if (!ours)
         return;
     const char *name = tuner->beside->method->name;
-    fprintf(out, "\nBeside it, %s on the %s in %s precision%s:\n\n   %s  %9.2e %12.1f\n", name,
+    fprintf(out, "\nBeside it, %s on the %s in %s precision%s:\n\n     %s  %9.2e %12.1f\n", name,
             ours->backend, ours->precision,
             ours->status == FC_PASS ? "" : ", which misses the accuracy",
             fc_label_of(ours->point).text, ours->force_error.relative, 1e6 * ours->time.median_s);

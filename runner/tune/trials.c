@@ -6,10 +6,6 @@
 #include "runner/results/text.h"
 #include "runner/verify/checks.h"
 
-/* Forces can be right by symmetry on this frame and on no other, so a measurement may loosen the
- * aim that theory gives by no more than this factor. */
-static const double MOST_OPTIMISM = 30;
-
 /* Neighbours in a real crystal move together, which leaves weaker forces than independent
  * displacements do: rock salt at 300 K had up to 1.2 times the relative error. */
 static const double DISPLACED_MARGIN = 1.3;
@@ -66,67 +62,108 @@ static fc_status judge_frame(fc_tuner *tuner, int index, fc_settings method,
     if (index == 0 || isnan(worst_case) || worst_case > worst->worst_case) {
         worst->error = error;
         worst->worst_case = worst_case;
+        worst->frame = index;
     }
     return status;
 }
 
-/* Frame 0 is the one that is timed. */
-static fc_status run_frame(fc_tuner *tuner, int index, fc_settings method, bool judges,
-                           fc_measured *measured, fc_error *err)
+/* Evaluates the settings on one frame, and times them unless `time` is NULL. */
+static fc_status run_frame(const fc_tuner *tuner, int index, fc_settings method, fc_values *forces,
+                           fc_times *time, fc_error *err)
 {
-    fc_driver driver = {.method = tuner->method,
-                        .precision = tuner->precision,
-                        .device = tuner->exact.device,
-                        .unwanted = ~(unsigned)FC_OUT_FORCES,
-                        .guarded = fc_is_plugin(tuner->method)};
-    const fc_question question = {
-        .point = tuner->point, .given = tuner->frames.system[index], .method = method};
-    fc_auto_values values = {0}, timed = {0};
-    fc_timing timing;
+    fc_auto_driver driver = {.method = tuner->method,
+                             .precision = tuner->precision,
+                             .device = tuner->exact.device,
+                             .unwanted = ~(unsigned)FC_OUT_FORCES,
+                             .guarded = fc_is_plugin(tuner->method)};
+    const fc_system *system = tuner->frames.system[index];
+    const fc_question question = {.point = tuner->point, .given = system, .method = method};
     fc_status status = fc_oracle_open(NULL, &question, &driver, err);
+    if (status || (status = fc_driver_evaluate(&driver, FC_OUT_FORCES, forces, err)))
+        return status;
+    fc_sites_spread(system, (double (*)[3])forces->column[FC_FORCES], NULL);
+    if (!time)
+        return FC_OK;
+    fc_auto_values timed = {0};
+    fc_timing timing;
+    status =
+        fc_time(&driver, FC_OUT_FORCES, (fc_effort){.seconds = TIMING_S}, &timing, &timed, err);
     if (!status)
-        status = fc_driver_evaluate(&driver, FC_OUT_FORCES, &values, err);
-    if (!status && index == 0 &&
-        !(status = fc_time(&driver, FC_OUT_FORCES, (fc_effort){.seconds = TIMING_S}, &timing,
-                           &timed, err)))
-        measured->time = fc_times_of(tuner->method, &timing);
-    fc_driver_close(&driver);
-    if (!status && judges)
-        status = judge_frame(tuner, index, method, (const double (*)[3])values.column[FC_FORCES],
-                             measured, err);
+        *time = fc_times_of(tuner->method, &timing);
     return status;
 }
 
-fc_status fc_tuner_measure(fc_tuner *tuner, fc_settings method, bool judges, fc_measured *measured,
-                           fc_error *err)
+/* Opening the first frame may add the others. It is the one that is timed. */
+static fc_status judge_frames(fc_tuner *tuner, fc_settings method, fc_times *time,
+                              fc_measured *measured, fc_values *worst, fc_error *err)
 {
     fc_status status = FC_OK;
     fc_tell(tuner->point->observer, FC_NEWS_TASK, "trying %s", fc_label_of(method.values).text);
-    for (int f = 0; f <= FC_DISPLACED_FRAMES && f < tuner->frames.count && !status; f++)
-        status = run_frame(tuner, f, method, judges, measured, err);
+    for (int f = 0; f <= FC_DISPLACED_FRAMES && f < tuner->frames.count && !status; f++) {
+        fc_auto_values forces = {0};
+        status = run_frame(tuner, f, method, &forces, f == 0 ? time : NULL, err);
+        if (!status)
+            status = judge_frame(tuner, f, method, (const double (*)[3])forces.column[FC_FORCES],
+                                 measured, err);
+        if (measured->frame == f) {
+            fc_values_free(worst);
+            *worst = forces;
+            forces = (fc_values){0};
+        }
+    }
     fc_tell(tuner->point->observer, FC_NEWS_TASK, "searching");
     return status;
+}
+
+fc_status fc_tuner_measure(fc_tuner *tuner, fc_settings method, fc_measured *measured,
+                           fc_error *err)
+{
+    fc_auto_values unused = {0};
+    return judge_frames(tuner, method, &measured->time, measured, &unused, err);
+}
+
+fc_status fc_tuner_judge(fc_tuner *tuner, fc_settings method, fc_measured *measured,
+                         fc_values *forces, fc_error *err)
+{
+    return judge_frames(tuner, method, NULL, measured, forces, err);
+}
+
+fc_status fc_tuner_time(fc_tuner *tuner, fc_settings method, fc_times *time, fc_error *err)
+{
+    fc_auto_values unused = {0};
+    fc_tell(tuner->point->observer, FC_NEWS_TASK, "timing %s", fc_label_of(method.values).text);
+    return run_frame(tuner, 0, method, &unused, time, err);
+}
+
+static fc_result result_of(const fc_tuner *tuner, fc_settings method, const fc_measured *measured)
+{
+    const fc_settings searched = {method.algorithm, json_object()};
+    fc_settings_take(searched, method, tuner->searched);
+    json_incref(measured->time.stages);
+    return (fc_result){.case_name = tuner->point->name,
+                       .backend = tuner->method->backend,
+                       .precision = fc_precision_names[tuner->precision],
+                       .point = searched.values,
+                       .method = json_incref(method.values),
+                       .has_count = true,
+                       .count = tuner->system->count,
+                       .has_force_error = true,
+                       .force_error = measured->error,
+                       .time = measured->time,
+                       .details = json_incref(measured->details)};
+}
+
+void fc_tuner_set_baseline(fc_tuner *tuner, fc_settings method, const fc_measured *measured)
+{
+    tuner->baseline = result_of(tuner, method, measured);
 }
 
 const fc_result *fc_tuner_add(fc_tuner *tuner, fc_settings method, const fc_measured *measured)
 {
     if (tuner->tried_count == FC_MOST_TRIED)
         return NULL;
-    const fc_settings searched = {method.algorithm, json_object()};
-    fc_settings_take(searched, method, tuner->searched);
     fc_result *result = &tuner->tried[tuner->tried_count];
-    *result = (fc_result){.case_name = tuner->point->name,
-                          .backend = tuner->method->backend,
-                          .precision = fc_precision_names[tuner->precision],
-                          .point = searched.values,
-                          .method = json_incref(method.values),
-                          .has_count = true,
-                          .count = tuner->system->count,
-                          .has_force_error = true,
-                          .force_error = measured->error,
-                          .time = measured->time,
-                          .details = json_incref(measured->details)};
-    json_incref(result->time.stages);
+    *result = result_of(tuner, method, measured);
     fc_check *check = fc_checks_add(&result->checks, FC_CHECK_METHOD, "accuracy",
                                     measured->worst_case * tuner->accuracy / tuner->allowance,
                                     tuner->accuracy, "the accuracy asked for");
@@ -176,9 +213,9 @@ static fc_status measure(void *context, fc_attempt *now, const fc_attempt *best,
 {
     (void)best;
     line_search *s = context;
-    const fc_status status = fc_tuner_measure(s->tuner, s->now.method, true, &s->now.measured, err);
+    const fc_status status = fc_tuner_measure(s->tuner, s->now.method, &s->now.measured, err);
     now->used = s->now.measured.worst_case / s->tuner->allowance;
-    now->loosest = MOST_OPTIMISM;
+    now->loosest = FC_MOST_OPTIMISM;
     return status;
 }
 

@@ -2,10 +2,14 @@
 
 #include "core/names.h"
 #include "core/solver.h"
+#include "runner/results/text.h"
 #include "runner/tune/own.h"
 
 /* Below these accuracies rounding dominates the error, whatever the settings. */
 static const double FINEST[] = {[FC_DOUBLE] = 1e-12, [FC_SINGLE] = 1e-6, [FC_MIXED] = 1e-6};
+
+/* A model of another program's costs does not resolve a smaller share than this. */
+static const double LEAST_SAVING = 0.03;
 
 void fc_open_for_tuning(const fc_algorithm *algorithm, json_t *method)
 {
@@ -33,10 +37,10 @@ fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err)
     if (tuner->accuracy == 0)
         tuner->accuracy = fc_setting(tuner->fixed, &fc_any_accuracy);
     fc_unset(tuner->fixed, &fc_any_accuracy);
-    if (tuner->accuracy == 0)
-        return fc_fail(err, FC_ERR_INPUT,
-                       "tune needs --accuracy X, the relative rms force error to reach");
-    if (tuner->accuracy < FINEST[tuner->precision] || tuner->accuracy >= 1)
+    if (tuner->accuracy == 0 && !tunable->codes) /* or the frame's run may have an error */
+        return fc_fail(err, FC_ERR_INPUT, FC_NEEDS_ACCURACY);
+    if (tuner->accuracy != 0 &&
+        (tuner->accuracy < FINEST[tuner->precision] || tuner->accuracy >= 1))
         return fc_fail(err, FC_ERR_INPUT,
                        "--accuracy %g is outside %g..1, the range of this precision",
                        tuner->accuracy, FINEST[tuner->precision]);
@@ -69,6 +73,7 @@ static void release(fc_tuner *tuner)
     fc_settings_free(&tuner->fixed);
     for (size_t r = 0; r < tuner->tried_count; r++)
         fc_result_free(&tuner->tried[r]);
+    fc_result_free(&tuner->baseline);
     free(tuner->own);
 }
 
@@ -82,12 +87,21 @@ void fc_tuner_close(fc_tuner *tuner)
 
 /* ---- The shortlist ---- */
 
+double fc_cost_of(const fc_result *result)
+{
+    return fc_number_or(result->details, "cost_s", result->time.median_s);
+}
+
 bool fc_tuner_prefers(const fc_result *a, const fc_result *b)
 {
     if (!a || !b || a->status != b->status)
         return a && (!b || a->status == FC_PASS);
-    return a->status == FC_PASS ? a->time.median_s < b->time.median_s
-                                : a->force_error.relative < b->force_error.relative;
+    const bool leaves_gpu = fc_get_flag(a->details, "leaves_gpu");
+    if (a->status == FC_PASS && leaves_gpu != fc_get_flag(b->details, "leaves_gpu"))
+        return !leaves_gpu;
+    if (a->status == FC_PASS && fc_cost_of(a) != fc_cost_of(b))
+        return fc_cost_of(a) < fc_cost_of(b);
+    return a->force_error.relative < b->force_error.relative;
 }
 
 static int compare_results(const void *left, const void *right)
@@ -106,6 +120,36 @@ static json_t *describe_search(const fc_result *tried, size_t count)
                                               "relative", fc_json_number(r->force_error.relative),
                                               "time", "median_s", r->time.median_s));
     return list;
+}
+
+/* Says how the best result stands to the run's own settings. */
+static void compare_with_baseline(const fc_tuner *tuner, fc_result *best)
+{
+    const fc_result *baseline = &tuner->baseline;
+    const double error = baseline->force_error.relative;
+    const double share = fc_cost_of(best) / fc_cost_of(baseline);
+    const bool is_enough = error <= tuner->accuracy;
+    const bool is_best = is_enough && best->status == FC_PASS && share > 1 - LEAST_SAVING;
+    json_t *details = fc_result_details(best);
+    json_object_set_new(details, "baseline",
+                        json_pack("{s:O, s:O, s:{s:o, s:o}, s:o}", "point", baseline->point,
+                                  "method", baseline->method, "force_error", "relative",
+                                  fc_json_number(error), "rms",
+                                  fc_json_number(baseline->force_error.rms), "cost_s",
+                                  fc_json_number(fc_cost_of(baseline))));
+    json_object_set_new(details, "is_baseline_best", json_boolean(is_best));
+    fc_auto_text *text = fc_sprintf("The run's own settings have an error of %.3g", error);
+    if (is_best)
+        fc_append(&text, ", ", "and are already the best: nothing is worth a change for speed.");
+    else if (best->status == FC_PASS)
+        fc_append(&text, is_enough ? ". " : ", which is too much. ",
+                  "Setting 1 costs about %.2g times as much.", share);
+    else
+        fc_append(&text, "", ".");
+    if (is_best && best->force_error.relative < (1 - LEAST_SAVING) * error)
+        fc_append(&text, " ", "At the same cost, setting 1 has an error of %.3g.",
+                  best->force_error.relative);
+    fc_result_add_note(best, fc_result_text(best, "%s", text));
 }
 
 /* A copy with texts and details of its own to add to. */
@@ -138,6 +182,8 @@ size_t fc_tuner_shortlist(const fc_tuner *tuner, fc_result list[FC_SHORTLIST])
         if (tuner->tunable->describe)
             tuner->tunable->describe(tuner, &list[count]);
     }
+    if (count > 0 && tuner->baseline.method)
+        compare_with_baseline(tuner, list);
     if (count > 0)
         json_object_set_new(fc_result_details(list), "tried", describe_search(tuner->tried, tried));
     return count;

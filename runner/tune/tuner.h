@@ -8,13 +8,16 @@
 
 enum { FC_MOST_TRIED = 64, FC_SHORTLIST = 6 };
 
+#define FC_NEEDS_ACCURACY "tune needs --accuracy X, the relative rms force error to reach"
+
 /* Set the first block, zero the rest, and end with fc_tuner_close. It points into itself. */
 typedef struct fc_tuner {
     const fc_case *point; /* of the tunable method; what its settings hold is not searched */
-    double accuracy;      /* relative; 0 takes that of the settings */
-    const char *code;     /* another program whose limits to keep to; may be NULL */
+    double accuracy;      /* relative; 0 takes that of the settings, or else the run's error */
+    const char *code;     /* another program whose limits to keep to; NULL takes the run's */
     fc_precision precision;
     fc_exact_options exact; /* its `on_gpu` also says which back end is timed */
+    bool frees_cutoff;      /* the cutoff may change, even if the code's other forces share it */
 
     /* Set by fc_tuner_open and fc_tuner_search. */
     const struct fc_tunable *tunable;
@@ -27,6 +30,7 @@ typedef struct fc_tuner {
      * may read them while the search goes on. */
     fc_result tried[FC_MOST_TRIED];
     atomic_size_t tried_count;
+    fc_result baseline; /* the settings of the frame's run; its method is NULL without them */
 
     /* For a method of one's own: the search of ours on the same frame, or NULL. That one has the
      * point with our method. */
@@ -71,6 +75,10 @@ fc_status fc_tuner_search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 size_t fc_tuner_shortlist(const fc_tuner *tuner, fc_result list[FC_SHORTLIST]);
 void fc_tuner_close(fc_tuner *tuner);
 
-/* Whether `a` is the better choice: it passes and is faster or, if both fail, is more accurate.
- * Either may be NULL. */
+/* What a setting costs: the seconds that a model expects of the tuner's code, which are the detail
+ * `cost_s`, or else our own time. */
+double fc_cost_of(const fc_result *result);
+
+/* Whether `a` is the better choice: it passes and costs less or, if both fail, is more accurate.
+ * One with the detail `leaves_gpu` comes after those without. Either may be NULL. */
 bool fc_tuner_prefers(const fc_result *a, const fc_result *b);

@@ -59,7 +59,8 @@ void fc_write_choice(FILE *page, fc_results shortlist)
             fc_method_name_of(best), fc_particle_count(best).value, best->backend, best->precision);
     if (best->settings)
         fc_html(page,
-                " Our times do not predict %s's: time the shortlist there, then verify the setting "
+                " The rank comes from a model of %s's costs: time the shortlist there, then verify "
+                "the setting "
                 "that you keep.",
                 code);
     fputs("</p>\n</div>\n", page);

@@ -1,15 +1,12 @@
 #include "runner/families/coulomb/tune/codes.h"
 
-#include <stdio.h>
+#include <float.h>
 
 #include "core/box.h"
 #include "core/names.h"
 #include "reference/coulomb/charges.h"
+#include "runner/families/coulomb/run.h"
 #include "runner/systems/mixing.h"
-
-/* Other codes get this share of the accuracy, since their meshes lie elsewhere and their influence
- * functions are approximate in other ways. */
-static const double MARGIN = 0.85;
 
 /* The longest cutoff, as a share of a periodic width. */
 static const double NEAREST_IMAGE = 0.45;
@@ -17,214 +14,68 @@ static const double NEAREST_IMAGE = 0.45;
 /* How much an excluded pair may stretch after this frame. */
 static const double BOND_STRETCH = 1.1;
 
-/* The share of the accuracy that the repulsion beyond the cutoff may take. With MARGIN it makes 1
- * in quadrature. */
-static const double REPULSION_SHARE = 0.5;
+/* The share of the accuracy that the repulsion beyond the cutoff may take, and the reserve that
+ * leaves room for it in quadrature. */
+#define REPULSION_SHARE 0.5
+#define REPULSION_RESERVE 0.15
 
-/* LAMMPS warns of any smaller slab factor. */
+/* LAMMPS warns of any smaller slab factor, and GROMACS refuses one. */
 static const double USUAL_PADDING = 2;
 
-/* Heights along the normal of a x b. A code's box must hold every atom; an open cell need not. */
-typedef struct heights {
-    double cell, charges, box;
-} heights;
+/* Single precision serves an accuracy of this many times its floor. */
+static const double FLOOR_MARGIN = 2;
 
-static heights heights_of(const fc_system *system)
-{
-    const fc_input in = fc_system_input(system);
-    const fc_heights ends = fc_charge_heights(&system->box, &in);
-    const double cell = fc_lattice_of(&system->box).width[2], charges = ends.top - ends.bottom;
-    return (heights){cell, charges, charges <= cell ? cell : fc_rounded(1.1 * charges, 2)};
-}
-
-typedef struct numbers {
-    int mesh[3], order;
-    double alpha, cutoff, slab;
-} numbers;
-
-/* Lengths are multiplied by `unit`. */
-static numbers numbers_of(fc_settings method, double unit)
-{
-    numbers n = {.order = (int)fc_setting(method, &fc_param_order),
-                 .alpha = fc_setting(method, &fc_param_alpha) / unit,
-                 .cutoff = fc_setting(method, &fc_param_cutoff) * unit,
-                 .slab = fc_setting(method, &fc_param_slab)};
-    for (int a = 0; a < 3; a++)
-        n.mesh[a] = (int)fc_setting_along(method, &fc_param_mesh, a);
-    return n;
-}
-
-/* Lengths in no physical units are taken as nanometres, and the settings say so. */
-static double nanometres(const fc_tuner *tuner)
-{
-    const fc_units *units = fc_p3m_tuning_of(tuner)->units;
-    return units && units->is_physical ? 0.1 / units->angstrom : 1;
-}
-
-static const char *length_note(const fc_tuner *tuner)
-{
-    const fc_units *units = fc_p3m_tuning_of(tuner)->units;
-    return units && units->is_physical ? "nm"
-                                       : "the file's unit of length; --units converts it to nm";
-}
-
-/* With the mesh and alpha given, the accuracy of kspace_style plays no part. LAMMPS's table of erfc
- * is coarser than its polynomial, so a fine target turns it off. */
-static json_t *lammps_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, 1);
-    const heights h = heights_of(tuner->system);
-    char slab[96] = "";
-    if (n.slab > 0)
-        snprintf(slab, sizeof slab, " slab %g  # with boundary p p f, in a box %g high",
-                 n.slab * h.cell / h.box, h.box);
-    return json_sprintf("pair_style coul/long %g  # or the Coulomb cutoff of your own style\n%s"
-                        "kspace_style pppm %g\n"
-                        "kspace_modify mesh %d %d %d order %d gewald %g diff %s%s\n",
-                        n.cutoff, tuner->accuracy < 1e-4 ? "pair_modify table 0\n" : "",
-                        tuner->accuracy, n.mesh[0], n.mesh[1], n.mesh[2], n.order, n.alpha,
-                        json_string_value(fc_setting_json(method, &fc_param_diff)), slab);
-}
-
-static json_t *gromacs_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, nanometres(tuner));
-    char slab[96] = "";
-    if (n.slab > 0)
-        snprintf(slab, sizeof slab, "ewald-geometry = 3dc  ; in a box %g high\n",
-                 n.slab * heights_of(tuner->system).cell * nanometres(tuner));
-    return json_sprintf("coulombtype = PME  ; run with -notunepme, or mdrun changes these\n"
-                        "rcoulomb = %g  ; %s\newald-rtol = %.4g\npme-order = %d\n"
-                        "fourier-nx = %d\nfourier-ny = %d\nfourier-nz = %d\n%s",
-                        n.cutoff, length_note(tuner), erfc(n.alpha * n.cutoff), n.order, n.mesh[0],
-                        n.mesh[1], n.mesh[2], slab);
-}
-
-static json_t *hoomd_settings(const fc_tuner *tuner, fc_settings method)
-{
-    (void)tuner;
-    const numbers n = numbers_of(method, 1);
-    return json_sprintf("real, reciprocal = hoomd.md.long_range.pppm.make_pppm_coulomb_forces(\n"
-                        "    nlist, resolution=(%d, %d, %d), order=%d, r_cut=%g)  # one rank: MPI "
-                        "needs powers of 2\n",
-                        n.mesh[0], n.mesh[1], n.mesh[2], n.order, n.cutoff);
-}
-
-static json_t *espresso_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, 1);
-    return json_sprintf(
-        "p3m = espressomd.electrostatics.P3M(prefactor=%.10g, accuracy=%.3g, tune=False,\n"
-        "    mesh=[%d, %d, %d], cao=%d, alpha=%g, r_cut=%g)\n",
-        fc_setting(method, &fc_param_prefactor), tuner->accuracy * tuner->frames.scale, n.mesh[0],
-        n.mesh[1], n.mesh[2], n.order, n.alpha, n.cutoff);
-}
-
-static json_t *openmm_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, nanometres(tuner));
-    return json_sprintf(
-        "nonbonded.setNonbondedMethod(openmm.NonbondedForce.PME)\n"
-        "nonbonded.setCutoffDistance(%g)  # %s\nnonbonded.setPMEParameters(%g, %d, %d, %d)\n%s",
-        n.cutoff, length_note(tuner), n.alpha, n.mesh[0], n.mesh[1], n.mesh[2],
-        tuner->accuracy < 1e-5 ? "properties = {'Precision': 'double'}\n" : "");
-}
-
-/* pppm/disp wants its two accuracies even if nothing is left for them to decide. */
-static json_t *lammps_dispersion_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, 1);
-    const double allowed = tuner->accuracy * tuner->frames.scale;
-    return json_sprintf(
-        "pair_style lj/long/coul/long long off %g  # the repulsion is cut there too\n"
-        "pair_modify mix geometric table/disp 0\n"
-        "kspace_style pppm/disp %g\n"
-        "kspace_modify force/disp/real %.3g force/disp/kspace %.3g\n"
-        "kspace_modify mesh/disp %d %d %d order/disp %d gewald/disp %g diff ik\n",
-        n.cutoff, tuner->accuracy, allowed, allowed, n.mesh[0], n.mesh[1], n.mesh[2], n.order,
-        n.alpha);
-}
-
-/* ewald-rtol-lj is the share of the dispersion that the real part has at the cutoff. Single
- * precision alone errs by 1.5e-6 on 2048 particles, and rounds positions more in a larger box. */
-static json_t *gromacs_dispersion_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, nanometres(tuner));
-    const double x2 = pow(n.alpha * n.cutoff, 2);
-    return json_sprintf("vdwtype = PME  ; run with -notunepme, or mdrun changes these\n"
-                        "lj-pme-comb-rule = Geometric\n"
-                        "rvdw = %g  ; %s\n"
-                        "rcoulomb = %g  ; Coulomb shares this cutoff and the mesh\n"
-                        "ewald-rtol-lj = %.4g\npme-order = %d\n"
-                        "fourier-nx = %d\nfourier-ny = %d\nfourier-nz = %d\n%s",
-                        n.cutoff, length_note(tuner), n.cutoff, exp(-x2) * (1 + x2 + x2 * x2 / 2),
-                        n.order, n.mesh[0], n.mesh[1], n.mesh[2],
-                        tuner->accuracy < 1e-4 ? "; run in double precision, with gmx_d\n" : "");
-}
-
-static json_t *openmm_dispersion_settings(const fc_tuner *tuner, fc_settings method)
-{
-    const numbers n = numbers_of(method, nanometres(tuner));
-    return json_sprintf(
-        "nonbonded.setNonbondedMethod(openmm.NonbondedForce.LJPME)  # if all sigma are alike\n"
-        "nonbonded.setCutoffDistance(%g)  # %s\nnonbonded.setLJPMEParameters(%g, %d, %d, %d)\n%s",
-        n.cutoff, length_note(tuner), n.alpha, n.mesh[0], n.mesh[1], n.mesh[2],
-        tuner->accuracy < 1e-4
-            ? "properties = {'Precision': 'double'}  # the platform CPU has only single\n"
-            : "");
-}
+/* How much dearer a node of the window is in a loop that is not vectorised. */
+static const double SCALAR_LOOP = 1.6;
 
 const char *const fc_code_names[] = {"lammps", "gromacs", "hoomd", "espresso", "openmm", NULL};
+
+/* The costs were measured on 2700 atoms of water, and are good to about 20%. ESPResSo has ours. */
+#define LAMMPS_MESH                                                                                \
+    "LAMMPS", {2, 7}, .costs = {9, 20, {1.3, 1.3}, 0.75}, .excludes_within_cutoff = true
+#define GROMACS_MESH                                                                               \
+    "GROMACS", {4, 8}, .lowest_order = 3, .gpu_order = 4, .largest_prime = 13,                     \
+        .has_triclinic = true, .spme = true, .costs = {2, 20, {1.15, 1.15}, 0.2},                  \
+        .fastest_orders = 5, .comment_mark = ';'
+#define OPENMM_MESH                                                                                \
+    "OpenMM", {5, 5}, .largest_prime = 7, .has_triclinic = true, .spme = true,                     \
+        .costs = {6.5, 20, {2.4, 2.4}, 0.3}
 
 /* LAMMPS's ad is left out: it removes the self-force only roughly, and errs up to twice as much as
  * ours with the same settings. */
 static const fc_code CODES[] = {
-    {"LAMMPS",
-     {2, 7},
-     .has_triclinic = true,
-     .has_slab = true,
-     .has_open_slab = true,
-     .excludes_within_cutoff = true,
-     .floor = 1e-6,
-     .floor_reason = "its real-space part takes erfc from a polynomial that is good to 1.5e-7, "
-                     "whatever the settings",
-     .settings = lammps_settings},
-    {"GROMACS",
-     {3, 7},
-     .usual_order = 4,
-     .has_triclinic = true,
-     .has_slab = true,
-     .spme = true,
-     .settings = gromacs_settings,
-     .comment_mark = ';'},
+    {LAMMPS_MESH, .has_triclinic = true, .has_slab = true, .takes_any_cutoff = true,
+     .reserve = 0.01, .floor = 1e-6,
+     .floor_reason =
+         "its real-space part takes erfc from a table or a polynomial, whatever the settings",
+     .settings = fc_lammps_lines},
+    {GROMACS_MESH, .has_slab = true, .has_triclinic_slab = true, .shares_cutoff = true,
+     .takes_longer_cutoff = true, .floor = 4e-7, .single_floor = 3.8e-6,
+     .floor_reason = "its real-space part approximates erfc even in double precision",
+     .settings = fc_gromacs_lines},
     {"HOOMD-blue",
      {2, 7},
      .has_triclinic = true,
-     .balances_alpha = true,
-     .settings = hoomd_settings},
-    {"ESPResSo", {2, 7}, .even_sides = true, .settings = espresso_settings},
-    {"OpenMM", {5, 5}, .has_triclinic = true, .spme = true, .settings = openmm_settings},
+     .list_buffer = 0.4,
+     .own_alpha = fc_hoomd_alpha,
+     .reserve = 0.01,
+     .floor = 1e-7,
+     .floor_reason = "it keeps its meshes in single precision",
+     .costs = {45, 20, {10, 10}, 2.25},
+     .settings = fc_hoomd_lines},
+    {"ESPResSo", {2, 7}, .even_sides = true, .reserve = 0.15, .settings = fc_espresso_lines},
+    {OPENMM_MESH, .shares_cutoff = true, .single_floor = 1.7e-6, .settings = fc_openmm_lines},
 };
 
 /* In the order of fc_code_names. A code without a name has no lines for power 6. */
 static const fc_code DISPERSION_CODES[] = {
-    {"LAMMPS", {2, 7}, .excludes_within_cutoff = true, .settings = lammps_dispersion_settings},
-    {"GROMACS",
-     {3, 7},
-     .usual_order = 4,
-     .has_triclinic = true,
-     .spme = true,
-     .excludes_within_cutoff = true,
-     .settings = gromacs_dispersion_settings,
-     .comment_mark = ';'},
+    {LAMMPS_MESH, .reserve = REPULSION_RESERVE, .settings = fc_lammps_dispersion_lines},
+    {GROMACS_MESH, .excludes_within_cutoff = true, .reserve = REPULSION_RESERVE,
+     .settings = fc_gromacs_dispersion_lines},
     {0},
     {0},
-    {"OpenMM",
-     {5, 5},
-     .has_triclinic = true,
-     .spme = true,
-     .mixes_arithmetically = true,
-     .settings = openmm_dispersion_settings},
+    {OPENMM_MESH, .mixes_arithmetically = true, .reserve = REPULSION_RESERVE,
+     .settings = fc_openmm_dispersion_lines},
 };
 
 /* The rules differ only between unlike sigma, and a particle without a C feels neither. */
@@ -265,20 +116,41 @@ static bool is_triclinic(const fc_box *box)
     return false;
 }
 
+/* ---- Slabs ---- */
+
+fc_slab_heights fc_slab_heights_of(const fc_system *system)
+{
+    const fc_input in = fc_system_input(system);
+    const fc_heights ends = fc_charge_heights(&system->box, &in);
+    const double cell = fc_lattice_of(&system->box).width[2], charges = ends.top - ends.bottom;
+    return (fc_slab_heights){cell, charges, charges <= cell ? cell : fc_rounded(1.1 * charges, 2)};
+}
+
+bool fc_code_pads_mesh(const fc_tuner *tuner, double factor)
+{
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    if (!own->code->spme)
+        return true;
+    if (fc_tunes_own_run(tuner) && own->run->slab > 0)
+        return own->run->slab > 1;
+    return factor == 0 || factor >= USUAL_PADDING;
+}
+
 static fc_status check_slab(const fc_tuner *tuner, fc_error *err)
 {
     const fc_code *code = fc_p3m_tuning_of(tuner)->code;
-    if (!code->has_slab)
-        return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction of this kind", code->name);
-    if (!code->has_open_slab)
-        return FC_OK;
-    if (is_triclinic(&tuner->system->box))
+    if (!code->has_triclinic_slab && is_triclinic(&tuner->system->box))
         return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction in a triclinic cell",
                        code->name);
-    const heights h = heights_of(tuner->system);
+    const fc_slab_heights h = fc_slab_heights_of(tuner->system);
     const double factor = fc_setting(tuner->fixed, &fc_param_slab), padded = factor * h.cell;
-    if (factor == 0) /* auto */
+    if (factor == 0 || !fc_code_pads_mesh(tuner, factor))
         return FC_OK;
+    if (code->spme && padded < USUAL_PADDING * h.box)
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "%s pads a slab between walls at least twofold: give a factor of %g or more, or auto",
+            code->name, USUAL_PADDING * h.box / h.cell);
     if (padded <= h.box)
         return fc_fail(err, FC_ERR_INPUT,
                        "%s takes no slab without padding: give a factor above %g, or auto",
@@ -291,57 +163,176 @@ static fc_status check_slab(const fc_tuner *tuner, fc_error *err)
     return FC_OK;
 }
 
+double fc_code_least_padding(const fc_tuner *tuner)
+{
+    const fc_slab_heights h = fc_slab_heights_of(tuner->system);
+    const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
+    const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
+    const double cutoff = given > 0 ? given : run->lj_cutoff;
+    const double padded = fc_code_pads_mesh(tuner, 0)
+                              ? fmax(USUAL_PADDING * h.box, h.charges + cutoff)
+                              : fmax(h.cell, cutoff / NEAREST_IMAGE);
+    return ceil(10 * padded / h.cell - 1e-9) / 10;
+}
+
+/* ---- What the code's other forces depend on ---- */
+
+static fc_status keep_cutoff(fc_tuner *tuner, fc_error *err)
+{
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    const fc_run_settings *run = own->run;
+    const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
+    const double kept =
+        fc_tunes_own_run(tuner) || run->lj_cutoff == 0 ? run->cutoff : run->lj_cutoff;
+    if (given == 0 && kept == 0)
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "in %s the cutoff is also that of Lennard-Jones, and the input does not state "
+            "it: give it with --set cutoff=R, or let it change with --free-cutoff",
+            own->code->name);
+    if (given == 0)
+        fc_set(tuner->fixed, &fc_param_cutoff, kept);
+    const bool may_be_longer = own->code->takes_longer_cutoff && !run->has_lj_mesh;
+    const double excess = given > 0 && run->lj_cutoff > 0 ? given / run->lj_cutoff - 1 : 0;
+    if (excess < -FLT_EPSILON || (excess > FLT_EPSILON && !may_be_longer))
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "in %s a cutoff of %g would change that of Lennard-Jones, which is %g: allow "
+            "that with --free-cutoff",
+            own->code->name, given, run->lj_cutoff);
+    return FC_OK;
+}
+
+/* Another mesh or order would change the dispersion that is summed on it. */
+static void keep_mesh(fc_tuner *tuner)
+{
+    const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
+    fc_auto_settings now = fc_settings_of_run(run, 1), kept = fc_settings_new(&fc_p3m_algorithm);
+    fc_settings_take(kept, now, FC_SPECS(&fc_param_mesh, &fc_param_order));
+    json_object_update_missing(tuner->fixed.values, kept.values);
+    fc_tell(tuner->point->observer, FC_NEWS_NOTE,
+            "the run sums Lennard-Jones on the same mesh, so its mesh and order are kept");
+}
+
 fc_status fc_code_adopt(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
-    const fc_code *code = NULL;
-    fc_status status = find_code(tuner, frame, &code, err);
+    fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    fc_status status = find_code(tuner, frame, &own->code, err);
     if (status)
         return status;
-    fc_p3m_tuning_of(tuner)->code = code;
-    /* Near its floor, the code's own error takes half of what is allowed. */
-    tuner->allowance = MARGIN * sqrt(pow(tuner->accuracy, 2) - 0.75 * code->floor * code->floor);
+    const fc_code *code = own->code;
     tuner->comment_mark = code->comment_mark;
+    if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells%s", code->name,
+                       fc_takes_dispersion(tuner->fixed) ? " with power 6" : "");
+    if (code->own_alpha && fc_has_setting(tuner->fixed, &fc_param_alpha))
+        return fc_fail(err, FC_ERR_INPUT, "%s chooses its own alpha, so that cannot be set",
+                       code->name);
+    if (fc_is_padded(tuner->fixed) && !code->has_slab)
+        return fc_fail(err, FC_ERR_INPUT, "%s has no slab correction of this kind", code->name);
+    if (!code->takes_any_cutoff &&
+        fc_setting(tuner->fixed, &fc_param_cutoff) > fc_code_longest_cutoff(tuner))
+        fc_tell(tuner->point->observer, FC_NEWS_WARNING,
+                "%s may refuse a cutoff above %.3g in this cell", code->name,
+                fc_code_longest_cutoff(tuner));
+    if (code->shares_cutoff && !tuner->frees_cutoff && (status = keep_cutoff(tuner, err)))
+        return status;
+    if (fc_tunes_own_run(tuner) && own->run->has_lj_mesh && fc_run_has_mesh(own->run))
+        keep_mesh(tuner);
+    return fc_is_padded(tuner->fixed) ? check_slab(tuner, err) : FC_OK;
+}
+
+/* ---- Floors ---- */
+
+static double floor_of_run(const fc_tuner *tuner)
+{
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    const bool is_double = own->needs_double || (fc_tunes_own_run(tuner) && own->run->is_double);
+    return is_double ? own->code->floor : fmax(own->code->floor, own->code->single_floor);
+}
+
+/* It is no less than twice the floor, which leaves the search something to aim at. */
+double fc_code_reachable(const fc_tuner *tuner, double error)
+{
+    return fmax(hypot(error, floor_of_run(tuner)), FLOOR_MARGIN * floor_of_run(tuner));
+}
+
+fc_status fc_code_limit_allowance(fc_tuner *tuner, fc_error *err)
+{
+    fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    const fc_code *code = own->code;
     if (tuner->accuracy < code->floor)
         return fc_fail(err, FC_ERR_INPUT,
                        "%s cannot reach %g: its error has a floor near %g, because %s", code->name,
                        tuner->accuracy, code->floor, code->floor_reason);
-    if (tuner->accuracy < 2 * code->floor)
+    if (tuner->accuracy < FLOOR_MARGIN * code->floor)
         fc_tell(tuner->point->observer, FC_NEWS_WARNING,
                 "%g is close to %s's floor, so verify the result", tuner->accuracy, code->name);
-    if (is_triclinic(&tuner->system->box) && !code->has_triclinic)
-        return fc_fail(err, FC_ERR_INPUT, "%s has no triclinic cells%s", code->name,
-                       fc_takes_dispersion(tuner->fixed) ? " with power 6" : "");
-    if (code->balances_alpha && fc_has_setting(tuner->fixed, &fc_param_alpha))
-        return fc_fail(err, FC_ERR_INPUT, "%s chooses its own alpha, so that cannot be set",
-                       code->name);
-    status = fc_is_padded(tuner->fixed) ? check_slab(tuner, err) : FC_OK;
-    if (!status && fc_setting(tuner->fixed, &fc_param_cutoff) > fc_code_longest_cutoff(tuner))
-        fc_tell(tuner->point->observer, FC_NEWS_WARNING,
-                "%s may refuse a cutoff above %.3g in this cell", code->name,
-                fc_code_longest_cutoff(tuner));
-    return status;
+    own->needs_double = tuner->accuracy < FLOOR_MARGIN * code->single_floor;
+    /* The floor adds in quadrature. At the floor itself, half of the accuracy is left. */
+    const double left = fmax(1 - pow(floor_of_run(tuner) / tuner->accuracy, 2), 0.25);
+    tuner->allowance *= (1 - code->reserve) * sqrt(left);
+    return FC_OK;
 }
+
+/* ---- Orders and meshes ---- */
 
 bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked)
 {
-    return order >= code->orders[0] && order <= code->orders[1] &&
-           (asked || !code->usual_order || order == code->usual_order) &&
+    const int lowest = asked && code->lowest_order ? code->lowest_order : code->orders[0];
+    return order >= lowest && order <= code->orders[1] &&
            diff == (code->spme ? FC_DIFF_AD : FC_DIFF_IK);
 }
 
-/* Our real part reaches across a slab's gap, so it equals that of an open box only up to there. */
+bool fc_code_leaves_gpu(const fc_tuner *tuner, int order)
+{
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    const int on_gpu = own->code->gpu_order;
+    const bool has_left =
+        fc_tunes_own_run(tuner) && fc_run_has_mesh(own->run) && own->run->order != on_gpu;
+    return on_gpu && order != on_gpu && !has_left;
+}
+
+/* A window must fit in the mesh. grompp wants room for two, and the codes that are not known to
+ * take less get the same. */
+void fc_code_constrain(const fc_code *code, fc_p3m_problem *problem)
+{
+    const int order = problem->given.shape.order;
+    problem->given.influence = code->spme ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL;
+    problem->even_sides = code->even_sides;
+    problem->largest_prime = code->largest_prime;
+    problem->least_side = code->spme || code->even_sides ? 2 * (order - 1) : order;
+    problem->costs = code->costs;
+    if (code->fastest_orders && (order > code->fastest_orders || order < code->orders[0]))
+        problem->costs.window_node[FC_DIFF_AD] *= SCALAR_LOOP;
+}
+
+/* ---- Cutoffs ---- */
+
+/* In a small cell, the usual buffer cannot be the user's. */
+static double nearest_image_cutoff(const fc_code *code, double width)
+{
+    return fmin(NEAREST_IMAGE * width, fmax(width / 2 - code->list_buffer, width / 4));
+}
+
+/* An open axis sets no limit. But our real part reaches across a slab's gap, so it equals that of
+ * an open box only up to there. */
 double fc_code_longest_cutoff(const fc_tuner *tuner)
 {
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     const fc_lattice lattice = fc_lattice_of(&tuner->system->box);
-    const double in_plane = NEAREST_IMAGE * fmin(lattice.width[0], lattice.width[1]);
-    if (!fc_is_padded(tuner->fixed))
-        return fmin(in_plane, NEAREST_IMAGE * lattice.width[2]);
-    const heights h = heights_of(tuner->system);
-    const double padded = fc_setting(tuner->fixed, &fc_param_slab) * h.cell;
-    if (padded == 0) /* auto */
-        return in_plane;
-    return fmin(in_plane, fc_p3m_tuning_of(tuner)->code->has_open_slab ? padded - h.charges
-                                                                       : NEAREST_IMAGE * padded);
+    const double factor = fc_setting(tuner->fixed, &fc_param_slab);
+    const bool is_slab = fc_is_padded(tuner->fixed);
+    double width = fmin(lattice.width[0], lattice.width[1]);
+    if (!is_slab || (factor > 0 && !fc_code_pads_mesh(tuner, factor)))
+        width = fmin(width, (is_slab ? factor : 1) * lattice.width[2]);
+    double longest = nearest_image_cutoff(own->code, width);
+    if (own->code->takes_any_cutoff && fc_tunes_own_run(tuner))
+        longest = fmax(longest, fmax(own->run->cutoff, own->run->lj_cutoff));
+    if (factor == 0 || !fc_code_pads_mesh(tuner, factor))
+        return longest;
+    const fc_slab_heights h = fc_slab_heights_of(tuner->system);
+    return fmin(longest, factor * h.cell - h.charges);
 }
 
 /* A code cuts the repulsion where it cuts the real part. Among random particles, the mean square of
@@ -365,6 +356,8 @@ fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_er
     *shortest =
         matters ? BOND_STRETCH * fmax(known, fc_p3m_tuning_of(tuner)->bonds.longest_pair) : 0;
     *shortest = fmax(*shortest, fc_cutoff_for_repulsion(tuner));
+    if (!fc_p3m_tuning_of(tuner)->code->shares_cutoff && !fc_takes_dispersion(tuner->fixed))
+        *shortest = fmax(*shortest, fc_p3m_tuning_of(tuner)->run->lj_cutoff);
     const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
     const double longest = given > 0 ? given : fc_code_longest_cutoff(tuner);
     if (matters && known > longest)
@@ -373,14 +366,4 @@ fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_er
                        "which is at most %.3g here",
                        known, fc_p3m_tuning_of(tuner)->code->name, longest);
     return FC_OK;
-}
-
-double fc_code_least_padding(const fc_tuner *tuner)
-{
-    const heights h = heights_of(tuner->system);
-    const double cutoff = fc_setting(tuner->fixed, &fc_param_cutoff);
-    const double padded = fc_p3m_tuning_of(tuner)->code->has_open_slab
-                              ? fmax(USUAL_PADDING * h.box, h.charges + cutoff)
-                              : cutoff / NEAREST_IMAGE;
-    return ceil(10 * padded / h.cell) / 10;
 }

@@ -1,41 +1,87 @@
-/* What other programs' mesh Ewald sums can do, and how each is told its settings. */
+/* What other programs' mesh Ewald sums can do, and what they cost. */
 #pragma once
 
 #include "runner/families/coulomb/tune/tuning.h"
 
 typedef struct fc_code {
     const char *name;
-    int orders[2];   /* the lowest and highest that it has, */
-    int usual_order; /* and, unless 0, the only one tried unasked */
-    bool has_triclinic, has_slab, even_sides;
-    bool has_open_slab;          /* it pads a rectangular box itself, and only for the mesh */
+    int orders[2];     /* the lowest that is tried unasked, and the highest that it has */
+    int lowest_order;  /* that it has, unless that is the first of those */
+    int gpu_order;     /* if not 0, the only one that it has on a GPU */
+    int largest_prime; /* in the side of a mesh that it keeps as given and transforms well */
+    bool has_triclinic, has_slab, has_triclinic_slab, even_sides;
+    bool shares_cutoff;          /* with Lennard-Jones, */
+    bool takes_longer_cutoff;    /* though Coulomb's may be the longer one */
+    bool takes_any_cutoff;       /* also one that reaches a second image */
     bool excludes_within_cutoff; /* the mesh still acts on an excluded pair beyond it */
     bool mixes_arithmetically;   /* and has no other rule for Lennard-Jones */
     bool spme;                   /* it is smooth PME with ad, not P3M with ik */
-    bool balances_alpha; /* it takes no alpha, but sets both parts' estimated errors equal */
-    char comment_mark;   /* as in fc_tuner */
-    double floor;        /* the least relative error that it can reach */
+    double list_buffer;          /* the usual one, if it must fit in half the cell too */
+    double (*own_alpha)(const fc_coulomb_params *params); /* if it takes none */
+
+    double reserve;      /* the share of an accuracy that is kept for how it differs from ours */
+    double floor;        /* the least relative error that it can reach, */
+    double single_floor; /* and that in its usual single precision, if it has one */
     const char *floor_reason;
+    fc_p3m_costs costs; /* in nanoseconds on one core */
+    int fastest_orders; /* if not 0, higher ones lack its vectorised loops */
+
+    char comment_mark;                                              /* as in fc_tuner */
     json_t *(*settings)(const fc_tuner *tuner, fc_settings method); /* the text to paste */
 } fc_code;
 
 extern const char *const fc_code_names[];
 
-/* Keeps the tuner to its code's limits. Fails, saying why, if the code cannot meet the request. */
+/* Sets the tuning's code, and holds fixed what that code's other forces depend on. Fails, saying
+ * why, if the code cannot do what is asked. */
 fc_status fc_code_adopt(fc_tuner *tuner, const fc_frame *frame, fc_error *err);
+
+/* The error that the code has at settings for which ours has this one. */
+double fc_code_reachable(const fc_tuner *tuner, double error);
+
+/* Lowers the tuner's allowance by the code's floor and reserve. Fails if the floor is too high. */
+fc_status fc_code_limit_allowance(fc_tuner *tuner, fc_error *err);
 
 bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked);
 
-/* Other codes take only the nearest image, with a margin for their neighbour lists. */
+/* Whether that order would take the mesh off a GPU that the run may use now. */
+bool fc_code_leaves_gpu(const fc_tuner *tuner, int order);
+
+/* Gives a problem the code's influence function, meshes and costs, at the problem's order. */
+void fc_code_constrain(const fc_code *code, fc_p3m_problem *problem);
+
+/* Most codes take only the nearest image, with a margin for their neighbour lists. */
 double fc_code_longest_cutoff(const fc_tuner *tuner);
 
 /* The cutoff past which a known r^-12 repulsion is a small share of the accuracy; otherwise 0. */
 double fc_cutoff_for_repulsion(const fc_tuner *tuner);
 
-/* The cutoff that holds every excluded pair, if the code needs that, and enough of a known r^-12
- * repulsion; it may be 0. Fails if the pairs are known and no such cutoff may be chosen. Needs an
- * earlier measurement. */
+/* The cutoff that holds every excluded pair, if the code needs that, enough of a known r^-12
+ * repulsion, and the pairs that Lennard-Jones visits anyway; it may be 0. Fails if the excluded
+ * pairs are known and no such cutoff may be chosen. Needs an earlier measurement. */
 fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_error *err);
+
+/* ---- Slabs ---- */
+
+/* Heights along the normal of a x b. A code's box must hold every atom; an open cell need not. */
+typedef struct fc_slab_heights {
+    double cell, charges, box;
+} fc_slab_heights;
+
+fc_slab_heights fc_slab_heights_of(const fc_system *system);
+
+/* Whether the code's box is open along c, and padded for the mesh alone. If not, as in GROMACS
+ * without walls, the box itself holds the padding. A factor of 0 stands for auto. */
+bool fc_code_pads_mesh(const fc_tuner *tuner, double factor);
 
 /* The least `slab` that the tuner's code takes, with the cutoff if that is fixed. */
 double fc_code_least_padding(const fc_tuner *tuner);
+
+/* ---- Each code's own ---- */
+
+double fc_hoomd_alpha(const fc_coulomb_params *params);
+
+typedef json_t *fc_lines_for(const fc_tuner *tuner, fc_settings method);
+extern fc_lines_for fc_lammps_lines, fc_gromacs_lines, fc_hoomd_lines, fc_espresso_lines,
+    fc_openmm_lines, fc_lammps_dispersion_lines, fc_gromacs_dispersion_lines,
+    fc_openmm_dispersion_lines;

@@ -1,8 +1,12 @@
 /* What a search for P3M's settings knows, beyond the tuner. */
 #pragma once
 
+#include "reference/p3m/plan.h"
 #include "runner/families/coulomb/coulomb.h"
 #include "runner/tune/trials.h"
+
+/* Two splittings and two windows make four pairs. Pair 0 has what is given, or the defaults. */
+enum { FC_SHAPE_PAIRS = 4 };
 
 typedef struct fc_bond_guess {
     double share;        /* of the rms force that is left without the bonded pairs; at most 1 */
@@ -12,10 +16,14 @@ typedef struct fc_bond_guess {
 typedef struct fc_p3m_tuning {
     const fc_units *units;      /* may be NULL */
     const struct fc_code *code; /* may be NULL */
+    const fc_run_settings *run; /* the frame's */
+    bool needs_double;          /* the code's single precision is too coarse for the accuracy */
     double slab_error;          /* what the padding alone leaves, if there is any */
     bool guesses_bonds;         /* the file may lack its bonds */
     double sum_repulsion2;      /* of R^2, with R R / r^12 beside the dispersion; 0 if unknown */
     fc_bond_guess bonds;        /* of the given frame; its share is 0 if none were found */
+    /* The latest measured errors over those of random charges; zeroed until there are any. */
+    fc_error_parts factors[FC_SHAPE_PAIRS];
 } fc_p3m_tuning;
 
 static inline fc_p3m_tuning *fc_p3m_tuning_of(const fc_tuner *tuner)
@@ -23,8 +31,25 @@ static inline fc_p3m_tuning *fc_p3m_tuning_of(const fc_tuner *tuner)
     return tuner->own;
 }
 
-/* Times and measures the settings that theory ranks best. */
+/* Whether the frame's run is one of the code that the settings are for. */
+static inline bool fc_tunes_own_run(const fc_tuner *tuner)
+{
+    return tuner->code && strcmp(fc_p3m_tuning_of(tuner)->run->code, tuner->code) == 0;
+}
+
+/* Measures and times the settings that theory ranks best. */
 fc_status fc_search_p3m(fc_tuner *tuner, fc_error *err);
+
+/* Measures the settings of the frame's run. If the tuner has no accuracy, it gets their error. */
+fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err);
+
+/* Lets those settings compete, if they are accurate enough and differ in nothing that is fixed. */
+fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err);
+
+/* Splits the error of `forces`, which come from `method`, into that of the pairs beyond the cutoff
+ * and the rest. Each part is given as a share of the whole. Not for a band-limited splitting. */
+fc_status fc_split_error(const fc_reference *reference, fc_settings method, const fc_values *forces,
+                         fc_error_parts *shares, fc_error *err);
 
 /* Pads `params` by the least factor whose pull is a small share of the error `allowed`, which is
  * absolute and before the prefactor, and holds that factor fixed. */

@@ -271,7 +271,7 @@ static fc_status add_result(const study *s, const fc_scf_candidate *c, fc_error 
     json_auto_t *details = json_object();
     fc_measured measured = {
         .error.relative = error_of(s, c), .worst_case = worst_case(s, c), .details = details};
-    const fc_status status = fc_tuner_measure(s->tuner, method, false, &measured, err);
+    const fc_status status = fc_tuner_time(s->tuner, method, &measured.time, err);
     const double rms_force = fabs(s->given.gravity) * s->field.rms *
                              fc_distance(system->masses, NULL, system->count) /
                              sqrt((double)system->count);

@@ -1,0 +1,80 @@
+/* The settings that the frame's run has now: the default target, and a candidate like any other. */
+#include <float.h>
+
+#include "runner/families/coulomb/run.h"
+#include "runner/families/coulomb/tune/codes.h"
+#include "runner/families/coulomb/tune/scheme.h"
+
+/* Until the run's error is known, a large frame is screened as if this were the accuracy. */
+static const double PRESUMED_ACCURACY = 1e-5;
+
+/* The run as a scheme and its plan, whose cost is that in the tuner's code. */
+static fc_status open_run(fc_tuner *tuner, fc_settings method, fc_scheme *scheme, fc_p3m_plan *plan,
+                          fc_error *err)
+{
+    const fc_status status = fc_scheme_open(tuner, method, false, scheme, err);
+    if (status)
+        return fc_fail_in(err, status, "the run's settings");
+    const fc_coulomb_params params = scheme->problem.given;
+    fc_scheme_set_order(tuner, params.shape.order, scheme);
+    *plan = fc_scheme_assess(tuner, scheme, params);
+    return FC_OK;
+}
+
+fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err)
+{
+    const bool sets_accuracy = tuner->accuracy == 0;
+    if (sets_accuracy)
+        tuner->accuracy = tuner->exact.tolerance = PRESUMED_ACCURACY;
+    fc_auto_settings method = fc_settings_of_run(fc_p3m_tuning_of(tuner)->run,
+                                                 fc_setting(tuner->fixed, &fc_param_prefactor));
+    fc_set(method, &fc_param_splitting, FC_SPLITTING_GAUSSIAN);
+    fc_set(method, &fc_param_window, FC_WINDOW_BSPLINE);
+    fc_scheme scheme;
+    fc_p3m_plan plan;
+    fc_measured measured = {0};
+    fc_status status = open_run(tuner, method, &scheme, &plan, err);
+    if (status || (status = fc_scheme_measure(tuner, &scheme, &plan, method, &measured, err)))
+        return status;
+    json_auto_t *details = measured.details = fc_rank_for_code(tuner, &plan);
+    fc_tuner_set_baseline(tuner, method, &measured);
+    if (!sets_accuracy)
+        return FC_OK;
+    if (!(measured.error.relative < 1))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "the run's own error is %.2g, which is no target: give --accuracy",
+                       measured.error.relative);
+    tuner->accuracy = fc_code_reachable(tuner, measured.error.relative);
+    return FC_OK;
+}
+
+/* The padding of a slab may differ, since it is searched unless the user has fixed it. */
+static bool keeps_what_is_fixed(const fc_tuner *tuner, fc_settings method)
+{
+    for (const fc_param_spec *const *spec = tuner->searched; *spec; spec++)
+        for (int a = 0; a < 3 && fc_has_setting(tuner->fixed, *spec); a++)
+            if (!json_equal(fc_setting_json(tuner->fixed, *spec), fc_setting_json(method, *spec)) &&
+                ((*spec)->type == FC_PARAM_CHOICE ||
+                 fc_setting_along(tuner->fixed, *spec, a) != fc_setting_along(method, *spec, a)))
+                return false;
+    const double slab = fc_setting(tuner->point->method, &fc_param_slab);
+    return slab == 0 || slab == fc_setting(method, &fc_param_slab);
+}
+
+/* LAMMPS's ad errs more than ours, so our figure cannot vouch for it. */
+fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err)
+{
+    const fc_result *baseline = &tuner->baseline;
+    const fc_settings method = {&fc_p3m_algorithm, baseline->method};
+    const bool is_enough = sets_accuracy || (baseline->force_error.relative <= tuner->allowance &&
+                                             !fc_p3m_tuning_of(tuner)->run->is_ad);
+    if (!is_enough || !fc_tunes_own_run(tuner) || !keeps_what_is_fixed(tuner, method))
+        return FC_OK;
+    const fc_measured measured = {.error = baseline->force_error,
+                                  .worst_case = fmin(baseline->force_error.relative,
+                                                     tuner->allowance * (1 - DBL_EPSILON * 4))};
+    fc_scheme scheme;
+    fc_p3m_plan plan;
+    const fc_status status = open_run(tuner, method, &scheme, &plan, err);
+    return status ? status : fc_scheme_record(tuner, &scheme, &plan, method, measured, err);
+}

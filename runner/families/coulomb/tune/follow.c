@@ -1,0 +1,147 @@
+/* Plans a scheme's setting, measures its two errors, corrects theory by them, and plans again. */
+#include "runner/families/coulomb/tune/codes.h"
+#include "runner/families/coulomb/tune/scheme.h"
+
+enum { MOST_ROUNDS = 8 };
+
+/* A plan aims at this share of the goal, and each failure lowers the next aim by the second. */
+static const double FIRST_AIM = 0.98, RETREAT = 0.97;
+
+/* Theory's corrections change by about this factor from one mesh to the next. */
+static const double HOPE = 1.08;
+
+/* A plan is measured only if it promises this share of the best one's cost, or of its error. */
+static const double WORTHWHILE = 0.98;
+
+/* The least part of a measured error that is put down to the mesh and the splitting, rather than to
+ * a slab's padding, which may add to it or cancel it. */
+static const double LEAST_UNPADDED = 0.3;
+
+/* The factor that makes theory's error the measured one. */
+static double corrected(double factor, double expected, double measured)
+{
+    return expected > 0 && isfinite(measured)
+               ? fmax(factor * measured / expected, 1 / FC_MOST_OPTIMISM)
+               : factor;
+}
+
+/* The parts are scaled to add up to the worst case, which also has what they share, the other
+ * frames and the worst particle. A band's two errors cannot be told apart, and keep their ratio. */
+fc_status fc_scheme_measure(fc_tuner *tuner, const fc_scheme *scheme, const fc_p3m_plan *plan,
+                            fc_settings method, fc_measured *measured, fc_error *err)
+{
+    fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    fc_auto_values forces = {0};
+    fc_error_parts shares = {plan->parts.splitting / plan->error, plan->parts.mesh / plan->error};
+    fc_status status = fc_tuner_judge(tuner, method, measured, &forces, err);
+    if (!status && plan->params.bandwidth == 0)
+        status = fc_split_error(&tuner->frames.reference[measured->frame], method, &forces, &shares,
+                                err);
+    if (status)
+        return status;
+    const double whole = measured->worst_case, padding = own->slab_error;
+    const double unpadded =
+        sqrt(fmax(whole * whole - padding * padding, pow(LEAST_UNPADDED * whole, 2)));
+    const double error = unpadded * tuner->frames.scale / fabs(plan->params.prefactor);
+    fc_error_parts *factors = &own->factors[scheme->pair];
+    if (factors->mesh == 0)
+        *factors = (fc_error_parts){1, 1};
+    factors->splitting =
+        corrected(factors->splitting, plan->parts.splitting, shares.splitting * error);
+    factors->mesh = corrected(factors->mesh, plan->parts.mesh, shares.mesh * error);
+    if (padding > whole)
+        measured->worst_case = padding;
+    return FC_OK;
+}
+
+json_t *fc_rank_for_code(const fc_tuner *tuner, const fc_p3m_plan *plan)
+{
+    if (!tuner->code)
+        return NULL;
+    json_t *details = json_object();
+    fc_set_number(details, "cost_s", 1e-9 * plan->cost);
+    fc_set_flag(details, "leaves_gpu", fc_code_leaves_gpu(tuner, plan->params.shape.order));
+    return details;
+}
+
+fc_status fc_scheme_record(fc_tuner *tuner, fc_scheme *scheme, const fc_p3m_plan *plan,
+                           fc_settings method, fc_measured measured, fc_error *err)
+{
+    for (size_t r = 0; r < tuner->tried_count; r++)
+        if (json_equal(tuner->tried[r].method, method.values)) {
+            scheme->result = &tuner->tried[r];
+            return FC_OK;
+        }
+    json_auto_t *details = measured.details = fc_rank_for_code(tuner, plan);
+    const fc_status status = fc_tuner_time(tuner, method, &measured.time, err);
+    if (!status)
+        scheme->result = fc_tuner_add(tuner, method, &measured);
+    json_decref(measured.time.stages);
+    return status;
+}
+
+typedef struct attempt {
+    fc_p3m_plan plan;
+    fc_measured measured;
+    bool passes;
+} attempt;
+
+static bool is_better(const attempt *now, const attempt *best)
+{
+    if (now->passes && best->passes && now->plan.cost != best->plan.cost)
+        return now->plan.cost < best->plan.cost;
+    return now->passes != best->passes ? now->passes
+                                       : now->measured.worst_case < best->measured.worst_case;
+}
+
+/* `plan` has theory's latest corrections, so the best one is assessed with them too. */
+static bool is_worth_measuring(const fc_tuner *tuner, const fc_scheme *scheme,
+                               const fc_p3m_plan *plan, const attempt *best)
+{
+    const fc_coulomb_params *known = &best->plan.params;
+    const bool is_same_cutoff = plan->params.cutoff == known->cutoff;
+    if (best->passes && plan->cost != best->plan.cost)
+        return plan->cost < (is_same_cutoff ? 1 : WORTHWHILE) * best->plan.cost;
+    return plan->error < WORTHWHILE * fc_scheme_assess(tuner, scheme, *known).error ||
+           (!best->passes && plan->error <= fc_scheme_goal(tuner, scheme));
+}
+
+/* After a failure, the mesh stays in the running only if another alpha would mend it. */
+static void rule_out_mesh(const fc_tuner *tuner, const fc_p3m_plan *failed, double goal,
+                          fc_scheme *scheme)
+{
+    fc_coulomb_params params = failed->params;
+    params.alpha = scheme->problem.given.alpha;
+    if (params.bandwidth == 0 && fc_scheme_assess(tuner, scheme, params).error > goal)
+        scheme->too_few_nodes = fc_mesh_nodes(&params.shape);
+}
+
+fc_status fc_scheme_follow(fc_tuner *tuner, fc_scheme *scheme, fc_error *err)
+{
+    attempt best = {0};
+    double aim = FIRST_AIM;
+    int round = 0;
+    for (; round < MOST_ROUNDS; round++) {
+        const double goal = fc_scheme_goal(tuner, scheme);
+        attempt now = {.plan = fc_scheme_plan(tuner, scheme, aim * goal, HOPE)};
+        if (!isfinite(now.plan.cost) || !now.plan.holds_band ||
+            (round > 0 && !is_worth_measuring(tuner, scheme, &now.plan, &best)))
+            break;
+        fc_auto_settings method = fc_scheme_settings(tuner, &now.plan);
+        const fc_status status =
+            fc_scheme_measure(tuner, scheme, &now.plan, method, &now.measured, err);
+        if (status)
+            return status;
+        now.passes = now.measured.worst_case <= tuner->allowance;
+        if (round == 0 || is_better(&now, &best))
+            best = now;
+        if (!now.passes) {
+            rule_out_mesh(tuner, &now.plan, 0.995 * goal, scheme);
+            aim *= RETREAT;
+        }
+    }
+    if (round == 0)
+        return FC_OK;
+    fc_auto_settings method = fc_scheme_settings(tuner, &best.plan);
+    return fc_scheme_record(tuner, scheme, &best.plan, method, best.measured, err);
+}

@@ -224,6 +224,7 @@ fc_status fc_bridge_file_next(fc_bridge_file *file, fc_error *err)
     fc_source *source = &file->reading->source;
     fc_frame_free(&file->frame);
     const fc_status status = fc_source_next(source, &file->frame, err);
+    fc_sites_return_to_atoms(&file->frame.system); /* as the file has them */
     file->frames = source->reader.frames;
     file->finished = source->reader.finished;
     file->cut_short = source->reader.cut_short;

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldcheck._arrays import Indices, Reals
+from fieldcheck._sites import Sites
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,12 @@ class Provenance:
     keys: dict[str, Any]
     #: Fields of fc_frame that hold no pointer, such as the digits.
     plain_fields: dict[str, Any]
-    links: tuple[Indices, ...]
-    lennard_jones: Reals | None
-    electric_charges: Reals | None
-    holds_masses: bool
+    links: tuple[Indices, ...] = ()
+    lennard_jones: Reals | None = None
+    electric_charges: Reals | None = None
+    #: Of each particle, if the forces are a difference of two files'.
+    force_rounding: Reals | None = None
+    holds_masses: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class RunSettings:
     after_cutoff: str = ""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Frame:
     """Particles, and the answers that their file holds. What the file lacks is None.
 
@@ -58,44 +61,46 @@ class Frame:
 
     positions: Reals
     #: With `power` 6, the C of -C C / r^6.
-    charges: Reals | None
-    masses: Reals | None
+    charges: Reals | None = None
+    masses: Reals | None = None
     #: Indices into `type_names`.
-    types: Indices | None
-    type_names: tuple[str, ...]
+    types: Indices | None = None
+    type_names: tuple[str, ...] = ()
     #: Quaternions, the scalar first.
-    orientations: Reals | None
+    orientations: Reals | None = None
     #: The file's names for the particles, which are sorted by them.
-    ids: NDArray[np.int64] | NDArray[np.uint64] | None
+    ids: NDArray[np.int64] | NDArray[np.uint64] | None = None
     #: The vectors a, b and c as rows.
-    cell: Reals | None
+    cell: Reals | None = None
     origin: Reals
     pbc: NDArray[np.bool_]
     #: Rows of two particles, counted from 0.
-    bonds: Indices | None
+    bonds: Indices | None = None
     #: Rows (i, j, scale): the pairs that the bonds or the header exclude, and the share they keep.
-    exclusions: Reals | None
+    exclusions: Reals | None = None
+    #: Virtual sites, whose forces `verify` and `tune` spread over their parents.
+    sites: Sites | None = None
 
-    forces: Reals | None
+    forces: Reals | None = None
     #: If the file gives these; `forces` is then their product with the masses.
-    accelerations: Reals | None
-    energy: float | None
-    virial: Reals | None
-    energies: Reals | None
-    potential: Reals | None
-    torques: Reals | None
+    accelerations: Reals | None = None
+    energy: float | None = None
+    virial: Reals | None = None
+    energies: Reals | None = None
+    potential: Reals | None = None
+    torques: Reals | None = None
     #: Rows of xx, xy, xz, yy, yz and zz.
-    virials: Reals | None
+    virials: Reals | None = None
 
     path: str
     #: Its place in the file, counted from 0, and the simulation's own count.
-    index: int
-    step: int | None
-    units: str | None
-    power: int
-    run: RunSettings | None
+    index: int = 0
+    step: int | None = None
+    units: str | None = None
+    power: int = 1
+    run: RunSettings | None = None
     #: The header's other keys, as text.
-    header: dict[str, str]
+    header: dict[str, str] = field(default_factory=dict)
     #: What the reader assumed, such as the share of their force that bonded pairs keep.
     notes: tuple[str, ...]
     _provenance: Provenance = field(repr=False)
@@ -106,7 +111,16 @@ class Frame:
     def __repr__(self) -> str:
         held = ", ".join(
             name
-            for name in ("charges", "masses", "types", "cell", "bonds", "exclusions", "forces")
+            for name in (
+                "charges",
+                "masses",
+                "types",
+                "cell",
+                "bonds",
+                "exclusions",
+                "sites",
+                "forces",
+            )
             if getattr(self, name) is not None
         )
         return (

@@ -104,6 +104,11 @@ class KeptSystem:
 
         `named` are this call's arguments of `take`, which alone outrank what the system holds.
         """
+        if isinstance(system, Frame) and system.sites is not None and system.sites.are_implicit:
+            raise InputError(
+                "the frame's TIP4P charges do not lie at its positions, which only verify and "
+                "tune allow for: read it without tip4p and log to sum charges at the atoms"
+            )
         held = dict(vars(system)) if isinstance(system, Frame) else arguments_of(system)
         outranking = {
             name for name, value in zip(_ARGUMENTS, named, strict=True) if value is not None

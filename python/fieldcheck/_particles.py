@@ -71,6 +71,13 @@ def is_atoms(value: object) -> bool:
     return ase is not None and isinstance(value, ase.Atoms)
 
 
+def is_of_openmm(value: object) -> bool:
+    """Whether it is a System, Context or Simulation. Whoever holds one has imported OpenMM."""
+    openmm = sys.modules.get("openmm")
+    held = getattr(value, "context", value)
+    return openmm is not None and isinstance(held, openmm.System | openmm.Context)
+
+
 def arguments_of(atoms: Any) -> dict[str, Any]:
     """What ASE's Atoms hold, under the names of our arguments."""
     return {

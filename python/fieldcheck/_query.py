@@ -16,6 +16,7 @@ from fieldcheck._frame import Frame, RunSettings
 from fieldcheck._native import CData, ffi, lib, text
 from fieldcheck._params import refuse_other_names
 from fieldcheck._particles import Particles, exclusion_rows, is_atoms, particles_of
+from fieldcheck._sites import Sites
 from fieldcheck._subject import (
     Borrowed,
     PathLike,
@@ -36,13 +37,13 @@ _OF_FILES = ("topology", "format", "atom_style", "columns", "frame")
 _SYSTEM_KEYS = ("units", "lennard_jones", "mixing", "repulsion", *_EXCLUDING_KEYS)
 
 
-def positive(name: str, value: float | None) -> float:
+def positive(name: str, value: object) -> float:
     """The number, or for None the 0 that stands for the default in C."""
     if value is None:
         return 0
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if not 0 < value < math.inf:
+    if not 0 < float(value) < math.inf:
         raise InputError(f"{name} is {value}, but must be positive and finite")
     return float(value)
 
@@ -51,7 +52,7 @@ def stated_error(name: str, value: float | str | None) -> CData:
     """A relative error or one such as "lammps:1e-4", as the text that the library reads."""
     if value is None:
         return ffi.NULL
-    stated = value if isinstance(value, str) else repr(positive(name, value))
+    stated = value if isinstance(value, str) and ":" in value else repr(positive(name, value))
     return ffi.new("char[]", stated.encode())
 
 
@@ -59,6 +60,13 @@ def one_of(name: str, value: object, choices: tuple[str | None, ...]) -> int:
     if value not in choices:
         raise InputError(f"{name} is {value!r}, but must be one of {choices}")
     return choices.index(value)
+
+
+def system_or_positions(system: ArrayLike, positions: ArrayLike) -> ArrayLike:
+    """Only OpenMM's objects take positions beside them."""
+    if (system is None) == (positions is None):
+        raise TypeError("give the positions, or else a Frame or Atoms that hold them, just once")
+    return positions if system is None else system
 
 
 def _digits_of(name: str, value: ArrayLike) -> dict[str, int]:
@@ -113,6 +121,15 @@ class _Layout:
         self.frame.keys = self.borrowed.keep(ffi.new("fc_frame_key[]", keys))
         self.frame.key_count = len(keys)
 
+    def put_sites(self, sites: Sites) -> None:
+        count, ours = self.frame.system.count, self.frame.system.sites
+        last = max(sites._sites["particle"].max(), sites._parents["particle"].max())
+        if last >= count:
+            raise InputError(f"the frame's sites name particle {last}, but it has only {count}")
+        ours.list, ours.count = self.point_at(sites._sites, "char[]"), len(sites)
+        ours.parents = self.point_at(sites._parents, "char[]")
+        ours.parent_count = len(sites._parents)
+
     def put_run(self, run: RunSettings) -> None:
         self.frame.run = {
             name: value.encode() if isinstance(value, str) else value
@@ -128,8 +145,9 @@ class _Layout:
         if source.ids is not None and source.ids.shape == (count,):
             self.frame.ids = self.point_at(source.ids.astype(np.int64), "int64_t[]")
             self.frame.unsigned_ids = source.ids.dtype == np.uint64
-        for links, ends in zip(self.frame.links, known.links, strict=True):
+        for links, ends in zip(self.frame.links, known.links, strict=False):
             links.ends, links.count = self.point_at(ends, "int32_t[]"), len(ends)
+        self.frame.force_rounding = self.point_at(known.force_rounding)
         if has_its_charges:
             self.frame.lennard_jones = self.point_at(known.lennard_jones)
             self.frame.electric_charges = self.point_at(known.electric_charges)
@@ -209,6 +227,8 @@ class Query:
         if has_its_charges and source.power != 1:
             self.params["power"] = source.power
         self._layout.put_provenance(source, has_its_charges)
+        if source.sites is not None:
+            self._layout.put_sites(source.sites)
         if source.run is not None:
             self._layout.put_run(source.run)
         self._layout.frame.holds_dispersion = has_its_charges and source.power == 6
@@ -242,6 +262,7 @@ class Query:
         setattr(self._layout.frame, name, self._layout.point_at(checked))
         if not keeps_digits:
             self._layout.frame.force_digits = _digits_of(name, values)
+            self._layout.frame.force_rounding = ffi.NULL
         self._header.pop("logged_forces", None)
         return checked
 

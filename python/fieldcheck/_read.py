@@ -13,6 +13,7 @@ from fieldcheck._arrays import Reals
 from fieldcheck._errors import InputError
 from fieldcheck._frame import Frame, Provenance, RunSettings
 from fieldcheck._native import CData, ffi, lib, text
+from fieldcheck._sites import PARENT, SITE, Sites
 from fieldcheck._subject import (
     Borrowed,
     PathLike,
@@ -87,6 +88,15 @@ def _run_settings(run: CData) -> RunSettings | None:
     return RunSettings(**held) if held["code"] else None
 
 
+def _sites(sites: CData) -> Sites | None:
+    if not sites.count:
+        return None
+    return Sites(
+        _array(sites.list, sites.count, dtype=SITE),
+        _array(sites.parents, sites.parent_count, dtype=PARENT),
+    )
+
+
 def _provenance(file: CData, keys: dict[str, Any]) -> Provenance:
     frame, count = file.frame, file.frame.system.count
     digits = {
@@ -101,6 +111,7 @@ def _provenance(file: CData, keys: dict[str, Any]) -> Provenance:
         links=tuple(_array(links.ends, links.count, 2, dtype=np.int32) for links in frame.links),
         lennard_jones=_copy(frame.lennard_jones, count, 2),
         electric_charges=_copy(frame.electric_charges, count),
+        force_rounding=_copy(frame.force_rounding, count),
         holds_masses=file.holds_masses,
     )
 
@@ -124,6 +135,7 @@ def _frame_of(file: CData, path: str, keys: dict[str, Any], power: int) -> Frame
         pbc=np.array(list(system.box.periodic), bool),
         bonds=_copy(frame.bonds, frame.bond_count, 2, dtype=np.int32) if frame.bond_count else None,
         exclusions=_exclusions(system),
+        sites=_sites(system.sites),
         forces=_copy(frame.forces, count, 3),
         accelerations=_copy(frame.accelerations, count, 3),
         energy=energy[0] if energy else None,

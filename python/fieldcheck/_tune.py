@@ -11,7 +11,8 @@ from fieldcheck._errors import Error
 from fieldcheck._findings import Stored, number
 from fieldcheck._frame import Frame
 from fieldcheck._native import CData, ffi, lib
-from fieldcheck._query import Query, one_of, positive
+from fieldcheck._particles import is_of_openmm
+from fieldcheck._query import Query, one_of, positive, system_or_positions
 from fieldcheck._read import LennardJones
 from fieldcheck._subject import PathLike
 from fieldcheck._wording import reword
@@ -110,7 +111,8 @@ def _plugin_of(backend: Backend) -> Iterator[dict[str, CData]]:
 
 
 def tune(
-    positions: ArrayLike | Frame,
+    system: ArrayLike | Frame = None,
+    positions: ArrayLike = None,
     *,
     accuracy: float | None = None,
     charges: ArrayLike = None,
@@ -151,6 +153,12 @@ def tune(
         raise TypeError(f"code must be a program's name, not {type(code).__name__}")
     if isinstance(backend, Backend) and method is None:
         method = backend.method
+    if is_of_openmm(system):
+        from fieldcheck._openmm import frame_of
+
+        positions, cell = frame_of(system, positions, cell, "total")[0], None
+    else:
+        positions = system_or_positions(system, positions)
     query = Query(
         positions,
         method,

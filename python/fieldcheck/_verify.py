@@ -23,8 +23,8 @@ from fieldcheck._findings import (
 )
 from fieldcheck._frame import Frame
 from fieldcheck._native import lib
-from fieldcheck._particles import is_atoms
-from fieldcheck._query import Query, Reply, stated_error
+from fieldcheck._particles import is_atoms, is_of_openmm
+from fieldcheck._query import Query, Reply, stated_error, system_or_positions
 from fieldcheck._read import LennardJones
 from fieldcheck._subject import PathLike
 from fieldcheck._wording import reword
@@ -162,9 +162,10 @@ def _put_forces(
 
 
 def verify(
-    positions: ArrayLike | Frame,
+    system: ArrayLike | Frame = None,
     forces: ArrayLike = None,
     *,
+    positions: ArrayLike = None,
     accelerations: ArrayLike = None,
     charges: ArrayLike = None,
     masses: ArrayLike = None,
@@ -192,18 +193,31 @@ def verify(
 ) -> Verification:
     """The true error of `forces`, a verdict on it and, for a failure, its likely cause.
 
-    `positions` may be ASE's Atoms or a Frame, which supply what is left out, the forces too.
+    `system` is the positions, or ASE's Atoms or a Frame, which supply what is left out, the forces
+    too. A frame with a run's settings and no forces has those settings judged. It may also be
+    OpenMM's Context or Simulation, or its System with the positions as the second argument.
+
     The force is Coulomb's, or gravity if there are masses and no charges. `method` names another,
     and further keywords are its parameters, such as `softening`, `slab` or `power=6`.
     The Coulomb constant is 1, as in `compute`, unless `units`, `prefactor` or a frame sets it.
     Forces that are taken from the calculator of Atoms are in eV/Å.
 
     `tolerance` is the relative rms error that is allowed: by default 1e-3, or more for a tree code.
+    It may be given in a code's own meaning of accuracy, as in "lammps:1e-4".
     A NaN among the forces is refused like any other, with an InputError that names its place.
     """
     if params.get("accuracy") is not None:
         raise TypeError("verify takes no accuracy: the error that it allows is `tolerance`")
     allowed = stated_error("tolerance", tolerance)
+    if is_of_openmm(system):
+        from fieldcheck._openmm import frame_of, needs_positions, plain
+
+        if positions is None and needs_positions(system):
+            positions, forces = forces, None
+        positions, of_part = frame_of(system, positions, cell, params.get("part"))
+        forces, cell, params = plain(forces), None, of_part | params
+    else:
+        positions = system_or_positions(system, positions)
     query = Query(
         positions,
         method,

@@ -23,10 +23,11 @@ typedef struct code_habits {
 } code_habits;
 
 /* LAMMPS always works in double precision, but takes erfc from a table, and for close pairs from
- * a polynomial that is good to 1.5e-7. So does OpenMM in single precision. */
+ * a polynomial that is good to 1.5e-7. So does OpenMM in single precision. In double precision
+ * its GPUs add up in fixed point, in steps of 2^-32. */
 static const code_habits HABITS[] = {
     {"gromacs", 3.8e-6, 4e-7, 1.5e-7, 1e-12, LEFT_ON_MESH},
-    {"openmm", 3.8e-6, 1e-11, 1.5e-7, 1e-12, CORRECTED},
+    {"openmm", 3.8e-6, 1e-9, 1.5e-7, 1e-12, CORRECTED},
     {"lammps", 1e-6, 1e-6, 1.5e-7, 1.5e-7, LEFT_ON_MESH_UNSCALED},
 };
 

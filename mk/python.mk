@@ -49,7 +49,9 @@ $(PACKAGE)/bin/fieldcheck: $(call objects,runner/cli/main.c) $(PACKAGE_LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(LINK) $^ -o $@
 
-$(PACKAGE)/_declarations.py: mk/scripts/declare.py include/fieldcheck.h $(BRIDGE_HEADERS) $(PYTHON_READY)
+# The objects stand for every header that those of the bridge include.
+$(PACKAGE)/_declarations.py: mk/scripts/declare.py include/fieldcheck.h $(BRIDGE_HEADERS) $(BRIDGE_OBJECTS) \
+    $(PYTHON_READY)
 	@mkdir -p $(@D)
 	$(call say,CFFI,$@) $(CC) -std=c17 -I. -Iinclude -E -dD $(addprefix -include ,$(filter %.h,$^)) -x c /dev/null | \
 	    '$(PYTHON)' $< $@ > /dev/null

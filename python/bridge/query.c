@@ -175,14 +175,16 @@ fc_status fc_bridge_verify(const fc_bridge_query *query, const char *tolerance, 
 }
 
 fc_status fc_bridge_tune(const fc_bridge_query *query, double accuracy, const char *code,
-                         fc_precision precision, fc_bridge_reply *reply, fc_error *err)
+                         bool frees_cutoff, fc_precision precision, fc_bridge_reply *reply,
+                         fc_error *err)
 {
     IN_C_LOCALE;
     work w = {0};
     json_auto_t *results = NULL;
     fc_status status =
         begin_work(query, (fc_subject){.edit = fc_open_for_tuning}, true, reply, &w, err);
-    fc_tuner tuner = {w.loaded.suite.points, accuracy, code, precision, .exact = w.exact};
+    fc_tuner tuner = {w.loaded.suite.points,       accuracy, code, precision, .exact = w.exact,
+                      .frees_cutoff = frees_cutoff};
     if (!status)
         status = fc_tuner_open(&tuner, err);
     if (!status && query->subject.plugin && !fc_is_own(tuner.point->method))

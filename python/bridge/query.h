@@ -36,9 +36,10 @@ typedef struct fc_bridge_query {
 fc_status fc_bridge_verify(const fc_bridge_query *query, const char *tolerance, size_t index,
                            fc_bridge_reply *reply, fc_error *err);
 
-/* An accuracy of 0 stands for the case's. `code` may be NULL. */
+/* `accuracy`, `code` and `frees_cutoff` are as in fc_tuner. */
 fc_status fc_bridge_tune(const fc_bridge_query *query, double accuracy, const char *code,
-                         fc_precision precision, fc_bridge_reply *reply, fc_error *err);
+                         bool frees_cutoff, fc_precision precision, fc_bridge_reply *reply,
+                         fc_error *err);
 
 /* The frames of a file. Starts zeroed, and ends with fc_bridge_file_close, also after a failure. */
 typedef struct fc_bridge_file {

@@ -47,6 +47,8 @@ class RunSettings:
     lj_cutoff: float = 0
     has_lj_mesh: bool = False
     is_double: bool = False
+    #: LAMMPS's, such as "pppm/tip4p".
+    kspace_style: str = ""
     #: LAMMPS's pair_style line, before and after its Coulomb cutoff.
     before_cutoff: str = ""
     after_cutoff: str = ""

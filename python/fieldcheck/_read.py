@@ -83,7 +83,7 @@ def _numbers(frame: CData, key: str, count: int) -> list[float] | None:
 
 def _run_settings(run: CData) -> RunSettings | None:
     held = {field.name: getattr(run, field.name) for field in fields(RunSettings)}
-    held |= {name: text(held[name]) for name in ("code", "before_cutoff", "after_cutoff")}
+    held |= {f.name: text(held[f.name]) for f in fields(RunSettings) if f.type is str}
     held |= {"mesh": tuple(run.mesh), "dielectric": run.dielectric or 1}
     return RunSettings(**held) if held["code"] else None
 

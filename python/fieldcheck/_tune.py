@@ -39,6 +39,23 @@ class Setting:
         return self.passed
 
 
+@dataclass(frozen=True)
+class Baseline:
+    """The run's own settings."""
+
+    #: As in `Solver("p3m", ..., **baseline.params)`.
+    params: dict[str, Any]
+    #: Their relative rms force error.
+    error: float
+    #: The result's `baseline`, as `tune --json` gives it.
+    json: Stored = field(repr=False)
+
+    @classmethod
+    def of(cls, stored: Stored) -> "Baseline":
+        params = {name: value for name, value in stored["method"].items() if name != "name"}
+        return cls(params, number(stored["force_error"]["relative"]), stored)
+
+
 @dataclass(frozen=True, repr=False)
 class Tuning:
     """What `tune` found. It is true only if the accuracy was met; str() is the report."""
@@ -46,6 +63,10 @@ class Tuning:
     #: The fastest first. If nothing meets the accuracy, it has only the most accurate setting.
     shortlist: tuple[Setting, ...]
     accuracy: float
+    #: None unless the run's settings are known.
+    baseline: Baseline | None
+    #: Whether those meet the accuracy, and nothing else is worth a change.
+    is_baseline_best: bool
     #: Where, and in which precision, the settings were timed.
     backend: str
     precision: str
@@ -132,6 +153,7 @@ def tune(
     method: str | None = None,
     case: PathLike | None = None,
     code: Literal["lammps", "gromacs", "hoomd", "espresso", "openmm"] | None = None,
+    free_cutoff: bool = False,
     precision: Literal["double", "single", "mixed"] = "double",
     all: bool = False,
     backend: Literal["cpu", "gpu"] | Backend | None = None,
@@ -143,6 +165,10 @@ def tune(
     The system is given as to `verify`. It tunes `p3m` for charges, `scf` for masses, or
     `method="pair-mesh"`. Further keywords are parameters, which are held fixed. `code` keeps to
     another program's limits, and gives each setting lines for its input.
+
+    OpenMM's objects and a frame with a run's settings need neither: `code` is then the run's, and
+    `accuracy` the error that its settings have now. Where the cutoff is also Lennard-Jones's, it is
+    kept unless `free_cutoff` is true.
 
     Settings are timed on a GPU if there is one, unless `backend` is "cpu". It may also be a
     method of your own that @backend has declared, whose parameters are then searched.
@@ -179,7 +205,8 @@ def tune(
         units=units,
         lennard_jones=lennard_jones,
     )
-    arguments = lib.fc_bridge_tune, asked, code.encode() if code else ffi.NULL, precision_index
+    name_of_code = code.encode() if code else ffi.NULL
+    arguments = lib.fc_bridge_tune, asked, name_of_code, bool(free_cutoff), precision_index
     if isinstance(backend, Backend):
         with _plugin_of(backend) as fields:
             reply = query.run(
@@ -191,6 +218,8 @@ def tune(
     return Tuning(
         shortlist=tuple(map(_setting_of, reply.results)),
         accuracy=best["checks"][0]["limit"],
+        baseline=Baseline.of(best["baseline"]) if "baseline" in best else None,
+        is_baseline_best=best.get("is_baseline_best", False),
         backend=best["backend"],
         precision=best["precision"],
         slab_error=best.get("slab_error"),

@@ -160,8 +160,12 @@ fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact
         return status;
     prediction->code = fc_accuracy_meaning_of(run->code)->code;
     prediction->method = fc_settings_of_run(run, fc_setting(method, &fc_param_prefactor));
+    /* These codes count their nodes from zero, wherever the frame's cell begins. */
+    fc_system borrowed = audit->frame->system;
+    if (fc_uses_smooth_pme(run->code))
+        memset(borrowed.box.origin, 0, sizeof borrowed.box.origin);
     const fc_question question = {.point = audit->point,
-                                  .given = &audit->frame->system,
+                                  .given = &borrowed,
                                   .method = prediction->method,
                                   .on_gpu = options.on_gpu,
                                   .device = options.device,

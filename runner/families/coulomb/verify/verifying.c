@@ -118,6 +118,8 @@ static fc_status prepare(fc_audit *audit, fc_settings method, fc_exact_options o
             err, FC_ERR_INPUT,
             "its units are unknown: give --units real, metal, lj, si, gromacs or reduced");
     fc_take_coulomb_constant(method, audit->units, &audit->frame->run);
+    if (audit->frame->run.slab > 0 && fc_setting(method, &fc_param_slab) == 0)
+        fc_set(method, &fc_param_slab, audit->frame->run.slab);
     return fc_forces_between_bodies(audit, method, options, forces, err);
 }
 

@@ -18,9 +18,6 @@ const fc_param_spec fc_param_scale =
 const fc_param_spec fc_param_gravity =
     FC_SPEC("G", "the gravitational constant", FC_REAL_IN(-1e30, 1e30), FC_DEFAULT(1),
             .dimension = FC_STRENGTH);
-const fc_param_spec fc_param_softening =
-    FC_SPEC("softening", "Plummer softening: the potential is -G m / sqrt(r^2 + this^2)",
-            FC_REAL_IN(0, 1e30), FC_DEFAULT(0), .dimension = FC_LENGTH);
 const fc_param_spec fc_param_center =
     FC_SPEC("center", "centre of the expansion", FC_REAL_IN(-1e30, 1e30), FC_DEFAULT(0),
             .per_axis = 1, .dimension = FC_POSITION);
@@ -31,6 +28,9 @@ const fc_param_spec fc_param_even_l = FC_SPEC("even_l", "keep only even l", FC_B
 const fc_param_spec fc_param_even_m = FC_SPEC("even_m", "keep only even m", FC_BOOLEAN(false));
 const fc_param_spec fc_param_drop_dipole =
     FC_SPEC("drop_dipole", "leave out l = 1", FC_BOOLEAN(false));
+const fc_param_spec fc_param_basis =
+    FC_SPEC("basis", "the radial functions, which start from a Hernquist or a Plummer sphere",
+            FC_ONE_OF("hernquist", "clutton-brock"));
 
 fc_status fc_scf_params_read(const fc_setup *setup, fc_scf_params *params, fc_error *err)
 {
@@ -45,6 +45,7 @@ fc_status fc_scf_params_read(const fc_setup *setup, fc_scf_params *params, fc_er
         .even_l = fc_params_number(given, "even_l", 0) != 0,
         .even_m = fc_params_number(given, "even_m", 0) != 0,
         .drop_dipole = fc_params_number(given, "drop_dipole", 0) != 0,
+        .basis = (fc_basis_kind)fc_params_choice(given, &fc_param_basis),
     };
     if (params->nmax < 0 || params->lmax < 0)
         return fc_fail(err, FC_ERR_INPUT, "scf needs %s", params->nmax < 0 ? "nmax" : "lmax");
@@ -54,12 +55,6 @@ fc_status fc_scf_params_read(const fc_setup *setup, fc_scf_params *params, fc_er
     for (int axis = 0; center && axis < 3; axis++)
         params->center[axis] = center->number[center->count == 1 ? 0 : axis];
     return FC_OK;
-}
-
-fc_nbody_params fc_nbody_params_read(const fc_setup *setup)
-{
-    return (fc_nbody_params){.softening = fc_params_number(setup->params, "softening", 0),
-                             .gravity = fc_params_number(setup->params, "G", 1)};
 }
 
 bool fc_scf_keeps(const fc_scf_params *params, int l, int m)

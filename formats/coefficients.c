@@ -163,6 +163,10 @@ fc_status fc_coefficients_match(const fc_coefficients *coefficients, const fc_sc
                                 fc_error *err)
 {
     const double *stated = coefficients->center, *center = params->center;
+    if (coefficients->basis != params->basis)
+        return fc_fail(err, FC_ERR_INPUT, "the coefficients have basis %s, and the method %s",
+                       fc_param_basis.choices[coefficients->basis],
+                       fc_param_basis.choices[params->basis]);
     if (coefficients->nmax != params->nmax || coefficients->lmax != params->lmax)
         return fc_fail(err, FC_ERR_INPUT,
                        "the coefficients have nmax %d and lmax %d, and the method %d and %d",
@@ -186,6 +190,7 @@ static void write_header(FILE *file, fc_convention convention, const fc_scf_para
     else
         fprintf(file, "# %s of %s", convention == FC_CONVENTION_GALPY ? "Acos, Asin" : "Snlm, Tnlm",
                 fc_convention_names[convention]);
+    fprintf(file, ", basis %s", fc_param_basis.choices[params->basis]);
     fprintf(file, ", nmax %d, lmax %d, scale %.17g, center %.17g %.17g %.17g\n# n l m cos sin\n",
             params->nmax, params->lmax, params->scale, params->center[0], params->center[1],
             params->center[2]);
@@ -196,6 +201,11 @@ fc_status fc_coefficients_write(const char *path, fc_convention convention,
 {
     if (convention == FC_CONVENTION_UNSTATED)
         convention = FC_CONVENTION_FIELDCHECK;
+    if (convention != FC_CONVENTION_FIELDCHECK && params->basis != FC_BASIS_HERNQUIST)
+        return fc_fail(
+            err, FC_ERR_INPUT,
+            "cannot write %s: %s has only the basis hernquist, and these coefficients are in %s",
+            path, fc_convention_names[convention], fc_param_basis.choices[params->basis]);
     for (size_t i = 0; i < fc_scf_coefficient_count(params->nmax, params->lmax); i++)
         if (!isfinite(cosine_factor(convention, 0) * values[i]))
             return fc_fail(err, FC_ERR_INPUT, "cannot write %s: coefficient %zu is %g", path, i,

@@ -15,6 +15,7 @@ extern const char *const fc_convention_names[];
 
 typedef struct fc_coefficients {
     int nmax, lmax;
+    fc_basis_kind basis;        /* Hernquist's, unless the file names another */
     bool has_scale, has_center; /* other programs' files need not state them */
     double scale, center[3];
     double *values; /* S and T, whatever the file's convention, laid out as fc_scf_index says */
@@ -32,6 +33,7 @@ void fc_coefficients_free(fc_coefficients *coefficients);
 fc_status fc_coefficients_match(const fc_coefficients *coefficients, const fc_scf_params *params,
                                 fc_error *err);
 
-/* Writes what fc_solver_get_coefficients gave, with enough digits to read back the same doubles. */
+/* Writes what fc_solver_get_coefficients gave, with enough digits to read back the same doubles.
+ * Fails for galpy or gala and a basis that they lack. */
 fc_status fc_coefficients_write(const char *path, fc_convention convention,
                                 const fc_scf_params *params, const double *values, fc_error *err);

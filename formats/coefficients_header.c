@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/names.h"
 #include "formats/text.h"
 
 fc_status fc_coefficients_order(const char *name, double number, int most, int *order,
@@ -42,11 +43,27 @@ static fc_status set_key(fc_coefficients_header *header, const char *key, const 
         stated->has_center = true;
         memcpy(stated->center, numbers, sizeof stated->center);
     } else if (strcmp(key, "version") == 0 && header->is_ours) {
-        header->has_version = true;
-        if (numbers[0] != FC_COEFFICIENTS_VERSION)
-            return fc_fail(err, FC_ERR_INPUT, "the file is version %g, and this release reads %d",
-                           numbers[0], FC_COEFFICIENTS_VERSION);
+        if (numbers[0] != 1 && numbers[0] != FC_COEFFICIENTS_VERSION)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "the file is version %g, and this release reads 1 to %d", numbers[0],
+                           FC_COEFFICIENTS_VERSION);
+        header->version = (int)numbers[0];
     }
+    return FC_OK;
+}
+
+/* In another program's file, words that name none of our bases are a remark. */
+static fc_status set_basis(fc_coefficients_header *header, char *name, fc_error *err)
+{
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    name[strcspn(name, " ")] = '\0';
+    const int kind = fc_names_find(fc_param_basis.choices, name);
+    if (kind < 0)
+        return header->is_ours ? fc_names_reject(fc_param_basis.choices, "basis", name, err)
+                               : FC_OK;
+    header->has_basis = true;
+    header->stated.basis = (fc_basis_kind)kind;
     return FC_OK;
 }
 
@@ -63,7 +80,7 @@ static void tidy_blanks(char *text)
     *to = '\0';
 }
 
-static const char *const KEYS[] = {"version", "nmax", "lmax", "scale", "center", NULL};
+static const char *const KEYS[] = {"version", "basis", "nmax", "lmax", "scale", "center", NULL};
 
 /* The key whose clause begins here, or NULL. */
 static const char *key_at(const char *text)
@@ -96,8 +113,10 @@ static fc_status add_clauses(fc_coefficients_header *header, char *text, fc_erro
         *end = '\0';
         const char *key = key_at(text);
         double numbers[3];
-        if (key && !fc_parse_numbers(text + strlen(key) + 1, strcmp(key, "center") == 0 ? 3 : 1,
-                                     numbers, NULL))
+        if (key && strcmp(key, "basis") == 0)
+            status = set_basis(header, text + strlen(key) + 1, err);
+        else if (key && !fc_parse_numbers(text + strlen(key) + 1,
+                                          strcmp(key, "center") == 0 ? 3 : 1, numbers, NULL))
             status = set_key(header, key, numbers, err);
         text = end + 1;
     }
@@ -138,8 +157,10 @@ static fc_convention stated_convention(const fc_coefficients_header *header)
 static const char *missing_key(const fc_coefficients_header *header)
 {
     const fc_coefficients *stated = &header->stated;
-    if (!header->has_version)
+    if (!header->version)
         return "version";
+    if (header->version > 1 && !header->has_basis)
+        return "basis";
     if (stated->nmax < 0 || stated->lmax < 0)
         return stated->nmax < 0 ? "nmax" : "lmax";
     if (!stated->has_scale)

@@ -3,14 +3,16 @@
 
 #include "formats/coefficients.h"
 
-enum { FC_COEFFICIENTS_VERSION = 1 };
+/* Version 1 does not name its basis. */
+enum { FC_COEFFICIENTS_VERSION = 2 };
 
 #define FC_COEFFICIENTS_TITLE "fieldcheck SCF coefficients"
 #define FC_COEFFICIENTS_END "end of the coefficients"
 
 typedef struct fc_coefficients_header {
     fc_coefficients stated; /* nmax and lmax are -1 if they are not */
-    bool is_ours, has_version, has_end;
+    int version;            /* 0 if it is not stated */
+    bool is_ours, has_basis, has_end;
     /* By convention: whether its arrays are named (Acos, Snlm), and whether its program is. */
     bool names_arrays[FC_CONVENTION_UNSTATED], names_program[FC_CONVENTION_UNSTATED];
 } fc_coefficients_header;

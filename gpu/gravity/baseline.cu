@@ -8,7 +8,7 @@ namespace FC_PRECISION
 static __device__ void add_harmonic(const Basis &basis, const Moments &moments, int l, int m,
                                     Recurrence p, real xi, complex harmonic)
 {
-    for (int n = 0; n <= basis.nmax; radial_step(&p, l, n++, xi))
+    for (int n = 0; n <= basis.nmax; radial_step(&p, basis.kind, l, n++, xi))
         for (int part = 0; part < 2; part++) {
             const double sum = lane_sum(p.value * (part == 0 ? harmonic.x : harmonic.y));
             if (threadIdx.x % WARP == 0)

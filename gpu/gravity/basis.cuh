@@ -1,23 +1,45 @@
-/* The basis of Hernquist and Ostriker (1992), in a form with no angle, no pole and no overflow.
+/* The basis functions, in a form with no angle, no pole and no overflow.
  *
  * At x = (r - center) / scale, with s = |x|, u = x / s and zeta = u_x + i u_y,
  *
  *     f_nl y_lm exp(i m phi) =
  *         harmonic_scale(l, m) radial_scale(l, n) q v^l p_n(xi) q_m(u_z) zeta^m
  *
- * q = 1 / (1 + s), v = 4 s q^2 <= 1 and xi = (s - 1) q. p_n is the Gegenbauer polynomial, scaled so
- * that its recurrence has one factor. q_m is d^m P_l / du_z^m, scaled to 1 at the pole. */
+ * bases/form.cuh defines q, v and xi. p_n is the Gegenbauer polynomial, scaled so that its
+ * recurrence has one factor. q_m is d^m P_l / du_z^m, scaled to 1 at the pole.
+ *
+ * Bases differ only in those three numbers and in that factor, so they share their kernels. */
 #pragma once
 
 #include <limits>
 
 #include "core/gravity_params.h"
-#include "gpu/real.cuh"
+#include "gpu/gravity/bases/clutton_brock.cuh"
+#include "gpu/gravity/bases/hernquist.cuh"
 
 namespace FC_PRECISION
 {
 
+/* Calls `use` with the basis of that kind, and returns what that returns. */
+template <typename Use>
+FC_INLINE constexpr auto with_basis(fc_basis_kind kind, Use use)
+{
+    static_assert(FC_BASES == 2);
+    switch (kind) {
+    case FC_BASIS_CLUTTON_BROCK:
+        return use(CluttonBrock{});
+    default:
+        return use(Hernquist{});
+    }
+}
+
+FC_INLINE constexpr double nu_of(fc_basis_kind kind)
+{
+    return with_basis(kind, [](auto form) { return decltype(form)::NU; });
+}
+
 struct Basis {
+    fc_basis_kind kind;
     int nmax, lmax;
     uint64_t kept_l, kept_m;       /* a bit for each that the filters let through */
     real center[3], center_low[3]; /* their sum is the centre, even if one real cannot hold it */
@@ -28,6 +50,7 @@ struct Basis {
 inline Basis basis_of(const fc_scf_params &params)
 {
     Basis basis = {};
+    basis.kind = params.basis;
     basis.nmax = params.nmax;
     basis.lmax = params.lmax;
     for (int l = 0; l <= params.lmax; l++)
@@ -59,29 +82,14 @@ FC_INLINE constexpr int harmonic_index(int l, int m)
     return l * (l + 1) / 2 + m;
 }
 
-struct Place {
+struct Place : Radius {
     real u[3]; /* zero at the centre */
-    real s, q, v, xi;
+    real s, v;
 };
 
-/* 1 / x, for an x far from overflow and underflow. Unlike a division, it has no slow branch. */
-FC_INLINE real reciprocal(real x)
-{
-#if FC_SINGLE_BUILD && defined(__CUDA_ARCH__)
-    const real guess = __fdividef(1, x);
-    return fma(fma(-x, guess, 1.0F), guess, guess);
-#elif defined(__CUDA_ARCH__)
-    real guess = 0; /* 20 bits, which a step of third order takes to 60 */
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
-    const real miss = fma(-x, guess, 1.0);
-    return fma(fma(miss, miss, miss), guess, guess);
-#else
-    return 1 / x;
-#endif
-}
-
 /* Where s^2 overflows, q is zero and so is every basis function. */
-FC_INLINE Place place_of(const Basis &basis, const real position[3])
+template <typename Form>
+FC_INLINE Place place_in(Form /*form*/, const Basis &basis, const real position[3])
 {
     real x[3], s2 = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -92,21 +100,28 @@ FC_INLINE Place place_of(const Basis &basis, const real position[3])
     const bool in_range = s2 <= std::numeric_limits<real>::max();
     const bool has_direction = in_range && s2 >= std::numeric_limits<real>::min();
     const real inverse_s = rsqrt(has_direction ? s2 : 1);
-    Place place = {{}, has_direction ? s2 * inverse_s : 0, 0, 0, 0};
+    const real s = has_direction ? s2 * inverse_s : 0;
+    Place place = {Form::radius(s, has_direction ? s2 : 0), {}, s, 0};
     for (int axis = 0; axis < 3; axis++)
         place.u[axis] = has_direction ? x[axis] * inverse_s : 0;
-    place.q = reciprocal(1 + place.s) * (real)in_range;
-    place.v = 4 * place.s * place.q * place.q;
-    place.xi = (place.s - 1) * place.q;
+    place.q = in_range ? place.q : 0;
+    place.v = s * place.v_over_s;
     return place;
 }
 
+/* This branches on the basis. For several particles, call place_in within one with_basis, so that
+ * their arithmetic can overlap. */
+FC_INLINE Place place_of(const Basis &basis, const real position[3])
+{
+    return with_basis(basis.kind, [&](auto form) { return place_in(form, basis, position); });
+}
+
 /* Kernels take n in runs of a fixed length, called pieces, so they may go a little past nmax. */
-constexpr int SPARE_TERMS = 17;
+constexpr int SPARE_TERMS = 7;
 
 struct Factors {
-    /* p_(n+1) = radial[l][n] xi p_n - p_(n-1), from p_0 = 1. */
-    real radial[FC_SCF_MOST_L + 1][FC_SCF_MOST_N + SPARE_TERMS];
+    /* p_(n+1) = radial[kind][l][n] xi p_n - p_(n-1), from p_0 = 1. */
+    real radial[FC_BASES][FC_SCF_MOST_L + 1][FC_SCF_MOST_N + SPARE_TERMS];
     /* By harmonic_index, packed because the constant cache is small. */
     struct {
         /* q_m = u_z q_(m+1) - legendre |zeta|^2 q_(m+2), from q_l = 1. Upward it is unstable. */
@@ -115,21 +130,28 @@ struct Factors {
     } angular[harmonic_index(FC_SCF_MOST_L + 1, 0)];
 };
 
-FC_INLINE constexpr double gegenbauer_alpha(int l)
+static_assert(sizeof(Factors) <= 64 << 10, "constant memory has room for three bases");
+
+FC_INLINE constexpr double gegenbauer_alpha(fc_basis_kind kind, int l)
 {
-    return 2 * l + 1.5;
+    return nu_of(kind) * (2 * l + 1) + 0.5;
+}
+
+constexpr void fill_radial_factors(double alpha, real *radial)
+{
+    double ratio = 1 / (2 * alpha); /* radial_scale(l, n) / radial_scale(l, n + 1) */
+    for (int n = 0; n < FC_SCF_MOST_N + SPARE_TERMS; n++) {
+        radial[n] = (real)(2 * (n + alpha) / (n + 1) * ratio);
+        ratio = (n + 2) / ((n + 2 * alpha) * ratio);
+    }
 }
 
 constexpr Factors recurrence_factors()
 {
     Factors factors = {};
     for (int l = 0; l <= FC_SCF_MOST_L; l++) {
-        const double alpha = gegenbauer_alpha(l);
-        double ratio = 1 / (2 * alpha); /* radial_scale(l, n) / radial_scale(l, n + 1) */
-        for (int n = 0; n < FC_SCF_MOST_N + SPARE_TERMS; n++) {
-            factors.radial[l][n] = (real)(2 * (n + alpha) / (n + 1) * ratio);
-            ratio = (n + 2) / ((n + 2 * alpha) * ratio);
-        }
+        for (int kind = 0; kind < FC_BASES; kind++)
+            fill_radial_factors(gegenbauer_alpha((fc_basis_kind)kind, l), factors.radial[kind][l]);
         for (int m = 0; m < l; m++) {
             auto &angular = factors.angular[harmonic_index(l, m)];
             angular.slope = (real)((l - m) * (l + m + 1) / (2.0 * (m + 1)));
@@ -155,9 +177,9 @@ struct Recurrence {
 };
 
 /* From p_n to p_(n+1). */
-FC_INLINE void radial_step(Recurrence *p, int l, int n, real xi)
+FC_INLINE void radial_step(Recurrence *p, fc_basis_kind kind, int l, int n, real xi)
 {
-    *p = {factors().radial[l][n] * xi * p->value - p->previous, p->value};
+    *p = {factors().radial[kind][l][n] * xi * p->value - p->previous, p->value};
 }
 
 /* From q_(m+1) to q_m. */
@@ -179,43 +201,60 @@ FC_INLINE complex times_zeta(complex a, const real u[3], complex b = {-0.0F, -0.
 /* ---- Scales. Each product stays below 1e280 at the largest orders. ---- */
 
 /* C_n / p_n */
-FC_INLINE double radial_scale(int l, int n)
+FC_INLINE double radial_scale(fc_basis_kind kind, int l, int n)
 {
+    const double alpha = gegenbauer_alpha(kind, l);
     double above = 1, below = 1;
     for (int k = n; k > 0; k -= 2) {
-        above *= 2 * gegenbauer_alpha(l) + (k == 1 ? 0 : k - 2);
+        above *= 2 * alpha + (k == 1 ? 0 : k - 2);
         below *= k;
     }
     return above / below;
 }
 
-/* -(-1)^m sqrt((2l + 1) (l + m)! / (l - m)!) / (4^l 2^m m!) */
-FC_INLINE double harmonic_scale(int l, int m)
+/* -(-1)^m sqrt((2l + 1) (l + m)! / (l - m)!) / (4^(nu l) 2^m m!) */
+FC_INLINE double harmonic_scale(fc_basis_kind kind, int l, int m)
 {
     double above = 2 * l + 1, below = -1;
     for (int k = 1; k <= m; k++) {
         above *= (l + k) * (l + 1 - k);
         below *= -2 * k;
     }
-    return ldexp(sqrt(above) / below, -2 * l);
+    return ldexp(sqrt(above) / below, -(int)(2 * nu_of(kind)) * l);
 }
 
-/* I_nl, the integral of potential times density (Hernquist and Ostriker 1992, eq. 2.31). */
-FC_INLINE double basis_norm(int l, int n)
+/* The integral of (1 - xi^2)^(alpha - 1/2) C_n^2 over xi. Wallis's product gives that of n = 0. */
+FC_INLINE double gegenbauer_norm(double alpha, int n)
 {
-    double rising = 1, gamma = 1; /* Gamma(n + 4l + 3) / n! and Gamma(alpha) / sqrt(pi) */
-    for (int k = 0; k <= 2 * l; k++) {
-        rising *= (n + 2 * k + 1) * (n + 2 * k + 2);
-        gamma *= k + 0.5;
+    const int power = (int)(2 * alpha) - 1;
+    double above = power % 2 ? M_PI_2 : 2, below = 1;
+    for (int k = power; k > 1; k -= 2) {
+        above *= k;
+        below *= k + 1;
     }
-    const double k_nl = 0.5 * n * (n + 4 * l + 3) + (l + 1) * (2 * l + 1);
-    return -ldexp(k_nl * rising / ((n + gegenbauer_alpha(l)) * gamma * gamma), -8 * l - 4);
+    above *= alpha / ((n + alpha) * below);
+    below = 1;
+    for (int k = 0; k < n; k++) {
+        above *= 2 * alpha + k;
+        below *= k + 1;
+    }
+    return above / below;
+}
+
+/* I_nl, the integral of potential times density. The Laplacian of a function is that function times
+ * -((n + alpha)^2 - 1/4) t / (nu s (1 + t))^2, which in xi leaves Gegenbauer's weight. */
+FC_INLINE double basis_norm(fc_basis_kind kind, int l, int n)
+{
+    const double alpha = gegenbauer_alpha(kind, l);
+    const double eigenvalue = (n + alpha - 0.5) * (n + alpha + 0.5) / nu_of(kind);
+    return -ldexp(eigenvalue * gegenbauer_norm(alpha, n), -(int)(2 * alpha));
 }
 
 /* The factor that turns a moment, the sum of mass q v^l p_n q_m zeta^m, into S + i T. */
-FC_INLINE double coefficient_scale(int l, int m, int n)
+FC_INLINE double coefficient_scale(fc_basis_kind kind, int l, int m, int n)
 {
-    return (m == 0 ? 1 : 2) * harmonic_scale(l, m) * radial_scale(l, n) / basis_norm(l, n);
+    return (m == 0 ? 1 : 2) * harmonic_scale(kind, l, m) * radial_scale(kind, l, n) /
+           basis_norm(kind, l, n);
 }
 
 } // namespace FC_PRECISION

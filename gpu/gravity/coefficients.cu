@@ -43,7 +43,8 @@ static __global__ void __launch_bounds__(SETTLE_BLOCK)
             d_coefficients + 2 * ((n * (basis.lmax + 1) + l) * (basis.lmax + 1) + m) + part;
         double coefficient = 0;
         if (m <= l && keeps(basis.kept_l, l) && keeps(basis.kept_m, m) && (m > 0 || part == 0))
-            coefficient = (accumulate ? *d_coefficient : 0) + moment * coefficient_scale(l, m, n);
+            coefficient =
+                (accumulate ? *d_coefficient : 0) + moment * coefficient_scale(basis.kind, l, m, n);
         *d_coefficient = s_coefficients[n][part] = coefficient;
     }
     __syncthreads();

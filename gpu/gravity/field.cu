@@ -31,9 +31,9 @@ sum_over_n(const Term *s_row, const real (&p)[PER_THREAD][PITCH], Term (&sums)[P
 
 /* Takes `radial` from p_n to p_(n + LENGTH). `s_row` is the piece's first. */
 template <int LENGTH>
-static __device__ __forceinline__ void add_piece(Series (&series)[PER_THREAD],
-                                                 Recurrence (&radial)[PER_THREAD], int l, int n,
-                                                 const Term *s_row)
+static __device__ __forceinline__ void
+add_piece(Series (&series)[PER_THREAD], Recurrence (&radial)[PER_THREAD], fc_basis_kind kind, int l,
+          int n, const Term *s_row)
 {
     constexpr int PITCH = LENGTH + 1;
     real p[PER_THREAD][PITCH];
@@ -42,7 +42,7 @@ static __device__ __forceinline__ void add_piece(Series (&series)[PER_THREAD],
 #pragma unroll
     for (int k = 0; k < LENGTH; k++)
         for (int i = 0; i < PER_THREAD; i++) {
-            radial_step(&radial[i], l, n + k, series[i].place.xi);
+            radial_step(&radial[i], kind, l, n + k, series[i].place.xi);
             p[i][k] = radial[i].value;
         }
 
@@ -94,7 +94,8 @@ static __device__ __forceinline__ void add_degree(Series (&series)[PER_THREAD], 
         const int start = piece_start(terms, l, piece);
         if (!RESIDENT)
             stage_terms(s_terms, terms.d_table + start, (l + 1) * terms.pitch);
-        add_piece<LENGTH>(series, radial, l, piece * LENGTH, s_terms + (RESIDENT ? start : 0));
+        add_piece<LENGTH>(series, radial, basis.kind, l, piece * LENGTH,
+                          s_terms + (RESIDENT ? start : 0));
     }
     for (int i = 0; i < PER_THREAD; i++)
         series_advance(&series[i], l);
@@ -131,8 +132,10 @@ static __global__ void __launch_bounds__(most_threads(LENGTH, RESIDENT), 1)
         Particle bodies[PER_THREAD];
         Series series[PER_THREAD];
         row_bodies(rows, first + threadIdx.x, (int)blockDim.x, bodies);
-        for (int i = 0; i < PER_THREAD; i++)
-            series[i] = series_start(place_of(basis, bodies[i].position));
+        with_basis(basis.kind, [&](auto form) {
+            for (int i = 0; i < PER_THREAD; i++)
+                series[i] = series_start(place_in(form, basis, bodies[i].position));
+        });
 
         /* Taking l = 0 apart frees the loop of its special cases. */
         add_degree<LENGTH, RESIDENT>(series, basis, terms, 0, s_terms);

@@ -41,14 +41,15 @@ struct TermPair {
 /* Takes `radial` from p_n to the end of the piece. */
 template <int STEPS>
 static __device__ __forceinline__ RadialOperand<STEPS>
-radial_operand(Recurrence *radial, int l, int n, double xi, Exchange<STEPS> *s_exchange)
+radial_operand(Recurrence *radial, fc_basis_kind kind, int l, int n, double xi,
+               Exchange<STEPS> *s_exchange)
 {
     const int lane = (int)(threadIdx.x % WARP), g = lane / 4, t = lane % 4;
     const int cell = lane / TILE_ROWS * 8 + lane % 8, half = lane / 8 % 2;
     __syncwarp();
 #pragma unroll
     for (int k = 0; k < STEPS * STEP_DEPTH; k++) {
-        radial_step(radial, l, n + k, xi);
+        radial_step(radial, kind, l, n + k, xi);
         ((double *)s_exchange->radial[k])[2 * cell + half] = radial->value;
     }
     __syncwarp();
@@ -108,13 +109,14 @@ static __device__ __forceinline__ TermPair sum_over_n(const RadialOperand<STEPS>
 /* Each pair of rows is loaded while the pair before it is summed over m. What lies past m = 0 is
  * loaded too, and ignored. */
 template <int STEPS>
-static __device__ __forceinline__ void add_piece(Series *series, Recurrence *radial, int l, int n,
+static __device__ __forceinline__ void add_piece(Series *series, Recurrence *radial,
+                                                 fc_basis_kind kind, int l, int n,
                                                  const Term *d_terms, Exchange<STEPS> *s_exchange)
 {
     constexpr int PITCH = pitch_of(STEPS * STEP_DEPTH);
     const double *u = series->place.u;
     TermOperand<STEPS> terms = term_operand<STEPS>(d_terms);
-    const RadialOperand<STEPS> p = radial_operand(radial, l, n, series->place.xi, s_exchange);
+    const RadialOperand<STEPS> p = radial_operand(radial, kind, l, n, series->place.xi, s_exchange);
     TermPair sums = sum_over_n(p, terms, s_exchange);
     terms = term_operand<STEPS>(d_terms += 2 * PITCH);
     Horner horner = horner_start(sums.higher);
@@ -140,7 +142,7 @@ static __device__ __forceinline__ void add_degree(Series *series, const Basis &b
 {
     Recurrence radial = series_radial(*series);
     for (int piece = 0; piece < terms.pieces && keeps(basis.kept_l, l); piece++)
-        add_piece(series, &radial, l, piece * STEPS * STEP_DEPTH,
+        add_piece(series, &radial, basis.kind, l, piece * STEPS * STEP_DEPTH,
                   terms.d_table + piece_start(terms, l, piece), s_exchange);
     series_advance(series, l);
 }

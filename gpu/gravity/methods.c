@@ -1,4 +1,4 @@
-#include "core/gravity_params.h"
+#include "core/nbody_params.h"
 #include "core/params.h"
 #include "gpu/descriptor.h"
 #include "gpu/gravity/solvers.h"
@@ -24,7 +24,7 @@ static const fc_method scf = {
     .name = "scf",
     .backend = "gpu",
     .family = "gravity",
-    .about = "self-consistent field in the Hernquist-Ostriker basis",
+    .about = "self-consistent field: an expansion in a biorthogonal basis",
     .memory = FC_DEVICE,
     .precisions = 1U << FC_DOUBLE | 1U << FC_SINGLE,
     .inputs = FC_GRAVITY_INPUTS,

@@ -37,7 +37,7 @@ static __device__ __forceinline__ void tabulate(const Source (&source)[1], const
 #pragma unroll
     for (int n = 0; n < LENGTH; n++) {
         if (n > 0)
-            radial_step(p, panel.l, panel.first_n + n - 1, source->xi);
+            radial_step(p, panel.kind, panel.l, panel.first_n + n - 1, source->xi);
         tables.s_radial[n][lane] = p->value;
     }
 #pragma unroll
@@ -51,17 +51,17 @@ static __device__ __forceinline__ void tabulate(const Source (&source)[1], const
 }
 
 /* For a panel that starts at n = 0 and holds every m. It recurses to the instance for this l, where
- * the compiler drops the lead-in steps and folds the factors. */
+ * the compiler drops the lead-in steps and folds the angular factors. */
 template <int LENGTH, int ORDERS>
-static __device__ __forceinline__ void tabulate_whole_degree(const Source (&source)[1], int l,
-                                                             const Tables &tables)
+static __device__ __forceinline__ void
+tabulate_whole_degree(const Source (&source)[1], const Panel &panel, const Tables &tables)
 {
     if constexpr (ORDERS % TILE_ORDERS != 1)
-        if (l + 1 < ORDERS) {
-            tabulate_whole_degree<LENGTH, ORDERS - 1>(source, l, tables);
+        if (panel.l + 1 < ORDERS) {
+            tabulate_whole_degree<LENGTH, ORDERS - 1>(source, panel, tables);
             return;
         }
-    tabulate<LENGTH, ORDERS, ORDERS>(source, {ORDERS - 1, 0, 0, ORDERS}, tables);
+    tabulate<LENGTH, ORDERS, ORDERS>(source, {panel.kind, ORDERS - 1, 0, 0, ORDERS}, tables);
 }
 
 static __device__ __forceinline__ void flush_tile(const Tile &tile, const Panel &panel, int end_n,
@@ -102,7 +102,7 @@ static __device__ __forceinline__ void add_panel(const Source (&sources)[ROUNDS]
                 source[0] = sources[n];
         __syncwarp();
         if (ORDERS <= LOW_DEGREES && panel.first_n == 0 && panel.orders == panel.l + 1)
-            tabulate_whole_degree<LENGTH, ORDERS>(source, panel.l, tables);
+            tabulate_whole_degree<LENGTH, ORDERS>(source, panel, tables);
         else
             tabulate<LENGTH, ORDERS, ORDERS - TILE_ORDERS + 1>(source, panel, tables);
         __syncwarp();
@@ -145,7 +145,8 @@ static __global__ void __launch_bounds__(LENGTH <= TILE_ROWS && ACROSS <= 2 ? 51
         for (int l = 0; basis.kept_l >> l; l++)
             for (int n = 0; n <= basis.nmax && keeps(basis.kept_l, l); n += LENGTH)
                 for (int m = 0; m <= l; m += ORDERS)
-                    add_panel<LENGTH, ACROSS>(sources, {l, n, m, min(l + 1 - m, ORDERS)}, tables,
+                    add_panel<LENGTH, ACROSS>(sources,
+                                              {basis.kind, l, n, m, min(l + 1 - m, ORDERS)}, tables,
                                               moments, d_slot);
     }
     if (faulty >= 0)

@@ -70,7 +70,7 @@ static __device__ __forceinline__ void add_pack(const Source (&pack)[PACK], cons
 #pragma unroll
         for (int n = 0; n < LENGTH; n++) {
             if (n > 0)
-                radial_step(&radial[i], panel.l, panel.first_n + n - 1, pack[i].xi);
+                radial_step(&radial[i], panel.kind, panel.l, panel.first_n + n - 1, pack[i].xi);
             for (int order = 0; order < ORDERS; order++) {
                 sums[order][n].x += radial[i].value * harmonic[order].x;
                 if (order > 0 || !FROM_ZERO)
@@ -97,7 +97,8 @@ static __device__ __forceinline__ void add_packs(const StagingBuffer<LENGTH> *s_
 }
 
 /* Recurses to the instance with as many orders as the panel. A panel of low l mostly holds every m.
- * It gets its own call, where the compiler drops the lead-in steps and folds the factors. */
+ * It gets its own call, where the compiler drops the lead-in steps and folds the angular factors.
+ */
 template <int ORDERS, int LENGTH>
 static __device__ __forceinline__ void sum_panel(const StagingBuffer<LENGTH> *s_staged, int rounds,
                                                  const Panel &panel, complex (*sums)[LENGTH])
@@ -108,7 +109,7 @@ static __device__ __forceinline__ void sum_panel(const StagingBuffer<LENGTH> *s_
             return;
         }
     if (panel.first_n == 0 && panel.first_m == 0 && panel.l == ORDERS - 1)
-        add_packs<ORDERS, true>(s_staged, rounds, {ORDERS - 1, 0, 0, ORDERS}, sums);
+        add_packs<ORDERS, true>(s_staged, rounds, {panel.kind, ORDERS - 1, 0, 0, ORDERS}, sums);
     else
         add_packs<ORDERS, false>(s_staged, rounds, panel, sums);
 }
@@ -188,7 +189,8 @@ static __global__ void __launch_bounds__(BLOCK)
         for (int l = 0; basis.kept_l >> l; l++)
             for (int n = 0; n <= basis.nmax && keeps(basis.kept_l, l); n += LENGTH)
                 for (int m = 0; m <= l; m += ORDERS)
-                    add_panel<ORDERS>(s_staged, rounds, {l, n, m, min(l + 1 - m, ORDERS)}, moments,
+                    add_panel<ORDERS>(s_staged, rounds,
+                                      {basis.kind, l, n, m, min(l + 1 - m, ORDERS)}, moments,
                                       d_slot);
     }
     if (faulty >= 0)

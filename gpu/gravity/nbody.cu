@@ -1,4 +1,4 @@
-#include "core/gravity_params.h"
+#include "core/nbody_params.h"
 #include "gpu/gravity/rows.cuh"
 #include "gpu/gravity/solvers.h"
 #include "gpu/launch.cuh"

@@ -14,6 +14,7 @@ struct Source {
 };
 
 struct Panel {
+    fc_basis_kind kind;
     int l, first_n, first_m;
     int orders; /* values of m */
 };
@@ -29,16 +30,18 @@ __device__ __forceinline__ void load_sources(const Basis &basis, const Particles
     for (int n = 0; n < COUNT; n++)
         fetched[n] = fetch_body(bodies, min(first + n * WARP, bodies.count - 1));
 
+    with_basis(basis.kind, [&](auto form) {
 #pragma unroll
-    for (int n = 0; n < COUNT; n++) {
-        const Particle &body = fetched[n];
-        const bool present = first + n * WARP < bodies.count, sound = is_finite(body);
-        *faulty = present && !sound ? first + n * WARP : *faulty;
-        const Place at = place_of(basis, body.position);
-        sources[n] = {{at.v * at.u[0], at.v * at.u[1], at.v * at.u[2]},
-                      at.xi,
-                      present && sound ? body.charge * at.q : 0};
-    }
+        for (int n = 0; n < COUNT; n++) {
+            const Particle &body = fetched[n];
+            const bool present = first + n * WARP < bodies.count, sound = is_finite(body);
+            *faulty = present && !sound ? first + n * WARP : *faulty;
+            const Place at = place_in(form, basis, body.position);
+            sources[n] = {{at.v * at.u[0], at.v * at.u[1], at.v * at.u[2]},
+                          at.xi,
+                          present && sound ? body.charge * at.q : 0};
+        }
+    });
 }
 
 /* Starts each recurrence at the panel's first n. */
@@ -51,7 +54,7 @@ __device__ __forceinline__ void start_radial(const Source (&pack)[PACK], const P
 #pragma unroll 1
     for (int n = 0; n < panel.first_n; n++)
         for (int i = 0; i < PACK; i++)
-            radial_step(&p[i], panel.l, n, pack[i].xi);
+            radial_step(&p[i], panel.kind, panel.l, n, pack[i].xi);
 }
 
 /* q_m runs downward and zeta^m upward, so q_m waits in registers. */

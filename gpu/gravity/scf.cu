@@ -94,7 +94,7 @@ static fc_status create(const fc_setup *setup, void **state, fc_error *err)
     return solver_create(setup, sizeof(Scf), init, solver_destroy, state, err);
 }
 
-/* The scale, the centre, G and the filters change in place. */
+/* The basis, the scale, the centre, G and the filters change in place. */
 static fc_status update(void *state, const fc_setup *setup, fc_error *err)
 {
     Scf *scf = (Scf *)state;

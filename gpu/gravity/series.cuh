@@ -32,20 +32,23 @@ FC_INLINE void add_term(Term *sum, const Term &term, real p)
 
 /* The term of degree n, from one harmonic's S and T for n = 0 to nmax.
  *
- * The slope of q^(2l+1) C_n is q^(2l+2) times (1 - xi) C_n' - (2l + 1) C_n, which is a series in C:
+ * The slope of q^(2l+1) C_n is q^(2l+1) decay ((1 - xi) C_n' / nu - (2l + 1) C_n), and that is a
+ * series in C:
  *
  *     (1 - xi) C_n' = -n C_n + 2 sum over k < n of (-1)^(n-1-k) (k + alpha) C_k */
 FC_INLINE Term term_of(const Basis &basis, const double (*coefficients)[2], int l, int m, int n)
 {
-    const double unit = basis.potential_unit * harmonic_scale(l, m) * radial_scale(l, n);
+    const double unit =
+        basis.potential_unit * harmonic_scale(basis.kind, l, m) * radial_scale(basis.kind, l, n);
+    const double alpha = gegenbauer_alpha(basis.kind, l), nu = nu_of(basis.kind);
     double value[2], slope[2];
     for (int part = 0; part < 2; part++) {
         double alternating = 0;
         for (int higher = basis.nmax; higher > n; higher--)
             alternating = coefficients[higher][part] - alternating;
         value[part] = unit * coefficients[n][part];
-        slope[part] =
-            unit * 2 * (n + gegenbauer_alpha(l)) * alternating - (2 * l + 1 + n) * value[part];
+        slope[part] = (unit * 2 * (n + alpha) * alternating - n * value[part]) / nu -
+                      (2 * l + 1) * value[part];
     }
     return {(real)value[0], (real)slope[0], (real)-value[1], (real)-slope[1]};
 }
@@ -118,7 +121,8 @@ FC_INLINE void series_add(Series *series, int l, const Horner &horner)
     const real weight = WEIGHS_FIRST ? 1 : series->weight;
     const real lever = l == 0 ? weight : weight * series->place.s;
     series->potential += lever * horner.value.x;
-    series->radial += lever * series->place.q * horner.slope.x + (real)l * weight * horner.value.x;
+    series->radial +=
+        lever * series->place.decay * horner.slope.x + (real)l * weight * horner.value.x;
     series->by_u[0] += weight * horner.by_zeta.x;
     series->by_u[1] -= weight * horner.by_zeta.y;
     series->by_u[2] += weight * horner.by_z.x;
@@ -128,7 +132,7 @@ FC_INLINE void series_add(Series *series, int l, const Horner &horner)
 FC_INLINE void series_advance(Series *series, int l)
 {
     const Place &place = series->place;
-    series->weight *= l == 0 ? 4 * place.q * place.q : place.v;
+    series->weight *= l == 0 ? place.v_over_s : place.v;
 }
 
 /* u is a unit vector, so only the part of by_u perpendicular to it enters the gradient. At the
@@ -198,7 +202,7 @@ FC_INLINE Series sum_series(const Basis &basis, const Terms &terms, const Place 
             Recurrence p = series_radial(series);
             Term sum = scaled_term(row[terms.piece_length], p.value);
             for (int n = 0; n < basis.nmax; n++) {
-                radial_step(&p, l, n, place.xi);
+                radial_step(&p, basis.kind, l, n, place.xi);
                 add_term(&sum, row[n], p.value);
             }
             if (m == l)

@@ -16,6 +16,9 @@ from fieldcheck._native import CData, call, ffi, lib
 Cells = Literal["any", "upright", "reduced", "orthogonal", "cubic"]
 Precision = Literal["double", "single", "mixed"]
 
+# Few codes have these, so a function is taken to read them only if it says so.
+_ON_REQUEST = frozenset({"basis"})
+
 
 class Backend:
     """A function that @backend has declared. Calling it calls the function."""
@@ -127,7 +130,8 @@ def backend(
     if understands is None:
         # A new method is held to an accuracy, unless it states its limit in another way.
         has_limit = offer.is_own and (error_floor or estimate or "accuracy" in parameters)
-        understands = [key for key in specs if not (has_limit and key == "accuracy")]
+        left_out = _ON_REQUEST | ({"accuracy"} if has_limit else set())
+        understands = [key for key in specs if key not in left_out]
     understood = [understands] if isinstance(understands, str) else list(understands)
     for parameter in understood:
         index_of(f"parameter of {method}", parameter, list(specs))

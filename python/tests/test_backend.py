@@ -37,6 +37,15 @@ def test_a_right_function_passes_every_way_of_calling_it(tmp_path: Path) -> None
         assert f"with {way}" in passed
 
 
+def test_a_function_gets_another_basis_only_if_it_asks(tmp_path: Path) -> None:
+    case = "system: {generate: plummer, n: 30}\nmethod: {name: scf, nmax: 1, lmax: 1, basis: %s}\n"
+    assert "basis" not in given_to("scf", tmp_path, case % "hernquist")[1]
+    with pytest.raises(fc.InputError, match="does not read `basis`"):
+        job_of(fc.backend("scf")(gravity), tmp_path, case % "clutton-brock")
+    params = given_to("scf", tmp_path, case % "clutton-brock", basis="clutton-brock")[1]
+    assert params["basis"] == "clutton-brock"
+
+
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_each_output_is_judged(name: str, tmp_path: Path) -> None:
     wrong = spoilt(lambda out: {**out, name: out[name] * (1 + 1e-8)})

@@ -2,7 +2,6 @@
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_pow_int.h>
-#include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_sf_gegenbauer.h>
 
 #include "core/status.h"
@@ -16,25 +15,13 @@ fc_status fc_basis_status(int gsl_status, fc_error *err)
                    gsl_strerror(gsl_status));
 }
 
-/* 1 / I_nl (Hernquist and Ostriker 1992, eq. 2.31, with K_nl from eq. 2.23). Log-gamma gives n = 0
- * and exact ratios give the higher n, so terms that cancel share log-gamma's rounding. */
-static int fill_inverse_norms(int l, int nmax, double *inverse_norm)
+const fc_radial_basis *fc_radial_basis_of(fc_basis_kind kind)
 {
-    const double alpha = 2 * l + 1.5;
-    gsl_sf_result whole, half;
-    int status = gsl_sf_lngamma_e(2 * alpha, &whole);
-    if (!status)
-        status = gsl_sf_lngamma_e(alpha, &half);
-    if (status)
-        return status;
-    /* Gamma(n + 4l + 3) / (2^(8l + 6) n! Gamma(2l + 3/2)^2) */
-    double gammas = ldexp(exp(whole.val - 2 * half.val), -(8 * l + 6));
-    for (int n = 0; n <= nmax; n++) {
-        const double k = 0.5 * n * (n + 4 * l + 3) + (l + 1) * (2 * l + 1);
-        inverse_norm[n] = -(n + alpha) / (4 * M_PI * k * gammas);
-        gammas *= (n + 2 * alpha) / (n + 1);
-    }
-    return GSL_SUCCESS;
+    static const fc_radial_basis *const BASES[FC_BASES] = {
+        [FC_BASIS_HERNQUIST] = &fc_hernquist_basis,
+        [FC_BASIS_CLUTTON_BROCK] = &fc_clutton_brock_basis,
+    };
+    return BASES[kind];
 }
 
 /* P_lm = (-1)^m (2m - 1)!! sin^m(theta) C_(l-m)^(m+1/2)(cos theta), so the norm is
@@ -55,10 +42,11 @@ fc_status fc_basis_init(fc_basis *basis, const fc_scf_params *params, fc_error *
         return fc_fail(err, FC_ERR_INPUT, "nmax %d and lmax %d must lie in 0..%d and 0..%d",
                        params->nmax, params->lmax, FC_SCF_MOST_N, FC_SCF_MOST_L);
     basis->params = *params;
+    basis->radial = fc_radial_basis_of(params->basis);
     fill_harmonic_norms(params->lmax, basis->harmonic_norm);
     int status = GSL_SUCCESS;
     for (int l = 0; l <= params->lmax && !status; l++)
-        status = fill_inverse_norms(l, params->nmax, basis->inverse_norm[l]);
+        status = basis->radial->inverse_norms(l, params->nmax, basis->inverse_norm[l]);
     return fc_basis_status(status, err);
 }
 
@@ -68,23 +56,24 @@ bool fc_basis_locate(const fc_basis *basis, const double position[3], fc_polar *
     fc_add_scaled(position, -1, basis->params.center, x);
     const double r = hypot(hypot(x[0], x[1]), x[2]);
     place->s = r / basis->params.scale;
+    place->map = basis->radial->map(place->s);
     for (int i = 0; i < 3; i++)
         place->direction[i] = r > 0 ? x[i] / r : 0;
     return isfinite(place->s * place->s);
 }
 
-/* -s^l / (1 + s)^(2l + 1), from factors that are at most 1. */
-static double envelope(int l, double s)
+/* -s^l b^(2l + 1), from factors that are at most 1. */
+static double envelope(int l, const fc_polar *place)
 {
-    const double b = 1 / (1 + s);
-    return -b * gsl_pow_int(s * b * b, l);
+    const double b = place->map.b;
+    return -b * gsl_pow_int(place->s * b * b, l);
 }
 
-int fc_basis_radial(const fc_basis *basis, int l, double s, double *f)
+int fc_basis_radial(const fc_basis *basis, int l, const fc_polar *place, double *f)
 {
     const int nmax = basis->params.nmax;
-    const int status = gsl_sf_gegenpoly_array(nmax, 2 * l + 1.5, (s - 1) / (s + 1), f);
-    const double factor = envelope(l, s);
+    const int status = gsl_sf_gegenpoly_array(nmax, basis->radial->alpha(l), place->map.xi, f);
+    const double factor = envelope(l, place);
     for (int n = 0; n <= nmax; n++)
         f[n] *= factor;
     return status;
@@ -152,7 +141,7 @@ static int sum_over_n(const fc_basis *basis, const double complex *coefficients,
                       radial_sums *sums)
 {
     const int nmax = basis->params.nmax;
-    const double alpha = 2 * l + 1.5;
+    const double alpha = basis->radial->alpha(l);
     double c[FC_RADIAL_ORDERS], raised[FC_RADIAL_ORDERS];
     const int status = radial_polynomials(nmax, alpha, xi, c, raised);
     for (int m = 0; m <= l && !status; m++) {
@@ -195,18 +184,21 @@ static degree_sum sum_over_m(const fc_basis *basis, int l, const radial_sums *ra
     return sum;
 }
 
-/* The envelope -s^l / (1 + s)^(2l + 1) at one place: its value, that over s, and its slope. */
+/* The envelope -s^l b^(2l + 1) at one place: its value, that over s, and its slope. */
 typedef struct degree_envelope {
     double height, over_s, slope;
     double xi_slope; /* the height times dxi/ds */
 } degree_envelope;
 
-static degree_envelope envelope_at(int l, double s)
+static degree_envelope envelope_at(int l, const fc_polar *place)
 {
-    const double b = 1 / (1 + s), height = envelope(l, s);
-    const double over_s = l == 0 ? 0 : b * b * envelope(l - 1, s); /* l = 0 never uses it */
-    return (degree_envelope){height, over_s, l * over_s - (2 * l + 1) * b * height,
-                             height * 2 * b * b};
+    const fc_radial_map *map = &place->map;
+    const double height = envelope(l, place);
+    /* l = 0 never uses it. */
+    const double over_s = l == 0 ? 0 : map->b * map->b * envelope(l - 1, place);
+    return (degree_envelope){height, over_s,
+                             l * over_s + (2 * l + 1) * map->b_slope_over_b * height,
+                             height * map->xi_slope};
 }
 
 /* Derivatives by s and, divided by s, by the direction. Starts zeroed. */
@@ -231,7 +223,6 @@ static void to_cartesian(const polar_gradient *g, const fc_polar *place, double 
 int fc_basis_sum(const fc_basis *basis, const double complex *coefficients, const fc_polar *place,
                  double *value, double gradient[3])
 {
-    const double s = place->s;
     polar_gradient total = {0};
     *value = 0;
     fc_harmonics harmonics;
@@ -239,10 +230,10 @@ int fc_basis_sum(const fc_basis *basis, const double complex *coefficients, cons
     for (int l = 0; l <= basis->params.lmax && !status; l++) {
         radial_sums radial;
         if (!fc_scf_keeps(&basis->params, l, 0) ||
-            (status = sum_over_n(basis, coefficients, l, (s - 1) / (s + 1), &radial)))
+            (status = sum_over_n(basis, coefficients, l, place->map.xi, &radial)))
             continue;
         const degree_sum sum = sum_over_m(basis, l, &radial, &harmonics);
-        const degree_envelope e = envelope_at(l, s);
+        const degree_envelope e = envelope_at(l, place);
         *value += e.height * sum.value;
         add_degree(&e, &sum, &total);
     }
@@ -269,16 +260,15 @@ static void angular_factors(const fc_basis *basis, int l, const fc_harmonics *ha
 int fc_basis_term_gradients(const fc_basis *basis, const double complex *coefficients,
                             const fc_polar *place, fc_term_gradients gradients)
 {
-    const double s = place->s;
     fc_harmonics harmonics;
     int status = fc_basis_harmonics(basis, place->direction, &harmonics);
     for (int l = 0; l <= basis->params.lmax && !status; l++) {
-        const double alpha = 2 * l + 1.5;
-        const degree_envelope e = envelope_at(l, s);
+        const double alpha = basis->radial->alpha(l);
+        const degree_envelope e = envelope_at(l, place);
         double c[FC_RADIAL_ORDERS], raised[FC_RADIAL_ORDERS];
         double complex factors[FC_DEGREES][4];
         angular_factors(basis, l, &harmonics, factors);
-        status = radial_polynomials(basis->params.nmax, alpha, (s - 1) / (s + 1), c, raised);
+        status = radial_polynomials(basis->params.nmax, alpha, place->map.xi, c, raised);
         for (int n = 0; n <= basis->params.nmax && !status; n++) {
             const double complex *row = coefficients + fc_basis_row(basis, n, l);
             double angular[4] = {0}; /* the value, and its derivatives by the direction */

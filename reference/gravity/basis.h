@@ -1,4 +1,4 @@
-/* The basis of Hernquist and Ostriker (1992), with the real coefficients S and T of Lowing et al.
+/* A radial basis times the spherical harmonics, with the real coefficients S and T of Lowing et al.
  * (2011). docs/gravity.md defines f_nl, y_lm and I_nl.
  *
  * Only products f y matter, so here f lacks its factor sqrt(4 pi) and y has it. Coefficients are
@@ -9,11 +9,13 @@
 #include <complex.h>
 
 #include "core/gravity_params.h"
+#include "reference/gravity/bases/radial.h"
 
 enum { FC_RADIAL_ORDERS = FC_SCF_MOST_N + 1, FC_DEGREES = FC_SCF_MOST_L + 1 };
 
 typedef struct fc_basis {
     fc_scf_params params;
+    const fc_radial_basis *radial;
     double inverse_norm[FC_DEGREES][FC_RADIAL_ORDERS]; /* [l][n]: 1 / I_nl */
     double harmonic_norm[FC_DEGREES][FC_DEGREES];      /* [l][m] */
 } fc_basis;
@@ -21,6 +23,7 @@ typedef struct fc_basis {
 typedef struct fc_polar {
     double s;            /* r / scale */
     double direction[3]; /* zero at s = 0 */
+    fc_radial_map map;
 } fc_polar;
 
 /* For a unit vector (x, y, z), y_lm exp(i m phi) = q_lm(z) (x + iy)^m with q a polynomial. No angle
@@ -29,6 +32,8 @@ typedef struct fc_harmonics {
     double gegenbauer[FC_DEGREES][FC_DEGREES]; /* [m][l - m]: q_lm / harmonic_norm[l][m] */
     double complex power[FC_DEGREES];          /* (x + iy)^m */
 } fc_harmonics;
+
+const fc_radial_basis *fc_radial_basis_of(fc_basis_kind kind);
 
 fc_status fc_basis_init(fc_basis *basis, const fc_scf_params *params, fc_error *err);
 
@@ -55,7 +60,7 @@ static inline double fc_basis_point_ns(const fc_basis *basis)
 bool fc_basis_locate(const fc_basis *basis, const double position[3], fc_polar *place);
 
 /* f_nl(s) for n = 0..nmax. */
-int fc_basis_radial(const fc_basis *basis, int l, double s, double *f);
+int fc_basis_radial(const fc_basis *basis, int l, const fc_polar *place, double *f);
 
 int fc_basis_harmonics(const fc_basis *basis, const double direction[3], fc_harmonics *harmonics);
 

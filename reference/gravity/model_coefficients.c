@@ -83,10 +83,10 @@ static void place_nodes(integral *task)
     /* A flat model varies over `flattening` radians, and over that share of the radius. */
     const double flattening = fc_model_flattening(&task->model), growth = 1 + 4 * flattening;
 
-    /* With s = tan^2(t / 2), f_nl has about n + 2l half waves in 0 < t < pi. */
+    /* With xi = -cos t, f_nl has at most n + 2l half waves in 0 < t < pi. */
     const int radial_panels = 2 + (nmax + 2 * lmax) / 6;
     for (int k = 0; k < radial_panels; k++)
-        add_edge(&task->radii, pow(tan(M_PI_2 * k / radial_panels), 2));
+        add_edge(&task->radii, task->basis.radial->radius_at(M_PI * k / radial_panels));
     add_graded_edges(&task->radii, 0, flattening * fmin(1, size) / 2, growth,
                      2 * growth * fmax(1, (size + offset) / flattening));
     const int polar_panels = (int)ceil(lmax / 6.0 + 1 / flattening);
@@ -127,7 +127,8 @@ static int tabulate_radial(const integral *task)
     int status = 0;
     for (const fc_node *s = task->radii.nodes; s < task->radii.nodes + task->radii.count; s++)
         for (int l = 0; l <= params->lmax && !status; l++) {
-            status = fc_basis_radial(&task->basis, l, s->at, f);
+            const fc_polar place = {.s = s->at, .map = task->basis.radial->map(s->at)};
+            status = fc_basis_radial(&task->basis, l, &place, f);
             for (int n = 0; n <= params->nmax; n++)
                 *f++ *= s->weight * s->at * s->at;
         }

@@ -1,6 +1,7 @@
 /* The direct sum: Phi(r) = -G sum m_j / sqrt(|r - r_j|^2 + softening^2). */
 #include <stdlib.h>
 
+#include "core/nbody_params.h"
 #include "core/status.h"
 #include "core/vec3.h"
 #include "reference/gravity/bodies.h"

@@ -66,7 +66,7 @@ static int add_particle(const void *context, size_t i, double complex *sums)
         if (!fc_scf_keeps(&basis->params, l, 0))
             continue;
         double radial[FC_RADIAL_ORDERS];
-        status = fc_basis_radial(basis, l, place.s, radial);
+        status = fc_basis_radial(basis, l, &place, radial);
         fc_basis_add(basis, l, fc_mass(from->in, i), radial, &harmonics, sums);
     }
     return status;

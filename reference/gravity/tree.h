@@ -1,7 +1,7 @@
 /* Approximate gravity in N log N time, to find the particles worth a direct sum (see sample.h). */
 #pragma once
 
-#include "core/gravity_params.h"
+#include "core/nbody_params.h"
 #include "core/system.h"
 
 /* Writes the field of all other particles at each particle. A cluster counts as one quadrupole if

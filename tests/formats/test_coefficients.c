@@ -162,7 +162,10 @@ Test(coefficient_files, our_own_form_is_refused_wherever_it_is_cut)
     for (int length = (int)strlen(whole) - 2; length >= 0; length -= 7)
         expect_bad(test_text("%.*s", length, whole), FC_CONVENTION_UNSTATED, "bad.txt");
     const char *title = "# fieldcheck SCF coefficients, version";
-    expect_bad(test_text("%s 2\n", title), FC_CONVENTION_UNSTATED, ":1: the file is version 2");
+    expect_bad(test_text("%s 3\n", title), FC_CONVENTION_UNSTATED, ":1: the file is version 3");
+    expect_bad(test_text("%s 2, nmax 0, lmax 0, scale 1, center 0 0 0\n0 0 0 1 0\n", title),
+               FC_CONVENTION_UNSTATED, "no valid basis");
+    expect_bad(test_text("%s 2, basis bessel\n", title), FC_CONVENTION_UNSTATED, "bessel");
     expect_bad(test_text("%s 1, nmax 0, lmax 0, scale x\n0 0 0 1 0\n", title),
                FC_CONVENTION_UNSTATED, "no valid scale");
 }
@@ -171,14 +174,50 @@ Test(coefficient_files, another_basis_is_refused)
 {
     fc_coefficients read;
     assert_ok(fc_coefficients_read(written(FC_CONVENTION_GALA), FC_CONVENTION_GALA, &read, &err));
-    fc_scf_params other[] = {PARAMS, PARAMS, PARAMS};
+    fc_scf_params other[] = {PARAMS, PARAMS, PARAMS, PARAMS};
     other[0].lmax = 3;
     other[1].scale = 0.3;
     other[2].center[2] = 1;
-    static const char *const NAMES[] = {"lmax", "scale", "center"};
-    for (int i = 0; i < 3; i++)
+    other[3].basis = FC_BASIS_CLUTTON_BROCK;
+    static const char *const NAMES[] = {"lmax", "scale", "center", "basis hernquist"};
+    for (int i = 0; i < 4; i++)
         expect_refusal(fc_coefficients_match(&read, &other[i], &err), FC_ERR_INPUT, NAMES[i]);
     fc_coefficients_free(&read);
+}
+
+Test(coefficient_files, only_our_form_holds_clutton_brocks_basis)
+{
+    fc_scf_params params = PARAMS;
+    params.basis = FC_BASIS_CLUTTON_BROCK;
+    const char *path = test_scratch_file("cored.txt", "old");
+    for (fc_convention theirs = FC_CONVENTION_GALPY; theirs <= FC_CONVENTION_GALA; theirs++)
+        expect_refusal(fc_coefficients_write(path, theirs, &params, random_values(), &err),
+                       FC_ERR_INPUT, "only the basis hernquist");
+    cr_expect_str_eq(test_read_file(path), "old");
+
+    fc_coefficients read;
+    assert_ok(
+        fc_coefficients_write(path, FC_CONVENTION_FIELDCHECK, &params, random_values(), &err));
+    assert_ok(fc_coefficients_read(path, FC_CONVENTION_UNSTATED, &read, &err));
+    assert_ok(fc_coefficients_match(&read, &params, &err));
+    expect_refusal(fc_coefficients_match(&read, &PARAMS, &err), FC_ERR_INPUT,
+                   "basis clutton-brock");
+    fc_coefficients_free(&read);
+}
+
+Test(coefficient_files, a_file_that_names_no_basis_of_ours_has_hernquists)
+{
+    static const char *const TITLES[] = {
+        "fieldcheck SCF coefficients, version 1, nmax 0, lmax 0, scale 1, center 0 0 0",
+        "Snlm, basis of Hernquist and Ostriker"};
+    for (int i = 0; i < 2; i++) {
+        const char *text = test_text("# %s\n0 0 0 1 0\n# end of the coefficients\n", TITLES[i]);
+        fc_coefficients read;
+        assert_ok(fc_coefficients_read(test_scratch_file("plain.txt", text), FC_CONVENTION_UNSTATED,
+                                       &read, &err));
+        cr_expect(read.basis == FC_BASIS_HERNQUIST);
+        fc_coefficients_free(&read);
+    }
 }
 
 Test(coefficient_files, a_number_that_is_not_finite_leaves_the_old_file)

@@ -41,15 +41,18 @@ static double worst_truncation(const gravity_variant *v, fc_model model, const c
     return worst;
 }
 
-GRAVITY_TEST(SCF, scf_accuracy, a_hernquist_sphere_needs_one_term)
+GRAVITY_TEST(EVERY_BASIS, scf_accuracy, the_sphere_of_a_basis_needs_one_term)
 {
-    const fc_model model = {FC_HERNQUIST, 3, 2.5, {0, 0, 0}, {1, 1, 1}};
+    const fc_model model = {v->basis ? FC_PLUMMER : FC_HERNQUIST, 3, 2.5, {0, 0, 0}, {1, 1, 1}};
     const fc_system *points = gravity_ladder(1e-6, 1e6, 50);
     const test_result exact = exact_field(model, points);
-    static const char *const TEXTS[] = {"nmax=0 lmax=0 scale=2.5", "nmax=10 lmax=6 scale=2.5"};
+    static const char *const ORDERS[] = {"nmax=0 lmax=0", "nmax=10 lmax=6"};
     for (int t = 0; t < 2; t++) {
-        const test_result field = smooth_field(v, model, TEXTS[t], points);
-        gravity_expect_rows(v, &field, &exact, v->rounding, TEXTS[t]);
+        /* A core's force vanishes at the centre, where the rounding of the dipole does not. */
+        const char *text =
+            test_text("%s scale=2.5 drop_dipole=%d", ORDERS[t], model.profile == FC_PLUMMER);
+        const test_result field = smooth_field(v, model, text, points);
+        gravity_expect_rows(v, &field, &exact, v->rounding, text);
     }
 }
 
@@ -77,6 +80,15 @@ GRAVITY_TEST(SCF, scf_accuracy, a_triaxial_model_off_the_centre_converges_to_its
                   last);
         last = error;
     }
+}
+
+/* Each multipole of this sphere is analytic in xi, and is under a sixth of the one before it. */
+GRAVITY_TEST(OTHER_BASES, scf_accuracy, a_plummer_sphere_of_another_scale_and_centre_converges)
+{
+    const fc_model model = {FC_PLUMMER, 1, 1.25, {0.1, -0.05, 0.08}, {1, 1, 1}};
+    const double error =
+        worst_truncation(v, model, "nmax=20 lmax=12", gravity_ladder(0.3, 30, 100));
+    expect_near(error, 0, pow(6, -12) + v->rounding, v->name);
 }
 
 GRAVITY_TEST(SCF, scf_accuracy, noise_falls_as_the_root_of_the_count)

@@ -3,7 +3,7 @@
 #include "tests/gravity/variants.h"
 #include "tests/support/arrays.h"
 
-GPU_GRAVITY_TEST(SCF, scf_device, launch_sizes_change_only_the_rounding)
+GPU_GRAVITY_TEST(EVERY_BASIS, scf_device, launch_sizes_change_only_the_rounding)
 {
     static const char *const ORDERS[] = {"nmax=10 lmax=6", "nmax=25 lmax=9"};
     static const char *const LAUNCHES[] = {"block=32 waves=1", "block=96 waves=3", "block=256",
@@ -23,7 +23,7 @@ GPU_GRAVITY_TEST(SCF, scf_device, launch_sizes_change_only_the_rounding)
 }
 
 /* More particles than the device has threads, and equal masses, whose rounding does not average. */
-GPU_GRAVITY_TEST(SCF | NBODY, gravity_device, long_sums_keep_their_digits)
+GPU_GRAVITY_TEST(EVERY_BASIS | NBODY, gravity_device, long_sums_keep_their_digits)
 {
     const fc_system *system = gravity_sample(fc_model_triaxial(), 1200007, 2);
     const fc_system *points = gravity_ladder(0.01, 100, 65);

@@ -126,6 +126,11 @@ Test(models, spheres_have_their_known_coefficients)
         MODELS[0], (fc_scf_params){.nmax = 20, .lmax = 6, .scale = 0.5, .center = {1, 2, 3}});
     for (size_t i = 0; i < fc_scf_coefficient_count(20, 6); i++) /* S_0l0 magnifies by 4^l */
         expect_near(hernquist[i], i == 0 ? MODELS[0].mass : 0, 1e-12, "Hernquist");
+    const double *own = quadrature(
+        fc_model_sphere(FC_PLUMMER),
+        (fc_scf_params){.nmax = 20, .lmax = 12, .scale = 1, .basis = FC_BASIS_CLUTTON_BROCK});
+    for (size_t i = 0; i < fc_scf_coefficient_count(20, 12); i++)
+        expect_near(own[i], i == 0, 1e-12, "Plummer in Clutton-Brock's basis");
     const double *plummer =
         quadrature(fc_model_sphere(FC_PLUMMER), (fc_scf_params){.nmax = 4, .scale = 1});
     static const double KNOWN[] = {1.3045136, -0.0637845, 0.0064095};

@@ -1,7 +1,7 @@
 /* The axis, the centre, the far field and high orders. */
 #include "tests/gravity/variants.h"
 
-GPU_GRAVITY_TEST(SCF, scf_places, every_order_matches_the_twin)
+GPU_GRAVITY_TEST(EVERY_BASIS, scf_places, every_order_matches_the_twin)
 {
     static const int ORDERS[][2] = {{0, 0},  {0, 5},  {5, 0},  {1, 1},   {10, 6},  {13, 7},
                                     {15, 3}, {16, 4}, {7, 8},  {20, 12}, {24, 2},  {25, 9},
@@ -15,7 +15,7 @@ GPU_GRAVITY_TEST(SCF, scf_places, every_order_matches_the_twin)
 }
 
 /* High orders have kernels of their own, which must also skip an l without losing its weight. */
-GPU_GRAVITY_TEST(SCF, scf_places, filters_hold_at_high_orders)
+GPU_GRAVITY_TEST(EVERY_BASIS, scf_places, filters_hold_at_high_orders)
 {
     static const char *const TEXTS[] = {"nmax=20 lmax=12 even_l=1", "nmax=40 lmax=5 drop_dipole=1",
                                         "nmax=30 lmax=4 even_l=1", "nmax=13 lmax=7 spherical=1"};
@@ -26,7 +26,7 @@ GPU_GRAVITY_TEST(SCF, scf_places, filters_hold_at_high_orders)
 
 /* The sum over m of y_lm y_lm* depends only on the angle between two points. This holds every
  * harmonic to account without a second program. */
-GRAVITY_TEST(SCF, scf_places, turning_the_system_turns_the_forces)
+GRAVITY_TEST(EVERY_BASIS, scf_places, turning_the_system_turns_the_forces)
 {
     static const char *const TEXTS[] = {"nmax=0 lmax=5", "nmax=20 lmax=12", "nmax=40 lmax=32"};
     const fc_system *system = gravity_halo(129, 2);
@@ -48,7 +48,7 @@ GRAVITY_TEST(SCF, scf_places, turning_the_system_turns_the_forces)
 }
 
 /* A turn brings points on the z axis to the x axis, where no formula is singular. */
-GRAVITY_TEST(SCF, scf_places, the_z_axis_is_like_any_other_line)
+GRAVITY_TEST(EVERY_BASIS, scf_places, the_z_axis_is_like_any_other_line)
 {
     static const double POINTS[][4] = {
         {0, 0, 0.75, 1},   {0, 0, -2, 1},        {-0.0, 0, 0x1p-20, 1}, {1e-4, 0, 1, 1},
@@ -73,7 +73,7 @@ GRAVITY_TEST(SCF, scf_places, the_z_axis_is_like_any_other_line)
     gravity_expect_rows(v, &result, &expected, 10 * v->rounding, "on the axis");
 }
 
-GRAVITY_TEST(SCF, scf_places, the_centre_feels_the_dipole_and_disturbs_nobody)
+GRAVITY_TEST(EVERY_BASIS, scf_places, the_centre_feels_the_dipole_and_disturbs_nobody)
 {
     const char *text = "center=0.5,-0.25,1";
     const double center[3] = {0.5, -0.25, 1};
@@ -101,7 +101,7 @@ GRAVITY_TEST(SCF, scf_places, the_centre_feels_the_dipole_and_disturbs_nobody)
     cr_expect(fc_norm(level.forces[0]) == 0, "%s: a force at the centre without l = 1", v->name);
 }
 
-GRAVITY_TEST(SCF, scf_places, high_orders_hold_from_1e_minus_6_to_1e6)
+GRAVITY_TEST(EVERY_BASIS, scf_places, high_orders_hold_from_1e_minus_6_to_1e6)
 {
     static const char *const TEXTS[] = {"nmax=8 lmax=16", "nmax=40 lmax=32", "nmax=64 lmax=3"};
     const fc_system *points = gravity_ladder(1e-6, 1e6, 97);
@@ -121,7 +121,7 @@ GRAVITY_TEST(SCF, scf_places, high_orders_hold_from_1e_minus_6_to_1e6)
     }
 }
 
-GRAVITY_TEST(SCF, scf_places, radii_whose_squares_leave_the_range_are_harmless)
+GRAVITY_TEST(EVERY_BASIS, scf_places, radii_whose_squares_leave_the_range_are_harmless)
 {
     const bool single = v->precision == FC_SINGLE;
     fc_system *system = gravity_halo(103, 6);

@@ -17,17 +17,18 @@ struct TwinAnswer {
     double forces[BODIES][3], potential[BODIES];
 };
 
-static TwinAnswer ask_twin(int nmax, int lmax)
+static TwinAnswer ask_twin(fc_basis_kind kind, int nmax, int lmax)
 {
     fc_params params = {};
     fc_params_set(&params, "nmax", nmax);
     fc_params_set(&params, "lmax", lmax);
     fc_params_set(&params, "scale", 2);
+    fc_params_set_text(&params, "basis", fc_param_basis.choices[kind]);
     fc_setup setup = {};
     setup.size = sizeof setup;
     setup.params = &params;
     setup.capacity = BODIES;
-    TwinAnswer twin = {basis_of({nmax, lmax, 2, {}, 1, false, false, false, false, false}),
+    TwinAnswer twin = {basis_of({nmax, lmax, 2, {}, 1, false, false, false, false, false, kind}),
                        std::vector<double>(fc_scf_coefficient_count(nmax, lmax)),
                        {},
                        {}};
@@ -76,20 +77,26 @@ static void add_body(const Basis &basis, int i, int l, double *coefficients)
         for (int power = 0; power < m; power++)
             harmonic = times_zeta(harmonic, place.u);
         Recurrence p = {place.q * (real)pow(place.v, l), 0};
-        for (int n = 0; n <= basis.nmax; radial_step(&p, l, n++, place.xi)) {
+        for (int n = 0; n <= basis.nmax; radial_step(&p, basis.kind, l, n++, place.xi)) {
             double *pair = coefficients + fc_scf_index(basis.lmax, n, l, m);
-            pair[0] += coefficient_scale(l, m, n) * MASSES[i] * p.value * harmonic.x;
-            pair[1] += coefficient_scale(l, m, n) * MASSES[i] * p.value * harmonic.y;
+            pair[0] += coefficient_scale(basis.kind, l, m, n) * MASSES[i] * p.value * harmonic.x;
+            pair[1] += coefficient_scale(basis.kind, l, m, n) * MASSES[i] * p.value * harmonic.y;
         }
     }
 }
 
-static const int ORDERS[][2] = {{0, 0}, {10, 6}, {13, 7}, {40, 32}};
+static const struct {
+    fc_basis_kind kind;
+    int nmax, lmax;
+} EXPANSIONS[] = {{FC_BASIS_HERNQUIST, 0, 0},      {FC_BASIS_HERNQUIST, 10, 6},
+                  {FC_BASIS_HERNQUIST, 13, 7},     {FC_BASIS_HERNQUIST, 40, 32},
+                  {FC_BASIS_CLUTTON_BROCK, 0, 0},  {FC_BASIS_CLUTTON_BROCK, 13, 7},
+                  {FC_BASIS_CLUTTON_BROCK, 40, 32}};
 
 PRECISION_TEST(scf_arithmetic, recurrences_and_scales_give_the_twins_coefficients)
 {
-    for (const auto &[nmax, lmax] : ORDERS) {
-        const TwinAnswer twin = ask_twin(nmax, lmax);
+    for (const auto &[kind, nmax, lmax] : EXPANSIONS) {
+        const TwinAnswer twin = ask_twin(kind, nmax, lmax);
         std::vector<double> ours(twin.coefficients.size());
         for (int l = 0; l <= lmax; l++) {
             for (int i = 0; i < BODIES; i++)
@@ -125,8 +132,8 @@ static std::vector<Term> table_of(const TwinAnswer &twin, const Terms &layout)
 
 PRECISION_TEST(scf_arithmetic, the_series_gives_the_twins_field)
 {
-    for (const auto &[nmax, lmax] : ORDERS) {
-        const TwinAnswer twin = ask_twin(nmax, lmax);
+    for (const auto &[kind, nmax, lmax] : EXPANSIONS) {
+        const TwinAnswer twin = ask_twin(kind, nmax, lmax);
         Terms terms = terms_in_pieces(nmax, FC_SCF_MOST_N);
         std::vector<Term> table = table_of(twin, terms);
         terms.d_table = table.data();

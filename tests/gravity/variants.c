@@ -10,6 +10,11 @@ void gravity_for_each(void (*body)(const gravity_variant *), unsigned methods, f
     static const gravity_variant kinds[] = {
         {.name = "scf", .is_scf = true, .tuning = ""},
         {.name = "scf simple", .is_scf = true, .tuning = "kernel=simple"},
+        {.name = "clutton-brock", .is_scf = true, .tuning = "", .basis = "basis=clutton-brock"},
+        {.name = "clutton-brock simple",
+         .is_scf = true,
+         .tuning = "kernel=simple",
+         .basis = "basis=clutton-brock"},
         {.name = "nbody", .tuning = ""},
     };
     if (memory == FC_DEVICE)
@@ -21,7 +26,8 @@ void gravity_for_each(void (*body)(const gravity_variant *), unsigned methods, f
         v.method = memory == FC_DEVICE ? gpu : v.twin;
         v.precision = precision;
         v.rounding = precision == FC_SINGLE ? 1e-5 : 1e-11; /* as in docs/verdicts.md */
-        if ((memory == FC_DEVICE || !*v.tuning) && (methods & (v.is_scf ? SCF : NBODY)))
+        const unsigned scf = v.basis ? OTHER_BASES : SCF, kind = v.is_scf ? scf : NBODY;
+        if ((memory == FC_DEVICE || !*v.tuning) && (methods & kind))
             body(&v);
     }
 }
@@ -87,7 +93,8 @@ fc_system *gravity_bodies(size_t count, const double rows[][4])
 
 fc_params *gravity_params(const gravity_variant *v, const char *text)
 {
-    return test_params(test_params(NULL, v->is_scf ? "nmax=6 lmax=5" : ""), text);
+    fc_params *orders = test_params(NULL, v->is_scf ? "nmax=6 lmax=5" : "");
+    return test_params(test_params(orders, v->basis ? v->basis : ""), text);
 }
 
 fc_setup gravity_setup(const gravity_variant *v, size_t capacity, const char *text)

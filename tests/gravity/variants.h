@@ -10,17 +10,18 @@
 #include "tests/support/params.h"
 #include "tests/support/systems.h"
 
-/* One way of computing: a method, a precision and a kernel. */
+/* One way of computing: a method, a basis, a precision and a kernel. */
 typedef struct gravity_variant {
     const char *name;
     const fc_method *method, *twin;
     fc_precision precision;
     bool is_scf;
     const char *tuning; /* parameters that the twin does not have */
+    const char *basis;  /* NULL for the default */
     double rounding;    /* the relative limit of implementation error, up to (20, 12) */
 } gravity_variant;
 
-enum { SCF = 1, NBODY = 2 };
+enum { SCF = 1, NBODY = 2, OTHER_BASES = 4, EVERY_BASIS = SCF | OTHER_BASES };
 
 /* Calls `body` with each variant of those methods; skips if they need a GPU and there is none. */
 void gravity_for_each(void (*body)(const gravity_variant *), unsigned methods, fc_memory memory,

@@ -94,6 +94,8 @@ static const char SCF[] = HALO "method: {name: scf, nmax: 6, lmax: 4}",
 Test(ranks, scf_equals_the_serial_result)
 {
     expect_serial_outputs(SCF, "cpu", 1, MOST_RANKS);
+    expect_serial_outputs(HALO "method: {name: scf, nmax: 6, lmax: 4, basis: clutton-brock}", "cpu",
+                          2, 2);
 }
 
 Test(ranks, the_exact_sums_equal_the_serial_result)

@@ -43,10 +43,15 @@ static void draw_scf(fc_dice *dice, fc_settings method)
 
 fc_status fc_draw_gravity(fc_drawn *drawn, fc_error *err)
 {
-    if (drawn->method.algorithm == &fc_scf_algorithm)
-        draw_scf(&drawn->dice, drawn->method);
+    fc_dice *dice = &drawn->dice;
+    const bool is_scf = drawn->method.algorithm == &fc_scf_algorithm;
+    if (is_scf)
+        draw_scf(dice, drawn->method);
     else
-        fc_set(drawn->method, &fc_param_softening, fc_roll_odds(&drawn->dice, 0.5) ? 0.05 : 0);
+        fc_set(drawn->method, &fc_param_softening, fc_roll_odds(dice, 0.5) ? 0.05 : 0);
+    const fc_status status = draw_halo(dice, &drawn->system, err);
+    if (is_scf && fc_roll_odds(dice, 0.35))
+        fc_set(drawn->method, &fc_param_basis, 1 + fc_roll_index(dice, FC_BASES - 1));
     fc_fit_drawn_settings(drawn);
-    return draw_halo(&drawn->dice, &drawn->system, err);
+    return status;
 }

@@ -1,6 +1,7 @@
 /* Self-gravity: the direct sum and the SCF expansion. */
 #pragma once
 
+#include "core/nbody_params.h"
 #include "runner/judge/variations/histories.h"
 
 extern const fc_family fc_gravity_family;

@@ -85,6 +85,21 @@ Test(tune_scf, a_small_halo_far_from_the_origin_keeps_its_centre_and_its_scale)
     cr_expect(true_error(&s, choice) <= 0.3);
 }
 
+Test(tune_scf, a_plummer_sphere_needs_one_term_of_clutton_brocks_basis_at_its_own_scale)
+{
+    fc_model model = fc_model_sphere(FC_PLUMMER);
+    model.scale = 3;
+    const stars s = sample_of(&model, 1000);
+    const json_t *choice = test_result_at(
+        test_json_of(
+            tune(saved(&s, ""), "--accuracy=0.15", "--set=basis=clutton-brock", "--set=lmax=0"), 0),
+        0);
+    cr_expect(fc_get_optional(choice, "method.nmax").value == 0);
+    expect_near(fc_get_optional(choice, "method.scale").value, model.scale, 0.1 * model.scale,
+                "three times the scatter of the half-mass radius of 1000 particles");
+    cr_expect(true_error(&s, choice) <= 0.15);
+}
+
 Test(tune_scf, the_text_has_every_digit_of_the_centre)
 {
     static const char *const CENTRES[] = {"1234567.89012345", "1234567.8901234567"};

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/vec3.h"
+#include "reference/gravity/basis.h"
 #include "runner/families/gravity/judge/coefficients.h"
 #include "runner/families/gravity/tune/extent.h"
 #include "runner/families/gravity/tune/smooth_field.h"
@@ -12,7 +13,8 @@ enum { FEWEST_PARTICLES = 200, SHORTLIST = 4, PROFILE_ORDER = 4 };
 
 static const int ORDERS[] = {0, 1, 2, 4, 6, 8, 10, 12, 16, 20, 24, 32};
 
-/* The scales to try, as multiples of that of a Hernquist sphere with the same half-mass radius. */
+/* The scales to try, as multiples of the one that gives the first function the particles' half-mass
+ * radius. */
 static const double SCALE_FACTORS[] = {1, 0.7, 1.5, 1.2, 0.85, 0.5, 2.5, 0.25};
 
 /* Each stage is tried only if those before it find nothing. Without the terms m > 0, a disc can
@@ -166,14 +168,16 @@ static fc_status locate(study *s, fc_error *err)
         find_center(s);
     fc_auto_settings method = method_of(s, &(fc_scf_params){.scale = 1});
     s->given = fc_scf_params_of(method);
-    const double natural = fc_half_mass_radius(s->tuner->system, s->given.center) / (1 + M_SQRT2);
-    if (!(natural > 0))
+    const double half_mass = fc_half_mass_radius(s->tuner->system, s->given.center);
+    if (!(half_mass > 0))
         return fc_fail(err, FC_ERR_INPUT, "half of the mass lies in one point");
+    const double natural = half_mass / fc_radial_basis_of(s->given.basis)->half_mass_radius;
     s->given.scale =
         is_fixed(s, &fc_param_scale) ? fc_setting(s->tuner->fixed, &fc_param_scale) : natural;
     memcpy(s->center.position, s->given.center, sizeof s->center.position);
     fc_status status =
-        fc_smooth_field_estimate(s->tuner->system, s->given.center, natural, &s->field, err);
+        fc_smooth_field_estimate(s->tuner->system, s->given.center,
+                                 half_mass / fc_hernquist_basis.half_mass_radius, &s->field, err);
     if (status || (status = find_radial_noise(s, natural, err)))
         return status;
     s->center_noise = noise_of_center(s);

@@ -91,6 +91,8 @@ static fc_status load(const fc_bridge_subject *given, fc_subject subject, bool h
     subject.path = given->path;
     subject.force_case = given->force_case;
     subject.topology = given->topology;
+    subject.minus = given->minus;
+    subject.log = given->log;
     subject.system = system;
     subject.method = method;
     subject.drops_checks = true;

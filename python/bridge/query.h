@@ -8,7 +8,7 @@ typedef struct fc_bridge_subject {
     const char *path;                  /* the file to read, or a name for the frame that is given */
     const char *system, *method;       /* JSON maps of keys of a case */
     const char *const *overrides;      /* "key=value", ending with NULL */
-    const char *force_case, *topology; /* paths */
+    const char *force_case, *topology, *minus, *log; /* paths */
     const fc_plugin *plugin;           /* a back end written in Python; may be NULL */
     void (*begin_job)(fc_method *method); /* with it, as in fc_interpreter */
 } fc_bridge_subject;

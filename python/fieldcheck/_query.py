@@ -33,7 +33,7 @@ _OF_PARTICLES = ("charges", "masses", "types", "type_names", "orientations", "ex
 _OF_CELL = ("cell", "origin", "pbc")
 # With any of these, a frame's exclusions are worked out afresh.
 _EXCLUDING_KEYS = ("special_bonds", "exclude", "molecule_size")
-_OF_FILES = ("topology", "format", "atom_style", "columns", "frame")
+_OF_FILES = ("topology", "minus", "log", "tip4p", "format", "atom_style", "columns", "frame")
 _SYSTEM_KEYS = ("units", "lennard_jones", "mixing", "repulsion", *_EXCLUDING_KEYS)
 
 

@@ -42,6 +42,9 @@ class ReadOptions(TypedDict, total=False):
     charges: str | None
     units: str | None
     topology: PathLike | None
+    minus: PathLike | None
+    log: PathLike | None
+    tip4p: str | Sequence[str | float] | None
     special_bonds: Sequence[float] | None
     exclude: str | Sequence[str] | None
     power: Literal[1, 6] | None
@@ -85,7 +88,7 @@ def _run_settings(run: CData) -> RunSettings | None:
     held = {field.name: getattr(run, field.name) for field in fields(RunSettings)}
     held |= {f.name: text(held[f.name]) for f in fields(RunSettings) if f.type is str}
     held |= {"mesh": tuple(run.mesh), "dielectric": run.dielectric or 1}
-    return RunSettings(**held) if held["code"] else None
+    return RunSettings(**held) if held["code"] or run.dielectric else None
 
 
 def _sites(sites: CData) -> Sites | None:
@@ -183,10 +186,11 @@ def _open(path: PathLike, frame: int | None, options: ReadOptions) -> Iterator[F
     if name.lower().endswith((".yaml", ".yml", ".json")):
         raise InputError(f"path is {name}, which is a case and not a file of particles")
     keys = without_none(frame=frame, **options)
-    topology, power = keys.pop("topology", None), keys.pop("power", 1)
+    files = {key: keys.pop(key) for key in ("topology", "minus", "log") if key in keys}
+    power = keys.pop("power", 1)
     borrowed = Borrowed()
     # Only for a Coulomb method do bonds become exclusions. The others ignore those of a frame.
-    subject = subject_of(borrowed, name, keys, "ewald", {"power": power}, topology=topology)
+    subject = subject_of(borrowed, name, keys, "ewald", {"power": power}, **files)
     # A generator that is never started runs no `finally`.
     file = ffi.gc(ffi.new("fc_bridge_file *"), lib.fc_bridge_file_close)
     call_reworded(
@@ -209,6 +213,8 @@ def read(path: PathLike, frame: int = 0, **options: "Unpack[ReadOptions]") -> Fr
     The keywords are the command's flags: `format`, `atom_style`, `columns`, `forces` and `charges`
     settle what the file leaves ambiguous; `topology`, `special_bonds` and `exclude` give the
     excluded pairs; with `power=6`, the charges are the C from `lennard_jones` or the file.
+    `minus` is a file whose forces are subtracted, `log` is LAMMPS's, and `tip4p` is
+    (O, H, qdist, r0, theta0).
     """
     try:
         index = operator.index(frame)

@@ -75,9 +75,9 @@ def subject_of(
     method: str | None,
     params: Mapping[str, object],
     case: PathLike | None = None,
-    topology: PathLike | None = None,
+    **files: PathLike,
 ) -> dict[str, CData]:
-    """The fields of an fc_bridge_subject."""
+    """The fields of an fc_bridge_subject. `files` are its other paths, such as `topology`."""
     overrides = [f"{name}={_as_json(name, value)}" for name, value in params.items()]
     return {
         "path": borrowed.string(path),
@@ -85,7 +85,7 @@ def subject_of(
         "method": borrowed.string(_as_map(without_none(name=method))),
         "overrides": borrowed.strings(overrides),
         "force_case": borrowed.string(None if case is None else readable("case", case)),
-        "topology": borrowed.string(None if topology is None else readable("topology", topology)),
+        **{name: borrowed.string(readable(name, file)) for name, file in files.items()},
     }
 
 

@@ -35,6 +35,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"--lennard-jones EPSILON:SIGMA", "lennard_jones=(EPSILON, SIGMA)"),
     (r"--units real, (.*) or reduced", r"units= one of real, \1 or reduced"),
     (r"(add up, as in|they are with) --forces", r"\1 fieldcheck.read's --forces"),
+    (rf"--tip4p ({_WORD}(?:,{_WORD})+)", r'tip4p="\1" in fieldcheck.read'),
     (r'--atom-style (?=")', "atom_style="),
     (r"needs a cell \(in XYZ, a Lattice\)", "needs a `cell`, with `pbc`,"),
     (r"--all\b", "all=True"),

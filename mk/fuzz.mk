@@ -6,7 +6,7 @@ FUZZ_BUILD := $(BUILD)-fuzz
 FUZZ_SOURCES := tests/fuzz/readers.c $(wildcard formats/*.c formats/*/*.c core/*.c)
 FUZZ_FORMATS := $(shell awk -F'"' '/^ +ROW/ {print $$2}' formats/reader.h)
 # gmx reads GROMACS's binary files. Our part is its text, the format gmx-dump.
-FUZZ_RUNS := $(addprefix fuzz/,$(filter-out tpr trr xtc,$(FUZZ_FORMATS)))
+FUZZ_RUNS := $(addprefix fuzz/,$(filter-out tpr trr xtc,$(FUZZ_FORMATS)) lammps-log)
 
 .PHONY: fuzz $(FUZZ_RUNS)
 

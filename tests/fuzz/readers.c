@@ -1,7 +1,9 @@
 /* libFuzzer's entry: reads its bytes as a file of the format $FUZZ_FORMAT. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "formats/lammps_log/log.h"
 #include "formats/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); // NOLINT(misc-use-internal-linkage)
@@ -24,6 +26,20 @@ static void check_indices(const fc_frame *frame)
                     abort();
 }
 
+/* The same bytes serve as the data file, which may complete the log. */
+static void read_log(const char *path)
+{
+    fc_lammps_log log;
+    fc_lammps_run run;
+    fc_frame frame = {0};
+    fc_error err;
+    if (!fc_lammps_log_read(path, path, &log, &err) &&
+        !fc_frame_set_text(&frame, "step", "0", &err))
+        fc_lammps_log_find(&log, &frame, &run, &err);
+    fc_frame_free(&frame);
+    free(log.runs);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char path[] = P_tmpdir "/fieldcheck-fuzz-XXXXXX";
@@ -36,6 +52,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     fc_reader reader;
     const fc_read_options options = {.format = getenv("FUZZ_FORMAT"), .dispersion = size % 2};
+    if (options.format && strcmp(options.format, "lammps-log") == 0)
+        read_log(path);
     fc_status status = fc_reader_open(path, &options, &reader, &err);
     while (!status && !reader.finished) {
         fc_frame frame;

@@ -1,0 +1,70 @@
+"""A LAMMPS run, from its files and from the file that its input includes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import fieldcheck as fc
+from systems import DATA
+
+FORMATS = DATA / "formats"
+WATER = f"""units real
+atom_style full
+bond_style harmonic
+angle_style harmonic
+read_data "{FORMATS / "water.data"}"
+pair_style lj/cut/tip4p/long 1 2 1 1 0.15 4.5
+pair_coeff * * 0 0
+pair_coeff 1 1 0.155 3.15
+special_bonds amber
+dielectric 3
+kspace_style pppm/tip4p 1e-5
+fix rigid all shake 1e-6 50 0 b 1 a 1
+fix bath all langevin 300 300 100 1 tally yes
+fix field all efield 0 0 1
+fix move all npt temp 300 300 100 iso 1 1 1000
+compute warmth all temp
+thermo_style custom step temp press f_bath
+thermo_modify temp warmth
+dump own all custom 2 own.dump id x y z
+run 4
+"""
+
+
+def command(*arguments: str | Path) -> str:
+    words = [sys.executable, "-m", "fieldcheck", *map(str, arguments)]
+    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+
+
+def test_a_frame_is_judged_as_the_command_judges_its_files() -> None:
+    dump, minus = FORMATS / "water.dump", FORMATS / "water-uncharged.dump"
+    data, log = FORMATS / "water.data", FORMATS / "water.log"
+    flags = ["--topology", data, "--minus", minus, "--log", log, "--json"]
+    (expected,) = json.loads(command("verify", dump, *flags))["results"]
+    logged = fc.read(dump, topology=data, minus=minus, log=log)
+    told = fc.read(dump, topology=data, minus=minus, tip4p=(1, 2, 0.15, 0.9572, 104.52))
+    assert logged.positions == pytest.approx(fc.read(dump).positions, abs=1e-14)
+    for report in fc.verify(logged), fc.verify(told, prefactor=332.06371 / 2):
+        assert report.passed
+        assert report.force_error.rms == pytest.approx(expected["force_error"]["rms"], rel=1e-6)
+        assert report.floor.forces == pytest.approx(expected["floor"]["forces"], rel=1e-6, abs=0)
+
+
+@pytest.mark.skipif(not shutil.which("lmp"), reason="needs LAMMPS")
+def test_one_include_leads_to_a_verdict(tmp_path: Path) -> None:
+    include = command("info", "--lammps-include").strip()
+    (tmp_path / "in").write_text(f'{WATER}include "{include}"\n')
+    (tmp_path / "log.lammps").write_text("the log of another run")
+    alone = os.environ | {"OMP_NUM_THREADS": "1", "OMPI_MCA_ess_singleton_isolated": "1"}
+    lammps = ["lmp", "-in", "in", "-log", "my run.log", "-screen", "none"]
+    subprocess.run(lammps, cwd=tmp_path, env=alone, check=True)
+    (result,) = json.loads(command("verify", tmp_path / "fieldcheck.yaml", "--json"))["results"]
+    # LAMMPS meets the accuracy that it was asked for, and computes what our P3M does.
+    assert result["accuracy"]["lammps"] < 1e-5
+    assert result["prediction"]["distance"] < result["prediction"]["limit"]
+    assert (tmp_path / "own.dump").read_text().count("TIMESTEP") == 3

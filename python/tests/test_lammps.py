@@ -51,7 +51,7 @@ def test_a_frame_is_judged_as_the_command_judges_its_files() -> None:
     assert logged.positions == pytest.approx(fc.read(dump).positions, abs=1e-14)
     for report in fc.verify(logged), fc.verify(told, prefactor=332.06371 / 2):
         assert report.passed
-        assert report.rms_error == pytest.approx(expected["force_error"]["rms"], rel=1e-6)
+        assert report.error.rms == pytest.approx(expected["force_error"]["rms"], rel=1e-6)
         assert report.floor.forces == pytest.approx(expected["floor"]["forces"], rel=1e-6, abs=0)
 
 

@@ -32,6 +32,8 @@ Test(water, the_explanation_names_the_model)
     expect_cause(verify(1, WATER, MINUS, HALF_OF_REAL), "tip4p", FLAG);
     expect_cause(verify(1, WATER, MINUS, HALF_OF_REAL, "--tip4p=1,2,0.125,0.9572,104.52"), "tip4p",
                  FLAG);
+    expect_cause(verify(1, sample_path("water.dump"), MINUS, HALF_OF_REAL), "tip4p",
+                 "104.52, with the bonds");
     expect_cause(verify(1, WATER, MINUS, LOG, "--special-bonds=0,0.5,0"), "exclusions",
                  "--special-bonds 0,0,0");
     expect_cause(verify(1, WATER, MINUS, TIP4P, "--units=real"), "factor", "0.5");

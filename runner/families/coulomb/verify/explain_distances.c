@@ -101,6 +101,10 @@ static void conclude(fc_mismatch *mismatch, const regression *fit, bool is_every
     const bool is_of_neighbours = neighbours >= fmax(NEIGHBOURS_SHARE, chance * NEAR_KNOTS);
     /* The C have one sign, so a force that ignores them looks like one that follows them. */
     const bool is_dispersion = fc_audits_dispersion(mismatch->audit);
+    /* A virtual site's parents feel its neighbours too, whatever their own charges. */
+    const bool has_sites = mismatch->audit->reference.system->sites.count > 0;
+    if (is_of_neighbours && has_sites)
+        return;
     if (is_of_neighbours && !is_dispersion)
         fc_explain(mismatch, "other forces",
                    "The forces seem to hold more than electrostatics: %.0f%% of the squared error "

@@ -8,13 +8,14 @@
 enum { FIT_STEPS = 5 };
 
 /* Of r0. The models have 0.13 to 0.18. */
-static const double USUAL_QDIST = 0.15, SHORTEST_QDIST = 0.01;
+static const double USUAL_QDIST = 0.15;
 
 /* The file's atoms, and the water that they may be. */
 typedef struct water {
     const fc_mismatch *mismatch;
     fc_system atoms;
     fc_tip4p model;
+    double left, left_without; /* what the sum leaves unexplained with the sites, and without */
 } water;
 
 static bool starts_water(const fc_system *atoms, size_t i, int32_t oxygen)
@@ -66,6 +67,21 @@ static bool find_water(water *w)
     return most > 0;
 }
 
+/* LAMMPS's waters have bonds, also where the user has named none. */
+static fc_status exclude_within_waters(water *w, fc_error *err)
+{
+    fc_system *atoms = &w->atoms;
+    const int32_t oxygen = fc_find_type(atoms, w->model.oxygen);
+    fc_auto_free fc_excluded_pair *pairs = fc_scratch(atoms->count, sizeof *pairs);
+    if (!pairs)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu pairs", atoms->count);
+    size_t count = 0;
+    for (int32_t i = 0; (size_t)i < atoms->count; i++)
+        for (int32_t k = 0; k < 3 && atoms->types[i] == oxygen; k++)
+            pairs[count++] = (fc_excluded_pair){i + k, i + (k + 1) % 3, 0};
+    return fc_system_exclude(atoms, pairs, count, err);
+}
+
 static fc_status forces_with(const water *w, double qdist, fc_pattern *forces, fc_error *err)
 {
     fc_tip4p model = w->model;
@@ -94,34 +110,36 @@ static fc_pattern difference(const fc_pattern *a, const fc_pattern *b)
 }
 
 /* The secant method, on the least squares. It gives up as soon as the line does not fit. */
-static fc_status fit_qdist(water *w, double *left, fc_error *err)
+static fc_status fit_qdist(water *w, fc_error *err)
 {
     const fc_mismatch *mismatch = w->mismatch;
     double before = 0, *qdist = &w->model.qdist;
     fc_pattern earlier = {0}, latest = {0};
     *qdist = USUAL_QDIST * w->model.r0;
     fc_status status = forces_with(w, before, &earlier, err);
+    w->left_without = fc_pattern_distance(mismatch, &mismatch->given, &earlier);
     for (int step = 0; step < FIT_STEPS && !status; step++) {
         if ((status = forces_with(w, *qdist, &latest, err)))
             break;
         const fc_pattern slope = difference(&latest, &earlier),
                          missing = difference(&mismatch->given, &latest);
         double multiple = 0;
-        *left = fc_fit(mismatch, &missing, &slope, 1, &multiple);
+        w->left = fc_fit(mismatch, &missing, &slope, 1, &multiple);
         const double change = multiple * (*qdist - before);
         before = *qdist;
         earlier = latest;
         *qdist += change;
-        if (fabs(change) < 1e-4 * before || (step > 0 && !fc_accounts_for(mismatch, *left)))
+        if (fabs(change) < 1e-4 * before || !(w->left < w->left_without / 2))
             break;
     }
     return status;
 }
 
 /* The model's own four digits, unless the fit is clearly better with more. */
-static void advise(fc_mismatch *mismatch, const fc_tip4p *model, double left)
+static void advise(fc_mismatch *mismatch, const water *w)
 {
-    const double error = left / fc_pattern_distance(mismatch, &mismatch->given, NULL);
+    const fc_tip4p *model = &w->model;
+    const double error = w->left / fc_pattern_distance(mismatch, &mismatch->given, NULL);
     const double plain = fc_rounded(model->qdist, 4);
     const double qdist = fabs(plain / model->qdist - 1) < fmax(error, FC_TRIAL_ACCURACY)
                              ? plain
@@ -130,9 +148,12 @@ static void advise(fc_mismatch *mismatch, const fc_tip4p *model, double left)
                                      model->r0, model->theta0);
     fc_explain(mismatch, "tip4p",
                "The forces are those of TIP4P water, whose oxygen has its charge on a fourth site: "
-               "they fit --tip4p %s. The distance to that site is fitted, and the bond and the "
+               "they fit --tip4p %s%s. The distance to that site is fitted, and the bond and the "
                "angle are the frame's means.",
-               json_string_value(flag));
+               json_string_value(flag),
+               mismatch->audit->reference.system->exclusion_start
+                   ? ""
+                   : ", with the bonds that --topology would give");
     json_object_set(mismatch->explanation, "tip4p", flag);
 }
 
@@ -142,16 +163,16 @@ fc_status fc_cause_tip4p(fc_mismatch *mismatch, fc_error *err)
     const fc_sites *sites = &system->sites;
     if (!system->types || (sites->count > 0 && !fc_site_is_implicit(sites, sites->list)))
         return FC_OK;
-    water w = {.mismatch = mismatch};
-    double left = INFINITY;
+    water w = {.mismatch = mismatch, .left = INFINITY};
     fc_status status = fc_system_copy(system, system->count, &w.atoms, err);
     fc_sites_return_to_atoms(&w.atoms);
     fc_sites_free(&w.atoms.sites);
-    if (!status && find_water(&w))
-        status = fit_qdist(&w, &left, err);
+    if (!status && find_water(&w) &&
+        (system->exclusion_start || !(status = exclude_within_waters(&w, err))))
+        status = fit_qdist(&w, err);
     fc_system_free(&w.atoms);
-    if (!status && fc_accounts_for(mismatch, left) && w.model.qdist > SHORTEST_QDIST * w.model.r0)
-        advise(mismatch, &w.model, left);
+    if (!status && fc_accounts_for(mismatch, w.left) && w.left < FC_MOST_LEFT * w.left_without)
+        advise(mismatch, &w);
     return status == FC_ERR_INPUT ? FC_OK : status; /* the fit has left the molecule */
 }
 

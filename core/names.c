@@ -70,7 +70,7 @@ fc_status fc_names_reject(const char *const *names, const char *kind, const char
             nearest = names[i];
         }
     }
-    char all[256];
+    char all[384];
     fc_names_join(names, all, sizeof all);
     return fc_fail(err, FC_ERR_INPUT, "unknown %s '%.80s'; did you mean '%s'? (valid: %s)", kind,
                    name, nearest, all);

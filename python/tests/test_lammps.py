@@ -12,12 +12,12 @@ import pytest
 import fieldcheck as fc
 from systems import DATA
 
-FORMATS = DATA / "formats"
+FILES = DATA / "formats" / "tip4p"
 WATER = f"""units real
 atom_style full
 bond_style harmonic
 angle_style harmonic
-read_data "{FORMATS / "water.data"}"
+read_data "{FILES / "water.data"}"
 pair_style lj/cut/tip4p/long 1 2 1 1 0.15 4.5
 pair_coeff * * 0 0
 pair_coeff 1 1 0.155 3.15
@@ -42,8 +42,8 @@ def command(*arguments: str | Path) -> str:
 
 
 def test_a_frame_is_judged_as_the_command_judges_its_files() -> None:
-    dump, minus = FORMATS / "water.dump", FORMATS / "water-uncharged.dump"
-    data, log = FORMATS / "water.data", FORMATS / "water.log"
+    dump, minus = FILES / "water.dump", FILES / "water-uncharged.dump"
+    data, log = FILES / "water.data", FILES / "water.log"
     flags = ["--topology", data, "--minus", minus, "--log", log, "--json"]
     (expected,) = json.loads(command("verify", dump, *flags))["results"]
     logged = fc.read(dump, topology=data, minus=minus, log=log)

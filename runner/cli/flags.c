@@ -114,7 +114,7 @@ static fc_status take_flag(int code, const char *word, fc_options *options, fc_e
         code == 'o' ? flag_named("out", options->command) : &fc_flags[code - FIRST_FLAG];
     if (flag->commands >> options->command & 1)
         return take_value(flag, optarg, options, err);
-    char all[256];
+    char all[384];
     fc_names_join(accepted, all, sizeof all);
     return fc_fail(err, FC_ERR_INPUT, "%s takes no --%s (its flags: %s)", fc_command_name(options),
                    flag->name, all);

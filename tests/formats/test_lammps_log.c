@@ -34,7 +34,8 @@ static fc_lammps_run run_at(const char *text, const char *step)
 Test(lammps_log, a_real_log_gives_the_settings_of_its_input)
 {
     fc_lammps_log log;
-    assert_ok(fc_lammps_log_read(sample_path("water.log"), sample_path("water.data"), &log, &err));
+    assert_ok(fc_lammps_log_read(sample_path("tip4p/water.log"), sample_path("tip4p/water.data"),
+                                 &log, &err));
     cr_assert_eq(log.count, 1, "the run without charges does not count");
     const fc_run_settings *run = &log.runs->settings;
     const fc_lammps_model *model = &log.runs->model;

@@ -283,7 +283,7 @@ Test(commands, completion_and_the_man_page_follow_the_table_of_flags)
     expect_output(test_program("--complete", "eval", "--method", "p"), 0, "pair-mesh\n");
     cr_expect_str_eq(test_program("--complete", "plot", "--format", "").out, "svg\npng\npdf\n");
     cr_expect_str_eq(test_program("--complete", "info", "-").out,
-                     "--json\n--require-gpu\n--device\n");
+                     "--json\n--require-gpu\n--device\n--lammps-include\n");
     cr_expect_str_empty(test_program("--complete", "run", "cases/").out, "the shell offers files");
     expect_output(
         test_program("--man"), 0,

@@ -5,9 +5,9 @@
 #include "runner/verify/audit.h"
 #include "tests/runner/frames.h"
 
-#define WATER sample_path("water.dump"), "--topology", sample_path("water.data")
-#define MINUS "--minus", sample_path("water-uncharged.dump")
-#define LOG "--log", sample_path("water.log")
+#define WATER sample_path("tip4p/water.dump"), "--topology", sample_path("tip4p/water.data")
+#define MINUS "--minus", sample_path("tip4p/water-uncharged.dump")
+#define LOG "--log", sample_path("tip4p/water.log")
 #define TIP4P "--tip4p=1,2,0.15,0.9572,104.52"
 #define HALF_OF_REAL "--set=prefactor=166.031855"
 
@@ -22,7 +22,7 @@ Test(water, the_log_settles_all_that_flags_can)
     expect_near(number_at(logged, "force_error.rms"), number_at(told, "force_error.rms"), 1e-12,
                 "the error");
     verify(1, WATER, LOG);
-    cr_expect(strstr(test_program("verify", sample_path("water.dump"), LOG).err,
+    cr_expect(strstr(test_program("verify", sample_path("tip4p/water.dump"), LOG).err,
                      "give --tip4p 1,2,0.15,R0,THETA0"));
 }
 
@@ -32,7 +32,7 @@ Test(water, the_explanation_names_the_model)
     expect_cause(verify(1, WATER, MINUS, HALF_OF_REAL), "tip4p", FLAG);
     expect_cause(verify(1, WATER, MINUS, HALF_OF_REAL, "--tip4p=1,2,0.125,0.9572,104.52"), "tip4p",
                  FLAG);
-    expect_cause(verify(1, sample_path("water.dump"), MINUS, HALF_OF_REAL), "tip4p",
+    expect_cause(verify(1, sample_path("tip4p/water.dump"), MINUS, HALF_OF_REAL), "tip4p",
                  "104.52, with the bonds");
     expect_cause(verify(1, WATER, MINUS, LOG, "--special-bonds=0,0.5,0"), "exclusions",
                  "--special-bonds 0,0,0");
@@ -58,15 +58,15 @@ static const char *water_case(const char *more)
     return test_text(
         "system: {file: '%s', topology: '%s', minus: '%s', tip4p: [1, 2, 0.15, 0.9572, "
         "104.52]}\nmethod: {name: ewald, prefactor: 166.031855, accuracy: 1e-8}\n%s",
-        sample_path("water.dump"), sample_path("water.data"), sample_path("water-uncharged.dump"),
-        more);
+        sample_path("tip4p/water.dump"), sample_path("tip4p/water.data"),
+        sample_path("tip4p/water-uncharged.dump"), more);
 }
 
 Test(water, eval_and_run_are_about_the_atoms)
 {
     const fc_frame *ours = forces_of(water_case("")),
-                   *whole = read_path(sample_path("water.dump"), NULL, 0),
-                   *rest = read_path(sample_path("water-uncharged.dump"), NULL, 0);
+                   *whole = read_path(sample_path("tip4p/water.dump"), NULL, 0),
+                   *rest = read_path(sample_path("tip4p/water-uncharged.dump"), NULL, 0);
     cr_assert_eq(ours->system.count, 81);
     for (size_t i = 0; i < 81; i++)
         for (int a = 0; a < 3; a++) {
@@ -82,7 +82,7 @@ Test(water, eval_and_run_are_about_the_atoms)
 
 Test(minus, the_floor_is_that_of_the_coarser_file)
 {
-    const fc_frame *rest = read_path(sample_path("water-uncharged.dump"), NULL, 0);
+    const fc_frame *rest = read_path(sample_path("tip4p/water-uncharged.dump"), NULL, 0);
     double sum = 0;
     for (size_t n = 0; n < 3 * rest->system.count; n++) /* a step of the twelfth digit */
         sum += pow(10, 2 * (floor(log10(fabs(rest->forces[n / 3][n % 3]))) - 11)) / 12;
@@ -92,9 +92,9 @@ Test(minus, the_floor_is_that_of_the_coarser_file)
 
 Test(minus, another_frame_is_refused)
 {
-    const char *text = test_read_file(sample_path("water-uncharged.dump"));
+    const char *text = test_read_file(sample_path("tip4p/water-uncharged.dump"));
     const double x =
-        read_path(sample_path("water-uncharged.dump"), NULL, 0)->system.positions[4][0];
+        read_path(sample_path("tip4p/water-uncharged.dump"), NULL, 0)->system.positions[4][0];
     const char *const changes[][3] = {
         {"TIMESTEP\n0", "TIMESTEP\n1", "at step 1, not 0"},
         {"\n81 2 ", "\n82 2 ", "the id 82"},
@@ -117,8 +117,8 @@ Test(minus, another_frame_is_refused)
 /* The same water, whose sites come after all atoms, with LAMMPS's forces. */
 static fc_frame with_explicit_sites(void)
 {
-    const fc_frame *whole = read_path(sample_path("water.dump"), NULL, 0),
-                   *rest = read_path(sample_path("water-uncharged.dump"), NULL, 0);
+    const fc_frame *whole = read_path(sample_path("tip4p/water.dump"), NULL, 0),
+                   *rest = read_path(sample_path("tip4p/water-uncharged.dump"), NULL, 0);
     const double share = 0.15 / (0.9572 * cos(104.52 * M_PI / 360));
     fc_frame frame = {.system.box = whole->system.box,
                       .forces = calloc(108, sizeof *frame.forces),

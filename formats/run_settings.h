@@ -14,6 +14,7 @@ typedef struct fc_run_settings {
     double lj_cutoff;  /* of Lennard-Jones; 0 if it is unknown, or there is none */
     bool has_lj_mesh;  /* dispersion is summed on the same mesh, as with GROMACS's LJ-PME */
     bool is_double;    /* the code is known to work in double precision */
+    int table_bits; /* of LAMMPS's table of erfc; 0 if it is unknown, or there is none */
     char kspace_style[64]; /* LAMMPS's, such as pppm/tip4p; empty if it is unknown */
     /* LAMMPS's pair_style line, before and after its Coulomb cutoff; empty if it is unknown. The
      * blanks around the cutoff are theirs. */

@@ -13,7 +13,7 @@ static const char FRESH_START[] = "fieldcheck: the runs so far are not judged";
 
 /* What the solver reported when it was last set up. */
 typedef struct solver_report {
-    double alpha, mesh[3], order;
+    double alpha, mesh[3], order, table_bits;
     bool is_double, has_tip4p, has_no_charge;
 } solver_report;
 
@@ -80,6 +80,7 @@ static void settle(const fc_lammps_state *state, const solver_report *solver, fc
     run->slab = state->slab;
     run->dielectric = state->model.dielectric;
     run->lj_cutoff = state->pair.lj_cutoff;
+    run->table_bits = is_whole(solver->table_bits, 32) ? (int)solver->table_bits : 0;
     run->is_double = solver->is_double && !state->may_be_single;
     memcpy(run->kspace_style, state->kspace_style, sizeof run->kspace_style);
     memcpy(run->before_cutoff, state->pair.before_cutoff, sizeof run->before_cutoff);
@@ -197,6 +198,9 @@ static void read_solver_report(const fc_words *line, solver_report *solver)
             solver->mesh[a] = fc_word_number(line, 2 + a);
     else if (fc_word_is(line, 0, "stencil") && fc_word_is(line, 1, "order"))
         solver->order = fc_word_number(line, 3);
+    else if (fc_word_is(line, 0, "using") && fc_word_is(line, 2, "tables") &&
+             fc_word_is(line, 5, "coulomb"))
+        solver->table_bits = strtod(line->at[1], NULL); /* as in "12-bit" */
     solver->is_double |= (fc_word_is(line, 0, "using") && fc_word_is(line, 1, "double")) ||
                          (fc_word_is(line, 0, "Ewald") && fc_word_is(line, 1, "initialization"));
     solver->has_tip4p |= fc_word_is(line, 0, "extracting") && fc_word_is(line, 1, "TIP4P");

@@ -47,6 +47,8 @@ class RunSettings:
     lj_cutoff: float = 0
     has_lj_mesh: bool = False
     is_double: bool = False
+    #: Of LAMMPS's table of erfc; 0 if it is unknown, or there is none.
+    table_bits: int = 0
     #: LAMMPS's, such as "pppm/tip4p".
     kspace_style: str = ""
     #: LAMMPS's pair_style line, before and after its Coulomb cutoff.

@@ -1,7 +1,9 @@
 """verify and tune on OpenMM's own objects."""
 
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -266,3 +268,82 @@ def test_openmm_is_imported_only_for_its_own_objects():
         "sys.exit('openmm' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_tune_starts_from_the_contexts_settings_and_its_lines_meet_the_target():
+    system, force, positions = liquid(SITES["three"])
+    context = context_of(system, positions)
+    now = fc.verify(context).error.relative
+    tuning = fc.tune(context, backend="cpu")
+    assert tuning.baseline.error == pytest.approx(now, rel=1e-6)
+    assert tuning.accuracy == pytest.approx(now, rel=1e-6)
+    assert tuning.is_baseline_best == tuning.best.json["is_baseline_best"]
+
+    finer = fc.tune(system, positions, accuracy=now / 4, backend="cpu")
+    assert not finer.is_baseline_best
+    assert finer.best.params["cutoff"] == 0.75
+    exec(finer.best.lines, {"nonbonded": force})
+    expect_exact_twin(fc.verify(context_of(system, positions), tolerance=now / 4))
+    freed = fc.tune(system, positions, accuracy=now / 4, free_cutoff=True, backend="cpu")
+    assert "Lennard-Jones" in freed.best.lines
+
+
+def write_prmtop(path, charges):
+    """Ions of one Lennard-Jones type, each a residue and a molecule."""
+    count = len(charges)
+    pointers = dict.fromkeys(range(31), 0) | {0: count, 1: 1, 10: count, 11: count, 27: 1}
+    sections = {
+        ("10I8", "{:8d}"): {
+            "POINTERS": pointers.values(),
+            "ATOMIC_NUMBER": [11] * count,
+            "RESIDUE_POINTER": range(1, count + 1),
+            "ATOM_TYPE_INDEX": [1] * count,
+            "NUMBER_EXCLUDED_ATOMS": [1] * count,
+            "EXCLUDED_ATOMS_LIST": [0] * count,
+            "NONBONDED_PARM_INDEX": [1],
+        }
+        | {
+            f"{term}_{which}_HYDROGEN": []
+            for term in ("BONDS", "ANGLES", "DIHEDRALS")
+            for which in ("INC", "WITHOUT")
+        },
+        ("20a4", "{:4}"): dict.fromkeys(
+            ("ATOM_NAME", "RESIDUE_LABEL", "AMBER_ATOM_TYPE"), ("Na",) * count
+        ),
+        ("5E16.8", "{:16.8E}"): {
+            "CHARGE": 18.2223 * charges,
+            "MASS": [23] * count,
+            "LENNARD_JONES_ACOEF": [1e4],
+            "LENNARD_JONES_BCOEF": [50],
+            "BOX_DIMENSIONS": [90, 20, 20, 20],
+        }
+        | dict.fromkeys(("BOND_FORCE_CONSTANT", "BOND_EQUIL_VALUE", "HBOND_ACOEF"), ())
+        | dict.fromkeys(("ANGLE_FORCE_CONSTANT", "ANGLE_EQUIL_VALUE", "HBOND_BCOEF"), ())
+        | dict.fromkeys(("DIHEDRAL_FORCE_CONSTANT", "DIHEDRAL_PHASE", "DIHEDRAL_PERIODICITY"), ()),
+    }
+    lines = ["%VERSION"]
+    for (layout, style), flags in sections.items():
+        for flag, values in flags.items():
+            lines += [f"%FLAG {flag}", f"%FORMAT({layout})", *map(style.format, values)]
+    path.write_text("\n".join(lines) + "\n")
+
+
+def test_the_example_judges_an_amber_system(tmp_path):
+    grid = np.indices((3, 3, 2)).reshape(3, -1).T
+    charges = 1.0 - 2 * (grid.sum(axis=1) % 2)
+    positions = 6 * grid + np.random.default_rng(1).uniform(0, 3, grid.shape)
+    write_prmtop(tmp_path / "prmtop", charges)
+    rows = [*positions.reshape(-1, 6), (20, 20, 20, 90, 90, 90)]
+    lines = ["salt", "18", *("".join(f"{x:12.7f}" for x in row) for row in rows)]
+    (tmp_path / "inpcrd").write_text("\n".join(lines) + "\n")
+
+    example = runpy.run_path(Path(__file__).parents[2] / "examples" / "openmm" / "amber.py")
+    context = example["context_of"](str(tmp_path / "prmtop"), str(tmp_path / "inpcrd"))
+    result = fc.verify(context, tolerance=0.01)
+    expect_right(result)
+    in_amber = fc.compute(
+        "ewald", positions, charges=charges, cell=20, units="amber", accuracy=1e-9
+    )
+    # 41.84 kJ/mol/nm make a kcal/mol/A, and AMBER's constant is 332.0522 for OpenMM's 332.0637.
+    ratio = 41.84 * np.linalg.norm(in_amber.forces) / np.sqrt(18) / result.rms_force
+    assert ratio == pytest.approx(332.0522 / 332.0637, rel=1e-6)

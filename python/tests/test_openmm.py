@@ -321,7 +321,7 @@ def write_prmtop(path, charges):
         | dict.fromkeys(("ANGLE_FORCE_CONSTANT", "ANGLE_EQUIL_VALUE", "HBOND_BCOEF"), ())
         | dict.fromkeys(("DIHEDRAL_FORCE_CONSTANT", "DIHEDRAL_PHASE", "DIHEDRAL_PERIODICITY"), ()),
     }
-    lines = ["%VERSION"]
+    lines = ["%VERSION  VERSION_STAMP = V0001.000"]
     for (layout, style), flags in sections.items():
         for flag, values in flags.items():
             lines += [f"%FLAG {flag}", f"%FORMAT({layout})", *map(style.format, values)]

@@ -38,8 +38,8 @@ typedef struct fc_options {
     fc_subject subject;
 
     double device, error_factor, slowdown_percent;
-    double timeout_s, accuracy; /* 0 if not given */
-    fc_accuracy tolerance;
+    double timeout_s; /* 0 if not given */
+    fc_accuracy tolerance, accuracy;
     double random, seed; /* negative if not given */
 } fc_options;
 

@@ -65,8 +65,9 @@ fc_status fc_command_tune(fc_invocation *call, fc_error *err)
                        "has none in the family %s",
                        options->backend, suite.points->method.algorithm->family->name);
     tuning t = {call,
-                .tuner = {suite.points, options->accuracy, options->code,
+                .tuner = {suite.points, options->accuracy.value, options->code,
                           .precision = fc_options_precision(options),
+                          .meaning = options->accuracy.meaning,
                           .frees_cutoff = options->free_cutoff},
                 .output = options->plugin ? fc_divert_output() : -1};
     fc_auto_frame frame = {0};

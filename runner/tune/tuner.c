@@ -21,6 +21,17 @@ void fc_open_for_tuning(const fc_algorithm *algorithm, json_t *method)
         json_object_del(method, (*spec)->name);
 }
 
+fc_status fc_tuner_set_accuracy(fc_tuner *tuner, double accuracy, fc_error *err)
+{
+    if (!(accuracy >= FINEST[tuner->precision] && accuracy < 1))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "--accuracy %g is outside %g..1, the range of this precision", accuracy,
+                       FINEST[tuner->precision]);
+    tuner->accuracy = tuner->allowance = accuracy;
+    tuner->meaning = NULL;
+    return FC_OK;
+}
+
 fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err)
 {
     const fc_case *point = tuner->point;
@@ -37,13 +48,18 @@ fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err)
     if (tuner->accuracy == 0)
         tuner->accuracy = fc_setting(tuner->fixed, &fc_any_accuracy);
     fc_unset(tuner->fixed, &fc_any_accuracy);
+    if (tuner->meaning && tuner->meaning->unit == FC_OVER_RMS_FORCE)
+        tuner->meaning = NULL;
+    if (tuner->meaning && !tunable->codes)
+        return fc_fail(err, FC_ERR_INPUT,
+                       "%s:%g applies only to our own Coulomb methods: give a plain number, which "
+                       "is relative to the rms force",
+                       tuner->meaning->key, tuner->accuracy);
     if (tuner->accuracy == 0 && !tunable->codes) /* or the frame's run may have an error */
         return fc_fail(err, FC_ERR_INPUT, FC_NEEDS_ACCURACY);
-    if (tuner->accuracy != 0 &&
-        (tuner->accuracy < FINEST[tuner->precision] || tuner->accuracy >= 1))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "--accuracy %g is outside %g..1, the range of this precision",
-                       tuner->accuracy, FINEST[tuner->precision]);
+    if (tuner->accuracy != 0 && !tuner->meaning &&
+        fc_tuner_set_accuracy(tuner, tuner->accuracy, err))
+        return FC_ERR_INPUT;
     if (tuner->code && !tunable->codes)
         return fc_fail(err, FC_ERR_INPUT, "--for applies to %s only",
                        is_own ? "our own methods" : "Coulomb forces");
@@ -60,7 +76,7 @@ fc_status fc_tuner_search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
     if (!(tuner->method->precisions & 1U << tuner->precision))
         return fc_fail(err, FC_ERR_INPUT, "%s on the %s has no %s precision", tuner->method->name,
                        tuner->method->backend, fc_precision_names[tuner->precision]);
-    tuner->allowance = tuner->exact.tolerance = tuner->accuracy;
+    tuner->exact.tolerance = tuner->accuracy;
     tuner->system = &frame->system;
     tuner->frames = (fc_frames){.count = 1, .system = {tuner->system}};
     fc_tell(tuner->point->observer, FC_NEWS_TASK, "searching");

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "runner/base/accuracy.h"
 #include "runner/case/yaml_tree.h"
 #include "runner/tune/frames.h"
 
@@ -16,8 +17,9 @@ typedef struct fc_tuner {
     double accuracy;      /* relative; 0 takes that of the settings, or else the run's error */
     const char *code;     /* another program whose limits to keep to; NULL takes the run's */
     fc_precision precision;
-    fc_exact_options exact; /* its `on_gpu` also says which back end is timed */
-    bool frees_cutoff;      /* the cutoff may change, even if the code's other forces share it */
+    fc_exact_options exact;             /* its `on_gpu` also says which back end is timed */
+    const fc_accuracy_meaning *meaning; /* of the accuracy, until that has been made relative */
+    bool frees_cutoff; /* the cutoff may change, even if the code's other forces share it */
 
     /* Set by fc_tuner_open and fc_tuner_search. */
     const struct fc_tunable *tunable;
@@ -68,6 +70,8 @@ void fc_open_for_tuning(const fc_algorithm *algorithm, json_t *method);
 
 /* Checks the request, before any file is read. */
 fc_status fc_tuner_open(fc_tuner *tuner, fc_error *err);
+/* Sets the relative accuracy, unless the tuner's precision cannot reach it. */
+fc_status fc_tuner_set_accuracy(fc_tuner *tuner, double accuracy, fc_error *err);
 /* The frame must last as long as the tuner. */
 fc_status fc_tuner_search(fc_tuner *tuner, const fc_frame *frame, fc_error *err);
 /* The best few that pass or, if none does, the most accurate. Returns how many. The caller frees

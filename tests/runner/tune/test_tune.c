@@ -101,7 +101,8 @@ Test(tune, a_given_bandwidth_does_not_stretch_the_cutoff)
 
 Test(tune, p3m_meets_it_on_published_systems)
 {
-    expect_met(test_text("{file: '%s'}", test_external_path("published/espresso_cloud_wall.xyz")),
+    expect_met(test_text("{file: '%s', special_bonds: [1, 1, 1]}",
+                         test_external_path("published/espresso_cloud_wall.xyz")),
                "{name: ewald}", 1e-5);
     expect_met(test_text("{file: '%s', molecule_size: 3}",
                          test_external_path("published/nist_spce_cubic1.xyz")),

@@ -5,9 +5,6 @@
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/families/coulomb/tune/scheme.h"
 
-/* Until the run's error is known, a large frame is screened as if this were the accuracy. */
-static const double PRESUMED_ACCURACY = 1e-5;
-
 /* The run as a scheme and its plan, whose cost is that in the tuner's code. */
 static fc_status open_run(fc_tuner *tuner, fc_settings method, fc_scheme *scheme, fc_p3m_plan *plan,
                           fc_error *err)
@@ -21,11 +18,15 @@ static fc_status open_run(fc_tuner *tuner, fc_settings method, fc_scheme *scheme
     return FC_OK;
 }
 
+/* A periodic run that the user declares a slab has computed another force. */
+bool fc_has_baseline(const fc_tuner *tuner)
+{
+    const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
+    return tuner->code && fc_run_has_mesh(run) && (run->slab > 0) == fc_is_padded(tuner->fixed);
+}
+
 fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err)
 {
-    const bool sets_accuracy = tuner->accuracy == 0;
-    if (sets_accuracy)
-        tuner->accuracy = tuner->exact.tolerance = PRESUMED_ACCURACY;
     fc_auto_settings method = fc_settings_of_run(fc_p3m_tuning_of(tuner)->run,
                                                  fc_setting(tuner->fixed, &fc_param_prefactor));
     fc_set(method, &fc_param_splitting, FC_SPLITTING_GAUSSIAN);
@@ -38,13 +39,6 @@ fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err)
         return status;
     json_auto_t *details = measured.details = fc_rank_for_code(tuner, &plan);
     fc_tuner_set_baseline(tuner, method, &measured);
-    if (!sets_accuracy)
-        return FC_OK;
-    if (!(measured.error.relative < 1))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "the run's own error is %.2g, which is no target: give --accuracy",
-                       measured.error.relative);
-    tuner->accuracy = fc_code_reachable(tuner, measured.error.relative);
     return FC_OK;
 }
 

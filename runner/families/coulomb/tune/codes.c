@@ -28,7 +28,8 @@ static const double FLOOR_MARGIN = 2;
 /* How much dearer a node of the window is in a loop that is not vectorised. */
 static const double SCALAR_LOOP = 1.6;
 
-const char *const fc_code_names[] = {"lammps", "gromacs", "hoomd", "espresso", "openmm", NULL};
+const char *const fc_code_names[] = {"lammps", "gromacs",   "hoomd", "espresso",
+                                     "openmm", FC_OUR_CODE, NULL};
 
 /* The costs were measured on 2700 atoms of water, and are good to about 20%. ESPResSo has ours. */
 #define LAMMPS_MESH                                                                                \

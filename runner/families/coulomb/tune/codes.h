@@ -30,6 +30,8 @@ typedef struct fc_code {
     json_t *(*settings)(const fc_tuner *tuner, fc_settings method); /* the text to paste */
 } fc_code;
 
+/* The last name stands for our own methods, which have no fc_code. */
+#define FC_OUR_CODE "fieldcheck"
 extern const char *const fc_code_names[];
 
 /* Sets the tuning's code, and holds fixed what that code's other forces depend on. Fails, saying

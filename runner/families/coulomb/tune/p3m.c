@@ -140,9 +140,29 @@ static size_t pick_schemes(const fc_tuner *tuner, fc_scheme *schemes, size_t cou
     return picked;
 }
 
-static fc_status open_base(fc_tuner *tuner, bool chooses_slab, fc_scheme *base, fc_error *err)
+static bool chooses_slab(const fc_tuner *tuner)
 {
-    const fc_status status = fc_scheme_open(tuner, tuner->fixed, chooses_slab, base, err);
+    return fc_is_padded(tuner->fixed) && fc_setting(tuner->fixed, &fc_param_slab) == 0;
+}
+
+static bool has_any_scheme(const fc_tuner *tuner, fc_scheme base)
+{
+    for (int kind = 0; kind < 2 * FC_MAX_ORDER; kind++) {
+        base.problem.given.shape.diff = (fc_diff)(kind % 2);
+        if (is_allowed(tuner, &base, 1 + kind / 2))
+            return true;
+    }
+    return false;
+}
+
+/* What all schemes start from. */
+static fc_status open_base(fc_tuner *tuner, fc_scheme *base, fc_error *err)
+{
+    const fc_status status = fc_scheme_open(tuner, tuner->fixed, chooses_slab(tuner), base, err);
+    if (!status && !has_any_scheme(tuner, *base))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "the order or diff that --set gives cannot be tuned for this code: see "
+                       "--for in docs/tune.md");
     if (status || !tuner->code)
         return status;
     base->longest_cutoff = fc_code_longest_cutoff(tuner);
@@ -151,7 +171,7 @@ static fc_status open_base(fc_tuner *tuner, bool chooses_slab, fc_scheme *base, 
 }
 
 /* Measures the best setting with a modest mesh, and with `records` adds its result. */
-static fc_status measure_pilot(fc_tuner *tuner, fc_scheme base, bool records, fc_error *err)
+static fc_status measure_modest_mesh(fc_tuner *tuner, fc_scheme base, bool records, fc_error *err)
 {
     fc_scheme schemes[MOST_SCHEMES], *pilot = schemes;
     base.problem.most_nodes =
@@ -206,7 +226,7 @@ static fc_status follow_schemes(fc_tuner *tuner, const fc_scheme *base, fc_error
     if (count == 0 && tuner->tried_count == 0) {
         if (base->problem.given.cutoff > 0 && !base->problem.given.shape.size[0])
             tuner->obstacle = "at this cutoff, on any mesh that fits the limits";
-        return measure_pilot(tuner, *base, true, err);
+        return measure_modest_mesh(tuner, *base, true, err);
     }
     fc_status status = FC_OK;
     for (size_t s = 0; s < count && !status; s++)
@@ -220,38 +240,24 @@ static fc_status follow_schemes(fc_tuner *tuner, const fc_scheme *base, fc_error
     return status;
 }
 
-static bool has_any_scheme(const fc_tuner *tuner, fc_scheme base)
+/* The padding that it chooses rests on a guess of the force, so that is left open again. */
+fc_status fc_measure_pilot(fc_tuner *tuner, fc_error *err)
 {
-    for (int kind = 0; kind < 2 * FC_MAX_ORDER; kind++) {
-        base.problem.given.shape.diff = (fc_diff)(kind % 2);
-        if (is_allowed(tuner, &base, 1 + kind / 2))
-            return true;
-    }
-    return false;
+    const bool is_open = chooses_slab(tuner);
+    fc_scheme base;
+    fc_status status = open_base(tuner, &base, err);
+    if (!status)
+        status = measure_modest_mesh(tuner, base, false, err);
+    if (is_open)
+        fc_set_json(tuner->fixed, &fc_param_slab, json_string("auto"));
+    return status;
 }
 
 fc_status fc_search_p3m(fc_tuner *tuner, fc_error *err)
 {
     fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
-    const bool chooses_slab =
-        fc_is_padded(tuner->fixed) && fc_setting(tuner->fixed, &fc_param_slab) == 0;
     fc_scheme base;
-    fc_status status = open_base(tuner, chooses_slab, &base, err);
-    if (status)
-        return status;
-    if (!has_any_scheme(tuner, base))
-        return fc_fail(err, FC_ERR_INPUT,
-                       "the order or diff that --set gives cannot be tuned for this code: see "
-                       "--for in docs/tune.md");
-    /* The rms force gives the accuracy its size, and so decides the ranking and the padding. */
-    if (tuner->frames.scale == 0) {
-        status = measure_pilot(tuner, base, false, err);
-        if (status || tuner->frames.scale == 0)
-            return status;
-        if (chooses_slab)
-            fc_set_json(tuner->fixed, &fc_param_slab, json_string("auto"));
-        status = open_base(tuner, chooses_slab, &base, err);
-    }
+    fc_status status = open_base(tuner, &base, err);
     if (!status && base.problem.given.slab > 0)
         status = fc_tuner_measure_padding(tuner, err);
     if (status)
@@ -264,5 +270,5 @@ fc_status fc_search_p3m(fc_tuner *tuner, fc_error *err)
     if (tuner->tried_count > 0)
         return FC_OK;
     tuner->obstacle = "with so little padding; --slab auto finds enough";
-    return measure_pilot(tuner, base, true, err);
+    return measure_modest_mesh(tuner, base, true, err);
 }

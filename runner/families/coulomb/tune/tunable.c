@@ -3,9 +3,6 @@
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/systems/mixing.h"
 
-/* The share of the accuracy that is kept for other frames lies between these. */
-static const double LEAST_RESERVE = 0.01, MOST_RESERVE = 0.25;
-
 /* A run that gives the target keeps its padding, which has its part in that error. So does one
  * whose box is the padding. */
 static void settle_padding(fc_tuner *tuner, const fc_frame *frame)
@@ -19,11 +16,20 @@ static void settle_padding(fc_tuner *tuner, const fc_frame *frame)
         fc_set_json(tuner->fixed, &fc_param_slab, json_string("auto"));
 }
 
-/* A periodic run that the user declares a slab has computed another force. */
-static bool has_baseline(const fc_tuner *tuner)
+/* The settings are for the run's own code, unless they ask for what only our methods have, or are
+ * to stand beside a plugin's. */
+static fc_status choose_code(fc_tuner *tuner, fc_error *err)
 {
-    const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
-    return tuner->code && fc_run_has_mesh(run) && (run->slab > 0) == fc_is_padded(tuner->fixed);
+    const char *of_run = fc_p3m_tuning_of(tuner)->run->code;
+    const bool has_prolate = fc_has_prolate_splitting(tuner->fixed) ||
+                             fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE);
+    if (!tuner->code && *of_run && !has_prolate && tuner->point != &tuner->lent_point)
+        tuner->code = of_run;
+    if (tuner->code && strcmp(tuner->code, FC_OUR_CODE) == 0)
+        tuner->code = NULL;
+    if (tuner->code && has_prolate)
+        return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with prolates", tuner->code);
+    return FC_OK;
 }
 
 static fc_status take_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
@@ -32,19 +38,15 @@ static fc_status take_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *er
     const fc_system_spec *source = &tuner->point->system;
     fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     own->run = fc_takes_dispersion(tuner->fixed) ? &NO_RUN : &frame->run;
-    if (!tuner->code && own->run->code[0] && tuner->point != &tuner->lent_point)
-        tuner->code = own->run->code;
-    if (tuner->code && (fc_has_prolate_splitting(tuner->fixed) ||
-                        fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE)))
-        return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with prolates", tuner->code);
+    const fc_status status = choose_code(tuner, err);
+    if (status)
+        return status;
     fc_system_units(source, frame, &own->units, NULL);
     if (own->units && fc_coulomb_constant_of(tuner->fixed) &&
         !fc_has_setting(tuner->fixed, &fc_param_prefactor))
         fc_set(tuner->fixed, &fc_param_prefactor,
                own->units->coulomb / fc_run_dielectric(own->run));
     settle_padding(tuner, frame);
-    if (tuner->accuracy == 0 && !has_baseline(tuner))
-        return fc_fail(err, FC_ERR_INPUT, FC_NEEDS_ACCURACY);
     /* No bonds can be missing from a generated system, or a file whose exclusions were stated. */
     own->guesses_bonds = !source->is_generated && !source->has_bond_scales &&
                          !fc_uses_smooth_pme(own->run->code) && frame->bond_count == 0 &&
@@ -54,32 +56,15 @@ static fc_status take_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *er
     return tuner->code ? fc_code_adopt(tuner, frame, err) : FC_OK;
 }
 
-/* The rms error of N charges differs from frame to frame by about half of 1 / sqrt(N). */
-static fc_status limit_allowance(fc_tuner *tuner, fc_error *err)
-{
-    double charged = 0;
-    for (size_t i = 0; i < tuner->system->count; i++)
-        charged += tuner->system->charges[i] != 0;
-    tuner->allowance =
-        tuner->accuracy * (1 - fmin(LEAST_RESERVE + 1 / sqrt(charged), MOST_RESERVE));
-    return tuner->code ? fc_code_limit_allowance(tuner, err) : FC_OK;
-}
-
 static fc_status search(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
 {
     if (!(tuner->own = calloc(1, sizeof(fc_p3m_tuning))))
         return fc_fail(err, FC_ERR_MEMORY, "no memory to tune p3m");
-    const bool takes_run_error = tuner->accuracy == 0;
     fc_status status = fc_check_coulomb_frame(tuner->fixed, frame, err);
-    if (status || (status = take_frame(tuner, frame, err)))
+    if (status || (status = take_frame(tuner, frame, err)) ||
+        (status = fc_settle_target(tuner, err)))
         return status;
-    if (has_baseline(tuner))
-        status = fc_measure_baseline(tuner, err);
-    if (!status)
-        status = limit_allowance(tuner, err);
-    if (!status && has_baseline(tuner))
-        status = fc_enter_baseline(tuner, takes_run_error, err);
-    return status ? status : fc_search_p3m(tuner, err);
+    return tuner->frames.scale > 0 ? fc_search_p3m(tuner, err) : FC_OK;
 }
 
 static void describe(const fc_tuner *tuner, fc_result *result)

@@ -37,13 +37,20 @@ static inline bool fc_tunes_own_run(const fc_tuner *tuner)
     return tuner->code && strcmp(fc_p3m_tuning_of(tuner)->run->code, tuner->code) == 0;
 }
 
-/* Measures and times the settings that theory ranks best. */
+/* Makes the first measurement, and sets the tuner's accuracy and allowance. The frames' scale stays
+ * 0 if no setting fits what is fixed. */
+fc_status fc_settle_target(fc_tuner *tuner, fc_error *err);
+
+/* Measures and times the settings that theory ranks best. Needs a settled target. */
 fc_status fc_search_p3m(fc_tuner *tuner, fc_error *err);
 
-/* Measures the settings of the frame's run. If the tuner has no accuracy, it gets their error. */
+/* The first measurement is that of the run's own settings or, without them, of a modest mesh. */
+bool fc_has_baseline(const fc_tuner *tuner);
 fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err);
+fc_status fc_measure_pilot(fc_tuner *tuner, fc_error *err);
 
-/* Lets those settings compete, if they are accurate enough and differ in nothing that is fixed. */
+/* Lets the run's settings compete, if they are accurate enough and differ in nothing that is fixed.
+ */
 fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err);
 
 /* Splits the error of `forces`, which come from `method`, into that of the pairs beyond the cutoff

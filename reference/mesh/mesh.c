@@ -113,20 +113,34 @@ void fc_mesh_destroy(fc_mesh *mesh)
 
 typedef void mode_visitor(fc_mesh *mesh, size_t mode, const double *matrix, size_t argument);
 
-/* Calls `visit` with every mode's multiplier, from several threads. */
+/* Visits the mode and, with `mirrors`, its images under a change of sign along a and b. */
+static void visit_images(fc_mesh *mesh, const int index[3], bool mirrors, const double *matrix,
+                         mode_visitor *visit, size_t argument)
+{
+    const int *size = mesh->shape.size;
+    for (int flips = 0; flips < (mirrors ? 4 : 1); flips++) {
+        const int image[3] = {flips & 1 ? (size[0] - index[0]) % size[0] : index[0],
+                              flips & 2 ? (size[1] - index[1]) % size[1] : index[1], index[2]};
+        visit(mesh, fc_mode_at(mesh, image), matrix, argument);
+    }
+}
+
+/* Calls `visit` with every mode's multiplier, from several threads. It may see a mode twice. */
 static void visit_modes(fc_mesh *mesh, mode_visitor *visit, size_t argument)
 {
     const int *size = mesh->shape.size;
     const bool threaded = fc_worth_threads(mesh->modes, 100.0 * mesh->shape.channels);
     const fc_cancel_flag cancel = fc_cancel_flag_of_call();
+    const bool mirrors = mesh->has_mirrored_multiplier;
+    const int ends[2] = {mirrors ? size[0] / 2 + 1 : size[0], mirrors ? size[1] / 2 + 1 : size[1]};
 #pragma omp parallel for schedule(dynamic) if (threaded)
-    for (int a = 0; a < size[0]; a++) {
+    for (int a = 0; a < ends[0]; a++) {
         double matrix[FC_MAX_CHANNELS * FC_MAX_CHANNELS];
-        for (int b = 0; b < size[1] && !fc_is_cancelled(cancel); b++)
+        for (int b = 0; b < ends[1] && !fc_is_cancelled(cancel); b++)
             for (int c = 0; c <= size[2] / 2; c++) {
                 const int index[3] = {a, b, c};
                 mesh->multiplier_of(mesh->multiplier_context, index, matrix);
-                visit(mesh, fc_mode_at(mesh, index), matrix, argument);
+                visit_images(mesh, index, mirrors, matrix, visit, argument);
             }
     }
 }

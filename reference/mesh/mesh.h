@@ -37,6 +37,7 @@ typedef struct fc_mesh {
     fc_fft fft;
     fc_multiplier *multiplier_of;
     const void *multiplier_context;
+    bool has_mirrored_multiplier; /* its user says that the sign of no index matters to it */
 
     size_t site_count;
     fc_site *sites;     /* those with a weight, sorted by the row (a, b) of their first node */

@@ -38,6 +38,7 @@ static void configure(p3m *sum, const fc_coulomb_params *params)
     for (int a = 0; a < 3; a++)
         for (int i = 0; i < size[a]; i++)
             fc_alias_line_of(&sum->influence, a, fc_centred_index(i, size[a]), &sum->lines[a][i]);
+    sum->mesh->has_mirrored_multiplier = fc_influence_is_mirrored(&sum->influence);
     sum->is_configured = fc_mesh_configure(sum->mesh, &params->box, multiplier, sum);
     if (params->keeps_self_force)
         fc_mesh_keep_self_force(sum->mesh);

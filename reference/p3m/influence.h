@@ -44,6 +44,13 @@ typedef struct fc_alias_line {
 
 fc_influence fc_influence_of(const fc_coulomb_params *params);
 
+/* In a rectangular cell, the sign of no index matters. */
+static inline bool fc_influence_is_mirrored(const fc_influence *influence)
+{
+    const double (*metric)[3] = influence->metric;
+    return metric[0][1] == 0 && metric[0][2] == 0 && metric[1][2] == 0;
+}
+
 /* `n` lies between -size / 2 and size / 2, and need not be an integer. */
 void fc_alias_line_of(const fc_influence *influence, int axis, double n, fc_alias_line *line);
 

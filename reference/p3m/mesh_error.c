@@ -197,21 +197,13 @@ static void add_scalar_sums(scalar_sums *sums, const scalar_sums *more)
     fc_add_scaled(sums->ripple, 1, more->ripple, sums->ripple);
 }
 
-/* The modes k and -k err alike and, in a rectangular cell, so do all mirror images of a mode. */
-static void sample_axes(const fc_influence *influence, axis_samples axes[3])
-{
-    const double (*metric)[3] = influence->metric;
-    const bool is_sheared = metric[0][1] != 0 || metric[0][2] != 0 || metric[1][2] != 0;
-    for (int a = 0; a < 3; a++)
-        sample_axis(influence, a, is_sheared && a < 2, &axes[a]);
-}
-
 /* Planes are added in order, so that the sums do not depend on the number of threads. */
 static mode_sums sum_modes(const fc_coulomb_params *params, bool with_virial)
 {
     const fc_influence influence = fc_influence_of(params);
     axis_samples axes[3];
-    sample_axes(&influence, axes);
+    for (int a = 0; a < 3; a++) /* k and -k err alike in any cell */
+        sample_axis(&influence, a, a < 2 && !fc_influence_is_mirrored(&influence), &axes[a]);
     mode_sums planes[MOST_SAMPLES], sums = {0};
     const double plane_ns = 300.0 * axes[1].count * axes[2].count;
 #pragma omp parallel for schedule(dynamic) if (fc_worth_threads((size_t)axes[0].count, plane_ns))

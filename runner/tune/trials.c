@@ -165,7 +165,7 @@ const fc_result *fc_tuner_add(fc_tuner *tuner, fc_settings method, const fc_meas
     fc_result *result = &tuner->tried[tuner->tried_count];
     *result = result_of(tuner, method, measured);
     fc_check *check = fc_checks_add(&result->checks, FC_CHECK_METHOD, "accuracy",
-                                    measured->worst_case * tuner->accuracy / tuner->allowance,
+                                    measured->worst_case / tuner->allowance * tuner->accuracy,
                                     tuner->accuracy, "the accuracy asked for");
     check->is_decisive = check->verdict == FC_PASS;
     fc_result_conclude(result);

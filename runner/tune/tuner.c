@@ -182,6 +182,12 @@ static fc_result copy_of(const fc_result *tried)
     return copy;
 }
 
+/* Two modelled costs are equal only if the settings differ in nothing that costs. */
+static bool is_same_but_worse(const fc_result *result, const fc_result *better)
+{
+    return fc_get_number(result->details, "cost_s") == fc_get_number(better->details, "cost_s");
+}
+
 size_t fc_tuner_shortlist(const fc_tuner *tuner, fc_result list[FC_SHORTLIST])
 {
     const size_t tried = tuner->tried_count;
@@ -190,13 +196,14 @@ size_t fc_tuner_shortlist(const fc_tuner *tuner, fc_result list[FC_SHORTLIST])
         ranked[r] = &tuner->tried[r];
     qsort((void *)ranked, tried, sizeof *ranked, compare_results);
     size_t count = 0;
-    for (;
-         count < tried && count < FC_SHORTLIST && (count == 0 || ranked[count]->status == FC_PASS);
-         count++) {
-        list[count] = copy_of(ranked[count]);
-        fc_frames_note(&tuner->frames, &list[count]);
+    for (size_t r = 0; r < tried && count < FC_SHORTLIST; r++) {
+        if (r > 0 && (ranked[r]->status != FC_PASS || is_same_but_worse(ranked[r], ranked[r - 1])))
+            continue;
+        fc_result *next = &list[count++];
+        *next = copy_of(ranked[r]);
+        fc_frames_note(&tuner->frames, next);
         if (tuner->tunable->describe)
-            tuner->tunable->describe(tuner, &list[count]);
+            tuner->tunable->describe(tuner, next);
     }
     if (count > 0 && tuner->baseline.method)
         compare_with_baseline(tuner, list);

@@ -1,6 +1,4 @@
 /* The settings that the frame's run has now: the default target, and a candidate like any other. */
-#include <float.h>
-
 #include "runner/families/coulomb/run.h"
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/families/coulomb/tune/scheme.h"
@@ -55,18 +53,17 @@ static bool keeps_what_is_fixed(const fc_tuner *tuner, fc_settings method)
     return slab == 0 || slab == fc_setting(method, &fc_param_slab);
 }
 
-/* LAMMPS's ad errs more than ours, so our figure cannot vouch for it. */
+/* The run needs no reserve, since the user has it already. But LAMMPS's ad errs more than ours, so
+ * our figure cannot vouch for that. */
 fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err)
 {
     const fc_result *baseline = &tuner->baseline;
     const fc_settings method = {&fc_p3m_algorithm, baseline->method};
-    const bool is_enough = sets_accuracy || (baseline->force_error.relative <= tuner->allowance &&
-                                             !fc_p3m_tuning_of(tuner)->run->is_ad);
+    const double used = fc_code_reachable(tuner, baseline->force_error.relative) / tuner->accuracy;
+    const bool is_enough = sets_accuracy || (used <= 1 && !fc_p3m_tuning_of(tuner)->run->is_ad);
     if (!is_enough || !fc_tunes_own_run(tuner) || !keeps_what_is_fixed(tuner, method))
         return FC_OK;
-    const fc_measured measured = {.error = baseline->force_error,
-                                  .worst_case = fmin(baseline->force_error.relative,
-                                                     tuner->allowance * (1 - DBL_EPSILON * 4))};
+    const fc_measured measured = {.error = baseline->force_error, .worst_case = fmin(used, 1) * tuner->allowance};
     fc_scheme scheme;
     fc_p3m_plan plan;
     const fc_status status = open_run(tuner, method, &scheme, &plan, err);

@@ -130,13 +130,15 @@ static size_t pick_schemes(const fc_tuner *tuner, fc_scheme *schemes, size_t cou
 {
     bool has_pair[FC_SHAPE_PAIRS] = {false};
     size_t picked = 0;
-    for (size_t s = 0; s < count && schemes[s].miss <= OUT_OF_REACH; s++)
-        if ((s < FOLLOWED_SCHEMES && schemes[s].cost <= HOPELESS * schemes[0].cost) ||
-            !has_pair[schemes[s].pair] ||
-            is_gpu_order(tuner, schemes[s].problem.given.shape.order)) {
-            has_pair[schemes[s].pair] = true;
-            schemes[picked++] = schemes[s];
+    for (size_t s = 0; s < count && schemes[s].miss <= OUT_OF_REACH; s++) {
+        const fc_scheme *scheme = &schemes[s];
+        const bool is_cheap = s < FOLLOWED_SCHEMES && scheme->cost <= HOPELESS * schemes[0].cost;
+        if (is_cheap || !has_pair[scheme->pair] ||
+            is_gpu_order(tuner, scheme->problem.given.shape.order)) {
+            has_pair[scheme->pair] = true;
+            schemes[picked++] = *scheme;
         }
+    }
     return picked;
 }
 

@@ -63,7 +63,8 @@ fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err)
     const bool is_enough = sets_accuracy || (used <= 1 && !fc_p3m_tuning_of(tuner)->run->is_ad);
     if (!is_enough || !fc_tunes_own_run(tuner) || !keeps_what_is_fixed(tuner, method))
         return FC_OK;
-    const fc_measured measured = {.error = baseline->force_error, .worst_case = fmin(used, 1) * tuner->allowance};
+    const fc_measured measured = {.error = baseline->force_error,
+                                  .worst_case = fmin(used, 1) * tuner->allowance};
     fc_scheme scheme;
     fc_p3m_plan plan;
     const fc_status status = open_run(tuner, method, &scheme, &plan, err);

@@ -17,18 +17,21 @@ fc_words fc_words_of(char *line)
     return words;
 }
 
+const char *fc_word(const fc_words *words, int index)
+{
+    return index >= 0 && index < words->count && index < FC_MOST_WORDS ? words->at[index] : "";
+}
+
 bool fc_word_is(const fc_words *words, int index, const char *word)
 {
-    return index < words->count && strcmp(words->at[index], word) == 0;
+    return strcmp(fc_word(words, index), word) == 0;
 }
 
 double fc_word_number(const fc_words *words, int index)
 {
+    const char *word = fc_word(words, index);
     double number = 0;
-    return index < words->count &&
-                   !fc_parse_number(words->at[index], strlen(words->at[index]), &number, NULL)
-               ? number
-               : (double)NAN;
+    return *word && !fc_parse_number(word, strlen(word), &number, NULL) ? number : (double)NAN;
 }
 
 static bool has_word(const fc_words *words, const char *word)
@@ -74,7 +77,8 @@ static void set_equilibria(fc_bonded_style *style, const fc_words *row, int firs
     const int place = place_of_equilibrium(is_hybrid ? row->at[first + 1] : style->name);
     const char *star = strchr(row->at[first], '*');
     const long low = strtol(row->at[first], NULL, 10);
-    const long high = !star ? low : star[1] ? strtol(star + 1, NULL, 10) : FC_BONDED_TYPES;
+    const long last = star && star[1] ? strtol(star + 1, NULL, 10) : FC_BONDED_TYPES;
+    const long high = star ? last : low;
     for (long type = low > 1 ? low : 1; type <= high && type < FC_BONDED_TYPES; type++)
         style->equilibrium[type] =
             place < 0 ? (double)NAN : fc_word_number(row, coefficients + place);
@@ -196,7 +200,7 @@ static bool hides_settings(const fc_words *command)
 void fc_lammps_obey(fc_lammps_state *state, const fc_words *command)
 {
     fc_lammps_model *model = &state->model;
-    const char *name = command->count > 0 ? command->at[0] : "";
+    const char *name = fc_word(command, 0);
     state->is_hidden |= hides_settings(command);
     if (strcmp(name, "clear") == 0)
         *state = (fc_lammps_state){0};

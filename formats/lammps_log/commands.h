@@ -14,7 +14,9 @@ typedef struct fc_words {
 /* Cuts a line into its first FC_MOST_WORDS words, up to a comment. */
 fc_words fc_words_of(char *line);
 
-/* Whether there is such a word, and it is that one. */
+/* Empty if there is no such word. */
+const char *fc_word(const fc_words *words, int index);
+
 bool fc_word_is(const fc_words *words, int index, const char *word);
 
 /* The word as a number; NaN if it is none, or absent. */

@@ -38,8 +38,8 @@ static const layout *layout_of(const char *style)
 /* The five arguments that end at `end` are two atom types, a bond type, an angle type and qdist. */
 static void take_tip4p(const fc_words *command, int end, fc_pair_line *pair)
 {
-    snprintf(pair->tip4p.oxygen, sizeof pair->tip4p.oxygen, "%s", command->at[end - 5]);
-    snprintf(pair->tip4p.hydrogen, sizeof pair->tip4p.hydrogen, "%s", command->at[end - 4]);
+    snprintf(pair->tip4p.oxygen, sizeof pair->tip4p.oxygen, "%s", fc_word(command, end - 5));
+    snprintf(pair->tip4p.hydrogen, sizeof pair->tip4p.hydrogen, "%s", fc_word(command, end - 4));
     for (int kind = 0; kind < 2; kind++) {
         const double type = fc_word_number(command, end - 3 + kind);
         pair->tip4p_bonded[kind] = type >= 1 && type < FC_BONDED_TYPES ? (int)type : 0;
@@ -54,7 +54,7 @@ static bool join(const fc_words *command, int first, int end, bool blank_first, 
     size_t used = 0;
     for (int w = first; w < end && used < size; w++)
         used += (size_t)snprintf(text + used, size - used, "%s%s%s", blank_first ? " " : "",
-                                 command->at[w], blank_first ? "" : " ");
+                                 fc_word(command, w), blank_first ? "" : " ");
     return used < size;
 }
 
@@ -74,7 +74,7 @@ static fc_pair_line read_style(const fc_words *command, int style, const layout 
     pair.cutoff = isnan(own) ? pair.lj_cutoff : own;
     if (!(pair.cutoff > 0))
         return (fc_pair_line){0};
-    if (strstr(command->at[style], "tip4p"))
+    if (strstr(fc_word(command, style), "tip4p"))
         take_tip4p(command, first_cutoff, &pair);
     if (command->count == FC_MOST_WORDS ||
         !join(command, 0, coulomb, false, pair.before_cutoff, sizeof pair.before_cutoff) ||
@@ -91,7 +91,7 @@ fc_pair_line fc_pair_line_of(const fc_words *command)
     fc_pair_line pair = {0};
     int found = 0;
     for (int w = 1; w < command->count; w++) {
-        const layout *arguments = layout_of(command->at[w]);
+        const layout *arguments = layout_of(fc_word(command, w));
         if (!arguments)
             continue;
         const fc_pair_line style = read_style(command, w, arguments);

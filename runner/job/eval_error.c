@@ -1,8 +1,8 @@
 /* How far the forces of one evaluation are from the exact ones. */
 
 #include "runner/job/eval.h"
+#include "runner/judge/spread.h"
 #include "runner/judge/trial.h"
-#include "runner/verify/spread.h"
 
 /* `eval` samples smaller systems than `run` does, since it should not wait for its check. */
 enum { MOST_UNSAMPLED = 4 * FC_SAMPLE_SIZE };

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 
 #include "core/vec3.h"
-#include "runner/verify/spread.h"
+#include "runner/judge/spread.h"
 
 /* A pattern that is this close to a mixture of the earlier ones adds nothing. */
 static const double DEPENDENT = 1e-12;

@@ -3,8 +3,8 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "core/vec3.h"
+#include "runner/judge/spread.h"
 #include "runner/judge/trial.h"
-#include "runner/verify/spread.h"
 #include "runner/verify/verifying.h"
 
 /* A screen aims at a tenth of the tolerance, within these bounds. The lower is near rounding. */

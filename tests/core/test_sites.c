@@ -38,6 +38,8 @@ static const example EXAMPLES[] = {
      {0.8, 0.1, 0.3}},
 };
 
+enum { EXAMPLE_COUNT = sizeof EXAMPLES / sizeof *EXAMPLES };
+
 /* The parents straddle three faces. The last particle is a site that is built on the first one. */
 static fc_system molecule(const example *e)
 {
@@ -53,13 +55,9 @@ static fc_system molecule(const example *e)
     return system;
 }
 
-#define EACH_EXAMPLE(e)                                                                            \
-    for (const example *e = EXAMPLES; e < EXAMPLES + sizeof EXAMPLES / sizeof *EXAMPLES; e++)
-
 Test(sites, each_kind_lies_where_its_formula_says)
 {
-    EACH_EXAMPLE(e)
-    {
+    for (const example *e = EXAMPLES; e < EXAMPLES + EXAMPLE_COUNT; e++) {
         fc_auto_system system = molecule(e);
         for (int a = 0; a < 3; a++) /* a few roundings of numbers near 10 */
             cr_expect_float_eq(system.positions[SITE][a], system.positions[0][a] + e->offset[a],
@@ -95,8 +93,7 @@ static void draw(double (*vectors)[3], uint64_t seed)
 
 Test(sites, spread_forces_do_the_same_work_and_give_the_atoms_virial)
 {
-    EACH_EXAMPLE(e)
-    {
+    for (const example *e = EXAMPLES; e < EXAMPLES + EXAMPLE_COUNT; e++) {
         fc_auto_system system = molecule(e);
         double forces[COUNT][3], spread[COUNT][3], path[COUNT][3], virial[9] = {0};
         draw(forces, 1);

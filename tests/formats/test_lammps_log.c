@@ -101,7 +101,7 @@ Test(lammps_log, a_frame_gets_the_run_that_holds_its_step)
     cr_expect_eq(run_at(LOG, "5").settings.alpha, 0.3);
     cr_expect_eq(run_at(LOG, "20").settings.alpha, 0.4);
     cr_expect_eq(run_at(LOG, NULL).settings.alpha, 0.4);
-    cr_expect_str_empty(run_at(LOG, "10").settings.code);
+    cr_expect_eq(run_at(LOG, "10").settings.alpha, 0);
     cr_expect_eq(run_at(SOLVER PPPM("0.3") "---- Step 7 ---- CPU = 0\n", "99").settings.alpha, 0.3);
     fc_lammps_run run;
     expect_refusal(find(LOG, "21", &run, &err), FC_ERR_INPUT, "holds step 21");
@@ -124,7 +124,7 @@ Test(lammps_log, settings_are_never_guessed)
         SOLVER "pair_style coul/slater/long 0.9 3\n" RUN,
         SOLVER "fix 2 all tune/kspace 100\n" RUN,
     };
-    cr_assert_str_eq(run_at(SOLVER RUN, "0").settings.code, "lammps");
+    cr_assert_null(run_at(SOLVER RUN, "0").unsettled);
     for (size_t l = 0; l < sizeof LOGS / sizeof *LOGS; l++) {
         const fc_lammps_run run = run_at(LOGS[l], "0");
         cr_expect(run.unsettled && !*run.settings.code, "%s", LOGS[l]);

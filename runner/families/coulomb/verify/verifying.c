@@ -4,8 +4,8 @@
 #include "core/vec3.h"
 #include "runner/families/coulomb/judge/exact.h"
 #include "runner/families/coulomb/verify/pair_sums.h"
+#include "runner/judge/spread.h"
 #include "runner/methods/params.h"
-#include "runner/verify/spread.h"
 
 /* A charge below this share of the rms one has lost digits in many files, and counts as that. */
 static const double SMALLEST_CHARGE = 0.01;

@@ -1,4 +1,4 @@
-#include "runner/verify/spread.h"
+#include "runner/judge/spread.h"
 
 fc_status fc_list_loads(const fc_system *system, const int32_t *targets, size_t count,
                         fc_loads *loads, fc_error *err)

@@ -220,6 +220,15 @@ def test_drude_particles_are_charges(platform):
     assert "Drude" in result.notes[-1]
 
 
+def test_pairs_that_lie_on_the_cutoff_may_count_or_not():
+    system, force, positions = liquid()
+    force.setCutoffDistance(SIDE / 4)  # the distance between the molecules' first atoms
+    force.setEwaldErrorTolerance(1e-3)
+    result = fc.verify(context_of(system, positions, "CPU"), tolerance=0.01)
+    expect_right(result)
+    assert result.prediction.distance > 0.1 * result.prediction.relative
+
+
 def test_coarse_is_not_broken():
     system, force, positions = liquid()
     force.setEwaldErrorTolerance(0.01)

@@ -5,8 +5,8 @@
 /* A floor is one draw of a noise, or a figure from other systems. */
 static const double FLOOR_FACTOR = 3;
 
-/* Rounding decides whether a pair on the cutoff counts, and a neighbour list may miss a few more.
- * All pairs beyond the cutoff together make no more than the settings' error. */
+/* A neighbour list that is kept for some steps misses a few pairs just within the cutoff. All pairs
+ * beyond it together make no more than the settings' error. */
 static const double SHARE_OF_ERROR = 0.05;
 
 /* As for the exact sum. */
@@ -15,6 +15,7 @@ static const double PARTICLE_FACTOR = 20;
 void fc_prediction_free(fc_prediction *prediction)
 {
     free(prediction->forces);
+    free(prediction->on_cutoff);
     fc_settings_free(&prediction->method);
     *prediction = (fc_prediction){0};
 }
@@ -35,7 +36,9 @@ static double distance(const fc_audit *audit)
 static double limit(const fc_audit *audit)
 {
     const fc_prediction *prediction = &audit->prediction;
-    return relative(audit, FLOOR_FACTOR * hypot(prediction->floor, audit->floor) +
+    const size_t count = audit->frame->system.count;
+    const double on_cutoff = fc_distance(prediction->on_cutoff, NULL, count) / sqrt((double)count);
+    return relative(audit, on_cutoff + FLOOR_FACTOR * hypot(prediction->floor, audit->floor) +
                                prediction->latitude + SHARE_OF_ERROR * prediction->error.rms);
 }
 
@@ -56,7 +59,8 @@ static fc_worst worst_particle(const fc_audit *audit, double allowed)
     fc_worst worst = {0};
     for (size_t i = 0; i < reference->system->count; i++) {
         const double floor = reference->rows[i] < 0 ? 0 : audit->row_floors[reference->rows[i]];
-        const double apart = fc_distance(audit->forces[i], audit->prediction.forces[i], 3);
+        const double apart = fc_distance(audit->forces[i], audit->prediction.forces[i], 3) -
+                             audit->prediction.on_cutoff[i];
         const double size = fmax(reference->sizes[i], fc_relative(floor, allowed));
         worst = fc_worse(worst, (fc_worst){fc_relative(apart, size), i});
     }
@@ -82,9 +86,10 @@ void fc_check_prediction(const fc_audit *audit, fc_result *result)
     const double allowed = limit(audit);
     result->has_implementation_error = true;
     result->implementation_error = distance(audit);
-    add_check(result, "rms force vs its settings", result->implementation_error, allowed,
-              "3 x the floors of the code and of the file's digits, the known differences of the "
-              "code's scheme, and 5% of the settings' error for pairs on the cutoff");
+    add_check(
+        result, "rms force vs its settings", result->implementation_error, allowed,
+        "3 x the floors of the code and of the file's digits, the known differences of the "
+        "code's scheme, the pairs on the cutoff, and 5% of the settings' error for its lists");
     const fc_worst worst = worst_particle(audit, allowed);
     fc_check *check =
         add_check(result, "worst particle vs settings", worst.error, PARTICLE_FACTOR * allowed,

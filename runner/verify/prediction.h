@@ -12,6 +12,7 @@ typedef struct fc_prediction {
     double floor;       /* the error that the code's arithmetic adds at any settings */
     double latitude;    /* how far the known differences of its scheme may move its forces */
     double uncorrected; /* from excluded pairs that the code leaves on its mesh */
+    double *on_cutoff;  /* for each particle, the force that rounding may count or leave out */
     fc_force_error error;
     fc_error obstacle; /* why settings that are known predict no forces */
 } fc_prediction;

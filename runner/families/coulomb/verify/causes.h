@@ -38,6 +38,11 @@ fc_status fc_coulomb_screen(const fc_question *question, double accuracy, fc_val
 fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact_options options,
                              fc_prediction *prediction, fc_error *err);
 
+/* Gives each charge the summed sizes of the real-space forces of its pairs that lie on the cutoff
+ * of the frame's run. `method` is ours at that run's settings, and `sizes` arrives zeroed. */
+fc_status fc_measure_cutoff_pairs(const fc_frame *frame, fc_settings method, double *sizes,
+                                  fc_error *err);
+
 /* With `exclude: body`, the file's forces less what HOOMD-blue's mesh leaves of the pairs within a
  * body. The caller frees *forces, also after a failure; it is NULL if no body is excluded. */
 fc_status fc_forces_between_bodies(const fc_audit *audit, fc_settings method,

@@ -145,6 +145,17 @@ static fc_status measure_latitude(const fc_question *question, const fc_run_sett
     return status;
 }
 
+/* Without forces to show what LAMMPS leaves of ad's self-force, a random phase is assumed. */
+static fc_status add_rough_self_force(const fc_question *question, const fc_run_settings *run,
+                                      double *floor, fc_error *err)
+{
+    double size = 0;
+    const fc_status status =
+        run->is_ad ? add_change(question, &fc_param_keep_self_force, true, &size, err) : FC_OK;
+    *floor = hypot(*floor, M_SQRT2 * size);
+    return status;
+}
+
 static fc_status check_run(const fc_run_settings *run, fc_settings method, fc_error *err)
 {
     if (fc_takes_dispersion(method) || !fc_is_part(method, FC_PART_TOTAL))
@@ -179,13 +190,17 @@ fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact
     if ((status = fc_screen_add(&question, question.method, 1, &values, err)))
         return status;
     const size_t count = question.given->count;
-    if (!(prediction->forces = fc_scratch(count, sizeof *prediction->forces)))
+    prediction->forces = fc_scratch(count, sizeof *prediction->forces);
+    prediction->on_cutoff = fc_scratch(count, sizeof *prediction->on_cutoff);
+    if (!prediction->forces || !prediction->on_cutoff)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", count);
     memcpy(prediction->forces, values.column[FC_FORCES], count * sizeof *prediction->forces);
     const pair_forces pairs = add_far_pairs(&question, run, prediction->forces);
     fc_sites_spread(question.given, prediction->forces, NULL);
     prediction->uncorrected = pairs.uncorrected;
     prediction->floor = floor_of(&question, run, &values, pairs);
-    return audit->frame->forces ? measure_latitude(&question, run, &prediction->latitude, err)
-                                : FC_OK;
+    if (!audit->frame->forces)
+        return add_rough_self_force(&question, run, &prediction->floor, err);
+    status = fc_measure_cutoff_pairs(audit->frame, question.method, prediction->on_cutoff, err);
+    return status ? status : measure_latitude(&question, run, &prediction->latitude, err);
 }

@@ -176,16 +176,23 @@ fc_status fc_bridge_verify(const fc_bridge_query *query, const char *tolerance, 
     return end_work(&w, status, results, reply, err);
 }
 
-fc_status fc_bridge_tune(const fc_bridge_query *query, double accuracy, const char *code,
+fc_status fc_bridge_tune(const fc_bridge_query *query, const char *accuracy, const char *code,
                          bool frees_cutoff, fc_precision precision, fc_bridge_reply *reply,
                          fc_error *err)
 {
     IN_C_LOCALE;
     work w = {0};
     json_auto_t *results = NULL;
-    fc_status status =
-        begin_work(query, (fc_subject){.edit = fc_open_for_tuning}, true, reply, &w, err);
-    fc_tuner tuner = {w.loaded.suite.points,       accuracy, code, precision, .exact = w.exact,
+    fc_accuracy stated = {0};
+    fc_status status = accuracy ? fc_accuracy_parse("accuracy", accuracy, &stated, err) : FC_OK;
+    if (!status)
+        status = begin_work(query, (fc_subject){.edit = fc_open_for_tuning}, true, reply, &w, err);
+    fc_tuner tuner = {w.loaded.suite.points,
+                      stated.value,
+                      code,
+                      precision,
+                      .exact = w.exact,
+                      .meaning = stated.meaning,
                       .frees_cutoff = frees_cutoff};
     if (!status)
         status = fc_tuner_open(&tuner, err);

@@ -5,12 +5,12 @@
 
 /* What the command's flags would say. Text may be NULL, but for `path`, `system` and `method`. */
 typedef struct fc_bridge_subject {
-    const char *path;                  /* the file to read, or a name for the frame that is given */
-    const char *system, *method;       /* JSON maps of keys of a case */
-    const char *const *overrides;      /* "key=value", ending with NULL */
+    const char *path;             /* the file to read, or a name for the frame that is given */
+    const char *system, *method;  /* JSON maps of keys of a case */
+    const char *const *overrides; /* "key=value", ending with NULL */
     const char *force_case, *topology, *minus, *log; /* paths */
-    const fc_plugin *plugin;           /* a back end written in Python; may be NULL */
-    void (*begin_job)(fc_method *method); /* with it, as in fc_interpreter */
+    const fc_plugin *plugin;                         /* a back end written in Python; may be NULL */
+    void (*begin_job)(fc_method *method);            /* with it, as in fc_interpreter */
 } fc_bridge_subject;
 
 /* Starts zeroed, and ends with fc_bridge_reply_free, also after a failure. Text may be NULL. */
@@ -36,8 +36,8 @@ typedef struct fc_bridge_query {
 fc_status fc_bridge_verify(const fc_bridge_query *query, const char *tolerance, size_t index,
                            fc_bridge_reply *reply, fc_error *err);
 
-/* `accuracy`, `code` and `frees_cutoff` are as in fc_tuner. */
-fc_status fc_bridge_tune(const fc_bridge_query *query, double accuracy, const char *code,
+/* `accuracy` is as the flag takes it, or NULL. `code` and `frees_cutoff` are as in fc_tuner. */
+fc_status fc_bridge_tune(const fc_bridge_query *query, const char *accuracy, const char *code,
                          bool frees_cutoff, fc_precision precision, fc_bridge_reply *reply,
                          fc_error *err);
 

@@ -37,23 +37,19 @@ _OF_FILES = ("topology", "minus", "log", "tip4p", "format", "atom_style", "colum
 _SYSTEM_KEYS = ("units", "lennard_jones", "mixing", "repulsion", *_EXCLUDING_KEYS)
 
 
-def positive(name: str, value: object) -> float:
-    """The number, or for None the 0 that stands for the default in C."""
-    if value is None:
-        return 0
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if not 0 < float(value) < math.inf:
-        raise InputError(f"{name} is {value}, but must be positive and finite")
-    return float(value)
-
-
-def stated_error(name: str, value: float | str | None) -> CData:
+def stated_error(name: str, value: object) -> CData:
     """A relative error or one such as "lammps:1e-4", as the text that the library reads."""
     if value is None:
         return ffi.NULL
-    stated = value if isinstance(value, str) and ":" in value else repr(positive(name, value))
-    return ffi.new("char[]", stated.encode())
+    if isinstance(value, str) and ":" in value:
+        return ffi.new("char[]", value.encode())
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(
+            f'{name} must be a number, or text such as "lammps:1e-4", not {type(value).__name__}'
+        )
+    if not 0 < float(value) < math.inf:
+        raise InputError(f"{name} is {value}, but must be positive and finite")
+    return ffi.new("char[]", repr(float(value)).encode())
 
 
 def one_of(name: str, value: object, choices: tuple[str | None, ...]) -> int:

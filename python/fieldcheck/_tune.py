@@ -12,7 +12,7 @@ from fieldcheck._findings import Stored, number
 from fieldcheck._frame import Frame
 from fieldcheck._native import CData, ffi, lib
 from fieldcheck._particles import is_of_openmm
-from fieldcheck._query import Query, one_of, positive, system_or_positions
+from fieldcheck._query import Query, one_of, stated_error, system_or_positions
 from fieldcheck._read import LennardJones
 from fieldcheck._subject import PathLike
 from fieldcheck._wording import reword
@@ -135,7 +135,7 @@ def tune(
     system: ArrayLike | Frame = None,
     positions: ArrayLike = None,
     *,
-    accuracy: float | None = None,
+    accuracy: float | str | None = None,
     charges: ArrayLike = None,
     masses: ArrayLike = None,
     types: ArrayLike = None,
@@ -168,12 +168,12 @@ def tune(
 
     OpenMM's objects and a frame with a run's settings need neither: `code` is then the run's, and
     `accuracy` the error that its settings have now. Where the cutoff is also Lennard-Jones's, it is
-    kept unless `free_cutoff` is true.
+    kept unless `free_cutoff` is true. `accuracy` may be in a code's meaning, as in "lammps:1e-4".
 
     Settings are timed on a GPU if there is one, unless `backend` is "cpu". It may also be a
     method of your own that @backend has declared, whose parameters are then searched.
     """
-    asked = positive("accuracy", accuracy)
+    asked = stated_error("accuracy", accuracy)
     precision_index = one_of("precision", precision, ("double", "single", "mixed"))
     if not isinstance(code, str | None):
         raise TypeError(f"code must be a program's name, not {type(code).__name__}")

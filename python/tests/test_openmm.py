@@ -293,7 +293,8 @@ def test_tune_starts_from_the_contexts_settings_and_its_lines_meet_the_target():
     assert finer.best.params["cutoff"] == 0.75
     exec(finer.best.lines, {"nonbonded": force})
     expect_exact_twin(fc.verify(context_of(system, positions), tolerance=now / 4))
-    freed = fc.tune(system, positions, accuracy=now / 4, free_cutoff=True, backend="cpu")
+    freed = fc.tune(system, positions, accuracy="gromacs:0.02", free_cutoff=True, backend="cpu")
+    assert freed.accuracy == pytest.approx(0.02 / fc.verify(context).rms_force, rel=1e-3)
     assert "Lennard-Jones" in freed.best.lines
 
 

@@ -325,7 +325,7 @@ fc_status fc_system_select(const fc_system *system, const int32_t *particles, si
     return !status && system->sites.count ? select_sites(system, particles, out, err) : status;
 }
 
-static void round_to_float(double *values, size_t count)
+void fc_round_to_float(double *values, size_t count)
 {
     for (size_t i = 0; values && i < count; i++)
         values[i] = (double)(float)values[i];
@@ -333,11 +333,11 @@ static void round_to_float(double *values, size_t count)
 
 void fc_system_round_to_float(fc_system *system)
 {
-    round_to_float((double *)system->positions, 3 * system->count);
-    round_to_float(system->charges, system->count);
-    round_to_float(system->masses, system->count);
-    round_to_float((double *)system->orientations, 4 * system->count);
-    round_to_float(system->exclusion_scale, fc_system_exclusion_entries(system));
+    fc_round_to_float((double *)system->positions, 3 * system->count);
+    fc_round_to_float(system->charges, system->count);
+    fc_round_to_float(system->masses, system->count);
+    fc_round_to_float((double *)system->orientations, 4 * system->count);
+    fc_round_to_float(system->exclusion_scale, fc_system_exclusion_entries(system));
 }
 
 fc_input fc_system_input(const fc_system *system)

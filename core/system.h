@@ -55,6 +55,9 @@ fc_status fc_system_select(const fc_system *system, const int32_t *particles, si
 /* The fc_input_bits of the arrays that the system has. */
 unsigned fc_system_arrays(const fc_system *system);
 
+/* `values` may be NULL. */
+void fc_round_to_float(double *values, size_t count);
+
 /* Rounds what a single-precision solver is given in float. The box stays in double. */
 void fc_system_round_to_float(fc_system *system);
 

@@ -108,9 +108,8 @@ fc_status fc_gmx_read_table(fc_lines *lines, size_t count, double (*rows)[3], fc
     }
     /* Nine digits give a float back exactly. */
     const bool are_floats = !seen.has_double && seen.printed >= FLT_DECIMAL_DIG;
-    for (size_t i = 0; are_floats && i < count; i++)
-        for (int a = 0; a < 3; a++)
-            rows[i][a] = (double)(float)rows[i][a];
+    if (are_floats)
+        fc_round_to_float((double *)rows, 3 * count);
     *digits =
         are_floats ? (fc_digits){.bits = FLT_MANT_DIG} : (fc_digits){.significant = seen.printed};
     return FC_OK;

@@ -191,7 +191,7 @@ void fc_sites_place(fc_system *system)
 {
     fc_sites *sites = &system->sites;
     geometry g = geometry_of(system);
-    for (size_t s = 0; s < sites->count; s++) {
+    for (size_t s = 0; s < sites->count && !sites->are_given; s++) {
         if (sites->atoms_are_displaced && fc_site_is_implicit(sites, &sites->list[s]))
             continue;
         double offset[3];

@@ -160,7 +160,9 @@ fc_status fc_sites_copy(const fc_system *from, fc_system *to, fc_error *err)
 {
     const fc_sites *sites = &from->sites;
     fc_sites_return_to_atoms(to);
+    const bool are_given = to->sites.are_given;
     fc_sites_free(&to->sites);
+    to->sites.are_given = are_given;
     fc_status status = FC_OK;
     for (size_t s = 0; s < sites->count && !status; s++)
         status = fc_sites_add(to, sites->list[s], fc_parents_of(sites, &sites->list[s]), err);

@@ -62,6 +62,7 @@ typedef struct fc_sites {
     fc_site_parent *parents;
     size_t count, parent_count, room, parent_room;
     bool atoms_are_displaced; /* the particles of implicit sites are at their charges */
+    bool are_given; /* a code computed its forces with the sites where they are, so they stay */
 } fc_sites;
 
 struct fc_system;

@@ -189,6 +189,7 @@ static fc_status carry_site(const fc_system *system, fc_virtual_site site, const
         is_whole &= parents[p].particle >= 0;
     }
     out->sites.atoms_are_displaced = system->sites.atoms_are_displaced;
+    out->sites.are_given = system->sites.are_given;
     return is_whole ? fc_sites_add(out, site, parents, err) : FC_OK;
 }
 

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "core/box.h"
+#include "formats/gromacs/lend.h"
 #include "formats/text.h"
 
 /* The limit is low because keys are found by linear search. */
@@ -113,6 +114,7 @@ fc_status fc_frame_check(fc_frame *frame, fc_error *err)
         if (system->masses[i] < 0)
             return fc_fail(err, FC_ERR_INPUT, "particle %s has a negative mass, %g",
                            fc_frame_id(frame, i).text, system->masses[i]);
+    system->sites.are_given = fc_gmx_has_given_sites(frame);
     return status ? status : fc_sites_settle(system, err);
 }
 

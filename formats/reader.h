@@ -31,6 +31,7 @@ typedef struct fc_format {
     bool is_text;
     bool holds_masses; /* rather than charges */
     bool names_columns;
+    bool is_of_gromacs;
     bool has_one_frame; /* `next` is then called only once */
     /* How a binary file starts, or a text file's first line that is neither empty nor a comment.
      * Without it a file needs --format, unless detect.c knows the format by other signs. */

@@ -7,7 +7,8 @@
 typedef struct fc_run_settings {
     char code[16];      /* the program, as `--for` names it */
     int mesh[3], order; /* zeros if the run has no mesh, as with a plain Ewald sum */
-    bool is_ad;         /* LAMMPS's `diff ad`; the other codes have only one way */
+    bool is_ad;         /* LAMMPS's `diff ad`; the other codes differentiate in only one way */
+    bool is_p3m_ad;     /* GROMACS's P3M-AD: its smooth PME with P3M's influence function */
     double alpha, cutoff;
     double slab;       /* the factor by which the code pads the cell for a slab; 0 without one */
     double dielectric; /* divides the Coulomb constant; 0 counts as 1 */

@@ -110,10 +110,11 @@ static fc_status next_of(fc_gmx_file file, fc_reader *reader, fc_frame *frame, f
     status = fc_gmx_dump_format.next(reader, frame, err);
     if (frame->run.code[0])
         frame->run.is_double = r->file.is_double;
-    if (!reader->lines.at_end)
-        return status;
-    /* If the text ended early, gmx knows best why. */
+    /* Whether the file is cut short is for gmx to say, which prints only whole frames. */
+    const bool has_ended = reader->lines.at_end || reader->finished;
     reader->lines.at_end = false;
+    if (!has_ended || (!status && !reader->finished))
+        return status;
     const fc_status of_gmx = fc_gmx_wait(&r->gmx, reader->path, &reader->cut_short, err);
     return of_gmx ? of_gmx : status;
 }
@@ -142,8 +143,13 @@ static fc_status next_of_xtc(fc_reader *reader, fc_frame *frame, fc_error *err)
 const fc_format fc_tpr_format = {.has_one_frame = true,
                                  .magic = FC_MAGIC_AT(8, "VERSION "),
                                  .next = next_of_tpr,
-                                 .close = close_reading};
-const fc_format fc_trr_format = {
-    .magic = FC_MAGIC("\0\0\x07\xC9"), .next = next_of_trr, .close = close_reading};
-const fc_format fc_xtc_format = {
-    .magic = FC_MAGIC("\0\0\x07\xCB"), .next = next_of_xtc, .close = close_reading};
+                                 .close = close_reading,
+                                 .is_of_gromacs = true};
+const fc_format fc_trr_format = {.magic = FC_MAGIC("\0\0\x07\xC9"),
+                                 .next = next_of_trr,
+                                 .close = close_reading,
+                                 .is_of_gromacs = true};
+const fc_format fc_xtc_format = {.magic = FC_MAGIC("\0\0\x07\xCB"),
+                                 .next = next_of_xtc,
+                                 .close = close_reading,
+                                 .is_of_gromacs = true};

@@ -133,4 +133,4 @@ static fc_status next(fc_reader *reader, fc_frame *frame, fc_error *err)
                          reader->path);
 }
 
-const fc_format fc_gmx_dump_format = {.is_text = true, .next = next};
+const fc_format fc_gmx_dump_format = {.is_text = true, .is_of_gromacs = true, .next = next};

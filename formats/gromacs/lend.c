@@ -48,8 +48,22 @@ fc_status fc_gmx_open_slab(fc_frame *frame, fc_error *err)
         double *position = system->positions[i];
         fc_add_scaled(position, -floor(position[2] / c[2] - bottom), c, position);
     }
-    fc_add_scaled((const double[3]){0}, bottom, c, system->box.origin);
     return FC_OK;
+}
+
+bool fc_gmx_splits_slab(const fc_frame *frame)
+{
+    const fc_system *system = &frame->system;
+    if (!fc_is_of_gromacs(frame) || frame->run.slab != 1)
+        return false;
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < system->count; i++)
+        if (system->charges[i] != 0) {
+            const double image = floor(system->positions[i][2] / system->box.cell[2][2]);
+            lowest = fmin(lowest, image);
+            highest = fmax(highest, image);
+        }
+    return lowest < highest;
 }
 
 static fc_status lend_exclusions(const fc_system *from, fc_system *to, fc_error *err)
@@ -117,6 +131,7 @@ static fc_status lend_units(const fc_frame *input, fc_frame *frame, fc_error *er
 fc_status fc_gmx_lend(const fc_frame *input, fc_frame *frame, fc_error *err)
 {
     fc_system *system = &frame->system;
+    system->sites.are_given = fc_gmx_has_given_sites(frame);
     fc_status status = system->types ? FC_OK : lend_types(&input->system, system, err);
     if (status || (status = lend_exclusions(&input->system, system, err)) ||
         (status = fc_gmx_open_slab(frame, err)) ||

@@ -150,6 +150,7 @@ static fc_status read_run(const options *given, fc_run_settings *run, fc_error *
     /* The run whose forces --minus subtracts has a far larger one. */
     static const double LARGEST_DIELECTRIC = 1e12;
     *run = (fc_run_settings){.code = "gromacs",
+                             .is_p3m_ad = is(given, COULOMB_TYPE, "P3M-AD"),
                              .slab = is(given, EWALD_GEOMETRY, "3dc"),
                              .has_lj_mesh = is(given, VDW_TYPE, "PME")};
     double tolerance = 0;

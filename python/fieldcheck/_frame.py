@@ -40,6 +40,8 @@ class RunSettings:
     cutoff: float = 0
     #: LAMMPS's `diff ad`.
     is_ad: bool = False
+    #: GROMACS's P3M-AD.
+    is_p3m_ad: bool = False
     #: The factor by which the code pads the cell for a slab; 0 without one.
     slab: float = 0
     dielectric: float = 1

@@ -103,6 +103,15 @@ static fc_status check_table(const fc_source *source, const fc_frame *frame, fc_
                    source->spec->method->name);
 }
 
+static fc_status check_trajectory(const fc_source *source, const fc_frame *frame, fc_error *err)
+{
+    if (frame->system.charges || !source->reader.format->is_of_gromacs)
+        return FC_OK;
+    return fc_fail(err, FC_ERR_INPUT,
+                   "a trajectory of GROMACS has no charges: name the run's .tpr with --topology "
+                   "(in a case, topology)");
+}
+
 /* Passes over the frames before the one that `frame` names. */
 static fc_status read_wanted(fc_source *source, fc_frame *frame, fc_error *err)
 {
@@ -147,6 +156,8 @@ fc_status fc_source_next(fc_source *source, fc_frame *frame, fc_error *err)
     if (!status && source->topology.system.positions)
         status =
             fc_frame_adopt(frame, &source->topology, reader->format == &fc_lammps_dump_format, err);
+    if (!status)
+        status = check_trajectory(source, frame, err);
     if (!status)
         status = fc_source_apply_run(source, frame, err);
     if (!status && source->spec->reading.dispersion)

@@ -34,7 +34,8 @@ Test(gmx_dump, blocks_are_unrolled_into_atoms)
     cr_expect(system->charges[7] == -0.25 && system->charges[12] == 1 && system->masses[12] == 23);
     cr_expect_str_eq(system->type_names[system->types[10]], "MW");
     cr_expect_str_eq(system->type_names[system->types[12]], "Na");
-    cr_expect(system->box.cell[2][0] == 1 && system->box.cell[2][1] == 0.5 && system->box.periodic[2]);
+    cr_expect(system->box.cell[2][0] == 1 && system->box.cell[2][1] == 0.5 &&
+              system->box.periodic[2]);
     cr_expect(system->positions[0][0] == (double)0.1F && frame->position_digits.bits == 24);
     cr_expect_str_eq(fc_frame_text(frame, "units"), "gromacs");
 }

@@ -16,7 +16,10 @@ fc_settings fc_settings_of_run(const fc_run_settings *run, double prefactor)
                 3);
     fc_set(method, &fc_param_order, run->order);
     fc_set(method, &fc_param_diff, is_smooth || run->is_ad ? FC_DIFF_AD : FC_DIFF_IK);
-    fc_set(method, &fc_param_influence, is_smooth ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL);
+    fc_set(method, &fc_param_influence,
+           is_smooth && !run->is_p3m_ad ? FC_INFLUENCE_SPME : FC_INFLUENCE_OPTIMAL);
+    if (run->is_p3m_ad)
+        fc_set(method, &fc_param_keep_self_force, true);
     fc_set(method, &fc_param_alpha, run->alpha);
     fc_set(method, &fc_param_cutoff, run->cutoff);
     fc_set(method, &fc_param_prefactor, prefactor);

@@ -1,6 +1,7 @@
 /* The forces that a code should give at its run's settings, and how far a right one may lie from
  * them. See docs/verify.md. */
 #include "core/vec3.h"
+#include "formats/gromacs/lend.h"
 #include "reference/p3m/nyquist.h"
 #include "reference/splittings/gaussian.h"
 #include "runner/families/coulomb/run.h"
@@ -74,9 +75,10 @@ static pair_forces add_far_pairs(const fc_question *question, const fc_run_setti
             if (r == 0)
                 continue;
             whole2 += pow(qq / (r * r), 2);
-            if (habit == CORRECTED || r < run->cutoff)
-                continue;
             const double scale = system->exclusion_scale ? system->exclusion_scale[e] : 0;
+            /* A scale above 1 is that of a listed pair which the code does not exclude. */
+            if (habit == CORRECTED || r < run->cutoff || scale > 1)
+                continue;
             const double lost = habit == LEFT_ON_MESH_UNSCALED ? scale : 0;
             const double screened = fc_screened_pair(run->alpha, r * r).force_over_r;
             fc_add_scaled(left, qq * ((1 - lost) / pow(r, 3) - screened), d, left);
@@ -124,7 +126,9 @@ static fc_status add_change(const fc_question *question, const fc_param_spec *pa
 
 /* Smooth PME leaves open only the Nyquist planes. LAMMPS sums fewer aliases in its influence
  * function. With ad it subtracts two harmonics of the self-force, at a phase that ignores the
- * cell's origin, which may as well double that force. Each is allowed twice its measured size. */
+ * cell's origin, which may as well double that force. GROMACS's P3M-AD has a simpler
+ * influence function, which lies as near to ours as smooth PME's does. Each is allowed twice its
+ * measured size. */
 static fc_status measure_latitude(const fc_question *question, const fc_run_settings *run,
                                   double *latitude, fc_error *err)
 {
@@ -135,6 +139,8 @@ static fc_status measure_latitude(const fc_question *question, const fc_run_sett
         status = add_change(question, &fc_param_aliases, 0, &size, err);
         if (!status && run->is_ad)
             status = add_change(question, &fc_param_keep_self_force, true, &size, err);
+    } else if (run->is_p3m_ad) {
+        status = add_change(question, &fc_param_influence, FC_INFLUENCE_SPME, &size, err);
     } else if (fc_read_coulomb(question->method, &question->given->box, &params)) {
         const fc_input in = fc_system_input(question->given);
         fc_nyquist_spread spread = {0};
@@ -156,14 +162,19 @@ static fc_status add_rough_self_force(const fc_question *question, const fc_run_
     return status;
 }
 
-static fc_status check_run(const fc_run_settings *run, fc_settings method, fc_error *err)
+static fc_status check_run(const fc_frame *frame, fc_settings method, fc_error *err)
 {
+    const fc_run_settings *run = &frame->run;
     if (fc_takes_dispersion(method) || !fc_is_part(method, FC_PART_TOTAL))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "they predict only the whole Coulomb force");
     if (!fc_run_has_mesh(run))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "the run has no mesh, as in a plain Ewald sum");
     if (!habits_of(run->code))
         return fc_fail(err, FC_ERR_UNSUPPORTED, "the scheme of %s is unknown", run->code);
+    if (fc_gmx_splits_slab(frame))
+        return fc_fail(err, FC_ERR_UNSUPPORTED,
+                       "the slab crosses the box's face along z, where GROMACS wraps atoms and "
+                       "then corrects for a wrong dipole: centre it, as with gmx editconf -c");
     return FC_OK;
 }
 
@@ -171,7 +182,7 @@ fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact
                              fc_prediction *prediction, fc_error *err)
 {
     const fc_run_settings *run = &audit->frame->run;
-    fc_status status = check_run(run, method, err);
+    fc_status status = check_run(audit->frame, method, err);
     if (status)
         return status;
     prediction->code = fc_accuracy_meaning_of(run->code)->code;

@@ -91,11 +91,6 @@ fc_status fc_check_coulomb_frame(fc_settings method, const fc_frame *frame, fc_e
     const fc_status status = check_settings(method, &frame->system.box, err);
     if (status)
         return status;
-    const char *units = fc_frame_text(frame, "units");
-    if (!frame->system.charges && units && strcmp(units, "gromacs") == 0)
-        return fc_fail(err, FC_ERR_INPUT,
-                       "it has no charges, as no trajectory of GROMACS has: name the run's .tpr "
-                       "with --topology");
     if (!frame->system.charges)
         return fc_fail(err, FC_ERR_INPUT,
                        "it has no charges: write them too (in LAMMPS, the column q), name their "

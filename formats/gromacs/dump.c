@@ -58,7 +58,7 @@ static fc_status read_run_input(fc_reader *reader, fc_frame *frame, fc_error *er
     if (status || (status = read_positions(lines, frame, err)))
         return status;
     frame->run = settings.run;
-    frame->run.is_double = !frame->position_digits.bits && frame->position_digits.significant > 6;
+    frame->run.is_double = frame->position_digits.significant >= FLT_DECIMAL_DIG; /* not floats */
     return fc_gmx_open_slab(frame, err);
 }
 

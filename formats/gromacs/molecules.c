@@ -53,10 +53,10 @@ typedef struct parser {
     int32_t excluding; /* the atom whose exclusions go on in the next line; -1 for none */
 } parser;
 
-/* The kind whose name starts the text, and ends at a comma or a bracket. */
+/* The kind whose name starts the text, and ends at a comma or with it. */
 static fc_gmx_kind kind_named(const char *text)
 {
-    const size_t length = strcspn(text, ",)");
+    const size_t length = strcspn(text, ",");
     for (fc_gmx_kind kind = FC_GMX_OTHER + 1; kind < FC_GMX_KINDS; kind++)
         if (strlen(KINDS[kind].name) == length && strncmp(text, KINDS[kind].name, length) == 0)
             return kind;
@@ -79,12 +79,12 @@ static fc_status read_functions(parser *p, const char *text, fc_error *err)
 {
     fc_status status = FC_OK;
     for (; !status && (text = strstr(text, "]=")); text++) {
+        if (!isupper((unsigned char)text[strlen("]=")]))
+            continue; /* a value with an index, such as rbcA[0] */
         fc_gmx_function function = {.kind = kind_named(text + strlen("]="))};
         const char *const *labels = KINDS[function.kind].labels;
         for (int v = 0; v < 3 && labels[v] && !status; v++)
             status = fc_gmx_number(text, labels[v], &function.values[v], err);
-        if (!status && !isupper((unsigned char)text[strlen("]=")]))
-            continue; /* a value with an index, such as rbcA[0] */
         if (!status)
             status = APPEND(p->topology->functions, function, err);
     }
@@ -146,13 +146,12 @@ static fc_status read_exclusions(parser *p, char *text, fc_error *err)
 static fc_status read_interaction(parser *p, char *text, fc_error *err)
 {
     char *name = strchr(text, '('), *atoms = name ? strchr(name, ')') : NULL;
-    if (!atoms++)
+    if (!atoms)
         return fc_fail(err, FC_ERR_INPUT, "'%.100s' does not name its interaction", text);
+    *atoms++ = '\0';
     const fc_gmx_kind kind = kind_named(++name);
-    if (kind == FC_GMX_OTHER) {
-        atoms[-1] = '\0';
+    if (kind == FC_GMX_OTHER)
         return fc_after_words(name, "VSITE") ? fc_sites_refuse(name, err) : FC_OK;
-    }
     const bool is_between = p->molecule == &p->topology->between;
     const size_t limit = is_between ? (size_t)p->topology->atom_count : p->molecule->atoms.count;
     fc_gmx_interaction interaction = {.atom_count = KINDS[kind].atoms, .kind = kind};
@@ -160,7 +159,7 @@ static fc_status read_interaction(parser *p, char *text, fc_error *err)
     for (int a = 0; a < interaction.atom_count && !status; a++)
         if (!(status = fc_gmx_next_index(&atoms, limit, &interaction.atoms[a], err)) &&
             interaction.atoms[a] < 0)
-            return fc_fail(err, FC_ERR_INPUT, "'%.100s' lacks an atom", text);
+            return fc_fail(err, FC_ERR_INPUT, "this %s lacks an atom", name);
     return status ? status : APPEND(p->molecule->interactions, interaction, err);
 }
 

@@ -119,7 +119,7 @@ const fc_flag fc_flags[] = {
 
     {"units", "NAME", "real, metal, lj, si, gromacs, amber, reduced and LAMMPS's others",
      OF_FILE(TEXT, system), .key = "units", .choices = fc_unit_names},
-    {"topology", "FILE", "bonds, charges and Pair Coeffs, from a LAMMPS data or GSD file",
+    {"topology", "FILE", "bonds, charges and more, from a LAMMPS data, GSD or .tpr file",
      OF_FILE(TEXT, topology)},
     {"minus", "FILE", "subtract the forces of the same frames, computed without charges",
      OF_FILE(TEXT, minus)},

@@ -15,6 +15,9 @@ static void check_indices(const fc_frame *frame)
     for (size_t i = 0; system->types && i < system->count; i++)
         if (system->types[i] < 0 || system->types[i] >= system->type_count)
             abort();
+    for (size_t e = 0; e < fc_system_exclusion_entries(system); e++)
+        if ((size_t)system->exclusion_partner[e] >= system->count)
+            abort();
     for (size_t b = 0; b < frame->bond_count; b++)
         if ((size_t)frame->bonds[b][0] >= system->count ||
             (size_t)frame->bonds[b][1] >= system->count)

@@ -43,7 +43,7 @@ fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err)
 /* The padding of a slab may differ, since it is searched unless the user has fixed it. */
 static bool keeps_what_is_fixed(const fc_tuner *tuner, fc_settings method)
 {
-    for (const fc_param_spec *const *spec = tuner->searched; *spec; spec++)
+    for (const fc_param_spec *const *spec = tuner->tunable->searched; *spec; spec++)
         for (int a = 0; a < 3 && fc_has_setting(tuner->fixed, *spec); a++)
             if (!json_equal(fc_setting_json(tuner->fixed, *spec), fc_setting_json(method, *spec)) &&
                 ((*spec)->type == FC_PARAM_CHOICE ||
@@ -53,18 +53,14 @@ static bool keeps_what_is_fixed(const fc_tuner *tuner, fc_settings method)
     return slab == 0 || slab == fc_setting(method, &fc_param_slab);
 }
 
-/* The run needs no reserve, since the user has it already. But LAMMPS's ad errs more than ours, so
- * our figure cannot vouch for that. */
-fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err)
+fc_status fc_enter_baseline(fc_tuner *tuner, double used, fc_error *err)
 {
     const fc_result *baseline = &tuner->baseline;
     const fc_settings method = {&fc_p3m_algorithm, baseline->method};
-    const double used = fc_code_reachable(tuner, baseline->force_error.relative) / tuner->accuracy;
-    const bool is_enough = sets_accuracy || (used <= 1 && !fc_p3m_tuning_of(tuner)->run->is_ad);
-    if (!is_enough || !fc_tunes_own_run(tuner) || !keeps_what_is_fixed(tuner, method))
+    if (!fc_tunes_own_run(tuner) || !keeps_what_is_fixed(tuner, method))
         return FC_OK;
     const fc_measured measured = {.error = baseline->force_error,
-                                  .worst_case = fmin(used, 1) * tuner->allowance};
+                                  .worst_case = used * tuner->allowance};
     fc_scheme scheme;
     fc_p3m_plan plan;
     const fc_status status = open_run(tuner, method, &scheme, &plan, err);

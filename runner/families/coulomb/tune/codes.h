@@ -7,6 +7,7 @@ typedef struct fc_code {
     const char *name;
     int orders[2];     /* the lowest that is tried unasked, and the highest that it has */
     int lowest_order;  /* that it has, unless that is the first of those */
+    int usual_order;   /* its default; 0 if it has none, or no other */
     int gpu_order;     /* if not 0, the only one that it has on a GPU */
     int largest_prime; /* in the side of a mesh that it keeps as given and transforms well */
     bool has_triclinic, has_slab, has_triclinic_slab, even_sides;
@@ -19,9 +20,9 @@ typedef struct fc_code {
     double list_buffer;          /* the usual one, if it must fit in half the cell too */
     double (*own_alpha)(const fc_coulomb_params *params); /* if it takes none */
 
-    double reserve;      /* the share of an accuracy that is kept for how it differs from ours */
-    double floor;        /* the least relative error that it can reach, */
-    double single_floor; /* and that in its usual single precision, if it has one */
+    double reserve;        /* the share of an accuracy that is kept for how it differs from ours */
+    bool is_single;        /* it works in single precision unless it is told otherwise */
+    double least_accuracy; /* that it has been seen to reach */
     const char *floor_reason;
     fc_p3m_costs costs; /* in nanoseconds on one core */
     int fastest_orders; /* if not 0, higher ones lack its vectorised loops */
@@ -38,19 +39,25 @@ extern const char *const fc_code_names[];
  * why, if the code cannot do what is asked. */
 fc_status fc_code_adopt(fc_tuner *tuner, const fc_frame *frame, fc_error *err);
 
-/* The error that the code has at settings for which ours has this one. */
-double fc_code_reachable(const fc_tuner *tuner, double error);
-
-/* Lowers the tuner's allowance by the code's floor and reserve. Fails if the floor is too high. */
-fc_status fc_code_limit_allowance(fc_tuner *tuner, fc_error *err);
-
 bool fc_code_allows(const fc_code *code, int order, fc_diff diff, bool asked);
 
 /* Whether that order would take the mesh off a GPU that the run may use now. */
 bool fc_code_leaves_gpu(const fc_tuner *tuner, int order);
 
+/* The order of the run, or else the code's default; may be 0. */
+int fc_code_usual_order(const fc_tuner *tuner);
+
 /* Gives a problem the code's influence function, meshes and costs, at the problem's order. */
-void fc_code_constrain(const fc_code *code, fc_p3m_problem *problem);
+void fc_code_constrain(const fc_tuner *tuner, fc_p3m_problem *problem);
+
+/* ---- Cutoffs ---- */
+
+/* The longest cutoff, as a share of a periodic width. */
+#define FC_NEAREST_IMAGE 0.45
+
+/* For a code that shares its cutoff with Lennard-Jones: holds the run's fixed. Fails if none is
+ * known, or if the one that is given would change that force. */
+fc_status fc_code_keep_cutoff(fc_tuner *tuner, fc_error *err);
 
 /* Most codes take only the nearest image, with a margin for their neighbour lists. */
 double fc_code_longest_cutoff(const fc_tuner *tuner);
@@ -75,6 +82,9 @@ fc_slab_heights fc_slab_heights_of(const fc_system *system);
 /* Whether the code's box is open along c, and padded for the mesh alone. If not, as in GROMACS
  * without walls, the box itself holds the padding. A factor of 0 stands for auto. */
 bool fc_code_pads_mesh(const fc_tuner *tuner, double factor);
+
+/* Fails if the code does not take the padding that is fixed. */
+fc_status fc_code_check_slab(const fc_tuner *tuner, fc_error *err);
 
 /* The least `slab` that the tuner's code takes, with the cutoff if that is fixed. */
 double fc_code_least_padding(const fc_tuner *tuner);

@@ -61,16 +61,18 @@ json_t *fc_lammps_lines(const fc_tuner *tuner, fc_settings method)
 {
     const numbers n = numbers_of(method, 1);
     const fc_slab_heights h = fc_slab_heights_of(tuner->system);
-    fc_auto_text *pair_style = lammps_pair_style(tuner, n.cutoff), *slab = NULL;
+    fc_auto_text *pair_style = lammps_pair_style(tuner, n.cutoff), *more = NULL;
     if (n.slab > 0)
-        fc_append(&slab, "", " slab %g  # with boundary p p f, in a box %g high",
+        fc_append(&more, "", " slab %g  # with boundary p p f, in a box %g high",
                   n.slab * h.cell / h.box, h.box);
+    if (fc_p3m_tuning_of(tuner)->needs_double)
+        fc_append(&more, "", "\n# run in double precision");
     return json_sprintf("%s\nkspace_style %s %.3g\n"
                         "kspace_modify mesh %d %d %d order %d gewald %g diff %s%s\n",
                         pair_style, lammps_kspace_style(tuner), tuner->accuracy, n.mesh[0],
                         n.mesh[1], n.mesh[2], n.order, n.alpha,
                         json_string_value(fc_setting_json(method, &fc_param_diff)),
-                        fc_or_empty(slab));
+                        fc_or_empty(more));
 }
 
 /* grompp warns of 3dc without walls, so that line is left to the user who has chosen it. */

@@ -75,10 +75,11 @@ static bool take_pair(const fc_tuner *tuner, size_t pair, fc_scheme *scheme)
            (!other_window || is_window_free(tuner));
 }
 
-/* The order that keeps a code on its GPU is always offered. */
-static bool is_gpu_order(const fc_tuner *tuner, int order)
+/* A code's usual order, and the one that keeps it on its GPU, are tried whatever they cost. */
+static bool is_always_tried(const fc_tuner *tuner, int order)
 {
-    return tuner->code && order == fc_p3m_tuning_of(tuner)->code->gpu_order;
+    return tuner->code && (order == fc_code_usual_order(tuner) ||
+                           order == fc_p3m_tuning_of(tuner)->code->gpu_order);
 }
 
 /* From the highest order down, until they are hopeless. Returns how many it lists. */
@@ -89,7 +90,7 @@ static size_t list_orders(const fc_tuner *tuner, const fc_scheme *start,
     double least = INFINITY;
     bool is_hopeless = false;
     for (int order = FC_MAX_ORDER; order > 0; order--) {
-        if (!is_allowed(tuner, start, order) || (is_hopeless && !is_gpu_order(tuner, order)))
+        if (!is_allowed(tuner, start, order) || (is_hopeless && !is_always_tried(tuner, order)))
             continue;
         fc_scheme *scheme = &schemes[count++];
         *scheme = *start;
@@ -134,7 +135,7 @@ static size_t pick_schemes(const fc_tuner *tuner, fc_scheme *schemes, size_t cou
         const fc_scheme *scheme = &schemes[s];
         const bool is_cheap = s < FOLLOWED_SCHEMES && scheme->cost <= HOPELESS * schemes[0].cost;
         if (is_cheap || !has_pair[scheme->pair] ||
-            is_gpu_order(tuner, scheme->problem.given.shape.order)) {
+            is_always_tried(tuner, scheme->problem.given.shape.order)) {
             has_pair[scheme->pair] = true;
             schemes[picked++] = *scheme;
         }

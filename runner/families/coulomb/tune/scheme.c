@@ -69,10 +69,9 @@ fc_status fc_scheme_open(fc_tuner *tuner, fc_settings given, bool chooses_slab, 
 
 void fc_scheme_set_order(const fc_tuner *tuner, int order, fc_scheme *scheme)
 {
-    const fc_code *code = fc_p3m_tuning_of(tuner)->code;
     scheme->problem.given.shape.order = order;
-    if (code)
-        fc_code_constrain(code, &scheme->problem);
+    if (tuner->code)
+        fc_code_constrain(tuner, &scheme->problem);
 }
 
 /* A padding that takes more than the allowance has ended the search before any is planned. */

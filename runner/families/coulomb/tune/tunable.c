@@ -3,6 +3,9 @@
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/systems/mixing.h"
 
+static const fc_param_spec *const SEARCHED_FOR_CODES[] = {&fc_param_mesh, &fc_param_order,
+                                                          &fc_param_alpha, &fc_param_cutoff, NULL};
+
 /* A run that gives the target keeps its padding, which has its part in that error. So does one
  * whose box is the padding. */
 static void settle_padding(fc_tuner *tuner, const fc_frame *frame)
@@ -29,6 +32,8 @@ static fc_status choose_code(fc_tuner *tuner, fc_error *err)
         tuner->code = NULL;
     if (tuner->code && has_prolate)
         return fc_fail(err, FC_ERR_INPUT, "--for %s gives no settings with prolates", tuner->code);
+    if (tuner->code)
+        tuner->searched = SEARCHED_FOR_CODES;
     return FC_OK;
 }
 

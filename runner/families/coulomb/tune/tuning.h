@@ -49,9 +49,9 @@ bool fc_has_baseline(const fc_tuner *tuner);
 fc_status fc_measure_baseline(fc_tuner *tuner, fc_error *err);
 fc_status fc_measure_pilot(fc_tuner *tuner, fc_error *err);
 
-/* Lets the run's settings compete, if they are accurate enough and differ in nothing that is fixed.
- */
-fc_status fc_enter_baseline(fc_tuner *tuner, bool sets_accuracy, fc_error *err);
+/* Lets the run's settings compete, which use that share of the accuracy, unless they differ in
+ * something that is fixed. */
+fc_status fc_enter_baseline(fc_tuner *tuner, double used, fc_error *err);
 
 /* Splits the error of `forces`, which come from `method`, into that of the pairs beyond the cutoff
  * and the rest. Each part is given as a share of the whole. Not for a band-limited splitting. */

@@ -16,28 +16,18 @@ typedef enum far_pairs {
 
 typedef struct code_habits {
     const char *code;
-    /* The relative error of its arithmetic, measured on water at settings that leave no other. */
-    double single_floor, double_floor;
     /* The error of an excluded pair's correction, over that pair's whole force. */
     double single_pair_floor, double_pair_floor;
     far_pairs far_pairs;
 } code_habits;
 
 /* LAMMPS takes erfc from a table, and for close pairs from a polynomial that is good to 1.5e-7, as
- * OpenMM does in single precision. OpenMM's GPUs add up in fixed point, in steps of 2^-32. The
- * floor of LAMMPS in single precision is not measured, but taken from the others. */
+ * OpenMM does in single precision. OpenMM's GPUs add up in fixed point, in steps of 2^-32. */
 static const code_habits HABITS[] = {
-    {"gromacs", 3.8e-6, 4e-7, 1.5e-7, 1e-12, LEFT_ON_MESH},
-    {"openmm", 3.8e-6, 1e-9, 1.5e-7, 1e-12, CORRECTED},
-    {"lammps", 3.8e-6, 1e-6, 1.5e-7, 1.5e-7, LEFT_ON_MESH_UNSCALED},
+    {"gromacs", 1.5e-7, 1e-12, LEFT_ON_MESH},
+    {"openmm", 1.5e-7, 1e-12, CORRECTED},
+    {"lammps", 1.5e-7, 1.5e-7, LEFT_ON_MESH_UNSCALED},
 };
-
-/* The floors in single precision are those of a cell this many cutoffs wide. Beyond it they grow,
- * since a position keeps 24 bits however large it is. */
-static const double MEASURED_WIDTH = 5;
-
-/* LAMMPS's floor is that of its usual table. It is linear, so each bit less makes it four times. */
-enum { USUAL_TABLE_BITS = 12 };
 
 /* The rms force in water, over that among random charges. */
 static const double WATER_SHARE = 1.0 / 3;
@@ -99,15 +89,8 @@ static double floor_of(const fc_question *question, const fc_run_settings *run,
     const double force =
         fmax(fc_rms(values, FC_FORCES),
              fc_coulomb_judging.scales(system, question->method, values).force * WATER_SHARE);
-    const int missing_bits = run->table_bits ? USUAL_TABLE_BITS - run->table_bits : 0;
-    const double in_double = habits->double_floor * pow(4, fmax(missing_bits, 0));
-    if (run->is_double)
-        return hypot(in_double * force, habits->double_pair_floor * pairs.whole);
-    double width = MEASURED_WIDTH;
-    for (int a = 0; a < 3; a++)
-        width = fmax(width, fc_norm(system->box.cell[a]) / run->cutoff);
-    return hypot(fmax(habits->single_floor * width / MEASURED_WIDTH, in_double) * force,
-                 habits->single_pair_floor * pairs.whole);
+    const double of_pairs = run->is_double ? habits->double_pair_floor : habits->single_pair_floor;
+    return hypot(fc_code_floor(run, &system->box) * force, of_pairs * pairs.whole);
 }
 
 /* Adds the rms by which the mesh's forces move if that parameter has that value. */

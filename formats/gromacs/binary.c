@@ -16,7 +16,7 @@ typedef struct reading {
 static uint32_t next_word(FILE *file)
 {
     unsigned char bytes[4] = {0};
-    if (fread(bytes, sizeof bytes, 1, file) != 1)
+    if (feof(file) || ferror(file) || fread(bytes, sizeof bytes, 1, file) != 1)
         return 0;
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }

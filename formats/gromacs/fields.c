@@ -79,9 +79,10 @@ static fc_status read_row(const char *text, double row[3], evidence *seen, fc_er
 {
     const char *word = strchr(text, '{');
     for (int a = 0; a < 3; a++) {
-        word = word ? word + 1 + strspn(word + 1, " ") : "";
-        const size_t length = strcspn(word, ",}");
-        if (word[length] != ",,}"[a])
+        if (word)
+            word += 1 + strspn(word + 1, " ");
+        const size_t length = word ? strcspn(word, ",}") : 0;
+        if (!word || word[length] != ",,}"[a])
             return fc_fail(err, FC_ERR_INPUT, "'%.100s' is not a row of three numbers", text);
         const fc_status status = fc_parse_number(word, length, &row[a], err);
         if (status)

@@ -63,11 +63,10 @@ static fc_gmx_kind kind_named(const char *text)
     return FC_GMX_OTHER;
 }
 
-/* The text between the first two quotation marks, or the first and the last if `to_last`. */
-static const char *quoted_in(char *text, bool to_last)
+/* Cuts out the text between the first two quotation marks. */
+static const char *quoted_in(char *text)
 {
-    char *start = strchr(text, '"');
-    char *end = !start ? NULL : to_last ? strrchr(start + 1, '"') : strchr(start + 1, '"');
+    char *start = strchr(text, '"'), *end = start ? strchr(start + 1, '"') : NULL;
     if (!end)
         return "";
     *end = '\0';
@@ -113,8 +112,8 @@ static fc_status read_type_name(parser *p, char *text, fc_error *err)
     int32_t atom = 0;
     const fc_status status = fc_gmx_index(text, "[", p->molecule->atoms.count, &atom, err);
     return status ? status
-                  : fc_system_type(p->named, quoted_in(text, false),
-                                   &p->molecule->atoms.items[atom].type, err);
+                  : fc_system_type(p->named, quoted_in(text), &p->molecule->atoms.items[atom].type,
+                                   err);
 }
 
 /* Each pair is listed from both ends, and each atom with itself. */
@@ -207,7 +206,7 @@ static fc_status read_line(parser *p, char *text, fc_error *err)
     if (fc_after_words(text, "fudgeQQ ="))
         return fc_gmx_number(text, "=", &topology->fudge_qq, err);
     if (fc_after_words(text, "name=\""))
-        snprintf(p->molecule->name, sizeof p->molecule->name, "%s", quoted_in(text, true));
+        snprintf(p->molecule->name, sizeof p->molecule->name, "%s", quoted_in(text));
     return FC_OK;
 }
 

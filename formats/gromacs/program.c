@@ -29,7 +29,7 @@ static char **long_format_environment(void)
 /* Returns an errno value. */
 static int spawn(fc_gmx *gmx, const char *flag, const char *name, int output)
 {
-    fc_auto_free char **variables = long_format_environment();
+    char **variables = long_format_environment();
     if (!variables)
         return ENOMEM;
     posix_spawn_file_actions_t actions;
@@ -50,6 +50,7 @@ static int spawn(fc_gmx *gmx, const char *flag, const char *name, int output)
     const int failure =
         posix_spawnp(&pid, gmx->program, &actions, &attributes, arguments, variables);
     gmx->pid = failure ? 0 : pid;
+    free((void *)variables);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -63,7 +64,8 @@ static fc_status spawn_first_found(fc_gmx *gmx, const fc_gmx_file *file, const c
     static const char *const FOR_DOUBLE[] = {"gmx_d", "gmx_mpi_d", "gmx", "gmx_mpi", NULL};
     const char *const chosen[] = {getenv(CHOICE), NULL};
     const bool is_chosen = chosen[0] && *chosen[0];
-    const char *const *program = is_chosen ? chosen : file->is_double ? FOR_DOUBLE : FOR_SINGLE;
+    const char *const *usual = file->is_double ? FOR_DOUBLE : FOR_SINGLE;
+    const char *const *program = is_chosen ? chosen : usual;
     int failure = ENOENT;
     for (; *program && (failure == ENOENT || failure == EACCES); program++) {
         gmx->program = *program;
@@ -175,9 +177,11 @@ fc_status fc_gmx_wait(fc_gmx *gmx, const char *path, bool *is_truncated, fc_erro
         TEMP_FAILURE_RETRY(waitpid(gmx->pid, &outcome, 0));
     gmx->pid = 0;
     char complaints[4096] = "";
-    if (fseek(gmx->complaints, 1 - (long)sizeof complaints, SEEK_END) != 0)
-        fseek(gmx->complaints, 0, SEEK_SET);
-    complaints[fread(complaints, 1, sizeof complaints - 1, gmx->complaints)] = '\0';
+    const off_t surplus =
+        lseek(fileno(gmx->complaints), 0, SEEK_END) - (off_t)sizeof complaints + 1;
+    if (pread(fileno(gmx->complaints), complaints, sizeof complaints - 1,
+              surplus > 0 ? surplus : 0) < 0)
+        return fc_fail(err, FC_ERR_SYSTEM, "cannot read gmx's messages: %s", strerror(errno));
     /* gmx only warns of this, and ends as if all were well. */
     *is_truncated = strstr(complaints, "WARNING: Incomplete");
     if (*is_truncated)

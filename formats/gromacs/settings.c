@@ -10,8 +10,9 @@
 typedef enum option {
     INTEGRATOR, CUTOFF_SCHEME, PBC, COULOMB_TYPE, COULOMB_MODIFIER, RCOULOMB, EPSILON_R, VDW_TYPE,
     RVDW, FOURIER_NX, FOURIER_NY, FOURIER_NZ, PME_ORDER, EWALD_RTOL, EWALD_GEOMETRY,
-    EPSILON_SURFACE, NWALL, WALL_EWALD_ZFAC, FREE_ENERGY, REQUIRED_OPTIONS,
-    QMMM = REQUIRED_OPTIONS, CP2K, NEURAL_POTENTIAL, MULTIPOLES, OPTIONS
+    EPSILON_SURFACE, NWALL, WALL_EWALD_ZFAC, FREE_ENERGY,
+    /* Only some versions print these. */
+    QMMM, CP2K, NEURAL_POTENTIAL, MULTIPOLES, OPTIONS
 } option;
 
 /* An option of a module follows the module's heading. */
@@ -46,7 +47,7 @@ static fc_status read_options(fc_lines *lines, options *given, fc_error *err)
             note_option(lines->text, heading, given);
         else if (strchr(lines->text, ':'))
             snprintf(heading, sizeof heading, "%s", lines->text);
-    for (int o = 0; !status && o < REQUIRED_OPTIONS; o++)
+    for (int o = 0; !status && o < QMMM; o++)
         if (!*given->value[o])
             return fc_lines_fail(lines, err, "the settings before this line lack %s", NAMES[o]);
     return status;

@@ -48,11 +48,11 @@ static fc_status read_tpr_header(FILE *file, fc_gmx_file *about, fc_error *err)
     skip_text(file);
     skip_words(file, COUNTS + (about->is_double ? 2 : 1) + FLAGS); /* lambda lies between them */
     const double high = next_word(file), rest = 0x1p32 * high + next_word(file);
-    const double size = (double)ftell(file) + rest;
-    struct stat found = {0};
-    if (feof(file))
+    if (feof(file) || ferror(file))
         return fc_fail(err, FC_ERR_INPUT, "%s is truncated: it ends within its header",
                        about->path);
+    const double size = (double)ftell(file) + rest;
+    struct stat found = {0};
     if (fstat(fileno(file), &found) == 0 && (double)found.st_size < size)
         return fc_fail(err, FC_ERR_INPUT, "%s is truncated: it has %.0f of its %.0f bytes",
                        about->path, (double)found.st_size, size);
@@ -110,10 +110,14 @@ static fc_status next_of(fc_gmx_file file, fc_reader *reader, fc_frame *frame, f
     status = fc_gmx_dump_format.next(reader, frame, err);
     if (frame->run.code[0])
         frame->run.is_double = r->file.is_double;
+    /* A gmx_mpi that is stopped before its end leaves its scratch folders behind. */
+    const bool is_whole = !status && reader->format->has_one_frame;
+    while (is_whole && !status && reader->lines.text)
+        status = fc_lines_next(&reader->lines, err);
     /* Whether the file is cut short is for gmx to say, which prints only whole frames. */
     const bool has_ended = reader->lines.at_end || reader->finished;
     reader->lines.at_end = false;
-    if (!has_ended || (!status && !reader->finished))
+    if (!has_ended || (!status && !reader->finished && !is_whole))
         return status;
     const fc_status of_gmx = fc_gmx_wait(&r->gmx, reader->path, &reader->cut_short, err);
     return of_gmx ? of_gmx : status;

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `fieldcheck tune` at 1e-5, on water and on a few charges in a huge box.
 
-It prints the time and the peak memory of each search, and exits with 1 unless all meet the accuracy.
+It prints the time and the peak memory of each search, and exits with 1 if one misses the accuracy.
 """
 
 import argparse

@@ -9,6 +9,9 @@ static const double FLOOR_FACTOR = 3;
  * beyond it together make no more than the settings' error. */
 static const double SHARE_OF_ERROR = 0.05;
 
+/* Forces with less than this share of the settings' error were not computed with them. */
+static const double FINER_SHARE = 0.5;
+
 /* As for the exact sum. */
 static const double PARTICLE_FACTOR = 20;
 
@@ -79,9 +82,17 @@ static fc_check *add_check(fc_result *result, const char *name, double value, do
     return check;
 }
 
+/* No fault makes forces much more accurate. They come from finer settings, as when a run's input
+ * only lends its charges to a later rerun. */
+static bool has_finer_settings(const fc_audit *audit)
+{
+    return audit->error.rms < FINER_SHARE * audit->prediction.error.rms &&
+           distance(audit) > limit(audit);
+}
+
 void fc_check_prediction(const fc_audit *audit, fc_result *result)
 {
-    if (!audit->prediction.forces || fc_judges_settings(audit))
+    if (!audit->prediction.forces || fc_judges_settings(audit) || has_finer_settings(audit))
         return;
     const double allowed = limit(audit);
     result->has_implementation_error = true;
@@ -114,6 +125,12 @@ static const char *text_of_settings(const fc_audit *audit, fc_result *result)
 
 static const char *text_of_forces(const fc_audit *audit, fc_result *result)
 {
+    if (has_finer_settings(audit))
+        return fc_result_text(result,
+                              "The run's settings cause a relative error of %.2e. These forces are "
+                              "more accurate, so they come from other settings, and are held to "
+                              "the tolerance alone.",
+                              audit->prediction.error.relative);
     static const char *const DELIVERS[] = {
         [FC_SKIP] = "is not judged on", [FC_PASS] = "delivers", [FC_FAIL] = "does not deliver"};
     return fc_result_text(result,

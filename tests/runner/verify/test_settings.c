@@ -95,6 +95,15 @@ Test(run_settings, coarse_is_not_broken)
     expect_cause(result, "not as set", "other settings");
 }
 
+Test(run_settings, forces_of_finer_settings_are_held_to_the_tolerance_alone)
+{
+    const char *path = saved(forces_at(FINE));
+    const json_t *result = verify(0, path, log_of(COARSE));
+    expect_verdicts(result, "pass", "skip");
+    cr_expect(strstr(test_program("verify", path, log_of(COARSE)).out, "more accurate"));
+    expect_verdicts(verify(1, path, log_of(COARSE), "--tolerance=1e-9"), "fail", "skip");
+}
+
 Test(run_settings, faults_within_the_tolerance_fail)
 {
     fc_frame *frame = forces_at(FINE);

@@ -112,6 +112,14 @@ Test(tune_codes, a_run_sets_the_target_and_learns_whether_it_is_the_best)
     cr_expect(!fc_get_flag(cheaper, "is_baseline_best") && at(cheaper, "method.mesh.0") <= 20);
 }
 
+Test(tune_codes, a_dielectric_divides_the_forces_whoever_states_the_units)
+{
+    fc_run_settings run = GROMACS;
+    run.dielectric = 4;
+    expect_near(at(best_of(IONS, "order: 4", run, &(fc_tuner){0}), "method.prefactor"),
+                138.935457644382 / 4, 1e-12, "rounding");
+}
+
 Test(tune_codes, higher_orders_follow_the_one_that_stays_on_the_gpu)
 {
     const json_t *results = shortlist(IONS, "", GROMACS, &(fc_tuner){.accuracy = 2e-5});

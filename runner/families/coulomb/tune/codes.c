@@ -25,7 +25,7 @@ const char *const fc_code_names[] = {"lammps", "gromacs",   "hoomd", "espresso",
 #define GROMACS_MESH                                                                               \
     "GROMACS", {4, 8}, .lowest_order = 3, .usual_order = 4, .excludes_within_cutoff = true,        \
         .gpu_order = 4, .largest_prime = 13, .has_triclinic = true, .spme = true,                  \
-        .costs = {2, 20, {1.15, 1.15}, 0.2}, .fastest_orders = 5, .comment_mark = ';'
+        .costs = {2, 20, {1.15, 1.15}, 0.2}, .vector_order = 5, .comment_mark = ';'
 #define OPENMM_MESH                                                                                \
     "OpenMM", {5, 5}, .largest_prime = 7, .has_triclinic = true, .spme = true,                     \
         .costs = {6.5, 20, {2.4, 2.4}, 0.3}
@@ -184,7 +184,7 @@ void fc_code_constrain(const fc_tuner *tuner, fc_p3m_problem *problem)
     problem->largest_prime = code->largest_prime;
     problem->least_side = code->spme || code->even_sides ? 2 * (order - 1) : order;
     problem->costs = code->costs;
-    if (code->fastest_orders && (order > code->fastest_orders || order < code->orders[0]))
+    if (code->vector_order && (order > code->vector_order || order < code->orders[0]))
         problem->costs.window_node[FC_DIFF_AD] *= SCALAR_LOOP;
     if (!usual_order || order == usual_order)
         return;

@@ -9,7 +9,9 @@ typedef struct fc_code {
     int lowest_order;  /* that it has, unless that is the first of those */
     int usual_order;   /* its default; 0 if it has none, or no other */
     int gpu_order;     /* if not 0, the only one that it has on a GPU */
+    int vector_order;  /* if not 0, higher orders lack its vectorised loops */
     int largest_prime; /* in the side of a mesh that it keeps as given and transforms well */
+
     bool has_triclinic, has_slab, has_triclinic_slab, even_sides;
     bool shares_cutoff;          /* with Lennard-Jones, */
     bool takes_longer_cutoff;    /* though Coulomb's may be the longer one */
@@ -17,17 +19,16 @@ typedef struct fc_code {
     bool excludes_within_cutoff; /* the mesh still acts on an excluded pair beyond it */
     bool mixes_arithmetically;   /* and has no other rule for Lennard-Jones */
     bool spme;                   /* it is smooth PME with ad, not P3M with ik */
-    double list_buffer;          /* the usual one, if it must fit in half the cell too */
-    double (*own_alpha)(const fc_coulomb_params *params); /* if it takes none */
+    bool is_single;              /* it works in single precision unless it is told otherwise */
+    char comment_mark;           /* as in fc_tuner */
 
+    double list_buffer;    /* the usual one, if it must fit in half the cell too */
     double reserve;        /* the share of an accuracy that is kept for how it differs from ours */
-    bool is_single;        /* it works in single precision unless it is told otherwise */
     double least_accuracy; /* that it has been seen to reach */
     const char *floor_reason;
     fc_p3m_costs costs; /* in nanoseconds on one core */
-    int fastest_orders; /* if not 0, higher ones lack its vectorised loops */
 
-    char comment_mark;                                              /* as in fc_tuner */
+    double (*own_alpha)(const fc_coulomb_params *params);           /* if it takes none */
     json_t *(*settings)(const fc_tuner *tuner, fc_settings method); /* the text to paste */
 } fc_code;
 

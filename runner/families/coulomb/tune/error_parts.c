@@ -1,6 +1,7 @@
 /* Theory expects both parts of the error as if the charges lay at random. Neutral molecules screen
  * each other, and the two parts gain from that unequally, so each is measured by itself. */
 #include "core/vec3.h"
+#include "reference/parallel.h"
 #include "runner/families/coulomb/tune/tuning.h"
 #include "runner/judge/difference.h"
 
@@ -20,9 +21,10 @@ static size_t pick_targets(const fc_reference *reference, const double (*forces)
             targets[count++] = (int32_t)i;
     if (count <= MOST_TARGETS)
         return count;
-    for (size_t t = 0; t < MOST_TARGETS; t++)
-        targets[t] = targets[t * count / MOST_TARGETS +
-                             (size_t)(fc_random_at(t) * (double)(count / MOST_TARGETS))];
+    for (size_t t = 0; t < MOST_TARGETS; t++) {
+        const fc_range run = fc_share(count, (int)t, MOST_TARGETS);
+        targets[t] = targets[run.begin + (size_t)(fc_random_at(t) * (double)(run.end - run.begin))];
+    }
     return MOST_TARGETS;
 }
 

@@ -104,10 +104,11 @@ json_t *fc_gromacs_lines(const fc_tuner *tuner, fc_settings method)
     if (own->needs_double)
         fc_append(&more, "", "; run in double precision, with gmx_d\n");
     return json_sprintf(
-        "coulombtype = PME  ; run with -notunepme, or mdrun changes these\n"
+        "coulombtype = %s  ; run with -notunepme, or mdrun changes these\n"
         "rcoulomb = %.7g  ; %s\newald-rtol = %.4g\npme-order = %d%s\n"
         "fourier-nx = %d\nfourier-ny = %d\nfourier-nz = %d\n%s",
-        n.cutoff, length_note(tuner), erfc(n.alpha * n.cutoff), n.order,
+        fc_setting_is(method, &fc_param_influence, FC_INFLUENCE_SPME) ? "PME" : "P3M-AD", n.cutoff,
+        length_note(tuner), erfc(n.alpha * n.cutoff), n.order,
         n.order == own->code->gpu_order ? "" : "  ; PME then runs on the CPU, not on a GPU",
         n.mesh[0], n.mesh[1], n.mesh[2], fc_or_empty(more));
 }

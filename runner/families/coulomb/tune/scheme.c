@@ -140,7 +140,9 @@ static fc_p3m_plan coarsest_mesh(bisection *b, const fc_p3m_plan *sketch)
         b->scheme->problem.most_nodes / (double)fc_mesh_nodes(&sketch->params.shape);
     const fc_bracket range = {log(density / 8), log(density * fmin(2, cbrt(room)))};
     fc_bisect(is_fine_enough, b, range, SPACING_HALVINGS, 0);
-    return b->met.cost > 0 ? b->met : b->last.cost > 0 ? b->last : *sketch;
+    if (b->met.cost > 0)
+        return b->met;
+    return b->last.cost > 0 ? b->last : *sketch;
 }
 
 static bool is_long_enough(double cutoff, void *context)

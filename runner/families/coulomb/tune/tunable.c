@@ -47,10 +47,7 @@ static fc_status take_frame(fc_tuner *tuner, const fc_frame *frame, fc_error *er
     if (status)
         return status;
     fc_system_units(source, frame, &own->units, NULL);
-    if (own->units && fc_coulomb_constant_of(tuner->fixed) &&
-        !fc_has_setting(tuner->fixed, &fc_param_prefactor))
-        fc_set(tuner->fixed, &fc_param_prefactor,
-               own->units->coulomb / fc_run_dielectric(own->run));
+    fc_take_coulomb_constant(tuner->fixed, own->units, own->run);
     settle_padding(tuner, frame);
     /* No bonds can be missing from a generated system, or a file whose exclusions were stated. */
     own->guesses_bonds = !source->is_generated && !source->has_bond_scales &&

@@ -82,3 +82,13 @@ fc_status fc_particles_check(const fc_input *in, fc_error *err)
                            row, in->targets[row], in->count);
     return in->exclusion_start ? check_exclusions(in, err) : FC_OK;
 }
+
+fc_status fc_types_check(const fc_input *in, int type_count, fc_error *err)
+{
+    for (size_t i = 0; in->types && i < in->count; i++)
+        if (fc_type(in, i) < 0 || fc_type(in, i) >= type_count)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "particle %zu has a type that is out of range: %d is outside 0..%d", i,
+                           fc_type(in, i), type_count - 1);
+    return FC_OK;
+}

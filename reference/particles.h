@@ -28,3 +28,6 @@ static inline size_t fc_row_particle(const fc_input *in, size_t row)
 
 /* Every number is finite, every index is a particle's, and exclusions are listed from both ends. */
 fc_status fc_particles_check(const fc_input *in, fc_error *err);
+
+/* Every type lies in 0 .. type_count - 1, if the input has types. */
+fc_status fc_types_check(const fc_input *in, int type_count, fc_error *err);

@@ -1,5 +1,6 @@
 #include "core/nbody_params.h"
 #include "gpu/gravity/rows.cuh"
+#include "gpu/gravity/softening.cuh"
 #include "gpu/gravity/solvers.h"
 #include "gpu/launch.cuh"
 #include "gpu/solver.cuh"
@@ -9,9 +10,18 @@ namespace FC_PRECISION
 
 constexpr int ROWS_PER_WARP = 4;
 
+struct Law {
+    double gravity, softening;
+    const double *d_by_type; /* NULL if all have `softening` */
+};
+
+using NbodyKernel = void (*)(Law, Particles, Rows, bool);
+
 struct Nbody {
     Context context;
-    fc_nbody_params params;
+    Law law;
+    int type_count; /* as in fc_nbody_params */
+    NbodyKernel kernel;
     Launch launch;
     WarpTotals *d_totals;
 };
@@ -20,19 +30,27 @@ struct Pull {
     double potential, acceleration[3];
 };
 
+static __device__ __forceinline__ double softening_of(const Law &law, const Particle &particle)
+{
+    return law.d_by_type ? __ldg(law.d_by_type + particle.type) : law.softening;
+}
+
 /* Returns false if the two particles coincide without softening, where the force is undefined. */
+template <typename Kernel>
 static __device__ __forceinline__ bool add_pull(Pull *pull, const Particle &target,
-                                                const Particle &source, double softening2)
+                                                const Particle &source, double softening)
 {
     double d[3];
     for (int axis = 0; axis < 3; axis++)
         d[axis] = (double)source.position[axis] - target.position[axis];
-    const double r2 = softening2 + dot(d, d);
-    const double inverse = r2 > 0 ? rsqrt(r2) : 0, depth = source.charge * inverse;
-    pull->potential -= depth;
+    const double r2 = dot(d, d);
+    if (r2 + softening * softening == 0)
+        return false;
+    const Attraction attraction = Kernel::attraction(source.charge, r2, softening);
+    pull->potential -= attraction.depth;
     for (int axis = 0; axis < 3; axis++)
-        pull->acceleration[axis] += depth * (inverse * inverse) * d[axis];
-    return r2 > 0;
+        pull->acceleration[axis] += attraction.over_r * d[axis];
+    return true;
 }
 
 static __device__ __forceinline__ Field field_of_warp(const Pull &pull, double gravity)
@@ -43,13 +61,15 @@ static __device__ __forceinline__ Field field_of_warp(const Pull &pull, double g
     return field;
 }
 
-/* Phi_i = -G sum_(j != i) m_j / sqrt(r_ij^2 + softening^2), and -grad Phi. It serves as an exact
+/* Phi_i = -G sum_(j != i) m_j / r_ij, softened by the kernel, and -grad Phi. It serves as an exact
  * sum, so it works in double. CPU twin: add_sources, in reference/gravity/nbody.c.
  * Mapping: a warp takes ROWS_PER_WARP output rows and its lanes divide the sources, so that a
  * sample of a thousand rows already keeps most of the device busy.
- * Work: 13 operations and a reciprocal square root per pair, so arithmetic bounds it. */
+ * Work: 13 operations and a reciprocal square root per pair, and more within a spline's
+ * support, so arithmetic bounds it. */
+template <typename Kernel>
 static __global__ void __launch_bounds__(PLAIN_BLOCK)
-    nbody_kernel(fc_nbody_params params, Particles sources, Rows rows, bool rows_are_sources)
+    nbody_kernel(Law law, Particles sources, Rows rows, bool rows_are_sources)
 {
     const int lane = (int)(threadIdx.x % WARP), row_count = rows.bodies.target_count;
     for (int64_t first = thread_index() / WARP * ROWS_PER_WARP; first < row_count;
@@ -57,22 +77,27 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
         Particle targets[ROWS_PER_WARP];
         row_bodies(rows, first, 1, targets);
         int own[ROWS_PER_WARP];
-        for (int n = 0; n < ROWS_PER_WARP; n++)
+        double own_softening[ROWS_PER_WARP];
+        for (int n = 0; n < ROWS_PER_WARP; n++) {
             own[n] = rows_are_sources ? target_particle(rows.bodies, (int)first + n) : -1;
+            own_softening[n] = own[n] < 0 ? 0 : softening_of(law, load_particle(sources, own[n]));
+        }
 
         Pull pulls[ROWS_PER_WARP] = {};
         for (int i = lane; i < sources.count; i += WARP) {
             const Particle source = load_particle(sources, i);
+            const double softening = softening_of(law, source);
 #pragma unroll
             for (int n = 0; n < ROWS_PER_WARP; n++)
                 if (i != own[n] && source.charge != 0 && first + n < row_count &&
-                    !add_pull(&pulls[n], targets[n], source, params.softening * params.softening))
+                    !add_pull<Kernel>(&pulls[n], targets[n], source,
+                                      fmax(softening, own_softening[n])))
                     raise_fault(sources, FAULT_COINCIDENT, i);
         }
 
 #pragma unroll
         for (int n = 0; n < ROWS_PER_WARP; n++) {
-            const Field field = field_of_warp(pulls[n], params.gravity);
+            const Field field = field_of_warp(pulls[n], law.gravity);
             const real *r = targets[n].position;
             put_row(rows, lane == 0 ? first + n : row_count, lane == 0 ? targets[n].charge : 0,
                     field, {r[0], r[1], r[2]});
@@ -80,18 +105,45 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
     }
 }
 
-static fc_status update(void *state, const fc_setup *setup, fc_error * /*err*/)
+static NbodyKernel kernel_for(fc_softening_kernel kernel)
 {
-    ((Nbody *)state)->params = fc_nbody_params_read(setup);
+    static_assert(FC_SOFTENING_KERNELS == 2);
+    return kernel == FC_SOFTENING_SPLINE ? nbody_kernel<SplineKernel> : nbody_kernel<PlummerKernel>;
+}
+
+/* G and a common softening length change in place. */
+static fc_status update(void *state, const fc_setup *setup, fc_error *err)
+{
+    Nbody *nbody = (Nbody *)state;
+    fc_auto_nbody_params params = {};
+    const fc_status status = fc_nbody_params_read(setup, &params, err);
+    if (status)
+        return status;
+    if (params.type_count || nbody->type_count || kernel_for(params.kernel) != nbody->kernel)
+        return FC_ERR_UNSUPPORTED;
+    nbody->law = {params.gravity, params.softening, nullptr};
     return FC_OK;
 }
 
 static fc_status init(void *state, const fc_setup *setup, fc_error *err)
 {
     Nbody *nbody = (Nbody *)state;
-    nbody->launch = plan_launch(&nbody->context, (const void *)nbody_kernel, {}, 2 * WARP);
-    nbody->d_totals = FC_ALLOC(&nbody->context, WarpTotals, most_warps(nbody->launch));
-    return update(state, setup, err);
+    Context *context = &nbody->context;
+    fc_auto_nbody_params params = {};
+    const fc_status status = fc_nbody_params_read(setup, &params, err);
+    if (status)
+        return status;
+    double *d_by_type = nullptr;
+    if (params.type_count) {
+        d_by_type = FC_ALLOC(context, double, params.type_count);
+        context_fill(context, d_by_type, params.by_type, params.type_count * sizeof(double));
+    }
+    nbody->law = {params.gravity, params.softening, d_by_type};
+    nbody->type_count = params.type_count;
+    nbody->kernel = kernel_for(params.kernel);
+    nbody->launch = plan_launch(context, (const void *)nbody->kernel, {}, 2 * WARP);
+    nbody->d_totals = FC_ALLOC(context, WarpTotals, most_warps(nbody->launch));
+    return FC_OK;
 }
 
 static fc_status create(const fc_setup *setup, void **state, fc_error *err)
@@ -103,11 +155,19 @@ static fc_status compute(void *state, const fc_input *in, const fc_output *out, 
 {
     const Nbody &nbody = *(const Nbody *)state;
     const Context &context = nbody.context;
+    const fc_status status = fc_nbody_check_has_types(nbody.type_count, in, err);
+    if (status)
+        return status;
+    Particles sources = bodies_of(in, context);
+    if (nbody.type_count) {
+        sources.d_types = in->types;
+        sources.type_count = nbody.type_count;
+    }
     const Rows rows = rows_of(in, out, context, nbody.d_totals);
     const int64_t warps = divide_up(rows.bodies.target_count, ROWS_PER_WARP);
     const int blocks = blocks_of(nbody.launch, warps * WARP), block = nbody.launch.block;
     clear_totals(rows, blocks * block, context.stream);
-    nbody_kernel<<<blocks, block, 0, context.stream>>>(nbody.params, bodies_of(in, context), rows,
+    nbody.kernel<<<blocks, block, 0, context.stream>>>(nbody.law, sources, rows,
                                                        !in->target_positions);
     sum_totals(rows, blocks * block, out, context.stream);
     return launched(err);

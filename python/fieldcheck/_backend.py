@@ -17,7 +17,7 @@ Cells = Literal["any", "upright", "reduced", "orthogonal", "cubic"]
 Precision = Literal["double", "single", "mixed"]
 
 # Few codes have these, so a function is taken to read them only if it says so.
-_ON_REQUEST = frozenset({"basis"})
+_ON_REQUEST = frozenset({"basis", "softening_kernel", "softening_by_type"})
 
 
 class Backend:

@@ -219,3 +219,15 @@ def test_exclusions_may_be_mixed_rows_or_a_set(rows: Any) -> None:
 def test_the_energy_of_targets_is_their_share() -> None:
     shares = [fc.compute("ewald", **salt(6), targets=t).energy for t in ([3, 1], [0, 2, 4, 5])]
     assert sum(shares) == pytest.approx(fc.compute("ewald", **salt(6)).energy)
+
+
+def test_a_pair_takes_the_larger_softening_of_its_types() -> None:
+    out = fc.compute(
+        "nbody",
+        [[0, 0, 0], [3, 0, 0]],
+        masses=[1, 1],
+        types=["halo", "star"],
+        softening=1,
+        softening_by_type={"halo": 4},
+    )
+    assert out.energy == pytest.approx(-1 / 5, rel=1e-15)

@@ -6,8 +6,7 @@
 
 #define FC_CPU_GRAVITY_METHOD                                                                      \
     .size = sizeof(fc_method), .backend = "cpu", .family = "gravity", .memory = FC_HOST,           \
-    .precisions = 1U << FC_DOUBLE, .inputs = FC_GRAVITY_INPUTS, .required_inputs = FC_IN_MASSES,   \
-    .outputs = FC_GRAVITY_OUTPUTS
+    .precisions = 1U << FC_DOUBLE, .required_inputs = FC_IN_MASSES, .outputs = FC_GRAVITY_OUTPUTS
 
 /* Without masses every particle counts as 1. */
 static inline double fc_mass(const fc_input *in, size_t i)

@@ -136,6 +136,7 @@ static fc_status inspect(void *state, const fc_input *in, int intermediate, doub
 static const fc_method scf = {
     FC_CPU_GRAVITY_METHOD,
     .name = "scf",
+    .inputs = FC_GRAVITY_INPUTS,
     .about = "self-consistent field: an expansion in a biorthogonal basis",
     .params = (const fc_param_spec *const[]){FC_SCF_PARAMS, NULL},
     .stages = fc_scf_stages,

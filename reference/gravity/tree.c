@@ -1,16 +1,21 @@
 /* A binary tree with quadrupoles (Barnes and Hut 1986), walked once for each group of neighbouring
- * particles (Barnes 1990), so that a node is applied to a whole vector of them. */
+ * particles (Barnes 1990), so that a node is applied to a whole vector of them. Bodies are parted
+ * by their softening lengths first, so that one length holds between a group and a node. */
 #include "reference/gravity/tree.h"
 
 #include "core/cancel.h"
 #include "core/status.h"
 #include "core/vec3.h"
+#include "reference/gravity/softening.h"
 #include "reference/parallel.h"
 
 enum { LEAF_SIZE = 12, GROUP_SIZE = 8 * FC_LANES };
 
+/* The softening length is sorted like a coordinate. */
+enum { SOFTENING = 3, COORDINATES };
+
 typedef struct body {
-    double position[3], mass;
+    double position[COORDINATES], mass;
     int32_t particle;
 } body;
 
@@ -19,6 +24,7 @@ typedef struct node {
     double centre[3], mass;
     double xx, xy, xz, yy, yz, zz; /* second moments about the centre */
     double radius;                 /* of the bodies that have mass; negative without any */
+    bool is_mixed;                 /* its bodies differ in softening length */
     int32_t begin, end;            /* its bodies */
     size_t next;                   /* the first node that is not below it */
 } node;
@@ -27,34 +33,40 @@ typedef struct tree {
     body *bodies;
     node *nodes;
     size_t node_count;
-    double softening2, opening;
+    fc_softening_kernel kernel;
+    double opening;
 } tree;
 
 typedef struct bounds {
-    double low[3], high[3];
+    double low[COORDINATES], high[COORDINATES];
 } bounds;
 
 static bounds bounds_of(const body *begin, const body *end)
 {
-    bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    bounds box = {{INFINITY, INFINITY, INFINITY, INFINITY},
+                  {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     for (const body *b = begin; b < end; b++)
-        for (int a = 0; a < 3; a++) {
+        for (int a = 0; a < COORDINATES; a++) {
             box.low[a] = b->position[a] < box.low[a] ? b->position[a] : box.low[a];
             box.high[a] = b->position[a] > box.high[a] ? b->position[a] : box.high[a];
         }
     return box;
 }
 
-/* Halves the widest side, and returns the first body of the upper half. Bodies that all lie in one
- * place are halved by number. */
-static body *split(body *begin, body *end)
+static int widest_axis(const bounds *box)
 {
-    const bounds box = bounds_of(begin, end);
     int axis = 0;
     for (int a = 1; a < 3; a++)
-        if (box.high[a] - box.low[a] > box.high[axis] - box.low[axis])
+        if (box->high[a] - box->low[a] > box->high[axis] - box->low[axis])
             axis = a;
-    const double middle = box.low[axis] / 2 + box.high[axis] / 2;
+    return axis;
+}
+
+/* Halves one side, and returns the first body of the upper half. Bodies that all lie in one place
+ * are halved by number. */
+static body *split(body *begin, body *end, const bounds *box, int axis)
+{
+    const double middle = box->low[axis] / 2 + box->high[axis] / 2;
     body *upper = begin;
     for (body *b = begin; b < end; b++)
         if (b->position[axis] < middle) {
@@ -70,19 +82,22 @@ static void build_subtree(tree *t, body *begin, body *end)
 {
     node *made = &t->nodes[t->node_count++];
     *made = (node){.begin = (int32_t)(begin - t->bodies), .end = (int32_t)(end - t->bodies)};
-    if (end - begin > LEAF_SIZE) {
-        body *upper = split(begin, end);
+    const bounds box = bounds_of(begin, end);
+    made->is_mixed = box.low[SOFTENING] < box.high[SOFTENING];
+    if (made->is_mixed || end - begin > LEAF_SIZE) {
+        body *upper = split(begin, end, &box, made->is_mixed ? SOFTENING : widest_axis(&box));
         build_subtree(t, begin, upper);
         build_subtree(t, upper, end);
     }
     made->next = t->node_count;
 }
 
-/* Masses of both signs would leave a dipole, so a node that has a negative one is always opened. */
+/* Masses of both signs would leave a dipole, so a node that has a negative one is always opened.
+ * So is a mixed one. */
 static void take_moments(const body *bodies, bool quadrupoles, node *n)
 {
     const double *first = bodies[n->begin].position;
-    double moment[3] = {0}, d[3], radius2 = 0;
+    double moment[3] = {0}, d[3], radius2 = n->is_mixed ? (double)INFINITY : 0;
     for (const body *b = bodies + n->begin; b < bodies + n->end; b++) {
         fc_add_scaled(b->position, -1, first, d);
         fc_add_scaled(moment, b->mass, d, moment);
@@ -115,9 +130,9 @@ typedef struct group {
     double ax[GROUP_SIZE], ay[GROUP_SIZE], az[GROUP_SIZE], depth[GROUP_SIZE];
 } group;
 
-FC_VECTORISED static void add_bodies(const tree *t, const node *leaf, group *g)
+FC_FOR_EACH_KERNEL void add_bodies(fc_softening_kernel kernel, double length, const tree *t,
+                                   const node *leaf, group *g)
 {
-    const double softening2 = t->softening2;
     for (int32_t j = leaf->begin; j < leaf->end; j++) {
         const body source = t->bodies[j];
         const int own_lane = j - g->begin;
@@ -125,11 +140,12 @@ FC_VECTORISED static void add_bodies(const tree *t, const node *leaf, group *g)
         for (int n = 0; n < g->lanes; n++) {
             const double x = source.position[0] - g->x[n], y = source.position[1] - g->y[n],
                          z = source.position[2] - g->z[n];
-            const double r2 = x * x + y * y + z * z + softening2;
-            const double counts = (n != own_lane) & (r2 > 0);
-            const double inverse = counts / sqrt(r2 + (1 - counts));
-            const double well = source.mass * inverse, pull = well * inverse * inverse;
-            g->depth[n] += well;
+            const double r2 = x * x + y * y + z * z;
+            const double counts = (n != own_lane) & (r2 + length * length > 0);
+            const fc_softened unit = fc_soften(kernel, r2 + (1 - counts), length);
+            const double well = counts * source.mass * unit.inverse,
+                         pull = well * unit.inverse * unit.inverse * unit.pull;
+            g->depth[n] += well * unit.depth;
             g->ax[n] += pull * x;
             g->ay[n] += pull * y;
             g->az[n] += pull * z;
@@ -137,29 +153,51 @@ FC_VECTORISED static void add_bodies(const tree *t, const node *leaf, group *g)
     }
 }
 
-/* With s^2 = d^2 + softening^2, u = d / s and second moments Q, Taylor's series of Plummer's kernel
- * is -Phi = M / s + (3 uQu - tr Q) / (2 s^3). */
-FC_VECTORISED static void add_quadrupole(const tree *t, const node *far, group *g)
+/* With second moments Q and the D of softening.h, Taylor's series of a kernel g at the distance d
+ * is -Phi = M g + (dQd D^2 g - tr Q D g) / 2. */
+FC_FOR_EACH_KERNEL void add_quadrupole(fc_softening_kernel kernel, double length, const node *far,
+                                       group *g)
 {
     const node c = *far;
-    const double softening2 = t->softening2, trace = c.xx + c.yy + c.zz;
+    const double trace = c.xx + c.yy + c.zz;
 #pragma omp simd
     for (int n = 0; n < g->lanes; n++) {
         double x = c.centre[0] - g->x[n], y = c.centre[1] - g->y[n], z = c.centre[2] - g->z[n];
-        const double inverse = 1 / sqrt(x * x + y * y + z * z + softening2);
-        const double inverse2 = inverse * inverse;
+        const fc_softened unit = fc_soften(kernel, x * x + y * y + z * z, length);
+        const double inverse = unit.inverse, inverse2 = inverse * inverse;
         x *= inverse;
         y *= inverse;
         z *= inverse;
         const double qx = c.xx * x + c.xy * y + c.xz * z, qy = c.xy * x + c.yy * y + c.yz * z,
                      qz = c.xz * x + c.yz * y + c.zz * z;
         const double along = qx * x + qy * y + qz * z;
-        const double radial = c.mass + inverse2 * (7.5 * along - 1.5 * trace);
-        g->depth[n] += inverse * (c.mass + inverse2 * (1.5 * along - 0.5 * trace));
-        g->ax[n] += inverse2 * (radial * x - 3 * inverse2 * qx);
-        g->ay[n] += inverse2 * (radial * y - 3 * inverse2 * qy);
-        g->az[n] += inverse2 * (radial * z - 3 * inverse2 * qz);
+        const double radial =
+            c.mass * unit.pull + inverse2 * (unit.tide_slope * along - unit.tide * trace) / 2;
+        g->depth[n] += inverse * (c.mass * unit.depth +
+                                  inverse2 * (unit.tide * along - unit.pull * trace) / 2);
+        g->ax[n] += inverse2 * (radial * x - unit.tide * inverse2 * qx);
+        g->ay[n] += inverse2 * (radial * y - unit.tide * inverse2 * qy);
+        g->az[n] += inverse2 * (radial * z - unit.tide * inverse2 * qz);
     }
+}
+
+FC_VECTORISED static void add_leaf(const tree *t, double length, const node *leaf, group *g)
+{
+    if (t->kernel == FC_SOFTENING_SPLINE)
+        add_bodies(FC_SOFTENING_SPLINE, length, t, leaf, g);
+    else
+        add_bodies(FC_SOFTENING_PLUMMER, length, t, leaf, g);
+}
+
+/* Past its reach the spline leaves a bare mass, which is cheaper. */
+FC_VECTORISED static void add_far_node(const tree *t, double length, double apart2, const node *far,
+                                       group *g)
+{
+    const bool is_spline = t->kernel == FC_SOFTENING_SPLINE;
+    if (is_spline && apart2 < pow(FC_SPLINE_REACH * length, 2))
+        add_quadrupole(FC_SOFTENING_SPLINE, length, far, g);
+    else
+        add_quadrupole(FC_SOFTENING_PLUMMER, is_spline ? 0 : length, far, g);
 }
 
 static double distance2(const bounds *box, const double point[3])
@@ -187,13 +225,16 @@ static void walk(const tree *t, const node *targets, group *g)
     const bounds box = bounds_of(own, own + count);
     for (size_t at = 0; at < t->node_count;) {
         const node *n = &t->nodes[at];
+        const double apart2 = distance2(&box, n->centre);
+        const double length =
+            fmax(own->position[SOFTENING], t->bodies[n->begin].position[SOFTENING]);
         if (n->radius < 0) {
             at = n->next;
-        } else if (n->radius * n->radius < t->opening * t->opening * distance2(&box, n->centre)) {
-            add_quadrupole(t, n, g);
+        } else if (n->radius * n->radius < t->opening * t->opening * apart2) {
+            add_far_node(t, length, apart2, n, g);
             at = n->next;
         } else if (n->next == ++at) {
-            add_bodies(t, n, g);
+            add_leaf(t, length, n, g);
         }
     }
 }
@@ -203,7 +244,8 @@ static size_t list_groups(const tree *t, size_t *groups)
 {
     size_t count = 0;
     for (size_t at = 0; at < t->node_count;) {
-        const bool fits = t->nodes[at].end - t->nodes[at].begin <= GROUP_SIZE;
+        const bool fits =
+            !t->nodes[at].is_mixed && t->nodes[at].end - t->nodes[at].begin <= GROUP_SIZE;
         if (fits)
             groups[count++] = at;
         at = fits ? t->nodes[at].next : at + 1;
@@ -211,7 +253,7 @@ static size_t list_groups(const tree *t, size_t *groups)
     return count;
 }
 
-static fc_status sum_field(const fc_system *system, fc_nbody_params params, double opening,
+static fc_status sum_field(const fc_system *system, const fc_nbody_params *params, double opening,
                            bool quadrupoles, double (*accelerations)[3], double *potential,
                            fc_error *err)
 {
@@ -222,10 +264,11 @@ static fc_status sum_field(const fc_system *system, fc_nbody_params params, doub
     fc_auto_free size_t *groups = fc_scratch(count, sizeof *groups);
     if (!bodies || !nodes || !groups)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for a tree of %zu particles", count);
-    tree t = {bodies, nodes, .softening2 = params.softening * params.softening, .opening = opening};
+    tree t = {bodies, nodes, .kernel = params->kernel, .opening = opening};
     for (size_t i = 0; i < count; i++) {
         const double *r = system->positions[i];
-        t.bodies[i] = (body){{r[0], r[1], r[2]}, system->masses[i], (int32_t)i};
+        const double length = fc_softening_of(params, system->types ? system->types[i] : 0);
+        t.bodies[i] = (body){{r[0], r[1], r[2], length}, system->masses[i], (int32_t)i};
     }
     build_subtree(&t, t.bodies, t.bodies + count);
 #pragma omp parallel for schedule(dynamic, 64) if (fc_worth_threads(count, 100))
@@ -243,23 +286,24 @@ static fc_status sum_field(const fc_system *system, fc_nbody_params params, doub
         walk(&t, targets, &g);
         for (int n = 0; n < targets->end - targets->begin; n++) {
             const int32_t i = t.bodies[targets->begin + n].particle;
-            accelerations[i][0] = params.gravity * g.ax[n];
-            accelerations[i][1] = params.gravity * g.ay[n];
-            accelerations[i][2] = params.gravity * g.az[n];
-            potential[i] = -params.gravity * g.depth[n];
+            accelerations[i][0] = params->gravity * g.ax[n];
+            accelerations[i][1] = params->gravity * g.ay[n];
+            accelerations[i][2] = params->gravity * g.az[n];
+            potential[i] = -params->gravity * g.depth[n];
         }
     }
     return fc_check_cancelled(err);
 }
 
-fc_status fc_tree_field(const fc_system *system, fc_nbody_params params, double opening,
+fc_status fc_tree_field(const fc_system *system, const fc_nbody_params *params, double opening,
                         double (*accelerations)[3], double *potential, fc_error *err)
 {
     return sum_field(system, params, opening, true, accelerations, potential, err);
 }
 
-fc_status fc_tree_monopole_field(const fc_system *system, fc_nbody_params params, double opening,
-                                 double (*accelerations)[3], double *potential, fc_error *err)
+fc_status fc_tree_monopole_field(const fc_system *system, const fc_nbody_params *params,
+                                 double opening, double (*accelerations)[3], double *potential,
+                                 fc_error *err)
 {
     return sum_field(system, params, opening, false, accelerations, potential, err);
 }

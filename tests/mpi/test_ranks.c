@@ -102,6 +102,9 @@ Test(ranks, the_exact_sums_equal_the_serial_result)
 {
     expect_serial_outputs(EWALD, "cpu", 1, MOST_RANKS);
     expect_serial_outputs(NBODY, "cpu", 1, MOST_RANKS);
+    expect_serial_outputs("system: {generate: plummer, n: 101, types: 2}\nmethod: {name: nbody, "
+                          "softening_kernel: spline, softening_by_type: {B: 0.3}}",
+                          "cpu", 3, 3);
     expect_serial_outputs("system: {generate: uniform, n: 501, box: 8, types: 2}\n" PAIRS, "cpu", 1,
                           MOST_RANKS);
 }

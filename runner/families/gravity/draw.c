@@ -41,6 +41,32 @@ static void draw_scf(fc_dice *dice, fc_settings method)
         fc_set(method, flag, true);
 }
 
+/* The third type keeps the common length. */
+static fc_status draw_lengths_by_type(fc_dice *dice, fc_settings method, fc_system *system,
+                                      fc_error *err)
+{
+    static const char *const NAMES[] = {"A", "B", "C"};
+    fc_status status = FC_OK;
+    for (size_t i = 0; i < system->count && !status; i++)
+        status = fc_system_type(system, NAMES[i < 3 ? (int)i : fc_roll_index(dice, 3)],
+                                &system->types[i], err);
+    const double shorter = fc_roll_rounded(dice, 0, 0.1), longer = fc_roll_rounded(dice, 0.1, 1);
+    fc_set_json(method, &fc_param_softening_by_type,
+                json_pack("{s:f, s:f}", "A", shorter, "B", longer));
+    return status;
+}
+
+static fc_status draw_softening(fc_dice *dice, fc_settings method, fc_system *system, fc_error *err)
+{
+    if (fc_roll_odds(dice, 0.4))
+        fc_set(method, &fc_param_softening_kernel, FC_SOFTENING_SPLINE);
+    if (!fc_roll_odds(dice, 0.3))
+        return FC_OK;
+    if (!(system->types = calloc(system->count, sizeof *system->types)))
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu types", system->count);
+    return draw_lengths_by_type(dice, method, system, err);
+}
+
 fc_status fc_draw_gravity(fc_drawn *drawn, fc_error *err)
 {
     fc_dice *dice = &drawn->dice;
@@ -49,9 +75,11 @@ fc_status fc_draw_gravity(fc_drawn *drawn, fc_error *err)
         draw_scf(dice, drawn->method);
     else
         fc_set(drawn->method, &fc_param_softening, fc_roll_odds(dice, 0.5) ? 0.05 : 0);
-    const fc_status status = draw_halo(dice, &drawn->system, err);
+    fc_status status = draw_halo(dice, &drawn->system, err);
     if (is_scf && fc_roll_odds(dice, 0.35))
         fc_set(drawn->method, &fc_param_basis, 1 + fc_roll_index(dice, FC_BASES - 1));
+    if (!is_scf && !status)
+        status = draw_softening(dice, drawn->method, &drawn->system, err);
     fc_fit_drawn_settings(drawn);
     return status;
 }

@@ -1,5 +1,18 @@
 #include "runner/families/gravity/gravity.h"
 #include "runner/judge/variations/varying.h"
+#include "runner/methods/params.h"
+
+fc_status fc_nbody_params_of(fc_settings method, const fc_system *system, fc_nbody_params *params,
+                             fc_error *err)
+{
+    fc_auto_params given = {0};
+    const fc_setup setup = {.params = &given,
+                            .type_count = system->type_count,
+                            .type_names = (const char *const *)system->type_names};
+    const fc_status status = fc_params_for(fc_nbody_cpu(), method, &given, err);
+    *params = (fc_nbody_params){0};
+    return status ? status : fc_nbody_params_read(&setup, params, err);
+}
 
 static void give_center_two_axes(fc_settings method)
 {
@@ -29,7 +42,7 @@ const fc_family fc_gravity_family = {
     .adaptable = FC_SPECS(&fc_param_nmax, &fc_param_lmax),
     .quantities = QUANTITIES,
     .exact_sum = &fc_nbody_algorithm,
-    .physical = FC_SPECS(&fc_param_softening, &fc_param_gravity),
+    .physical = FC_SPECS(FC_NBODY_PARAMS),
 };
 
 const fc_algorithm fc_nbody_algorithm = {&fc_gravity_family,  fc_nbody_cpu, fc_nbody_gpu,

@@ -13,11 +13,10 @@ extern const fc_history fc_expansion_histories[];
 
 fc_status fc_draw_gravity(struct fc_drawn *drawn, fc_error *err);
 
-static inline fc_nbody_params fc_nbody_params_of(fc_settings method)
-{
-    return (fc_nbody_params){fc_setting(method, &fc_param_softening),
-                             fc_setting(method, &fc_param_gravity)};
-}
+/* The direct sum's parameters for the types of this system. End with fc_nbody_params_free, also
+ * after a failure. */
+fc_status fc_nbody_params_of(fc_settings method, const fc_system *system, fc_nbody_params *params,
+                             fc_error *err);
 
 /* The size of each particle's acceleration, from its potential: it does not vanish where pulls
  * cancel. */

@@ -101,8 +101,9 @@ static fc_status judge_bad_type(const fc_trial *trial, fc_property property, fc_
                                 fc_error *err)
 {
     (void)result;
-    if (!(trial->driver->method->inputs & FC_IN_TYPES) || !trial->system->types ||
-        trial->system->count == 0)
+    const fc_method *backend = trial->driver->method;
+    if (!(backend->inputs & fc_inputs_read(trial->question.method, backend) & FC_IN_TYPES) ||
+        !trial->system->types || trial->system->count == 0)
         return fc_fail(err, FC_ERR_UNSUPPORTED, "no type is read");
     fc_auto_system spoilt = {0};
     fc_auto_values values = {0};

@@ -89,6 +89,16 @@ Test(every_particle, lost_forces_are_found_among_many_stars)
     expect_lost(frame, 5000, flag);
 }
 
+Test(every_particle, the_screen_follows_the_spline_and_each_types_length)
+{
+    const char *method = "method: {name: nbody, softening: 0.02, softening_kernel: spline, "
+                         "softening_by_type: {B: 0.2}}";
+    fc_frame *frame =
+        forces_of(test_text("system: {generate: hernquist, n: 20002, types: 2}\n%s", method));
+    const char *flag = test_text("--case=%s", test_scratch_file("stars.yaml", method));
+    cr_expect(fc_get_path(verify(0, saved(frame), flag), "force_error.sample"));
+}
+
 Test(every_particle, a_tolerance_finer_than_the_screen_takes_the_whole_sum)
 {
     fc_frame *frame = forces_of("system: {generate: plummer, n: 20002}\nmethod: {name: nbody}");

@@ -158,6 +158,16 @@ Test(explain, the_softening_is_fitted)
                  "softening", "of 0 in place of 0.05");
 }
 
+Test(explain, a_spline_is_told_from_plummers_softening)
+{
+    const char *path = saved(forces_of("system: {generate: plummer, n: 500}\nmethod: {name: nbody, "
+                                       "softening: 0.05, softening_kernel: spline}"));
+    const json_t *result = verify(1, path, "--method=nbody", "--set=softening=0.05");
+    expect_cause(result, "softening", "--set softening_kernel=spline");
+    expect_near(number_at(result, "explanation.softening"), 0.05, 1e-4, "the search's resolution");
+    verify(0, path, "--method=nbody", "--set=softening=0.05", "--set=softening_kernel=spline");
+}
+
 /* The file as `eval` writes it, with the C in it if the power is 6. */
 static const char *part_of_melt(const char *keys)
 {

@@ -19,7 +19,7 @@ void fc_typical_accelerations(const fc_system *system, fc_settings method, const
     double pull = 0;
     for (size_t i = 0; !is_scf && i < system->count; i++)
         pull += fabs(system->masses[i]);
-    pull *= fabs(fc_nbody_params_of(method).gravity);
+    pull *= fabs(fc_setting(method, &fc_param_gravity));
 #pragma omp parallel for if (system->count > FC_THREADED_ROWS)
     for (size_t i = 0; i < system->count; i++) {
         const double depth = fabs(potential[i]);
@@ -115,6 +115,13 @@ static fc_work least_work(fc_settings method, const fc_system *system)
     return (fc_work){.fmas = n * radial * angular * (3 * angular + 4)};
 }
 
+static unsigned inputs(fc_settings method)
+{
+    const bool goes_by_type =
+        json_object_size(fc_setting_json(method, &fc_param_softening_by_type)) > 0;
+    return goes_by_type ? FC_NBODY_INPUTS : FC_GRAVITY_INPUTS;
+}
+
 static const char *exemption(fc_property property, fc_settings method)
 {
     if (property == FC_MOMENTUM && method.algorithm == &fc_scf_algorithm)
@@ -134,6 +141,7 @@ const fc_judging fc_gravity_judging = {
     .exemption = exemption,
     .singles_out_z = singles_out_z,
     .row_forces = row_forces,
+    .inputs = inputs,
     .prime = prime,
     .examine = examine,
     .work = least_work,

@@ -365,7 +365,8 @@ static void remark(const fc_tuner *tuner, const fc_result *best, FILE *out)
             fc_get_number(error, "truncation"), fc_get_number(error, "noise"), MARGIN);
 }
 
-const fc_tunable fc_scf_tunable = {
-    &fc_scf_algorithm,
-    FC_SPECS(&fc_param_nmax, &fc_param_lmax, &fc_param_scale, &fc_param_softening), tune,
-    .remark = remark};
+const fc_tunable fc_scf_tunable = {&fc_scf_algorithm,
+                                   FC_SPECS(&fc_param_nmax, &fc_param_lmax, &fc_param_scale,
+                                            &fc_param_softening, &fc_param_softening_kernel,
+                                            &fc_param_softening_by_type),
+                                   tune, .remark = remark};

@@ -9,15 +9,27 @@ enum { SOFTENED_ROWS = 3 * FC_WORST_ROWS };
  * to the distance of the furthest. */
 static const double SHORTEST = 0.01;
 
+/* Two misfits within this factor cannot be told apart. */
+static const double ALIKE = 1.1;
+
+typedef struct softening_fit {
+    const fc_mismatch *rows;
+    fc_softening_kernel kernel;
+    fc_minimum length;
+} softening_fit;
+
 /* A length that overflows, or none where two particles coincide, leaves an infinite misfit. */
 static double softening_misfit(double softening, void *context)
 {
-    const fc_mismatch *mismatch = context;
+    const softening_fit *fit = context;
+    const fc_mismatch *mismatch = fit->rows;
     const fc_reference *reference = &mismatch->audit->reference;
     fc_params params = {.size = sizeof params};
     fc_params_set(&params, fc_param_gravity.name,
                   fc_setting(reference->standard, &fc_param_gravity));
     fc_params_set(&params, fc_param_softening.name, softening);
+    fc_params_set_text(&params, fc_param_softening_kernel.name,
+                       fc_param_softening_kernel.choices[fit->kernel]);
     fc_pattern model;
     if (fc_forces_on_rows(mismatch, fc_nbody_cpu(), params, &reference->system->box, &model, NULL))
         return INFINITY;
@@ -41,7 +53,7 @@ static void keep_massive_rows(const fc_mismatch *all, fc_mismatch *kept)
 }
 
 /* The misfit is flat at both ends of that range, so steps of 3 find the valley first. */
-static fc_minimum fit_softening(fc_mismatch *rows)
+static softening_fit fit_softening(const fc_mismatch *rows, fc_softening_kernel kernel)
 {
     const fc_system *system = rows->audit->reference.system;
     double nearest = INFINITY, furthest = 0;
@@ -52,29 +64,58 @@ static fc_minimum fit_softening(fc_mismatch *rows)
     }
     const fc_bracket range = {SHORTEST * nearest, furthest};
     const double steps = ceil(log(range.high / range.low) / log(3));
-    return steps > 0 && steps < 1000 ? fc_minimize(softening_misfit, rows, range, (int)steps, 2e-3)
-                                     : (fc_minimum){0, INFINITY};
+    softening_fit fit = {rows, kernel, {0, INFINITY}};
+    if (steps > 0 && steps < 1000)
+        fit.length = fc_minimize(softening_misfit, &fit, range, (int)steps, 2e-3);
+    const fc_minimum none = {0, softening_misfit(0, &fit)};
+    if (none.value <= ALIKE * fit.length.value)
+        fit.length = none;
+    return fit;
+}
+
+static void explain(fc_mismatch *mismatch, const softening_fit *fit,
+                    fc_softening_kernel given_kernel)
+{
+    static const char *const KERNELS[FC_SOFTENING_KERNELS] = {"Plummer", "spline"};
+    const fc_settings given = mismatch->audit->reference.standard;
+    const double length = fc_setting(given, &fc_param_softening);
+    const char *kernel = fc_param_softening_kernel.choices[fit->kernel];
+    const bool is_same_kernel = fit->kernel == given_kernel;
+    json_auto_t *instead = fc_has_setting(given, &fc_param_softening_by_type)
+                               ? json_string("those by type")
+                           : is_same_kernel || length == 0
+                               ? json_sprintf("%g", length)
+                               : json_sprintf("a %s length of %g", KERNELS[given_kernel], length);
+    const double before = fc_pattern_distance(fit->rows, &fit->rows->miss, NULL);
+    fc_explain(
+        mismatch, "softening",
+        "The softening differs: a %s length of %.3g in place of %s removes %.0f%% of the "
+        "error of the particles examined. Give the program's own with --set softening=X%s%s.",
+        KERNELS[fit->kernel], fit->length.x, json_string_value(instead),
+        floor(100 * (1 - fit->length.value / before)),
+        is_same_kernel ? "" : " --set softening_kernel=", is_same_kernel ? "" : kernel);
+    fc_set_number(mismatch->explanation, "softening", fit->length.x);
+    fc_set_text(mismatch->explanation, "softening_kernel", kernel);
 }
 
 fc_status fc_cause_softening(fc_mismatch *mismatch, fc_error *err)
 {
-    (void)err;
     fc_mismatch rows = {0};
     keep_massive_rows(mismatch, &rows);
-    if (rows.rows < 2)
-        return FC_OK;
-    fc_minimum best = fit_softening(&rows);
-    const fc_minimum none = {0, softening_misfit(0, &rows)};
-    best = none.value <= 1.1 * best.value ? none : best;
-    const double given = fc_nbody_params_of(mismatch->audit->reference.standard).softening;
-    if (best.x == given || !fc_accounts_for(&rows, best.value))
-        return FC_OK;
-    fc_explain(
-        mismatch, "softening",
-        "The softening differs: a Plummer length of %.3g in place of %g removes %.0f%% of the "
-        "error of the particles examined. Give the program's own with --set softening=X.",
-        best.x, given,
-        floor(100 * (1 - best.value / fc_pattern_distance(&rows, &rows.miss, NULL))));
-    fc_set_number(mismatch->explanation, "softening", best.x);
+    const fc_reference *reference = &mismatch->audit->reference;
+    fc_auto_nbody_params given = {0};
+    const fc_status status =
+        fc_nbody_params_of(reference->standard, reference->system, &given, err);
+    if (status || rows.rows < 2)
+        return status;
+    softening_fit best = fit_softening(&rows, given.kernel);
+    for (fc_softening_kernel kernel = 0; kernel < FC_SOFTENING_KERNELS; kernel++) {
+        const softening_fit other = kernel == given.kernel ? best : fit_softening(&rows, kernel);
+        best = ALIKE * other.length.value < best.length.value ? other : best;
+    }
+    const bool is_given =
+        !given.type_count && best.kernel == given.kernel && best.length.x == given.softening;
+    if (!is_given && fc_accounts_for(&rows, best.length.value))
+        explain(mismatch, &best, given.kernel);
     return FC_OK;
 }

@@ -121,11 +121,12 @@ static fc_status traits_of_our_tree(const fc_audit *audit, const neighbours *pic
     const fc_system *system = audit->reference.system;
     fc_auto_free double (*accelerations)[3] = fc_scratch(system->count, sizeof *accelerations);
     fc_auto_free double *potential = fc_scratch(system->count, sizeof *potential);
-    const fc_status status =
-        accelerations && potential
-            ? fc_tree_monopole_field(system, fc_nbody_params_of(audit->reference.standard), OPENING,
-                                     accelerations, potential, err)
-            : fc_fail(err, FC_ERR_MEMORY, "no memory for %zu accelerations", system->count);
+    if (!accelerations || !potential)
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu accelerations", system->count);
+    fc_auto_nbody_params params = {0};
+    fc_status status = fc_nbody_params_of(audit->reference.standard, system, &params, err);
+    if (!status)
+        status = fc_tree_monopole_field(system, &params, OPENING, accelerations, potential, err);
     if (!status)
         *traits = traits_of(audit, (const double (*)[3])accelerations, picked);
     return status;

@@ -19,14 +19,16 @@ static fc_status screen_by_tree(const fc_question *question, double accuracy, fc
     const fc_system *system = question->given;
     if (!system->masses || !is_direct_sum(question->method))
         return FC_OK;
-    const fc_nbody_params params = fc_nbody_params_of(question->method);
     const double opening =
         fmin(fmax(pow(accuracy / TREE_ERROR, 0.25), SMALLEST_OPENING), LARGEST_OPENING);
-    const fc_status status =
-        fc_values_alloc(screen, FC_OUT_FORCES | FC_OUT_POTENTIAL, system->count, 0, err);
-    return status ? status
-                  : fc_tree_field(system, params, opening, (double (*)[3])screen->column[FC_FORCES],
-                                  screen->column[FC_POTENTIAL], err);
+    fc_auto_nbody_params params = {0};
+    fc_status status = fc_nbody_params_of(question->method, system, &params, err);
+    if (!status)
+        status = fc_values_alloc(screen, FC_OUT_FORCES | FC_OUT_POTENTIAL, system->count, 0, err);
+    return status
+               ? status
+               : fc_tree_field(system, &params, opening, (double (*)[3])screen->column[FC_FORCES],
+                               screen->column[FC_POTENTIAL], err);
 }
 
 /* Softening lowers the accelerations further than the potential, so none exceeds the rms. */

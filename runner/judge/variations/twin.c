@@ -137,7 +137,7 @@ static bool find_target_scales(fc_trial *trial, const fc_variant *variant)
     }
     trial->system = &rows;
     done = done && fc_trial_find_scales(trial, NULL) == FC_OK;
-    for (size_t r = 0; done && r < count; r++)
+    for (size_t r = 0; done && trial->row_forces && r < count; r++)
         trial->row_forces[r] = fc_relative(trial->row_forces[r], share) *
                                (variant->points ? 1 : system->masses[variant->targets[r]]);
     trial->system = system;

@@ -73,25 +73,31 @@ static softening_fit fit_softening(const fc_mismatch *rows, fc_softening_kernel 
     return fit;
 }
 
-static void explain(fc_mismatch *mismatch, const softening_fit *fit,
-                    fc_softening_kernel given_kernel)
+static const char *name_of(fc_softening_kernel kernel)
 {
-    static const char *const KERNELS[FC_SOFTENING_KERNELS] = {"Plummer", "spline"};
-    const fc_settings given = mismatch->audit->reference.standard;
-    const double length = fc_setting(given, &fc_param_softening);
+    return kernel == FC_SOFTENING_SPLINE ? "spline" : "Plummer";
+}
+
+static json_t *describe_given(const fc_nbody_params *given, bool is_same_kernel)
+{
+    if (given->type_count)
+        return json_string("those by type");
+    if (is_same_kernel || given->softening == 0)
+        return json_sprintf("%g", given->softening);
+    return json_sprintf("a %s length of %g", name_of(given->kernel), given->softening);
+}
+
+static void explain(fc_mismatch *mismatch, const softening_fit *fit, const fc_nbody_params *given)
+{
     const char *kernel = fc_param_softening_kernel.choices[fit->kernel];
-    const bool is_same_kernel = fit->kernel == given_kernel;
-    json_auto_t *instead = fc_has_setting(given, &fc_param_softening_by_type)
-                               ? json_string("those by type")
-                           : is_same_kernel || length == 0
-                               ? json_sprintf("%g", length)
-                               : json_sprintf("a %s length of %g", KERNELS[given_kernel], length);
+    const bool is_same_kernel = fit->kernel == given->kernel;
+    json_auto_t *instead = describe_given(given, is_same_kernel);
     const double before = fc_pattern_distance(fit->rows, &fit->rows->miss, NULL);
     fc_explain(
         mismatch, "softening",
         "The softening differs: a %s length of %.3g in place of %s removes %.0f%% of the "
         "error of the particles examined. Give the program's own with --set softening=X%s%s.",
-        KERNELS[fit->kernel], fit->length.x, json_string_value(instead),
+        name_of(fit->kernel), fit->length.x, json_string_value(instead),
         floor(100 * (1 - fit->length.value / before)),
         is_same_kernel ? "" : " --set softening_kernel=", is_same_kernel ? "" : kernel);
     fc_set_number(mismatch->explanation, "softening", fit->length.x);
@@ -116,6 +122,6 @@ fc_status fc_cause_softening(fc_mismatch *mismatch, fc_error *err)
     const bool is_given =
         !given.type_count && best.kernel == given.kernel && best.length.x == given.softening;
     if (!is_given && fc_accounts_for(&rows, best.length.value))
-        explain(mismatch, &best, given.kernel);
+        explain(mismatch, &best, &given);
     return FC_OK;
 }

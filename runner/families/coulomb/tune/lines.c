@@ -34,45 +34,52 @@ static const char *length_note(const fc_tuner *tuner)
                                        : "the file's unit of length; --units converts it to nm";
 }
 
-/* Without the run's own line, a pair style that has only the Coulomb force stands for it. TIP4P's
- * has arguments that only that line holds. */
-static char *lammps_pair_style(const fc_tuner *tuner, double cutoff)
+/* Forces that come without a log were computed by a pair style that has the Coulomb force alone,
+ * unless they are TIP4P's. Any other line that is not known must stay the user's. */
+static void add_lammps_pair_style(const fc_tuner *tuner, double cutoff, char **text)
 {
     const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
     if (fc_tunes_own_run(tuner) && run->before_cutoff[0])
-        return fc_sprintf("%s%.10g%s", run->before_cutoff, cutoff, run->after_cutoff);
-    if (tuner->system->sites.count > 0)
-        return fc_sprintf("# give your pair_style a Coulomb cutoff of %.10g", cutoff);
-    return fc_sprintf("pair_style coul/long %.10g  # or the Coulomb cutoff of your own style",
-                      cutoff);
+        fc_append(text, "", "%s%.10g%s\n", run->before_cutoff, cutoff, run->after_cutoff);
+    else if (tuner->point->system.log || tuner->system->sites.count > 0)
+        fc_append(text, "", "# give your pair_style a Coulomb cutoff of %.10g\n", cutoff);
+    else
+        fc_append(text, "",
+                  "pair_style coul/long %.10g  # or the Coulomb cutoff of your own style\n",
+                  cutoff);
 }
 
-static const char *lammps_kspace_style(const fc_tuner *tuner)
+/* With the mesh and alpha given, its accuracy plays no part. A log that does not settle the run's
+ * settings may have a style, such as pppm/disp, that also sums another force. */
+static void add_lammps_kspace_style(const fc_tuner *tuner, char **text)
 {
     const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
-    if (fc_tunes_own_run(tuner) && fc_run_has_mesh(run) && run->kspace_style[0])
-        return run->kspace_style;
-    return tuner->system->sites.count > 0 ? "pppm/tip4p" : "pppm";
+    const bool has_own = fc_tunes_own_run(tuner) && fc_run_has_mesh(run) && run->kspace_style[0];
+    const char *plain = tuner->system->sites.count > 0 ? "pppm/tip4p" : "pppm";
+    if (tuner->point->system.log && !fc_tunes_own_run(tuner))
+        fc_append(text, "", "# keep your kspace_style, which must be a kind of pppm\n");
+    else
+        fc_append(text, "", "kspace_style %s %.3g\n", has_own ? run->kspace_style : plain,
+                  tuner->accuracy);
 }
 
-/* With the mesh and alpha given, the accuracy of kspace_style plays no part. That command resets
- * every earlier kspace_modify, so a slab is stated again. */
+/* kspace_style resets every earlier kspace_modify, so a slab is stated again. */
 json_t *fc_lammps_lines(const fc_tuner *tuner, fc_settings method)
 {
     const numbers n = numbers_of(method, 1);
     const fc_slab_heights h = fc_slab_heights_of(tuner->system);
-    fc_auto_text *pair_style = lammps_pair_style(tuner, n.cutoff), *more = NULL;
+    fc_auto_text *text = NULL;
+    add_lammps_pair_style(tuner, n.cutoff, &text);
+    add_lammps_kspace_style(tuner, &text);
+    fc_append(&text, "", "kspace_modify mesh %d %d %d order %d gewald %g diff %s", n.mesh[0],
+              n.mesh[1], n.mesh[2], n.order, n.alpha,
+              json_string_value(fc_setting_json(method, &fc_param_diff)));
     if (n.slab > 0)
-        fc_append(&more, "", " slab %g  # with boundary p p f, in a box %g high",
+        fc_append(&text, " ", "slab %g  # with boundary p p f, in a box %g high",
                   n.slab * h.cell / h.box, h.box);
-    if (fc_p3m_tuning_of(tuner)->needs_double)
-        fc_append(&more, "", "\n# run in double precision");
-    return json_sprintf("%s\nkspace_style %s %.3g\n"
-                        "kspace_modify mesh %d %d %d order %d gewald %g diff %s%s\n",
-                        pair_style, lammps_kspace_style(tuner), tuner->accuracy, n.mesh[0],
-                        n.mesh[1], n.mesh[2], n.order, n.alpha,
-                        json_string_value(fc_setting_json(method, &fc_param_diff)),
-                        fc_or_empty(more));
+    fc_append(&text, "\n", "%s",
+              fc_p3m_tuning_of(tuner)->needs_double ? "# run in double precision\n" : "");
+    return fc_json_text(text);
 }
 
 /* grompp warns of 3dc without walls, so that line is left to the user who has chosen it. */
@@ -98,7 +105,9 @@ json_t *fc_gromacs_lines(const fc_tuner *tuner, fc_settings method)
     fc_auto_text *more = NULL;
     if (tuner->frees_cutoff &&
         (rvdw == 0 || n.cutoff < rvdw || (own->run->has_lj_mesh && n.cutoff != rvdw)))
-        fc_append(&more, "", "rvdw = %.7g  ; this changes the Lennard-Jones force\n", n.cutoff);
+        fc_append(&more, "",
+                  "rvdw = %.7g  ; Lennard-Jones changes too: keep rvdw-switch below it\n",
+                  n.cutoff);
     if (n.slab > 0)
         add_gromacs_slab(tuner, n.slab, &more);
     if (own->needs_double)
@@ -139,14 +148,17 @@ json_t *fc_openmm_lines(const fc_tuner *tuner, fc_settings method)
 {
     const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     const numbers n = numbers_of(method, nanometres(tuner));
-    fc_auto_text *text = NULL;
+    fc_auto_text *text = fc_sprintf("# nonbonded is the system's NonbondedForce\n");
     if (!(fc_tunes_own_run(tuner) && fc_run_has_mesh(own->run)))
         fc_append(&text, "",
                   "if nonbonded.getNonbondedMethod() != nonbonded.LJPME:\n"
                   "    nonbonded.setNonbondedMethod(nonbonded.PME)\n");
-    fc_append(&text, "", "nonbonded.setCutoffDistance(%.15g)  # %s%s\n", n.cutoff,
-              length_note(tuner),
-              tuner->frees_cutoff ? "; this is Lennard-Jones's cutoff too" : "");
+    if (tuner->frees_cutoff)
+        fc_append(&text, "",
+                  "# Lennard-Jones changes too: give any other force this cutoff, and keep a "
+                  "switch below it\n");
+    fc_append(&text, "", "nonbonded.setCutoffDistance(%.15g)  # %s\n", n.cutoff,
+              length_note(tuner));
     fc_append(&text, "", "nonbonded.setPMEParameters(%g, %d, %d, %d)\n", n.alpha, n.mesh[0],
               n.mesh[1], n.mesh[2]);
     if (own->needs_double)

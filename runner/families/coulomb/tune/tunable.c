@@ -23,7 +23,8 @@ static void settle_padding(fc_tuner *tuner, const fc_frame *frame)
  * to stand beside a plugin's. */
 static fc_status choose_code(fc_tuner *tuner, fc_error *err)
 {
-    const char *of_run = fc_p3m_tuning_of(tuner)->run->code;
+    const char *named = fc_p3m_tuning_of(tuner)->run->code;
+    const char *of_run = !*named && tuner->point->system.log ? "lammps" : named;
     const bool has_prolate = fc_has_prolate_splitting(tuner->fixed) ||
                              fc_setting_is(tuner->fixed, &fc_param_window, FC_WINDOW_PROLATE);
     if (!tuner->code && *of_run && !has_prolate && tuner->point != &tuner->lent_point)

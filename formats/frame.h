@@ -69,6 +69,7 @@ typedef struct fc_frame {
 
     fc_digits position_digits, charge_digits, force_digits; /* or the accelerations' */
     double *force_rounding; /* of each particle, if the forces are a difference of two files' */
+    bool holds_all_forces;  /* its format has only their sum, and nothing was subtracted */
     bool fractional;        /* the positions were stored as fractions of the cell */
     bool unfinished;        /* its last line has no end, so the last number may be cut */
 } fc_frame;

@@ -40,6 +40,7 @@ fc_status fc_frame_copy(const fc_frame *from, fc_frame *frame, fc_error *err)
         .position_digits = from->position_digits,
         .charge_digits = from->charge_digits,
         .force_digits = from->force_digits,
+        .holds_all_forces = from->holds_all_forces,
         .fractional = from->fractional,
         .unfinished = from->unfinished,
     };

@@ -100,6 +100,7 @@ fc_status fc_frame_subtract(fc_frame *frame, const fc_frame *other, fc_error *er
     }
     free(frame->force_rounding);
     frame->force_rounding = rounding;
+    frame->holds_all_forces = false;
     drop_other_answers(frame);
     return FC_OK;
 }

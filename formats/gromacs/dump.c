@@ -72,6 +72,7 @@ static fc_status read_forces(fc_lines *lines, fc_frame *frame, fc_error *err)
     const size_t count = frame->system.count;
     if (!(frame->forces = calloc(count + 1, sizeof *frame->forces)))
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", count);
+    frame->holds_all_forces = true;
     return fc_gmx_read_table(lines, count, frame->forces, &frame->force_digits, err);
 }
 

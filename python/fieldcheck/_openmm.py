@@ -5,6 +5,7 @@ never changed: the forces come from a copy that has nothing but the NonbondedFor
 """
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -40,11 +41,38 @@ _WITHOUT_EWALD_SUM = {
 }
 
 
-def plain(value: Any) -> Any:
+# ---- Quantities ----
+
+_LENGTH, _FORCE = unit.nanometer, unit.kilojoule_per_mole / unit.nanometer
+
+
+def _plain(value: Any) -> Any:
     """A Quantity, or a list of them, in nm, kJ/mol and electrons. Bare numbers are in those."""
     if unit.is_quantity(value):
         return value.value_in_unit_system(unit.md_unit_system)
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _unit_of(value: Any) -> Any:
+    """That of a Quantity, or of the first in a list of them. None for bare numbers."""
+    while isinstance(value, list | tuple) and value:
+        value = value[0]
+    return value.unit if unit.is_quantity(value) else None
+
+
+def _plain_in(expected: Any, name: str, value: Any) -> Any:
+    given = _unit_of(value)
+    if given is not None and not given.is_compatible(expected):
+        raise InputError(f"the unit of {name} is {given}, which does not convert to {expected}")
+    return _plain(value)
+
+
+def plain_forces(forces: ArrayLike) -> ArrayLike:
+    return _plain_in(_FORCE, "forces", forces)
+
+
+def plain_params(params: dict[str, Any]) -> dict[str, Any]:
+    return {name: _plain(value) for name, value in params.items()}
 
 
 # ---- The charges ----
@@ -61,11 +89,11 @@ class _Charges(NamedTuple):
     products: Reals
 
     @classmethod
-    def of(cls, force: Any, context: Any) -> "_Charges":
+    def of(cls, force: Any, current: dict[str, float]) -> "_Charges":
         parameters = {}
         for p in range(force.getNumGlobalParameters()):
             name, default = force.getGlobalParameterName(p), force.getGlobalParameterDefaultValue(p)
-            parameters[name] = default if context is None else context.getParameter(name)
+            parameters[name] = current.get(name, default)
         particles = map(force.getParticleParameters, range(force.getNumParticles()))
         exceptions = list(map(force.getExceptionParameters, range(force.getNumExceptions())))
         charges = np.array([row[0]._value for row in particles], float)
@@ -90,12 +118,12 @@ class _Charges(NamedTuple):
         return np.where(is_share, shares.clip(0, 1), 0), ~is_share & (self.products != 0)
 
 
-def _find_charges(system: Any, context: Any) -> _Charges:
+def _find_charges(system: Any, parameters: dict[str, float]) -> _Charges:
     kinds = [type(force).__name__ for force in system.getForces()]
     for kind, what in _OTHER_ELECTROSTATICS.items():
         if kind in kinds:
             raise InputError(f"the System's {kind} has {what}, but only point charges are summed")
-    found = [_Charges.of(f, context) for f in system.getForces() if isinstance(f, _NONBONDED)]
+    found = [_Charges.of(f, parameters) for f in system.getForces() if isinstance(f, _NONBONDED)]
     if not found:
         listed = ", ".join(dict.fromkeys(kinds)) or "none"
         raise InputError(f"the System has no NonbondedForce; its forces are {listed}")
@@ -130,7 +158,7 @@ def _site_and_copy(system: Any, particle: int) -> tuple[Site, Any]:
         return ours, openmm.OutOfPlaneSite(*parents, *weights)
     if isinstance(site, openmm.LocalCoordinatesSite):
         weights = [site.getOriginWeights(), site.getXWeights(), site.getYWeights()]
-        place = plain(site.getLocalPosition())
+        place = _plain(site.getLocalPosition())
         ours = Site(particle, lib.FC_SITE_LOCAL, parents, list(zip(*weights, strict=True)), place)
         return ours, openmm.LocalCoordinatesSite(parents, *weights, place)
     # Python gets any other kind as a bare VirtualSite.
@@ -208,11 +236,11 @@ class _Copy:
         state = self.context.getState(
             getPositions=True, getForces=True, groups=_GROUPS_OF_PART.get(part, -1)
         )
-        return plain(state.getPositions(asNumpy=True)), plain(state.getForces(asNumpy=True))
+        return _plain(state.getPositions(asNumpy=True)), _plain(state.getForces(asNumpy=True))
 
     def settings(self) -> RunSettings:
         """A platform may enlarge its mesh for its FFT as late as the first evaluation."""
-        platform, cutoff = self.context.getPlatform(), plain(self.force.getCutoffDistance())
+        platform, cutoff = self.context.getPlatform(), _plain(self.force.getCutoffDistance())
         if _has_mesh(self.force):
             alpha, *mesh = self.force.getPMEParametersInContext(self.context)
         else:
@@ -226,10 +254,9 @@ class _Copy:
             "openmm",
             mesh=tuple(mesh),
             order=_SPLINE_ORDER if _has_mesh(self.force) else 0,
-            alpha=plain(alpha),
+            alpha=_plain(alpha),
             cutoff=cutoff,
             lj_cutoff=cutoff,
-            has_lj_mesh=self.force.getNonbondedMethod() == _NONBONDED.LJPME,
             is_double=is_double,
         )
 
@@ -237,12 +264,29 @@ class _Copy:
 # ---- The frame ----
 
 
-def _split_pairs(charges: _Charges, positions: Reals, cell: Reals) -> int:
-    """How many charged exceptions OpenMM takes at another image than the nearest."""
-    if charges.force.getExceptionsUsePeriodicBoundaryConditions():
-        return 0
-    i, j = charges.pairs[charges.of_particles[charges.pairs].all(axis=1)].T
-    return int((abs(positions[i] - positions[j]) > cell.diagonal() / 2).any(axis=1).sum())
+def _count_split(pairs: NDArray[np.intp], positions: Reals, cell: Reals) -> int:
+    """How many pairs are not at their nearest image."""
+    apart = positions[pairs[:, 0]] - positions[pairs[:, 1]]
+    return int((abs(apart) > cell.diagonal() / 2).any(axis=1).sum())
+
+
+def _notes_on_split_molecules(
+    charges: _Charges, sites: Sites | None, positions: Reals, cell: Reals
+) -> Iterator[str]:
+    charged_pairs = charges.pairs[charges.of_particles[charges.pairs].all(axis=1)]
+    if sites is not None and _count_split(sites.pairs_of_parents, positions, cell):
+        yield (
+            "the boundary splits the parents of some virtual sites, which OpenMM then misplaces: "
+            "make the molecules whole"
+        )
+    elif not charges.force.getExceptionsUsePeriodicBoundaryConditions() and (
+        count := _count_split(charged_pairs, positions, cell)
+    ):
+        yield (
+            f"{count} exceptions span more than half the cell, where OpenMM does not take the "
+            "nearest image: make the molecules whole, or call "
+            "setExceptionsUsePeriodicBoundaryConditions(True)"
+        )
 
 
 def _notes(system: Any, charges: _Charges, copy: _Copy, positions: Reals, cell: Reals) -> list[str]:
@@ -252,12 +296,7 @@ def _notes(system: Any, charges: _Charges, copy: _Copy, positions: Reals, cell: 
             f"{count} exceptions have a chargeProd that is no share of their charges' product. "
             "No Ewald sum touches that force, so it is left out"
         )
-    if count := _split_pairs(charges, positions, cell):
-        notes.append(
-            f"{count} exceptions span more than half the cell, where OpenMM does not take the "
-            "nearest image: make the molecules whole, or call "
-            "setExceptionsUsePeriodicBoundaryConditions(True)"
-        )
+    notes += _notes_on_split_molecules(charges, copy.sites, positions, cell)
     if not charges.force.getIncludeDirectSpace():
         notes.append(
             "the NonbondedForce leaves its direct space to another force, which is not judged"
@@ -268,31 +307,51 @@ def _notes(system: Any, charges: _Charges, copy: _Copy, positions: Reals, cell: 
 
 
 def _placement(system: Any, context: Any, positions: ArrayLike, cell: ArrayLike) -> list[Reals]:
-    if context is not None:
+    """The positions and the cell: those that are given, or else a State's or the Context's."""
+    state = positions if isinstance(positions, openmm.State) else None
+    if state is None and context is not None:
         state = context.getState(getPositions=positions is None)
-        positions = state.getPositions(asNumpy=True) if positions is None else positions
-        cell = state.getPeriodicBoxVectors() if cell is None else cell
+    if state is not None and (positions is None or positions is state):
+        positions = state.getPositions(asNumpy=True)
     if positions is None:
         raise TypeError("an OpenMM System needs its positions, as the second argument")
-    box = box_of(plain(system.getDefaultPeriodicBoxVectors() if cell is None else cell), None, True)
-    return [
-        reals("positions", plain(positions), (system.getNumParticles(), 3)),
-        np.array([list(vector) for vector in box.cell]),
-    ]
+    if cell is None:
+        cell = state.getPeriodicBoxVectors() if state else system.getDefaultPeriodicBoxVectors()
+    shape = system.getNumParticles(), 3
+    positions = reals("positions", _plain_in(_LENGTH, "positions", positions), shape)
+    if not positions.any():
+        raise InputError("every position is zero, as in a Context before setPositions")
+    box = box_of(_plain_in(_LENGTH, "cell", cell), None, True)
+    return [positions, np.array([list(vector) for vector in box.cell])]
 
 
-def needs_positions(subject: Any) -> bool:
-    return isinstance(subject, openmm.System)
+def _global_parameters(context: Any, positions: ArrayLike) -> dict[str, float]:
+    """Those of the State that is given as the positions, if it has them, or else the Context's."""
+    if isinstance(positions, openmm.State) and positions.getDataTypes() & openmm.State.Parameters:
+        return dict(positions.getParameters())
+    return {} if context is None else dict(context.getParameters())
+
+
+def are_positions(second: ArrayLike, subject: Any) -> bool:
+    """Whether the argument that follows the subject is its positions, rather than forces."""
+    given = _unit_of(second)
+    return (
+        isinstance(subject, openmm.System)
+        or isinstance(second, openmm.State)
+        or (given is not None and bool(given.is_compatible(_LENGTH)))
+    )
 
 
 def frame_of(
-    subject: Any, positions: ArrayLike, cell: ArrayLike, part: str | None
+    subject: Any, positions: ArrayLike, cell: ArrayLike, units: str | None, part: str | None
 ) -> tuple[Frame, dict[str, Any]]:
     """Of a Simulation, Context or System; and the parameters that say which part its forces are."""
-    context = None if needs_positions(subject) else getattr(subject, "context", subject)
+    if units not in (None, "gromacs"):
+        raise InputError(f"units is {units!r}, but OpenMM works in nm and kJ/mol: leave it out")
+    context = None if isinstance(subject, openmm.System) else getattr(subject, "context", subject)
     system = subject if context is None else context.getSystem()
     try:
-        charges = _find_charges(system, context)
+        charges = _find_charges(system, _global_parameters(context, positions))
         positions, cell = _placement(system, context, positions, cell)
         part = part or ("total" if charges.force.getIncludeDirectSpace() else "reciprocal")
         copy = _Copy(system, context, charges)

@@ -259,6 +259,7 @@ class Query:
         if not keeps_digits:
             self._layout.frame.force_digits = _digits_of(name, values)
             self._layout.frame.force_rounding = ffi.NULL
+            self._layout.frame.holds_all_forces = False
         self._header.pop("logged_forces", None)
         return checked
 

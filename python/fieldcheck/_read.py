@@ -55,7 +55,7 @@ class ReadOptions(TypedDict, total=False):
 # Those that still matter once the file has been read.
 _LASTING_KEYS = ("special_bonds", "exclude", "lennard_jones", "mixing")
 _DIGITS = ("position_digits", "charge_digits", "force_digits")
-_FLAGS = ("shared_ids", "has_templates", "fractional", "unfinished")
+_FLAGS = ("shared_ids", "has_templates", "holds_all_forces", "fractional", "unfinished")
 
 
 def _copy(data: CData, *shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any] | None:

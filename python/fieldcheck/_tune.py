@@ -180,9 +180,10 @@ def tune(
     if isinstance(backend, Backend) and method is None:
         method = backend.method
     if is_of_openmm(system):
-        from fieldcheck._openmm import frame_of
+        from fieldcheck._openmm import frame_of, plain_params
 
-        positions, cell = frame_of(system, positions, cell, "total")[0], None
+        positions, _ = frame_of(system, positions, cell, units, "total")
+        cell, params = None, plain_params(params)
     else:
         positions = system_or_positions(system, positions)
     query = Query(

@@ -195,7 +195,7 @@ def verify(
 
     `system` is the positions, or ASE's Atoms or a Frame, which supply what is left out, the forces
     too. A frame with a run's settings and no forces has those settings judged. It may also be
-    OpenMM's Context or Simulation, or its System with the positions as the second argument.
+    OpenMM's Context or Simulation, or its System with positions or a State as the second argument.
 
     The force is Coulomb's, or gravity if there are masses and no charges. `method` names another,
     and further keywords are its parameters, such as `softening`, `slab` or `power=6`.
@@ -210,12 +210,12 @@ def verify(
         raise TypeError("verify takes no accuracy: the error that it allows is `tolerance`")
     allowed = stated_error("tolerance", tolerance)
     if is_of_openmm(system):
-        from fieldcheck._openmm import frame_of, needs_positions, plain
+        from fieldcheck._openmm import are_positions, frame_of, plain_forces, plain_params
 
-        if positions is None and needs_positions(system):
+        if positions is None and are_positions(forces, system):
             positions, forces = forces, None
-        positions, of_part = frame_of(system, positions, cell, params.get("part"))
-        forces, cell, params = plain(forces), None, of_part | params
+        positions, of_part = frame_of(system, positions, cell, units, params.get("part"))
+        forces, cell, params = plain_forces(forces), None, of_part | plain_params(params)
     else:
         positions = system_or_positions(system, positions)
     query = Query(
@@ -245,4 +245,6 @@ def verify(
     _put_forces(query, positions, forces, accelerations)
     index = 0 if query.source is None else query.source.index
     reply = query.run(lib.fc_bridge_verify, allowed, index, backend=backend, device=device, all=all)
+    if is_of_openmm(system):
+        reply = reply._replace(text="\n\nNote: ".join([reply.text, *reply.notes]))
     return _verification_of(reply, of_arrays=query.source is None)

@@ -147,6 +147,32 @@ def test_a_system_takes_positions_in_any_form():
         fc.verify(system, positions[1:])
 
 
+def test_a_state_brings_its_cell_and_parameters():
+    system, force, positions = liquid()
+    force.addGlobalParameter("lambda", 0)
+    force.addParticleParameterOffset("lambda", 1, 1.0, 0, 0)
+    at_defaults, moved = context_of(system, positions), context_of(system, 1.1 * positions)
+    moved.setPeriodicBoxVectors(*(1.1 * CUBE))
+    moved.setParameter("lambda", 0.7)
+    state = moved.getState(getPositions=True, getParameters=True)
+    exact = pytest.approx(fc.verify(moved).rms_force, rel=1e-12)
+    assert fc.verify(system, state).rms_force == exact
+    assert fc.verify(at_defaults, state).rms_force == exact
+
+
+def test_units_tell_positions_from_forces():
+    system, _, positions = liquid()
+    context = context_of(system, positions)
+    expect_exact_twin(fc.verify(context, 10 * positions * unit.angstrom))
+    forces = context.getState(getForces=True).getForces()
+    with pytest.raises(fc.InputError, match="the unit of positions is kilojoule"):
+        fc.verify(system, forces)
+    with pytest.raises(fc.InputError, match="OpenMM works in nm"):
+        fc.verify(context, units="amber")
+    with pytest.raises(fc.InputError, match="before setPositions"):
+        fc.verify(openmm.Context(system, openmm.VerletIntegrator(0.001)))
+
+
 @pytest.mark.parametrize("kind", SITES)
 def test_virtual_sites_are_spread_as_openmm_spreads_them(kind):
     system, _, positions = liquid(SITES[kind])
@@ -192,6 +218,29 @@ def test_molecules_that_the_boundary_splits_need_periodic_exceptions():
     assert "make the molecules whole" in result.notes[-1]
     force.setExceptionsUsePeriodicBoundaryConditions(True)
     expect_exact_twin(fc.verify(context_of(system, positions % SIDE)))
+
+
+def test_the_report_names_sites_whose_parents_the_boundary_splits():
+    system, force, positions = liquid(SITES["three"])
+    force.setExceptionsUsePeriodicBoundaryConditions(True)
+    assert "misplaces" not in str(fc.verify(context_of(system, positions)))
+    result = fc.verify(context_of(system, positions % SIDE))
+    assert not result.passed
+    assert "which OpenMM then misplaces" in str(result)
+
+
+def test_ljpme_has_a_mesh_of_its_own_which_tune_leaves_alone():
+    system, force, positions = liquid(method=Nonbonded.LJPME)
+    context = context_of(system, positions)
+    before, target = (
+        force.getLJPMEParametersInContext(context),
+        fc.verify(context).error.relative / 10,
+    )
+    tuning = fc.tune(context, accuracy=target, cutoff=7.5 * unit.angstrom, backend="cpu")
+    exec(tuning.best.lines, {"system": system, "nonbonded": force})
+    context = context_of(system, positions)
+    expect_exact_twin(fc.verify(context, tolerance=target))
+    assert force.getLJPMEParametersInContext(context) == before
 
 
 def test_ljpme_ewald_and_a_lone_reciprocal_part():

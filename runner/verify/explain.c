@@ -30,7 +30,8 @@ static const char *units_for(const fc_audit *audit, double factor)
     const fc_settings standard = audit->reference.standard;
     if (!fc_coulomb_constant_of(standard))
         return NULL;
-    const double constant = factor * fc_setting(standard, fc_coulomb_constant_of(standard));
+    const double constant = factor * fc_setting(standard, fc_coulomb_constant_of(standard)) *
+                            fc_run_dielectric(&audit->frame->run);
     for (const char *const *name = fc_unit_names; *name; name++)
         if (fabs(constant / fc_units_named(*name)->coulomb - 1) < 2e-3 && fabs(factor - 1) > 4e-3)
             return *name;
@@ -40,6 +41,8 @@ static const char *units_for(const fc_audit *audit, double factor)
 static const char *meaning_of_factor(const fc_audit *audit, double factor)
 {
     const fc_verifying *verifying = fc_verifying_of(audit->reference.standard);
+    if (factor < 0 && audit->frame->force_rounding)
+        return "they have the opposite sign, as if the file and that of --minus were swapped";
     if (factor < 0)
         return "they have the opposite sign, as gradients do";
     return verifying->meaning_of_factor ? verifying->meaning_of_factor(audit->reference.standard)
@@ -71,8 +74,11 @@ static fc_status cause_zero(fc_mismatch *mismatch, fc_error *err)
     const fc_frame *frame = mismatch->audit->frame;
     const double *stored = frame->accelerations ? *frame->accelerations : *frame->forces;
     if (fc_distance(stored, NULL, 3 * frame->system.count) == 0)
-        fc_explain(mismatch, "zero",
-                   "The file's forces are all zero, as before they are first computed.");
+        fc_explain(mismatch, "zero", "%s",
+                   frame->force_rounding
+                       ? "The file of --minus has the same forces, so nothing is left of them. It "
+                         "must be computed without the force that is judged."
+                       : "The file's forces are all zero, as before they are first computed.");
     return FC_OK;
 }
 
@@ -143,17 +149,23 @@ static fc_status explain_wrong_code(fc_mismatch *mismatch, const fc_result *resu
     return fc_cause_other_settings(mismatch, err);
 }
 
+static fc_status explain_right_code(fc_mismatch *mismatch, fc_error *err)
+{
+    const fc_verifying *verifying = fc_verifying_of(mismatch->audit->reference.standard);
+    fc_cause *const causes[] = {verifying->cause_in_settings, fc_cause_settings, cause_digits,
+                                fc_cause_floor, NULL};
+    return try_causes(mismatch, causes, err);
+}
+
 fc_status fc_verify_explain(const fc_audit *audit, fc_result *result, fc_error *err)
 {
-    static fc_cause *const OF_A_RIGHT_CODE[] = {fc_cause_settings, cause_digits, fc_cause_floor,
-                                                NULL};
     fc_mismatch mismatch = {.audit = audit};
     pick_rows(&mismatch);
     fc_status status = FC_OK;
     if (result->implementation_verdict == FC_FAIL)
         status = explain_wrong_code(&mismatch, result, err);
     else if (result->implementation_verdict == FC_PASS || fc_judges_settings(audit))
-        status = try_causes(&mismatch, OF_A_RIGHT_CODE, err);
+        status = explain_right_code(&mismatch, err);
     else
         status = try_causes_in_forces(&mismatch, err);
     if (!mismatch.explanation)

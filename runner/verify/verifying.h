@@ -43,6 +43,8 @@ typedef struct fc_verifying {
 
     /* What may have made a frame fail, in the order to try; else fc_usual_causes. */
     fc_cause *const *(*causes)(fc_settings standard);
+    /* Goes with `predict`: the cause to try first for a code that delivers its settings. */
+    fc_cause *cause_in_settings;
     /* What it may mean that forces are right but for one factor. */
     const char *(*meaning_of_factor)(fc_settings standard);
 } fc_verifying;

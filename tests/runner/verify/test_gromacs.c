@@ -130,6 +130,25 @@ Test(gromacs, a_rerun_is_judged_with_the_sites_where_it_had_them)
     verify_rerun();
 }
 
+Test(gromacs, mistakes_with_the_two_reruns_are_named)
+{
+    rerun(PME, "1", SKEWED, true);
+    expect_cause(verify(1, "run.trr", "--topology=run.tpr"), "other forces", "with --minus");
+    expect_cause(verify(1, "none.trr", "--topology=run.tpr", "--minus=run.trr"), "factor",
+                 "swapped");
+    expect_cause(verify(1, "run.trr", "--topology=run.tpr", "--minus=run.trr"), "zero",
+                 "the same forces");
+    grompp("other.tpr", PME "epsilon-r = 2", SKEWED);
+    expect_cause(verify(1, "run.trr", "--topology=other.tpr", "--minus=none.trr"), "factor",
+                 "dielectric");
+}
+
+Test(gromacs, a_periodic_run_that_is_judged_as_a_slab_is_not_called_coarse)
+{
+    grompp("run.tpr", PME, "2 2 3");
+    expect_cause(verify(1, "run.tpr", "--slab=auto"), "slab", "no slab correction");
+}
+
 static void expect_refusal_of(const char *path, const char *words)
 {
     fc_frame frame;

@@ -203,6 +203,20 @@ static void blame_other_than_dispersion(fc_mismatch *mismatch)
                    "constraint and thermostat switched off.");
 }
 
+fc_status fc_cause_all_forces(fc_mismatch *mismatch, fc_error *err)
+{
+    /* A smaller error may as well come from settings that the program tuned for itself. */
+    static const double LEAST_SHARE = 0.01;
+    (void)err;
+    const fc_audit *audit = mismatch->audit;
+    if (audit->frame->holds_all_forces && audit->error.relative > LEAST_SHARE)
+        fc_explain(mismatch, "other forces",
+                   "A .trr holds the sum of all forces, and not the Coulomb force alone. Subtract "
+                   "a rerun at epsilon-r = 1e30 with --minus, or verify the .tpr by itself to "
+                   "judge the run's settings.");
+    return FC_OK;
+}
+
 fc_status fc_cause_other_forces(fc_mismatch *mismatch, fc_error *err)
 {
     (void)err;

@@ -81,6 +81,21 @@ static fc_status try_uniform_field(fc_mismatch *mismatch, fc_error *err)
     return FC_OK;
 }
 
+fc_status fc_cause_periodic_run(fc_mismatch *mismatch, fc_error *err)
+{
+    if (!fc_is_slab(mismatch->audit) || mismatch->audit->frame->run.slab > 0)
+        return FC_OK;
+    fc_pattern periodic;
+    const fc_status status =
+        fc_ewald_on_rows(mismatch, (fc_params){.size = sizeof(fc_params)}, 0, &periodic, err);
+    if (!status &&
+        fc_accounts_for(mismatch, fc_pattern_distance(mismatch, &mismatch->given, &periodic)))
+        fc_explain(mismatch, "slab",
+                   "The frame is judged as a slab, but the run has no slab correction: it is "
+                   "periodic along z.");
+    return status;
+}
+
 fc_status fc_cause_slab(fc_mismatch *mismatch, fc_error *err)
 {
     /* The paddings to try: none, the true slab, a cell with its own gap, and the usual factors. */

@@ -174,6 +174,8 @@ fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact
     fc_system borrowed = audit->frame->system;
     if (fc_uses_smooth_pme(run->code))
         memset(borrowed.box.origin, 0, sizeof borrowed.box.origin);
+    /* A run without a slab correction is periodic, even if its frame is judged as a slab. */
+    borrowed.box.periodic[2] |= run->slab == 0;
     const fc_question question = {.point = audit->point,
                                   .given = &borrowed,
                                   .method = prediction->method,

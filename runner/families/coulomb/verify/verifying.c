@@ -202,6 +202,7 @@ static fc_cause *const *causes(fc_settings method)
     static fc_cause *const OF_THE_WHOLE[] = {fc_cause_unspread,
                                              fc_cause_linked_pairs,
                                              fc_cause_factor,
+                                             fc_cause_all_forces,
                                              fc_cause_padding,
                                              fc_cause_exclusion_scales,
                                              fc_cause_tip4p,
@@ -277,5 +278,6 @@ const fc_verifying fc_coulomb_verifying = {
     .add_subtracted = fc_add_repulsion,
     .describe = describe,
     .causes = causes,
+    .cause_in_settings = fc_cause_periodic_run,
     .meaning_of_factor = meaning_of_factor,
 };

@@ -10,12 +10,14 @@ typedef struct fc_run_settings {
     bool is_ad;         /* LAMMPS's `diff ad`; the other codes differentiate in only one way */
     bool is_p3m_ad;     /* GROMACS's P3M-AD: its smooth PME with P3M's influence function */
     double alpha, cutoff;
-    double slab;       /* the factor by which the code pads the cell for a slab; 0 without one */
-    double dielectric; /* divides the Coulomb constant; 0 counts as 1 */
-    double lj_cutoff;  /* of Lennard-Jones; 0 if it is unknown, or there is none */
-    bool has_lj_mesh;  /* dispersion is summed on the same mesh, as with GROMACS's LJ-PME */
-    bool is_double;    /* the code is known to work in double precision */
-    int table_bits; /* of LAMMPS's table of erfc; 0 if it is unknown, or there is none */
+    double slab;        /* the factor by which the code pads the cell for a slab; 0 without one */
+    double dielectric;  /* divides the Coulomb constant; 0 counts as 1 */
+    double lj_cutoff;   /* of Lennard-Jones; 0 if it is unknown, or there is none */
+    double lj_switch;   /* where Lennard-Jones starts to be switched off; 0 if it is not */
+    double list_cutoff; /* GROMACS's rlist, or 0 if it follows from a tolerance */
+    bool has_lj_mesh;   /* dispersion is summed on the same mesh, as with GROMACS's LJ-PME */
+    bool is_double;     /* the code is known to work in double precision */
+    int table_bits;     /* of LAMMPS's table of erfc; 0 if it is unknown, or there is none */
     char kspace_style[64]; /* LAMMPS's, such as pppm/tip4p; empty if it is unknown */
     /* LAMMPS's pair_style line, before and after its Coulomb cutoff; empty if it is unknown. The
      * blanks around the cutoff are theirs. */

@@ -100,6 +100,8 @@ static void convert_lengths(fc_frame *frame, double per_nm)
     frame->run.alpha /= per_nm;
     frame->run.cutoff *= per_nm;
     frame->run.lj_cutoff *= per_nm;
+    frame->run.lj_switch *= per_nm;
+    frame->run.list_cutoff *= per_nm;
     for (size_t s = 0; s < frame->system.sites.count; s++) {
         fc_virtual_site *site = &frame->system.sites.list[s];
         site->a *= pow(per_nm, POWERS[site->kind][0]);

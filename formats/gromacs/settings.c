@@ -12,7 +12,8 @@ typedef enum option {
     RVDW, FOURIER_NX, FOURIER_NY, FOURIER_NZ, PME_ORDER, EWALD_RTOL, EWALD_GEOMETRY,
     EPSILON_SURFACE, NWALL, WALL_EWALD_ZFAC, FREE_ENERGY,
     /* Only some versions print these. */
-    QMMM, CP2K, NEURAL_POTENTIAL, MULTIPOLES, OPTIONS
+    QMMM, CP2K, NEURAL_POTENTIAL, MULTIPOLES, VDW_MODIFIER, RVDW_SWITCH,
+    BUFFER_TOLERANCE, RLIST, OPTIONS
 } option;
 
 /* An option of a module follows the module's heading. */
@@ -20,7 +21,8 @@ static const char *const NAMES[OPTIONS] = {
     "integrator", "cutoff-scheme", "pbc", "coulombtype", "coulomb-modifier", "rcoulomb",
     "epsilon-r", "vdw-type", "rvdw", "fourier-nx", "fourier-ny", "fourier-nz", "pme-order",
     "ewald-rtol", "ewald-geometry", "epsilon-surface", "nwall", "wall-ewald-zfac", "free-energy",
-    "QMMM", "qmmm-cp2k:active", "nnpot:active", "fmm:backend"};
+    "QMMM", "qmmm-cp2k:active", "nnpot:active", "fmm:backend", "vdw-modifier", "rvdw-switch",
+    "verlet-buffer-tolerance", "rlist"};
 /* clang-format on */
 
 /* Empty where the text has none. */
@@ -135,6 +137,17 @@ static fc_status read_mesh(const options *given, fc_run_settings *run, fc_error 
     return status;
 }
 
+/* The other distances that grompp holds a new cutoff to. */
+static fc_status read_cutoff_limits(const options *given, fc_run_settings *run, fc_error *err)
+{
+    fc_status status = FC_OK;
+    if (strcasestr(given->value[VDW_MODIFIER], "switch"))
+        status = read_between(given, RVDW_SWITCH, 0, 1e9, &run->lj_switch, err);
+    if (!status && given->value[BUFFER_TOLERANCE][0] == '-')
+        status = read_between(given, RLIST, 0, 1e9, &run->list_cutoff, err);
+    return status;
+}
+
 /* GROMACS's alpha solves erfc(alpha rcoulomb) = ewald-rtol. */
 static double alpha_of(double cutoff, double tolerance)
 {
@@ -158,6 +171,7 @@ static fc_status read_run(const options *given, fc_run_settings *run, fc_error *
     fc_status status = FC_OK;
     if ((status = read_between(given, RCOULOMB, 1e-6, 1e9, &run->cutoff, err)) ||
         (status = read_between(given, RVDW, 0, 1e9, &run->lj_cutoff, err)) ||
+        (status = read_cutoff_limits(given, run, err)) ||
         (status = read_between(given, EWALD_RTOL, 1e-40, 0.999999, &tolerance, err)) ||
         (status = read_between(given, EPSILON_R, 1e-12, HUGE_VAL, &run->dielectric, err)))
         return status;

@@ -47,6 +47,10 @@ class RunSettings:
     dielectric: float = 1
     #: Of Lennard-Jones; 0 if it is unknown, or there is none.
     lj_cutoff: float = 0
+    #: Where Lennard-Jones starts to be switched off; 0 if it is not.
+    lj_switch: float = 0
+    #: GROMACS's rlist, or 0 if it follows from a tolerance.
+    list_cutoff: float = 0
     has_lj_mesh: bool = False
     is_double: bool = False
     #: Of LAMMPS's table of erfc; 0 if it is unknown, or there is none.

@@ -257,6 +257,8 @@ class _Copy:
             alpha=_plain(alpha),
             cutoff=cutoff,
             lj_cutoff=cutoff,
+            lj_switch=_plain(self.force.getSwitchingDistance())
+            * self.force.getUseSwitchingFunction(),
             is_double=is_double,
         )
 

@@ -236,7 +236,8 @@ def test_ljpme_has_a_mesh_of_its_own_which_tune_leaves_alone():
         force.getLJPMEParametersInContext(context),
         fc.verify(context).error.relative / 10,
     )
-    tuning = fc.tune(context, accuracy=target, cutoff=7.5 * unit.angstrom, backend="cpu")
+    tuning = fc.tune(context, accuracy=target, alpha=0.48 / unit.angstrom, backend="cpu")
+    assert tuning.best.params["alpha"] == pytest.approx(4.8)
     exec(tuning.best.lines, {"system": system, "nonbonded": force})
     context = context_of(system, positions)
     expect_exact_twin(fc.verify(context, tolerance=target))

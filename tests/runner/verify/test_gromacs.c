@@ -149,6 +149,19 @@ Test(gromacs, a_periodic_run_that_is_judged_as_a_slab_is_not_called_coarse)
     expect_cause(verify(1, "run.tpr", "--slab=auto"), "slab", "no slab correction");
 }
 
+Test(gromacs, a_switch_and_a_list_count_only_where_the_user_set_them)
+{
+    grompp("set.tpr",
+           PME "vdw-modifier = force-switch\nrvdw-switch = 0.7\n"
+               "verlet-buffer-tolerance = -1\nrlist = 0.85",
+           "2 2 2");
+    const fc_run_settings set = read_path("set.tpr", NULL, 0)->run;
+    cr_expect(set.lj_switch == 0.7 && set.list_cutoff == 0.85);
+    grompp("usual.tpr", PME "rvdw-switch = 0.7\ngen-vel = yes", "2 2 2");
+    const fc_run_settings usual = read_path("usual.tpr", NULL, 0)->run;
+    cr_expect(usual.lj_switch == 0 && usual.list_cutoff == 0);
+}
+
 static void expect_refusal_of(const char *path, const char *words)
 {
     fc_frame frame;

@@ -208,19 +208,20 @@ class _Copy:
     """A Context that computes only the Coulomb force."""
 
     def __init__(self, original: Any, context: Any, charges: _Charges) -> None:
-        system, sites = openmm.System(), []
+        system = openmm.System()
+        self.sites: list[Site] = []
         for i in range(original.getNumParticles()):
             system.addParticle(0 if original.isVirtualSite(i) else 1)
             if original.isVirtualSite(i):
                 site, copy = _site_and_copy(original, i)
-                sites.append(site)
+                self.sites.append(site)
                 system.setVirtualSite(i, copy)
-        self.sites = Sites.of(sites)
         # OpenMM derives its mesh from this cell, whichever the Context has later.
         system.setDefaultPeriodicBoxVectors(*original.getDefaultPeriodicBoxVectors())
         self.force = _without_lennard_jones(charges)
         if context is not None and _has_mesh(self.force):
-            # The platform CPU cannot say before its first evaluation. The copy then chooses alike.
+            # The platform CPU knows its mesh only once it has computed a force. Until then, the
+            # copy chooses the same one by itself.
             with suppress(openmm.OpenMMException):
                 self.force.setPMEParameters(*charges.force.getPMEParametersInContext(context))
         system.addForce(self.force)
@@ -273,10 +274,11 @@ def _count_split(pairs: NDArray[np.intp], positions: Reals, cell: Reals) -> int:
 
 
 def _notes_on_split_molecules(
-    charges: _Charges, sites: Sites | None, positions: Reals, cell: Reals
+    charges: _Charges, sites: list[Site], positions: Reals, cell: Reals
 ) -> Iterator[str]:
     charged_pairs = charges.pairs[charges.of_particles[charges.pairs].all(axis=1)]
-    if sites is not None and _count_split(sites.pairs_of_parents, positions, cell):
+    parents = [(site.parents[0], other) for site in sites for other in site.parents]
+    if parents and _count_split(np.array(parents), positions, cell):
         yield (
             "the boundary splits the parents of some virtual sites, which OpenMM then misplaces: "
             "make the molecules whole"
@@ -368,7 +370,7 @@ def frame_of(
         origin=np.zeros(3),
         pbc=np.ones(3, bool),
         exclusions=np.column_stack([charges.pairs, charges.shares()[0]]),
-        sites=copy.sites,
+        sites=Sites.of(copy.sites),
         forces=forces,
         path="OpenMM",
         units="gromacs",

@@ -57,13 +57,6 @@ class Sites:
         return self._sites["particle"].copy()
 
     @property
-    def pairs_of_parents(self) -> NDArray[np.intp]:
-        """A row for each parent of each site: that site's first parent, and it."""
-        parents = self._parents["particle"].astype(np.intp)
-        counts = self._sites["parent_count"].astype(np.intp)
-        return np.column_stack([parents[self._sites["first_parent"]].repeat(counts), parents])
-
-    @property
     def are_implicit(self) -> bool:
         """Whether some charge has no particle of its own, as in LAMMPS's TIP4P."""
         first_parents = self._parents["particle"][self._sites["first_parent"]]

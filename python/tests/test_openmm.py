@@ -270,6 +270,15 @@ def test_drude_particles_are_charges(platform):
     assert "Drude" in result.notes[-1]
 
 
+def test_the_floor_of_close_excluded_pairs_is_that_of_openmm():
+    system, _, positions = liquid()
+    positions[3::4] = positions[::4] + 2e-4 * (positions[3::4] - positions[::4])
+    result = fc.verify(context_of(system, positions, "CPU"))
+    expect_right(result)
+    # A rounding error is a quarter to a half of epsilon, and several add up.
+    assert 1 < result.prediction.code_floor / result.prediction.distance < 10
+
+
 def test_pairs_that_lie_on_the_cutoff_may_count_or_not():
     system, force, positions = liquid()
     force.setCutoffDistance(SIDE / 4)  # the distance between the molecules' first atoms

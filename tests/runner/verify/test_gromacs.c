@@ -130,6 +130,24 @@ Test(gromacs, a_rerun_is_judged_with_the_sites_where_it_had_them)
     verify_rerun();
 }
 
+/* A shell and its core pull with 6e7 kJ/mol/nm here, but GROMACS never forms that force. */
+Test(gromacs, a_close_excluded_pair_does_not_raise_the_floor)
+{
+    test_scratch_file("shells.top",
+                      "[ defaults ]\n1 2\n[ atomtypes ]\nA 12 0 A 0 0\n[ moleculetype ]\nM 1\n"
+                      "[ atoms ]\n1 A 1 M A 1 1\n2 A 1 M A 1 -0.4\n3 A 1 M A 1 -0.6\n"
+                      "[ bonds ]\n1 2 5\n[ system ]\ntest\n[ molecules ]\nM 1\n");
+    test_scratch_file("conf.gro", "test\n3\n"
+                                  "    1M        A    1   0.500   0.500   0.500\n"
+                                  "    1M        A    2   0.501   0.500   0.500\n"
+                                  "    1M        A    3   0.700   0.600   0.500\n2 2 2\n");
+    test_scratch_file("grompp.mdp", SETTINGS PME);
+    gmx("grompp", "-maxwarn", "9", "-p", "shells.top", "-o", "run.tpr");
+    gmx("mdrun", "-nt", "1", "-nb", "cpu", "-rerun", "conf.gro", "-deffnm", "run");
+    const json_t *result = verify(0, "run.trr", "--topology=run.tpr");
+    cr_expect(number_at(result, "prediction.code_floor") < 1e-5);
+}
+
 Test(gromacs, mistakes_with_the_two_reruns_are_named)
 {
     rerun(PME, "1", SKEWED, true);

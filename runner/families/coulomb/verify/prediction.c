@@ -1,5 +1,7 @@
 /* The forces that a code should give at its run's settings, and how far a right one may lie from
  * them. See docs/verify.md. */
+#include <float.h>
+
 #include "core/vec3.h"
 #include "formats/gromacs/lend.h"
 #include "reference/p3m/nyquist.h"
@@ -14,20 +16,27 @@ typedef enum far_pairs {
     LEFT_ON_MESH_UNSCALED, /* in place of that share */
 } far_pairs;
 
+/* How a code takes an excluded pair off its mesh, which decides how well it does so up close. */
+typedef enum correction {
+    SMOOTH,   /* by one smooth function, in which nothing cancels */
+    FROM_ERF, /* by erf less a Gaussian term, which cancel */
+    FROM_ERFC /* by an approximate erfc less the pair's whole force */
+} correction;
+
 typedef struct code_habits {
     const char *code;
-    /* The error of an excluded pair's correction, over that pair's whole force. */
-    double single_pair_floor, double_pair_floor;
+    correction correction;
     far_pairs far_pairs;
 } code_habits;
 
-/* LAMMPS takes erfc from a table, and for close pairs from a polynomial that is good to 1.5e-7, as
- * OpenMM does in single precision. OpenMM's GPUs add up in fixed point, in steps of 2^-32. */
 static const code_habits HABITS[] = {
-    {"gromacs", 1.5e-7, 1e-12, LEFT_ON_MESH},
-    {"openmm", 1.5e-7, 1e-12, CORRECTED},
-    {"lammps", 1.5e-7, 1.5e-7, LEFT_ON_MESH_UNSCALED},
+    {"gromacs", SMOOTH, LEFT_ON_MESH},
+    {"openmm", FROM_ERF, CORRECTED},
+    {"lammps", FROM_ERFC, LEFT_ON_MESH_UNSCALED},
 };
+
+/* That of the polynomial which LAMMPS uses for close pairs (Abramowitz and Stegun, 7.1.26). */
+static const double ERFC_ERROR = 1.5e-7;
 
 /* The rms force in water, over that among random charges. */
 static const double WATER_SHARE = 1.0 / 3;
@@ -40,21 +49,31 @@ static const code_habits *habits_of(const char *code)
     return NULL;
 }
 
-/* Of the excluded pairs, the rms over all particles. */
-typedef struct pair_forces {
-    double whole;       /* their forces as if they were not excluded */
-    double uncorrected; /* what the code leaves of those beyond its cutoff */
-} pair_forces;
+/* The error of an excluded pair's correction, over that pair's whole force. */
+static double correction_error(const fc_run_settings *run, double r)
+{
+    const correction kind = habits_of(run->code)->correction;
+    if (kind == FROM_ERF)
+        return (run->is_double ? DBL_EPSILON : (double)FLT_EPSILON) * erf(run->alpha * r);
+    return kind == FROM_ERFC ? ERFC_ERROR : 0;
+}
 
-static pair_forces add_far_pairs(const fc_question *question, const fc_run_settings *run,
-                                 double (*forces)[3])
+/* The errors that a code makes in excluded pairs, as the rms over all particles. */
+typedef struct pair_errors {
+    double floor;       /* of its corrections */
+    double uncorrected; /* what it leaves of the pairs beyond its cutoff */
+} pair_errors;
+
+/* Adds to `forces` what the code leaves uncorrected. */
+static pair_errors follow_excluded_pairs(const fc_question *question, const fc_run_settings *run,
+                                         double (*forces)[3])
 {
     const far_pairs habit = habits_of(run->code)->far_pairs;
     const fc_system *system = question->given;
     const fc_box box = fc_summed_box(question->method, &system->box);
     const fc_lattice lattice = fc_lattice_reduced(&box);
     const double prefactor = fc_setting(question->method, &fc_param_prefactor);
-    double whole2 = 0, uncorrected2 = 0;
+    double floor2 = 0, uncorrected2 = 0;
     for (size_t i = 0; system->exclusion_start && i < system->count; i++) {
         double left[3] = {0};
         for (int32_t e = system->exclusion_start[i]; e < system->exclusion_start[i + 1]; e++) {
@@ -64,7 +83,7 @@ static pair_forces add_far_pairs(const fc_question *question, const fc_run_setti
             const double r = fc_norm(d), qq = prefactor * system->charges[i] * system->charges[j];
             if (r == 0)
                 continue;
-            whole2 += pow(qq / (r * r), 2);
+            floor2 += pow(correction_error(run, r) * qq / (r * r), 2);
             const double scale = system->exclusion_scale ? system->exclusion_scale[e] : 0;
             /* A scale above 1 is that of a listed pair which the code does not exclude. */
             if (habit == CORRECTED || r < run->cutoff || scale > 1)
@@ -76,21 +95,19 @@ static pair_forces add_far_pairs(const fc_question *question, const fc_run_setti
         fc_add_scaled(forces[i], 1, left, forces[i]);
         uncorrected2 += fc_dot(left, left);
     }
-    return (pair_forces){sqrt(whole2 / (double)system->count),
+    return (pair_errors){sqrt(floor2 / (double)system->count),
                          sqrt(uncorrected2 / (double)system->count)};
 }
 
 /* Rounding is relative to the forces that are added up, also where they cancel, as in a crystal. */
 static double floor_of(const fc_question *question, const fc_run_settings *run,
-                       const fc_values *values, pair_forces pairs)
+                       const fc_values *values)
 {
     const fc_system *system = question->given;
-    const code_habits *habits = habits_of(run->code);
     const double force =
         fmax(fc_rms(values, FC_FORCES),
              fc_coulomb_judging.scales(system, question->method, values).force * WATER_SHARE);
-    const double of_pairs = run->is_double ? habits->double_pair_floor : habits->single_pair_floor;
-    return hypot(fc_code_floor(run, &system->box) * force, of_pairs * pairs.whole);
+    return fc_code_floor(run, &system->box) * force;
 }
 
 /* Adds the rms by which the mesh's forces move if that parameter has that value. */
@@ -191,10 +208,10 @@ fc_status fc_coulomb_predict(const fc_audit *audit, fc_settings method, fc_exact
     if (!prediction->forces || !prediction->on_cutoff)
         return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu forces", count);
     memcpy(prediction->forces, values.column[FC_FORCES], count * sizeof *prediction->forces);
-    const pair_forces pairs = add_far_pairs(&question, run, prediction->forces);
+    const pair_errors pairs = follow_excluded_pairs(&question, run, prediction->forces);
     fc_sites_spread(question.given, prediction->forces, NULL);
     prediction->uncorrected = pairs.uncorrected;
-    prediction->floor = floor_of(&question, run, &values, pairs);
+    prediction->floor = hypot(floor_of(&question, run, &values), pairs.floor);
     if (!audit->frame->forces)
         return add_rough_self_force(&question, run, &prediction->floor, err);
     status = fc_measure_cutoff_pairs(audit->frame, question.method, prediction->on_cutoff, err);

@@ -1,12 +1,11 @@
 #include "formats/lammps_log/commands.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats/text.h"
-
-enum { BONDS, ANGLES };
 
 fc_words fc_words_of(char *line)
 {
@@ -34,6 +33,11 @@ double fc_word_number(const fc_words *words, int index)
     return *word && !fc_parse_number(word, strlen(word), &number, NULL) ? number : (double)NAN;
 }
 
+bool fc_matches(const char *pattern, const char *word)
+{
+    return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
+}
+
 static bool has_word(const fc_words *words, const char *word)
 {
     for (int w = 1; w < words->count; w++)
@@ -56,12 +60,13 @@ static void keep_arguments(const fc_words *command, int most, char *text, size_t
 static int place_of_equilibrium(const char *style)
 {
     static const struct {
-        const char *style;
+        const char *pattern;
         int place;
-    } PLACES[] = {{"harmonic", 1}, {"charmm", 1}, {"cosine/squared", 1},
-                  {"class2", 0},   {"zero", 0},   {"morse", 2}};
+    } PLACES[] = {{"@(class2|zero)" FC_SUFFIXES, 0},
+                  {"@(harmonic|charmm|cosine/squared)" FC_SUFFIXES, 1},
+                  {"morse" FC_SUFFIXES, 2}};
     for (size_t p = 0; p < sizeof PLACES / sizeof *PLACES; p++)
-        if (strcmp(style, PLACES[p].style) == 0)
+        if (fc_matches(PLACES[p].pattern, style))
             return PLACES[p].place;
     return -1;
 }
@@ -76,7 +81,7 @@ static void set_equilibria(fc_bonded_style *style, const fc_words *row, int firs
         return;
     const int place = place_of_equilibrium(is_hybrid ? row->at[first + 1] : style->name);
     const char *star = strchr(row->at[first], '*');
-    const long low = strtol(row->at[first], NULL, 10);
+    const long low = strtol(row->at[first], NULL, 10); /* 0 for a label */
     const long last = star && star[1] ? strtol(star + 1, NULL, 10) : FC_BONDED_TYPES;
     const long high = star ? last : low;
     for (long type = low > 1 ? low : 1; type <= high && type < FC_BONDED_TYPES; type++)
@@ -84,28 +89,54 @@ static void set_equilibria(fc_bonded_style *style, const fc_words *row, int firs
             place < 0 ? (double)NAN : fc_word_number(row, coefficients + place);
 }
 
-fc_status fc_lammps_read_equilibria(const char *data, fc_lammps_state *state, fc_error *err)
+/* FC_BONDED_KINDS for the title of any other section of a data file. */
+static int kind_of_section(const fc_words *title)
 {
-    fc_bonded_style in_file[2] = {0}, *section = NULL;
-    for (int kind = BONDS; kind <= ANGLES; kind++)
-        memcpy(in_file[kind].name, state->bonded[kind].name, FC_STYLE_SIZE);
+    if (fc_word_is(title, 0, "Bond"))
+        return FC_BOND;
+    return fc_word_is(title, 0, "Angle") ? FC_ANGLE : FC_BONDED_KINDS;
+}
+
+/* Takes the equilibria that no command has set, and puts numbers in place of TIP4P's labels. */
+static fc_status read_data(const char *data, fc_lammps_state *state, fc_error *err)
+{
+    fc_bonded_style in_file[FC_BONDED_KINDS] = {state->bonded[FC_BOND], state->bonded[FC_ANGLE]};
+    int section = FC_BONDED_KINDS;
+    bool has_labels = false;
     fc_auto_lines lines = {0};
     fc_status status = fc_lines_open(data, &lines, err);
     while (!status && !(status = fc_lines_next_filled(&lines, err)) && lines.text) {
         const fc_words row = fc_words_of(lines.text);
-        if (fc_word_is(&row, 1, "Coeffs") && fc_word_is(&row, 0, "Bond"))
-            section = &in_file[BONDS];
-        else if (fc_word_is(&row, 1, "Coeffs") && fc_word_is(&row, 0, "Angle"))
-            section = &in_file[ANGLES];
-        else if (isnan(fc_word_number(&row, 0)))
-            section = NULL;
-        else if (section)
-            set_equilibria(section, &row, 0);
+        if (row.count > 0 && isnan(fc_word_number(&row, 0))) {
+            section = kind_of_section(&row);
+            has_labels = fc_word_is(&row, 2, "Labels");
+        } else if (section < FC_BONDED_KINDS && !has_labels) {
+            set_equilibria(&in_file[section], &row, 0);
+        } else if (section < FC_BONDED_KINDS &&
+                   fc_word_is(&row, 1, state->pair.tip4p_types[section])) {
+            snprintf(state->pair.tip4p_types[section], FC_TYPE_NAME_SIZE, "%s", fc_word(&row, 0));
+        }
     }
-    for (int kind = BONDS; kind <= ANGLES; kind++)
+    for (int kind = 0; kind < FC_BONDED_KINDS; kind++)
         for (int type = 1; type < FC_BONDED_TYPES; type++)
             if (state->bonded[kind].equilibrium[type] == 0)
                 state->bonded[kind].equilibrium[type] = in_file[kind].equilibrium[type];
+    return status;
+}
+
+static double equilibrium_of_water(const fc_lammps_state *state, int kind)
+{
+    const long type = strtol(state->pair.tip4p_types[kind], NULL, 10);
+    return type >= 1 && type < FC_BONDED_TYPES ? state->bonded[kind].equilibrium[type] : 0;
+}
+
+fc_status fc_lammps_find_water(fc_lammps_state *state, const char *data, fc_error *err)
+{
+    const bool needs_data =
+        equilibrium_of_water(state, FC_BOND) == 0 || equilibrium_of_water(state, FC_ANGLE) == 0;
+    const fc_status status = needs_data && data ? read_data(data, state, err) : FC_OK;
+    state->pair.tip4p.r0 = fmax(equilibrium_of_water(state, FC_BOND), 0);
+    state->pair.tip4p.theta0 = fmax(equilibrium_of_water(state, FC_ANGLE), 0);
     return status;
 }
 
@@ -160,6 +191,18 @@ static void special_factors(fc_lammps_model *model, const fc_words *report)
     }
 }
 
+/* As in `pair_modify pair coul/long special coul 0 0 0.5`, for one style of a hybrid. */
+static void pair_modify(fc_pair_line *pair, const fc_words *command)
+{
+    if (!fc_word_is(command, 1, "pair") || !fc_is_coulomb_style(fc_word(command, 2)))
+        return;
+    for (int w = 3; w < command->count; w++)
+        if (fc_word_is(command, w, "special") && !fc_word_is(command, w + 1, "lj")) {
+            take_scales(command, w + 2, pair->own_scales);
+            pair->has_own_scales = true;
+        }
+}
+
 /* A new solver has none of the old one's modifications. */
 static void kspace_style(fc_lammps_state *state, const fc_words *command)
 {
@@ -181,7 +224,7 @@ static void kspace_modify(fc_lammps_state *state, const fc_words *command)
             state->skips_kspace = !fc_word_is(command, w + 1, "yes");
 }
 
-static void set(fc_lammps_state *state, const fc_words *command)
+static void set_charges(fc_lammps_state *state, const fc_words *command)
 {
     for (int w = 3; w < command->count; w++)
         if (fc_word_is(command, w, "charge") && fc_word_number(command, w + 1) != 0)
@@ -216,16 +259,24 @@ void fc_lammps_obey(fc_lammps_state *state, const fc_words *command)
         special_factors(model, command);
     else if (strcmp(name, "pair_style") == 0)
         state->pair = fc_pair_line_of(command);
-    else if (strcmp(name, "bond_style") == 0 || strcmp(name, "angle_style") == 0)
-        bonded_style(&state->bonded[*name == 'a'], command);
-    else if (strcmp(name, "bond_coeff") == 0 || strcmp(name, "angle_coeff") == 0)
-        set_equilibria(&state->bonded[*name == 'a'], command, 1);
+    else if (strcmp(name, "pair_modify") == 0)
+        pair_modify(&state->pair, command);
+    else if (strcmp(name, "bond_style") == 0)
+        bonded_style(&state->bonded[FC_BOND], command);
+    else if (strcmp(name, "angle_style") == 0)
+        bonded_style(&state->bonded[FC_ANGLE], command);
+    else if (strcmp(name, "bond_coeff") == 0)
+        set_equilibria(&state->bonded[FC_BOND], command, 1);
+    else if (strcmp(name, "angle_coeff") == 0)
+        set_equilibria(&state->bonded[FC_ANGLE], command, 1);
     else if (strcmp(name, "kspace_style") == 0)
         kspace_style(state, command);
     else if (strcmp(name, "kspace_modify") == 0)
         kspace_modify(state, command);
     else if (strcmp(name, "set") == 0)
-        set(state, command);
+        set_charges(state, command);
+    else if (strcmp(name, "fix") == 0)
+        state->has_charge_fix |= fc_matches("@(qeq|acks2|electrode)/*", fc_word(command, 3));
     else if (strcmp(name, "package") == 0)
         state->may_be_single |= has_word(command, "gpu") || has_word(command, "intel");
 }

@@ -1,6 +1,5 @@
 #include "formats/lammps_log/log.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,13 @@
 
 /* examples/fieldcheck.lmp prints this before the run that it dumps. */
 static const char FRESH_START[] = "fieldcheck: the runs so far are not judged";
+
+/* It appends this, with the value that it has measured, after that run. */
+static const char MEASURED_DIELECTRIC[] = "fieldcheck: the dielectric was ";
+
+/* In real units, the charmmfsh and charmmfsw pair styles switch LAMMPS from its own Coulomb
+ * constant to CHARMM's. That acts as a dielectric of this size. */
+static const double CHARMM_DIELECTRIC = 332.06371 / 332.0716;
 
 /* What the solver reported when it was last set up. */
 typedef struct solver_report {
@@ -30,7 +36,7 @@ typedef struct log_reader {
     fc_lammps_state state;
     solver_report solver;
     thermo thermo;
-    bool was_restarted; /* by FRESH_START */
+    bool is_of_include; /* FRESH_START has been read */
 } log_reader;
 
 /* ---- One run ---- */
@@ -40,23 +46,18 @@ static bool is_whole(double number, double most)
     return number >= 1 && number <= most && number == floor(number);
 }
 
-static bool has_style(const fc_lammps_state *state, const char *pattern)
-{
-    return fnmatch(pattern, state->kspace_style, FNM_EXTMATCH) == 0;
-}
-
 static bool has_mesh(const fc_lammps_state *state)
 {
-    return has_style(state, "pppm?(/cg|/tip4p)?(/omp|/gpu|/intel|/kk*)");
+    return fc_matches("pppm?(/cg|/tip4p)" FC_SUFFIXES, state->kspace_style);
 }
 
 static const char *why_unsettled(const fc_lammps_state *state, const solver_report *solver)
 {
     if (state->is_hidden)
         return "`echo` or fix tune/kspace may hide changes to them";
-    if (!*state->kspace_style || has_style(state, "none"))
+    if (fc_matches("?(none)", state->kspace_style))
         return "it shows no kspace_style";
-    if (!has_mesh(state) && !has_style(state, "ewald?(/omp)"))
+    if (!has_mesh(state) && !fc_matches("ewald" FC_SUFFIXES, state->kspace_style))
         return "its kspace_style is neither plain pppm nor ewald";
     if (state->pair.cutoff == 0)
         return "it shows no pair_style whose Coulomb cutoff is known";
@@ -78,7 +79,6 @@ static void settle(const fc_lammps_state *state, const solver_report *solver, fc
     run->alpha = solver->alpha;
     run->cutoff = state->pair.cutoff;
     run->slab = state->slab;
-    run->dielectric = state->model.dielectric;
     run->lj_cutoff = state->pair.lj_cutoff;
     run->table_bits = is_whole(solver->table_bits, 32) ? (int)solver->table_bits : 0;
     run->is_double = solver->is_double && !state->may_be_single;
@@ -87,36 +87,16 @@ static void settle(const fc_lammps_state *state, const solver_report *solver, fc
     memcpy(run->after_cutoff, state->pair.after_cutoff, sizeof run->after_cutoff);
 }
 
-static double equilibrium_of_water(const fc_lammps_state *state, int kind)
+static bool is_share(double scale)
 {
-    return state->bonded[kind].equilibrium[state->pair.tip4p_bonded[kind]];
-}
-
-static fc_status find_tip4p(log_reader *reader, fc_lammps_model *model, fc_error *err)
-{
-    fc_lammps_state *state = &reader->state;
-    model->tip4p = state->pair.tip4p;
-    model->has_tip4p = *model->tip4p.oxygen || reader->solver.has_tip4p;
-    if (!*model->tip4p.oxygen)
-        return FC_OK;
-    const bool is_open = equilibrium_of_water(state, 0) == 0 || equilibrium_of_water(state, 1) == 0;
-    const fc_status status =
-        is_open && reader->data ? fc_lammps_read_equilibria(reader->data, state, err) : FC_OK;
-    model->tip4p.r0 = fmax(equilibrium_of_water(state, 0), 0);
-    model->tip4p.theta0 = fmax(equilibrium_of_water(state, 1), 0);
-    return status;
-}
-
-static bool are_shares(const double scales[3])
-{
-    return scales[0] >= 0 && scales[0] <= 1 && scales[1] >= 0 && scales[1] <= 1 && scales[2] >= 0 &&
-           scales[2] <= 1;
+    return scale >= 0 && scale <= 1;
 }
 
 static fc_status check_model(const fc_lammps_model *model, fc_error *err)
 {
-    if (!are_shares(model->coulomb_scales) || !are_shares(model->lj_scales))
-        return fc_fail(err, FC_ERR_INPUT, "this run's special_bonds are not all in 0..1");
+    for (int s = 0; s < 3; s++)
+        if (!is_share(model->coulomb_scales[s]) || !is_share(model->lj_scales[s]))
+            return fc_fail(err, FC_ERR_INPUT, "this run's special_bonds are not all in 0..1");
     return model->dielectric >= 0
                ? FC_OK
                : fc_fail(err, FC_ERR_INPUT, "this run's dielectric is not a positive number");
@@ -131,6 +111,7 @@ static bool same_model(const fc_lammps_model *a, const fc_lammps_model *b)
 {
     const fc_tip4p *water = &a->tip4p, *other = &b->tip4p;
     return strcmp(a->units, b->units) == 0 && a->dielectric == b->dielectric &&
+           a->has_charmm_constant == b->has_charmm_constant &&
            same_numbers(a->coulomb_scales, b->coulomb_scales, 3) &&
            same_numbers(a->lj_scales, b->lj_scales, 3) && a->has_tip4p == b->has_tip4p &&
            strcmp(water->oxygen, other->oxygen) == 0 && water->qdist == other->qdist &&
@@ -163,13 +144,22 @@ static fc_status append(fc_lammps_log *log, const fc_lammps_run *run, fc_error *
     return FC_OK;
 }
 
+/* Not the runs that only give the forces to be subtracted. */
+static bool has_coulomb_force(const log_reader *reader)
+{
+    const fc_lammps_state *state = &reader->state;
+    const bool is_uncharged = state->has_lost_charges || reader->solver.has_no_charge;
+    return reader->is_of_include ||
+           (!state->skips_kspace && (!is_uncharged || state->has_charge_fix));
+}
+
 /* `atoms` is 0 for a run that is cut short. */
 static fc_status end_run(log_reader *reader, double atoms, fc_error *err)
 {
-    const fc_lammps_state *state = &reader->state;
+    fc_lammps_state *state = &reader->state;
     const thermo output = reader->thermo;
     reader->thermo = (thermo){0};
-    if (state->skips_kspace || state->has_lost_charges || reader->solver.has_no_charge)
+    if (!has_coulomb_force(reader))
         return FC_OK;
     fc_lammps_run run = {.model = state->model,
                          .unsettled = why_unsettled(state, &reader->solver),
@@ -179,10 +169,16 @@ static fc_status end_run(log_reader *reader, double atoms, fc_error *err)
                          .atoms = atoms};
     if (!run.unsettled)
         settle(state, &reader->solver, &run.settings);
+    if (state->pair.has_own_scales) {
+        memcpy(run.model.coulomb_scales, state->pair.own_scales, sizeof run.model.coulomb_scales);
+        run.model.has_scales = true;
+    }
     fc_status status = check_model(&run.model, err);
-    if (status || (status = find_tip4p(reader, &run.model, err)))
-        return status;
-    return append(reader->log, &run, err);
+    if (!status && *state->pair.tip4p.oxygen)
+        status = fc_lammps_find_water(state, reader->data, err);
+    run.model.tip4p = state->pair.tip4p;
+    run.model.has_tip4p = *run.model.tip4p.oxygen || reader->solver.has_tip4p;
+    return status ? status : append(reader->log, &run, err);
 }
 
 /* ---- Lines ---- */
@@ -226,13 +222,34 @@ static void read_thermo(const fc_words *line, thermo *output)
     output->has_rows = true;
 }
 
+/* A log that begins late shows only the switch back, which is then news of the runs so far. */
+static void read_charmm_switch(log_reader *reader, const fc_words *line)
+{
+    if (!fc_word_is(line, 3, "coulomb") || !fc_word_is(line, 6, "constant"))
+        return;
+    bool *is_on = &reader->state.model.has_charmm_constant;
+    const bool turns_on = fc_word_is(line, 2, "CHARMM");
+    for (size_t r = 0; r < reader->log->count && !turns_on && !*is_on; r++)
+        reader->log->runs[r].model.has_charmm_constant = true;
+    *is_on = turns_on;
+}
+
+static fc_status take_dielectric(fc_lammps_log *log, const char *number, fc_error *err)
+{
+    fc_lammps_model *model = &log->runs[log->count - 1].model;
+    const fc_status status = fc_parse_numbers(number, 1, &model->dielectric, err);
+    return status ? status : check_model(model, err);
+}
+
 /* LAMMPS echoes a command again after each variable that it replaces, so only the last counts. */
 static fc_status read_line(log_reader *reader, char *text, fc_error *err)
 {
     if (strcmp(text, FRESH_START) == 0) {
         reader->log->count = 0;
-        reader->was_restarted = true;
+        reader->is_of_include = true;
     }
+    if (reader->log->count && strncmp(text, MEASURED_DIELECTRIC, strlen(MEASURED_DIELECTRIC)) == 0)
+        return take_dielectric(reader->log, text + strlen(MEASURED_DIELECTRIC), err);
     if (text[strcspn(text, "#$")] == '$')
         return FC_OK;
     const fc_words line = fc_words_of(text);
@@ -243,6 +260,7 @@ static fc_status read_line(log_reader *reader, char *text, fc_error *err)
     if (fc_word_is(&line, 0, "kspace_style") || fc_word_is(&line, 0, "clear"))
         reader->solver = (solver_report){0};
     read_solver_report(&line, &reader->solver);
+    read_charmm_switch(reader, &line);
     read_thermo(&line, &reader->thermo);
     fc_lammps_obey(&reader->state, &line);
     return FC_OK;
@@ -262,7 +280,7 @@ fc_status fc_lammps_log_read(const char *path, const char *data, fc_lammps_log *
     if (status || log->count > 0)
         return status;
     return fc_fail(err, FC_ERR_INPUT, "%s: %s", path,
-                   reader.was_restarted ? "it ends before the run that fieldcheck.lmp dumps, whose "
+                   reader.is_of_include ? "it ends before the run that fieldcheck.lmp dumps, whose "
                                           "log is fieldcheck.log"
                                         : "it is no LAMMPS log of a run with charges");
 }
@@ -292,6 +310,9 @@ fc_status fc_lammps_log_find(const fc_lammps_log *log, const fc_frame *frame, fc
     }
     if (found == 0)
         return fc_fail(err, FC_ERR_INPUT, "none of its runs with charges holds step %.0f", step);
+    run->settings.dielectric = run->model.dielectric;
+    if (run->model.has_charmm_constant)
+        run->settings.dielectric = fc_run_dielectric(&run->settings) * CHARMM_DIELECTRIC;
     /* Within a run, atoms may come and go. */
     if (run->atoms > 0 && (!has_step || step == run->last_step) &&
         run->atoms != (double)frame->system.count)

@@ -1,5 +1,5 @@
 /* What a LAMMPS log says of its runs: the commands that it echoes, and the settings that the
- * solver reports. See docs/formats.md. */
+ * solver reports. See docs/lammps.md. */
 #pragma once
 
 #include "formats/tip4p.h"
@@ -10,14 +10,15 @@ typedef struct fc_lammps_model {
     bool has_scales;
     double coulomb_scales[3], lj_scales[3]; /* special_bonds */
     double dielectric;                      /* 0 if no command sets it */
+    bool has_charmm_constant;               /* in place of LAMMPS's own Coulomb constant */
     bool has_tip4p;
     fc_tip4p tip4p; /* with zeros for what is unknown */
 } fc_lammps_model;
 
 typedef struct fc_lammps_run {
     fc_lammps_model model;
-    fc_run_settings settings;     /* zeroed unless the log settles them all, */
-    const char *unsettled;        /* and this is then the reason */
+    fc_run_settings settings;     /* zeroed unless the log settles them all */
+    const char *unsettled;        /* why it does not; NULL if it does */
     double first_step, last_step; /* infinite if they are unknown */
     double atoms;                 /* 0 if that is unknown */
 } fc_lammps_run;
@@ -32,7 +33,8 @@ typedef struct fc_lammps_log {
  * A log without a run is an error. The caller frees log->runs, also after a failure. */
 fc_status fc_lammps_log_read(const char *path, const char *data, fc_lammps_log *log, fc_error *err);
 
-/* The run that holds the frame's step or, for a frame without one, the last. If several do, only
- * the settings on which they agree are settled. */
+/* The run that holds the frame's step or, for a frame without one, the last. If several do, its
+ * settings are settled only where they all agree. The settings get their dielectric here, even if
+ * the others are unsettled. */
 fc_status fc_lammps_log_find(const fc_lammps_log *log, const fc_frame *frame, fc_lammps_run *run,
                              fc_error *err);

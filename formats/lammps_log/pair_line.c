@@ -1,6 +1,4 @@
-/* Finds the Coulomb cutoff in a pair_style line, whose arguments each style arranges its own way.
- */
-#include <fnmatch.h>
+/* Finds the Coulomb cutoff among the arguments of a pair_style line. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +12,7 @@ typedef struct layout {
     int leading, lj_cutoffs;
 } layout;
 
-#define SUFFIXES "?(/cs)?(/omp|/opt|/gpu|/intel|/kk|/kk/device|/kk/host)"
+#define SUFFIXES "?(/cs)" FC_SUFFIXES
 
 static const layout LAYOUTS[] = {
     {"coul/long" SUFFIXES, 0, 0},
@@ -30,9 +28,14 @@ static const layout LAYOUTS[] = {
 static const layout *layout_of(const char *style)
 {
     for (size_t l = 0; l < sizeof LAYOUTS / sizeof *LAYOUTS; l++)
-        if (fnmatch(LAYOUTS[l].pattern, style, FNM_EXTMATCH) == 0)
+        if (fc_matches(LAYOUTS[l].pattern, style))
             return &LAYOUTS[l];
     return NULL;
+}
+
+bool fc_is_coulomb_style(const char *style)
+{
+    return layout_of(style) != NULL;
 }
 
 /* The five arguments that end at `end` are two atom types, a bond type, an angle type and qdist. */
@@ -40,10 +43,9 @@ static void take_tip4p(const fc_words *command, int end, fc_pair_line *pair)
 {
     snprintf(pair->tip4p.oxygen, sizeof pair->tip4p.oxygen, "%s", fc_word(command, end - 5));
     snprintf(pair->tip4p.hydrogen, sizeof pair->tip4p.hydrogen, "%s", fc_word(command, end - 4));
-    for (int kind = 0; kind < 2; kind++) {
-        const double type = fc_word_number(command, end - 3 + kind);
-        pair->tip4p_bonded[kind] = type >= 1 && type < FC_BONDED_TYPES ? (int)type : 0;
-    }
+    for (int kind = 0; kind < FC_BONDED_KINDS; kind++)
+        snprintf(pair->tip4p_types[kind], FC_TYPE_NAME_SIZE, "%s",
+                 fc_word(command, end - 3 + kind));
     pair->tip4p.qdist = fmax(fc_word_number(command, end - 1), 0);
 }
 

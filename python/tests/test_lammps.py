@@ -55,16 +55,36 @@ def test_a_frame_is_judged_as_the_command_judges_its_files() -> None:
         assert report.floor.forces == pytest.approx(expected["floor"]["forces"], rel=1e-6, abs=0)
 
 
-@pytest.mark.skipif(not shutil.which("lmp"), reason="needs LAMMPS")
-def test_one_include_leads_to_a_verdict(tmp_path: Path) -> None:
+def verify_with_include(folder: Path, script: str, log: str) -> dict:
+    if not shutil.which("lmp"):
+        pytest.skip("needs LAMMPS")
     include = command("info", "--lammps-include").strip()
-    (tmp_path / "in").write_text(f'{WATER}include "{include}"\n')
-    (tmp_path / "log.lammps").write_text("the log of another run")
+    (folder / "in").write_text(f'{script}include "{include}"\n')
     alone = os.environ | {"OMP_NUM_THREADS": "1", "OMPI_MCA_ess_singleton_isolated": "1"}
-    lammps = ["lmp", "-in", "in", "-log", "my run.log", "-screen", "none"]
-    subprocess.run(lammps, cwd=tmp_path, env=alone, check=True)
-    (result,) = json.loads(command("verify", tmp_path / "fieldcheck.yaml", "--json"))["results"]
+    lammps = ["lmp", "-in", "in", "-log", log, "-screen", "none"]
+    subprocess.run(lammps, cwd=folder, env=alone, check=True)
+    (result,) = json.loads(command("verify", folder / "fieldcheck.yaml", "--json"))["results"]
+    return result
+
+
+def test_one_include_leads_to_a_verdict(tmp_path: Path) -> None:
+    (tmp_path / "log.lammps").write_text("the log of another run")
+    result = verify_with_include(tmp_path, WATER, "my run.log")
     # LAMMPS meets the accuracy that it was asked for, and computes what our P3M does.
     assert result["accuracy"]["lammps"] < 1e-5
     assert result["prediction"]["distance"] < result["prediction"]["limit"]
     assert (tmp_path / "own.dump").read_text().count("TIMESTEP") == 3
+
+
+def test_the_include_isolates_the_coulomb_force_without_a_log(tmp_path: Path) -> None:
+    """Dispersion shares the solver, and nothing but a measurement shows the dielectric."""
+    script = WATER.replace("lj/cut/tip4p/long 1 2 1 1 0.15", "lj/long/coul/long long long")
+    script = script.replace("pppm/tip4p 1e-5", "ewald/disp 1e-7")
+    assert verify_with_include(tmp_path, script, "none")["accuracy"]["lammps"] < 1e-6
+
+
+def test_the_include_removes_a_fix_that_has_exclusions_of_its_own(tmp_path: Path) -> None:
+    script = WATER.replace("lj/cut/tip4p/long 1 2 1 1 0.15", "lj/cut/coul/long")
+    script = script.replace("pppm/tip4p", "pppm").split("fix rigid")[0]
+    script += "fix swap all gcmc 10 0 0 1 1 300 -1 0.1 full_energy\nrun 0\n"
+    assert verify_with_include(tmp_path, script, "log")["status"] == "pass"

@@ -10,10 +10,8 @@ static fc_status take_logged(fc_source *source, const fc_lammps_run *run, fc_fra
                sizeof frame->usual_scales);
         source->has_noted_bonds |= fc_bonds_exclude(source->spec);
     }
-    if (!is_dispersion) {
+    if (!is_dispersion)
         frame->run = run->settings;
-        frame->run.dielectric = model->dielectric;
-    }
     if (!is_dispersion && run->unsettled && !source->has_noted_log)
         fc_tell(source->observer, FC_NEWS_NOTE, "%s does not settle the run's Ewald settings: %s",
                 source->spec->log, run->unsettled);

@@ -42,7 +42,7 @@ Test(lammps_log, a_real_log_gives_the_settings_of_its_input)
     cr_expect_str_eq(run->code, "lammps");
     cr_expect(run->mesh[0] == 24 && run->mesh[1] == 25 && run->mesh[2] == 27 && run->order == 6);
     cr_expect(run->alpha == 0.75 && run->cutoff == 4.5 && run->lj_cutoff == 4);
-    cr_expect(run->dielectric == 2 && run->slab == 0 && !run->is_ad && run->is_double);
+    cr_expect(model->dielectric == 2 && run->slab == 0 && !run->is_ad && run->is_double);
     cr_expect_str_eq(model->units, "real");
     cr_expect(model->tip4p.qdist == 0.15 && model->tip4p.r0 == 0.9572 &&
               model->tip4p.theta0 == 104.52);
@@ -93,6 +93,56 @@ Test(lammps_log, the_last_command_before_a_run_counts)
                  "angle_style charmm\nangle_coeff * 55 107 0 0\n" RUN,
                  "0");
     cr_expect(run.model.tip4p.r0 == 0.94 && run.model.tip4p.theta0 == 107);
+}
+
+Test(lammps_log, the_coulomb_constant_is_the_runs_own)
+{
+#define CHARMM_ON "Switching to CHARMM coulomb energy conversion constant\n"
+#define CHARMM_OFF "Restoring original LAMMPS coulomb energy conversion constant\n"
+    static const struct {
+        const char *log;
+        double constant;
+    } LOGS[] = {
+        {CHARMM_ON SOLVER "dielectric 2\n" RUN, 332.0716 / 2},
+        {CHARMM_ON CHARMM_OFF SOLVER RUN, 332.06371},
+        {RUN CHARMM_OFF "fieldcheck: the dielectric was 80\n", 332.0716 / 80},
+    };
+    for (size_t l = 0; l < sizeof LOGS / sizeof *LOGS; l++) {
+        const fc_run_settings run = run_at(LOGS[l].log, "0").settings;
+        expect_near(332.06371 / fc_run_dielectric(&run), LOGS[l].constant, 1e-12, "the constant");
+    }
+}
+
+Test(lammps_log, a_hybrids_coulomb_style_may_scale_bonded_pairs_its_own_way)
+{
+    const fc_lammps_run run = run_at(SOLVER "pair_modify pair coul/long special coul 0 0 0.5\n"
+                                            "pair_modify pair lj/cut special lj/coul 0 1 1\n"
+                                            "special_bonds amber\n" RUN,
+                                     "0");
+    cr_expect(run.model.coulomb_scales[1] == 0 && run.model.coulomb_scales[2] == 0.5);
+}
+
+Test(lammps_log, a_fix_may_give_charges_that_start_at_zero)
+{
+    fc_lammps_run run;
+    expect_refusal(find(SOLVER "set group all charge 0\n" RUN, "0", &run, &err), FC_ERR_INPUT,
+                   "with charges");
+    run = run_at(SOLVER "set group all charge 0\nfix q all qeq/point 1 9 1e-6 99 q\n" RUN, "0");
+    cr_expect_eq(run.settings.alpha, 0.3);
+}
+
+Test(lammps_log, waters_bond_and_angle_may_have_labels)
+{
+    const char *data = test_scratch_file(
+        "data", "title\n\nBond Type Labels\n\n1 C-C\n2 O-H\n\nAngle Type Labels\n\n1 H-O-H\n\n"
+                "Bond Coeffs\n\n1 300 1.5\n2 450 0.96\n\nAngle Coeffs\n\n1 55 104\n");
+    const char *path =
+        test_scratch_file("log", "pair_style tip4p/long O H O-H H-O-H 0.1 9\n"
+                                 "bond_style harmonic/omp\nangle_style harmonic\n" RUN);
+    fc_lammps_log log;
+    assert_ok(fc_lammps_log_read(path, data, &log, &err));
+    cr_expect(log.runs->model.tip4p.r0 == 0.96 && log.runs->model.tip4p.theta0 == 104);
+    free(log.runs);
 }
 
 Test(lammps_log, a_frame_gets_the_run_that_holds_its_step)

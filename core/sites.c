@@ -8,8 +8,7 @@
 #include "core/status.h"
 #include "core/system.h"
 
-/* Weights that were stored in single precision, or typed with six digits, miss their sum by this.
- */
+/* Weights in single precision, or typed with six digits, may miss their sum by this. */
 static const double WEIGHT_ROUNDING = 1e-5;
 
 /* 0 for a kind that takes any number, with weights. */

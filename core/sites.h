@@ -57,8 +57,7 @@ typedef struct fc_virtual_site {
 
 /* Part of an fc_system. Starts zeroed. */
 typedef struct fc_sites {
-    fc_virtual_site
-        *list; /* after fc_sites_settle, each comes after the sites that it is built on */
+    fc_virtual_site *list; /* once settled, each follows the sites that it is built on */
     fc_site_parent *parents;
     size_t count, parent_count, room, parent_room;
     bool atoms_are_displaced; /* the particles of implicit sites are at their charges */

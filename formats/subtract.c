@@ -10,6 +10,14 @@
 /* A code that wraps its atoms, or turns them into fractions and back, moves them by rounding. */
 static const double CODE_ROUNDING = 1e-13;
 
+static bool has_charge(const fc_system *system)
+{
+    for (size_t i = 0; system->charges && i < system->count; i++)
+        if (system->charges[i] != 0)
+            return true;
+    return false;
+}
+
 static fc_status check_particles(const fc_frame *frame, const fc_frame *other, fc_error *err)
 {
     if (other->system.count != frame->system.count)
@@ -19,6 +27,9 @@ static fc_status check_particles(const fc_frame *frame, const fc_frame *other, f
         if (frame->ids[i] != other->ids[i])
             return fc_fail(err, FC_ERR_INPUT, "it has the id %s in place of %s",
                            fc_frame_id(other, i).text, fc_frame_id(frame, i).text);
+    if (frame->system.charges && !has_charge(&frame->system) && has_charge(&other->system))
+        return fc_fail(err, FC_ERR_INPUT,
+                       "it has charges, and the first file's are all zero: the two are swapped");
     double steps[2];
     if (!fc_frame_numbers(frame, "step", 1, &steps[0], NULL) &&
         !fc_frame_numbers(other, "step", 1, &steps[1], NULL) && steps[0] != steps[1])

@@ -1,8 +1,11 @@
 #include "formats/tip4p.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/box.h"
+#include "core/vec3.h"
 #include "formats/text.h"
 
 /* The share of the way from the oxygen to the middle of its hydrogens at which the charge lies. */
@@ -92,4 +95,43 @@ fc_status fc_tip4p_add_sites(const fc_tip4p *model, const fc_system *typed, fc_f
 {
     const fc_status status = add_sites(model, typed, frame, err);
     return status ? fc_fail_in(err, status, "tip4p") : FC_OK;
+}
+
+/* Some two atoms of any molecule have consecutive ids. A bond is shorter than two of water's, and
+ * ions keep further apart. */
+static fc_status refuse_other_molecules(const fc_tip4p *model, const fc_frame *frame, fc_error *err)
+{
+    const fc_system *system = &frame->system;
+    const fc_lattice reduced = fc_lattice_reduced(&system->box);
+    const int32_t oxygen = fc_find_type(system, model->oxygen);
+    for (size_t i = 0; i + 1 < system->count; i += system->types[i] == oxygen ? 3 : 1) {
+        if (system->types[i] == oxygen || system->types[i + 1] == oxygen)
+            continue;
+        double d[3];
+        fc_add_scaled(system->positions[i], -1, system->positions[i + 1], d);
+        fc_lattice_nearest_image(&reduced, d);
+        if (fc_norm(d) < 2 * model->r0)
+            return fc_fail(err, FC_ERR_INPUT,
+                           "tip4p gives only water's bonds, but atoms %s and %s seem to be bonded "
+                           "too: name the data file with --topology (in a case, topology)",
+                           fc_frame_id(frame, i).text, fc_frame_id(frame, i + 1).text);
+    }
+    return FC_OK;
+}
+
+fc_status fc_tip4p_add_bonds(const fc_tip4p *model, fc_frame *frame, fc_error *err)
+{
+    const fc_sites *sites = &frame->system.sites;
+    const fc_status status = refuse_other_molecules(model, frame, err);
+    if (status)
+        return status;
+    if (!(frame->bonds = calloc(2 * sites->count, sizeof *frame->bonds)))
+        return fc_fail(err, FC_ERR_MEMORY, "no memory for the bonds of %zu waters", sites->count);
+    for (size_t s = 0; s < sites->count; s++)
+        for (int32_t hydrogen = 1; hydrogen <= 2; hydrogen++) {
+            int32_t *ends = frame->bonds[frame->bond_count++];
+            ends[0] = sites->list[s].particle;
+            ends[1] = ends[0] + hydrogen;
+        }
+    return FC_OK;
 }

@@ -21,5 +21,9 @@ fc_status fc_tip4p_parse(const char *text, fc_tip4p *model, fc_error *err);
 fc_status fc_tip4p_add_sites(const fc_tip4p *model, const fc_system *typed, fc_frame *frame,
                              fc_error *err);
 
+/* Gives a frame that has such sites, but no topology, the two bonds of each water. Fails if other
+ * atoms seem to be bonded too. */
+fc_status fc_tip4p_add_bonds(const fc_tip4p *model, fc_frame *frame, fc_error *err);
+
 /* The type of that name; -1 if the system has none. */
 int32_t fc_find_type(const fc_system *system, const char *name);

@@ -65,6 +65,11 @@ static inline const double *fc_bond_scales(const fc_system_spec *spec, const fc_
     return spec->has_bond_scales ? spec->bond_scales : frame->usual_scales;
 }
 
+static inline bool fc_scales_exclude(const double scales[3])
+{
+    return scales[0] != 1 || scales[1] != 1 || scales[2] != 1;
+}
+
 /* The units that the case states, or else the frame's; *units is NULL if neither has any. */
 fc_status fc_system_units(const fc_system_spec *spec, const fc_frame *frame, const fc_units **units,
                           fc_error *err);

@@ -23,14 +23,25 @@ static fc_status take_logged(fc_source *source, const fc_lammps_run *run, fc_fra
     return *model->units ? fc_frame_set_text(frame, "units", model->units, err) : FC_OK;
 }
 
-/* A dump numbers the types that a data file and an input may call by their labels. */
+/* The bonds are unknown, rather than absent, and would exclude some pairs. */
+static bool lacks_bonds(const fc_source *source, const fc_frame *frame)
+{
+    return !source->spec->topology && source->reader.format != &fc_lammps_data_format &&
+           !frame->bonds && fc_scales_exclude(fc_bond_scales(source->spec, frame));
+}
+
 static fc_status add_tip4p(const fc_source *source, const fc_tip4p *model, fc_frame *frame,
                            fc_error *err)
 {
-    const fc_system *lent = &source->topology.system;
-    const bool is_lent =
-        fc_find_type(&frame->system, model->oxygen) < 0 && fc_find_type(lent, model->oxygen) >= 0;
-    return fc_tip4p_add_sites(model, is_lent ? lent : &frame->system, frame, err);
+    /* A dump numbers the types that a data file and an input may call by their labels. */
+    const fc_system *typed = &frame->system;
+    if (fc_find_type(typed, model->oxygen) < 0 &&
+        fc_find_type(&source->topology.system, model->oxygen) >= 0)
+        typed = &source->topology.system;
+    const fc_status status = fc_tip4p_add_sites(model, typed, frame, err);
+    if (status || !source->spec->tip4p || !lacks_bonds(source, frame))
+        return status;
+    return fc_tip4p_add_bonds(model, frame, err);
 }
 
 static fc_status ask_for_tip4p(const fc_source *source, const fc_tip4p *known, fc_error *err)

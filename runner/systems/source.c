@@ -60,7 +60,7 @@ static fc_status check_bonds(fc_source *source, const fc_frame *frame, fc_error 
     const bool stated = source->spec->has_bond_scales,
                is_dispersion = source->spec->reading.dispersion;
     const double *kept = fc_bond_scales(source->spec, frame);
-    const bool excludes = !(kept[0] == 1 && kept[1] == 1 && kept[2] == 1);
+    const bool excludes = fc_scales_exclude(kept);
     if (frame->has_templates && frame->system.charges && excludes)
         return fc_fail(err, FC_ERR_INPUT,
                        "with atom style template the bonds are in molecule files, which are not "

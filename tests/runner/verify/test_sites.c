@@ -26,14 +26,26 @@ Test(water, the_log_settles_all_that_flags_can)
                      "give --tip4p 1,2,0.15,R0,THETA0"));
 }
 
+Test(water, the_model_has_its_own_bonds)
+{
+    const char *dump = sample_path("tip4p/water.dump");
+    expect_near(number_at(verify(0, dump, MINUS, TIP4P, HALF_OF_REAL), "force_error.rms"),
+                number_at(verify(0, WATER, MINUS, TIP4P, HALF_OF_REAL), "force_error.rms"), 1e-12,
+                "the error without the topology");
+    const char *solute =
+        test_scratch_file("solute.dump", replaced(test_read_file(dump), "\n1 1 ", "\n1 3 "));
+    const test_outcome outcome = test_program("eval", solute, TIP4P);
+    cr_expect(outcome.exit_status == 2 && strstr(outcome.err, "atoms 1 and 2 seem to be bonded"),
+              "%s", outcome.err);
+}
+
 Test(water, the_explanation_names_the_model)
 {
     static const char FLAG[] = "--tip4p 1,2,0.15,0.9572,104.52";
     expect_cause(verify(1, WATER, MINUS, HALF_OF_REAL), "tip4p", FLAG);
     expect_cause(verify(1, WATER, MINUS, HALF_OF_REAL, "--tip4p=1,2,0.125,0.9572,104.52"), "tip4p",
                  FLAG);
-    expect_cause(verify(1, sample_path("tip4p/water.dump"), MINUS, HALF_OF_REAL), "tip4p",
-                 "104.52, with the bonds");
+    expect_cause(verify(1, sample_path("tip4p/water.dump"), MINUS, HALF_OF_REAL), "tip4p", FLAG);
     expect_cause(verify(1, WATER, MINUS, LOG, "--special-bonds=0,0.5,0"), "exclusions",
                  "--special-bonds 0,0,0");
     expect_cause(verify(1, WATER, MINUS, TIP4P, "--units=real"), "factor", "0.5");
@@ -88,6 +100,17 @@ Test(minus, the_floor_is_that_of_the_coarser_file)
         sum += pow(10, 2 * (floor(log10(fabs(rest->forces[n / 3][n % 3]))) - 11)) / 12;
     expect_near(number_at(verify(0, WATER, MINUS, LOG), "floor.forces") / sqrt(sum / 81), 1, 1e-6,
                 "the floor over that rounding");
+}
+
+Test(minus, slips_with_the_two_files_are_named)
+{
+    const char *dump = sample_path("tip4p/water.dump");
+    expect_cause(verify(1, WATER, LOG, "--minus", dump), "zero", "same forces");
+    const char *uncharged = test_scratch_file(
+        "uncharged.xyz", "1\nProperties=species:S:1:pos:R:3:charge:R:1\nH 0 0 0 0\n");
+    const char *charged = test_scratch_file(
+        "charged.xyz", "1\nProperties=species:S:1:pos:R:3:charge:R:1\nH 0 0 0 1\n");
+    cr_expect(strstr(test_program("eval", uncharged, "--minus", charged).err, "swapped"));
 }
 
 Test(minus, another_frame_is_refused)

@@ -106,7 +106,11 @@ static void conclude(fc_mismatch *mismatch, const shares *sums)
         fc_explain(mismatch, "bonded forces",
                    "The error acts between the atoms of a molecule: in each, it adds up to no "
                    "force and no torque. Constraints such as SHAKE do that, and so do bonds and "
-                   "angles; write the forces with those switched off.");
+                   "angles; write the forces with those switched off.%s",
+                   mismatch->audit->frame->force_rounding
+                       ? " They cancel between two files only at the very same positions, and so "
+                         "not in a rerun of a dump with few digits."
+                       : "");
 }
 
 /* A molecule is a set of particles that exclusions join. */

@@ -7,8 +7,8 @@
 /* The forces are so nearly linear in qdist that each step of the fit gains a digit or two. */
 enum { FIT_STEPS = 5 };
 
-/* Of r0. The models have 0.13 to 0.18. */
-static const double USUAL_QDIST = 0.15;
+/* Where the fit starts. The TIP4P models have 0.13 to 0.18. */
+static const double USUAL_QDIST_OVER_R0 = 0.15;
 
 /* The file's atoms, and the water that they may be. */
 typedef struct water {
@@ -67,7 +67,7 @@ static bool find_water(water *w)
     return most > 0;
 }
 
-/* LAMMPS's waters have bonds, also where the user has named none. */
+/* As --tip4p does where there is no topology. */
 static fc_status exclude_within_waters(water *w, fc_error *err)
 {
     fc_system *atoms = &w->atoms;
@@ -115,7 +115,7 @@ static fc_status fit_qdist(water *w, fc_error *err)
     const fc_mismatch *mismatch = w->mismatch;
     double before = 0, *qdist = &w->model.qdist;
     fc_pattern earlier = {0}, latest = {0};
-    *qdist = USUAL_QDIST * w->model.r0;
+    *qdist = USUAL_QDIST_OVER_R0 * w->model.r0;
     fc_status status = forces_with(w, before, &earlier, err);
     w->left_without = fc_pattern_distance(mismatch, &mismatch->given, &earlier);
     for (int step = 0; step < FIT_STEPS && !status; step++) {
@@ -135,7 +135,7 @@ static fc_status fit_qdist(water *w, fc_error *err)
     return status;
 }
 
-/* The model's own four digits, unless the fit is clearly better with more. */
+/* The distance gets four digits, as the models have, unless the fit is clearly better with more. */
 static void advise(fc_mismatch *mismatch, const water *w)
 {
     const fc_tip4p *model = &w->model;
@@ -148,12 +148,9 @@ static void advise(fc_mismatch *mismatch, const water *w)
                                      model->r0, model->theta0);
     fc_explain(mismatch, "tip4p",
                "The forces are those of TIP4P water, whose oxygen has its charge on a fourth site: "
-               "they fit --tip4p %s%s. The distance to that site is fitted, and the bond and the "
+               "they fit --tip4p %s. The distance to that site is fitted, and the bond and the "
                "angle are the frame's means.",
-               json_string_value(flag),
-               mismatch->audit->reference.system->exclusion_start
-                   ? ""
-                   : ", with the bonds that --topology would give");
+               json_string_value(flag));
     json_object_set(mismatch->explanation, "tip4p", flag);
 }
 

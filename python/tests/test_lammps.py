@@ -86,5 +86,5 @@ def test_the_include_isolates_the_coulomb_force_without_a_log(tmp_path: Path) ->
 def test_the_include_removes_a_fix_that_has_exclusions_of_its_own(tmp_path: Path) -> None:
     script = WATER.replace("lj/cut/tip4p/long 1 2 1 1 0.15", "lj/cut/coul/long")
     script = script.replace("pppm/tip4p", "pppm").split("fix rigid")[0]
-    script += "fix swap all gcmc 10 0 0 1 1 300 -1 0.1 full_energy\nrun 0\n"
+    script += "set group all mol 0\nfix swap all gcmc 10 0 0 1 1 300 -1 0.1 full_energy\nrun 0\n"
     assert verify_with_include(tmp_path, script, "log")["status"] == "pass"

@@ -18,9 +18,6 @@ static const struct {
  * since a position keeps 24 bits however large it is. */
 static const double MEASURED_WIDTH = 5;
 
-/* LAMMPS's floor is that of its usual table. It is linear, so each bit less makes it four times. */
-enum { USUAL_TABLE_BITS = 12 };
-
 bool fc_uses_smooth_pme(const char *code)
 {
     return fc_names_find(FC_WORDS("gromacs", "openmm"), code) >= 0;
@@ -48,7 +45,7 @@ fc_settings fc_settings_of_run(const fc_run_settings *run, double prefactor)
 
 double fc_code_floor(const fc_run_settings *run, const fc_box *box)
 {
-    const int missing_bits = run->table_bits ? USUAL_TABLE_BITS - run->table_bits : 0;
+    const int missing_bits = run->table_bits ? FC_USUAL_TABLE_BITS - run->table_bits : 0;
     double width = MEASURED_WIDTH;
     for (int a = 0; a < 3; a++)
         width = fmax(width, fc_norm(box->cell[a]) / run->cutoff);

@@ -3,6 +3,9 @@
 
 #include "runner/families/coulomb/coulomb.h"
 
+/* LAMMPS's floor is that of its usual table. It is linear, so each bit less makes it four times. */
+enum { FC_USUAL_TABLE_BITS = 12 };
+
 /* Whether the code of that name is smooth PME with ad, and not P3M. */
 bool fc_uses_smooth_pme(const char *code);
 

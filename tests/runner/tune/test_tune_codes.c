@@ -150,6 +150,26 @@ Test(tune_codes, the_cutoff_of_lennard_jones_changes_only_if_it_is_freed)
                    "rvdw = 0.9"));
 }
 
+Test(tune_codes, a_freed_cutoff_keeps_to_the_switch_and_takes_a_fixed_list_along)
+{
+    fc_run_settings run = GROMACS;
+    run.lj_switch = 0.85;
+    run.list_cutoff = 1.05;
+    const json_t *best =
+        best_of(IONS, "order: 4", run, &(fc_tuner){.accuracy = 0.05, .frees_cutoff = true});
+    cr_expect(says(best, "rvdw = 0.935 ") && says(best, "rlist = 0.985 "), "%s",
+              fc_get_text(best, "settings"));
+}
+
+Test(tune_codes, a_table_that_is_too_coarse_is_replaced)
+{
+    const fc_run_settings run = {"lammps",          {12, 12, 12},   5, .alpha = 3, .cutoff = 0.9,
+                                 .is_double = true, .table_bits = 8};
+    cr_expect(says(best_of(IONS, "order: 7", run, &(fc_tuner){.accuracy = 2e-5}),
+                   "pair_modify table 12"));
+    cr_expect(!says(best_of(IONS, "order: 7", run, &(fc_tuner){.accuracy = 1e-2}), "pair_modify"));
+}
+
 Test(tune_codes, a_mesh_that_lennard_jones_shares_is_kept)
 {
     fc_run_settings run = GROMACS;

@@ -6,6 +6,9 @@
 /* How much an excluded pair may stretch after this frame. */
 static const double BOND_STRETCH = 1.1;
 
+/* A freed cutoff leaves Lennard-Jones this factor to be switched off in. */
+static const double SWITCH_ROOM = 1.1;
+
 /* The share of the accuracy that the repulsion beyond the cutoff may take. */
 static const double REPULSION_SHARE = 0.5;
 
@@ -53,8 +56,9 @@ double fc_code_longest_cutoff(const fc_tuner *tuner)
     if (!is_slab || (factor > 0 && !fc_code_pads_mesh(tuner, factor)))
         width = fmin(width, (is_slab ? factor : 1) * lattice.width[2]);
     double longest = nearest_image_cutoff(own->code, width);
-    if (own->code->takes_any_cutoff && fc_tunes_own_run(tuner))
-        longest = fmax(longest, fmax(own->run->cutoff, own->run->lj_cutoff));
+    if (fc_tunes_own_run(tuner))
+        longest = fmax(
+            longest, fmax(own->run->cutoff, own->code->takes_any_cutoff ? own->run->lj_cutoff : 0));
     if (factor == 0 || !fc_code_pads_mesh(tuner, factor))
         return longest;
     const fc_slab_heights h = fc_slab_heights_of(tuner->system);
@@ -77,13 +81,16 @@ double fc_cutoff_for_repulsion(const fc_tuner *tuner)
 fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_error *err)
 {
     const fc_frames *frames = &tuner->frames;
+    const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
     const double known = fc_longest_excluded_pair(tuner->system, &frames->structure);
     const bool matters = fc_p3m_tuning_of(tuner)->code->excludes_within_cutoff;
     *shortest =
         matters ? BOND_STRETCH * fmax(known, fc_p3m_tuning_of(tuner)->bonds.longest_pair) : 0;
     *shortest = fmax(*shortest, fc_cutoff_for_repulsion(tuner));
     if (!fc_p3m_tuning_of(tuner)->code->shares_cutoff && !fc_takes_dispersion(tuner->fixed))
-        *shortest = fmax(*shortest, fc_p3m_tuning_of(tuner)->run->lj_cutoff);
+        *shortest = fmax(*shortest, run->lj_cutoff);
+    if (fc_p3m_tuning_of(tuner)->code->shares_cutoff)
+        *shortest = fmax(*shortest, fmin(SWITCH_ROOM * run->lj_switch, run->lj_cutoff));
     const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
     const double longest = given > 0 ? given : fc_code_longest_cutoff(tuner);
     if (matters && known > longest)

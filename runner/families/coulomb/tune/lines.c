@@ -1,5 +1,6 @@
 /* The lines that tell each code its settings. They replace the user's own lines, and change nothing
  * but the force that was tuned. */
+#include "runner/families/coulomb/run.h"
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/results/text.h"
 
@@ -66,6 +67,7 @@ static void add_lammps_kspace_style(const fc_tuner *tuner, char **text)
 /* kspace_style resets every earlier kspace_modify, so a slab is stated again. */
 json_t *fc_lammps_lines(const fc_tuner *tuner, fc_settings method)
 {
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     const numbers n = numbers_of(method, 1);
     const fc_slab_heights h = fc_slab_heights_of(tuner->system);
     fc_auto_text *text = NULL;
@@ -77,8 +79,13 @@ json_t *fc_lammps_lines(const fc_tuner *tuner, fc_settings method)
     if (n.slab > 0)
         fc_append(&text, " ", "slab %g  # with boundary p p f, in a box %g high",
                   n.slab * h.cell / h.box, h.box);
-    fc_append(&text, "\n", "%s",
-              fc_p3m_tuning_of(tuner)->needs_double ? "# run in double precision\n" : "");
+    fc_append(&text, "", "\n");
+    if (own->needs_precision && own->run->table_bits > 0 &&
+        own->run->table_bits < FC_USUAL_TABLE_BITS)
+        fc_append(&text, "", "pair_modify table %d  # in place of your coarser one\n",
+                  FC_USUAL_TABLE_BITS);
+    if (own->needs_precision && !own->run->is_double)
+        fc_append(&text, "", "# run in double precision\n");
     return fc_json_text(text);
 }
 
@@ -105,12 +112,14 @@ json_t *fc_gromacs_lines(const fc_tuner *tuner, fc_settings method)
     fc_auto_text *more = NULL;
     if (tuner->frees_cutoff &&
         (rvdw == 0 || n.cutoff < rvdw || (own->run->has_lj_mesh && n.cutoff != rvdw)))
-        fc_append(&more, "",
-                  "rvdw = %.7g  ; Lennard-Jones changes too: keep rvdw-switch below it\n",
-                  n.cutoff);
+        fc_append(&more, "", "rvdw = %.7g  ; this changes the Lennard-Jones force\n", n.cutoff);
+    const double longer = fc_setting(method, &fc_param_cutoff) - own->run->cutoff;
+    if (own->run->list_cutoff > 0 && longer != 0)
+        fc_append(&more, "", "rlist = %.7g  ; with your buffer\n",
+                  (own->run->list_cutoff + longer) * nanometres(tuner));
     if (n.slab > 0)
         add_gromacs_slab(tuner, n.slab, &more);
-    if (own->needs_double)
+    if (own->needs_precision)
         fc_append(&more, "", "; run in double precision, with gmx_d\n");
     return json_sprintf(
         "coulombtype = %s  ; run with -notunepme, or mdrun changes these\n"
@@ -155,13 +164,12 @@ json_t *fc_openmm_lines(const fc_tuner *tuner, fc_settings method)
                   "    nonbonded.setNonbondedMethod(nonbonded.PME)\n");
     if (tuner->frees_cutoff)
         fc_append(&text, "",
-                  "# Lennard-Jones changes too: give any other force this cutoff, and keep a "
-                  "switch below it\n");
+                  "# Lennard-Jones changes too: give any other nonbonded force this cutoff\n");
     fc_append(&text, "", "nonbonded.setCutoffDistance(%.15g)  # %s\n", n.cutoff,
               length_note(tuner));
     fc_append(&text, "", "nonbonded.setPMEParameters(%g, %d, %d, %d)\n", n.alpha, n.mesh[0],
               n.mesh[1], n.mesh[2]);
-    if (own->needs_double)
+    if (own->needs_precision)
         fc_append(&text, "",
                   "properties = {'Precision': 'double'}  # the platform CPU has only single\n");
     return json_string(text);

@@ -20,8 +20,9 @@ static const double SINGLE_SPREAD = 1.3;
 /* A usual cutoff, in spacings of the particles. */
 static const double USUAL_SPACINGS = 4.5;
 
-/* The code's floor in its usual or in double precision. A slab's mesh spans the padding too. */
-static double floor_of_code(const fc_tuner *tuner, bool in_double)
+/* The code's floor with the run's arithmetic, or with its best. A slab's mesh spans the padding
+ * too. */
+static double floor_of_code(const fc_tuner *tuner, bool at_best)
 {
     const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     const fc_system *system = tuner->system;
@@ -30,7 +31,8 @@ static double floor_of_code(const fc_tuner *tuner, bool in_double)
     fc_run_settings run =
         fc_tunes_own_run(tuner) ? *own->run : (fc_run_settings){.is_double = !own->code->is_single};
     snprintf(run.code, sizeof run.code, "%s", tuner->code);
-    run.is_double |= in_double;
+    run.is_double |= at_best;
+    run.table_bits = at_best ? 0 : run.table_bits;
     run.cutoff = fc_setting(tuner->fixed, &fc_param_cutoff);
     if (run.cutoff == 0)
         run.cutoff =
@@ -62,8 +64,8 @@ static fc_status allow_for_code(fc_tuner *tuner, fc_error *err)
     if (tuner->accuracy < FLOOR_MARGIN * least)
         fc_tell(tuner->point->observer, FC_NEWS_WARNING,
                 "%g is close to %s's floor, so verify the result", tuner->accuracy, code->name);
-    own->needs_double = usual > least && tuner->accuracy < FLOOR_MARGIN * usual;
-    const double floor = own->needs_double ? least : usual;
+    own->needs_precision = usual > least && tuner->accuracy < FLOOR_MARGIN * usual;
+    const double floor = own->needs_precision ? least : usual;
     tuner->allowance *= (1 - code->reserve) * sqrt(fmax(1 - pow(floor / tuner->accuracy, 2), 0.25));
     return FC_OK;
 }

@@ -17,7 +17,7 @@ typedef struct fc_p3m_tuning {
     const fc_units *units;      /* may be NULL */
     const struct fc_code *code; /* may be NULL */
     const fc_run_settings *run; /* the frame's */
-    bool needs_double;          /* the code's single precision is too coarse for the accuracy */
+    bool needs_precision;       /* the run's arithmetic is too coarse for the accuracy */
     double slab_error;          /* what the padding alone leaves, if there is any */
     bool guesses_bonds;         /* the file may lack its bonds */
     double sum_repulsion2;      /* of R^2, with R R / r^12 beside the dispersion; 0 if unknown */

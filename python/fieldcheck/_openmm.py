@@ -293,21 +293,16 @@ def _notes_on_split_molecules(
         )
 
 
-def _notes(system: Any, charges: _Charges, copy: _Copy, positions: Reals, cell: Reals) -> list[str]:
-    notes = [f"OpenMM's forces are those of its platform {copy.context.getPlatform().getName()}"]
+def _notes_on_what_is_left_out(system: Any, charges: _Charges) -> Iterator[str]:
     if count := charges.shares()[1].sum():
-        notes.append(
+        yield (
             f"{count} exceptions have a chargeProd that is no share of their charges' product. "
             "No Ewald sum touches that force, so it is left out"
         )
-    notes += _notes_on_split_molecules(charges, copy.sites, positions, cell)
     if not charges.force.getIncludeDirectSpace():
-        notes.append(
-            "the NonbondedForce leaves its direct space to another force, which is not judged"
-        )
+        yield "the NonbondedForce leaves its direct space to another force, which is not judged"
     if any(isinstance(force, openmm.DrudeForce) for force in system.getForces()):
-        notes.append("Drude particles count as charges; the DrudeForce's own terms are left out")
-    return notes
+        yield "Drude particles count as charges; the DrudeForce's own terms are left out"
 
 
 def _placement(system: Any, context: Any, positions: ArrayLike, cell: ArrayLike) -> list[Reals]:
@@ -347,7 +342,12 @@ def are_positions(second: ArrayLike, subject: Any) -> bool:
 
 
 def frame_of(
-    subject: Any, positions: ArrayLike, cell: ArrayLike, units: str | None, part: str | None
+    subject: Any,
+    positions: ArrayLike,
+    cell: ArrayLike,
+    units: str | None,
+    part: str | None,
+    has_own_forces: bool = False,
 ) -> tuple[Frame, dict[str, Any]]:
     """Of a Simulation, Context or System; and the parameters that say which part its forces are."""
     if units not in (None, "gromacs"):
@@ -363,6 +363,13 @@ def frame_of(
         run = copy.settings()
     except openmm.OpenMMException as error:
         raise InputError(f"OpenMM refuses the system: {error}") from None
+    notes = (
+        "the given forces must hold the Coulomb force alone, which those of a State do not"
+        if has_own_forces
+        else f"OpenMM's forces are those of its platform {copy.context.getPlatform().getName()}",
+        *_notes_on_what_is_left_out(system, charges),
+        *_notes_on_split_molecules(charges, copy.sites, positions, cell),
+    )
     frame = Frame(
         positions=positions,
         charges=charges.of_particles,
@@ -375,7 +382,7 @@ def frame_of(
         path="OpenMM",
         units="gromacs",
         run=run,
-        notes=tuple(_notes(system, charges, copy, positions, cell)),
+        notes=notes,
         # Its exclusions are all that there are, so `tune` guesses no bonds.
         _provenance=Provenance(len(positions), {"special_bonds": (1, 1, 1)}, _DIGITS_OF_DOUBLES),
     )

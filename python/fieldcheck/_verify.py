@@ -214,7 +214,9 @@ def verify(
 
         if positions is None and are_positions(forces, system):
             positions, forces = forces, None
-        positions, of_part = frame_of(system, positions, cell, units, params.get("part"))
+        positions, of_part = frame_of(
+            system, positions, cell, units, params.get("part"), has_own_forces=forces is not None
+        )
         forces, cell, params = plain_forces(forces), None, of_part | plain_params(params)
     else:
         positions = system_or_positions(system, positions)

@@ -122,6 +122,7 @@ def test_the_isolated_force_is_the_whole_less_that_without_charges():
     isolated = fc.verify(context)
     difference = fc.verify(context, coulomb_forces(liquid(SITES["three"])[0], positions))
     expect_exact_twin(difference)
+    assert "Coulomb force alone" in difference.notes[0]
     assert isolated.error.rms == pytest.approx(difference.error.rms, rel=1e-7)
 
 
@@ -224,8 +225,9 @@ def test_the_report_names_sites_whose_parents_the_boundary_splits():
     system, force, positions = liquid(SITES["three"])
     force.setExceptionsUsePeriodicBoundaryConditions(True)
     assert "misplaces" not in str(fc.verify(context_of(system, positions)))
-    result = fc.verify(context_of(system, positions % SIDE))
-    assert not result.passed
+    positions[2, 0] += SIDE
+    result = fc.verify(context_of(system, positions), tolerance=1)  # which seeks no slow cause
+    assert result.delivers is False
     assert "which OpenMM then misplaces" in str(result)
 
 

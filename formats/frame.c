@@ -152,6 +152,8 @@ void fc_frame_drop_results(fc_frame *frame)
     fc_pair_coeffs_free(&frame->pair_coeffs);
     for (int kind = 0; kind < FC_LINK_KINDS; kind++)
         free(frame->links[kind].ends);
+    for (int span = 0; span < FC_SPANS; span++)
+        free(frame->spanned[span].ends);
     *frame = (fc_frame){.system = frame->system};
 }
 

@@ -37,6 +37,10 @@ typedef struct fc_links {
     size_t count;
 } fc_links;
 
+/* LAMMPS can be told to scale only those 1-3 pairs, or 1-4 pairs, that an angle or a dihedral
+ * spans: `special_bonds angle yes` and `dihedral yes`. They are named by their places in it. */
+enum { FC_ONE_THREE, FC_ONE_FOUR, FC_TWO_FOUR, FC_SPANS };
+
 /* The column that holds the C of -C C / r^6. */
 #define FC_DISPERSION_COLUMN "dispersion"
 
@@ -60,6 +64,8 @@ typedef struct fc_frame {
     double usual_scales[3]; /* the share of 1-2, 1-3 and 1-4 pairs that the file's program keeps */
     bool has_templates;     /* its bonds are in LAMMPS's molecule files, and not here */
     fc_links links[FC_LINK_KINDS];
+    fc_links spanned[FC_SPANS];         /* in the order of fc_links_sort */
+    bool scales_only_spanned[FC_SPANS]; /* FC_ONE_THREE's holds for FC_TWO_FOUR too */
     fc_run_settings run;
 
     bool holds_dispersion;           /* its charges are the C of -C C / r^6 */

@@ -11,18 +11,24 @@ void *fc_duplicate(const void *array, size_t bytes, bool *failed)
     return copy ? memcpy(copy, array, bytes) : NULL;
 }
 
+static void copy_links(const fc_links *from, fc_links *links, bool *failed)
+{
+    free(links->ends);
+    links->ends = fc_duplicate(from->ends, from->count * sizeof *from->ends, failed);
+    links->count = links->ends ? from->count : 0;
+}
+
 void fc_frame_copy_bonds(const fc_frame *from, fc_frame *frame, bool *failed)
 {
     free(frame->bonds);
     frame->bonds = fc_duplicate(from->bonds, from->bond_count * sizeof *frame->bonds, failed);
     frame->bond_count = frame->bonds ? from->bond_count : 0;
     frame->has_templates = from->has_templates;
-    for (int kind = 0; kind < FC_LINK_KINDS; kind++) {
-        fc_links *links = &frame->links[kind];
-        const fc_links *lent = &from->links[kind];
-        free(links->ends);
-        links->ends = fc_duplicate(lent->ends, lent->count * sizeof *lent->ends, failed);
-        links->count = links->ends ? lent->count : 0;
+    for (int kind = 0; kind < FC_LINK_KINDS; kind++)
+        copy_links(&from->links[kind], &frame->links[kind], failed);
+    for (int span = 0; span < FC_SPANS; span++) {
+        copy_links(&from->spanned[span], &frame->spanned[span], failed);
+        frame->scales_only_spanned[span] = from->scales_only_spanned[span];
     }
     memcpy(frame->usual_scales, from->usual_scales, sizeof frame->usual_scales);
 }

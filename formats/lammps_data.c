@@ -9,13 +9,14 @@
 #include "core/vec3.h"
 #include "formats/lammps_box.h"
 #include "formats/lammps_styles.h"
+#include "formats/topology.h"
 
 typedef struct data_file {
     fc_reader *reader;
     fc_lines *lines;
     fc_frame *frame;
-    double atoms, types, bonds; /* as the header counts them */
-    double shapes[4];           /* in the order of FC_SHAPE_LETTERS */
+    double atoms, types, bonds, angles, dihedrals; /* as the header counts them */
+    double shapes[4];                              /* in the order of FC_SHAPE_LETTERS */
     double bounds[3][2], tilt[3];
     fc_style_columns style;
     fc_system weighed;               /* holds only the names of the types that have a mass */
@@ -89,7 +90,7 @@ static bool starts_with_words(const char *text, const char *words)
     return strncmp(text, words, length) == 0 && (!text[length] || text[length] == ' ');
 }
 
-/* Skips the lines that LAMMPS gives to a fix, and the counts of angles and the like. A line that
+/* Skips the lines that LAMMPS gives to a fix, and the counts of impropers and the like. A line that
  * seems to describe the box but is not understood is an error. */
 static fc_status read_header_line(data_file *file, fc_error *err)
 {
@@ -105,7 +106,8 @@ static fc_status read_header_line(data_file *file, fc_error *err)
                  {"ylo yhi", 2, file->bounds[1]},    {"zlo zhi", 2, file->bounds[2]},
                  {"xy xz yz", 3, file->tilt},        {"avec", 3, box->cell[0]},
                  {"bvec", 3, box->cell[1]},          {"cvec", 3, box->cell[2]},
-                 {"abc origin", 3, box->origin}};
+                 {"abc origin", 3, box->origin},     {"angles", 1, &file->angles},
+                 {"dihedrals", 1, &file->dihedrals}};
     char *text = file->lines->text, *keyword = keyword_of(text);
     /* The first line is a title whatever it says, unless the title is missing. */
     if (file->lines->number == 1 ? strcmp(keyword, "atoms") != 0
@@ -159,8 +161,8 @@ typedef struct section {
     size_t rows;
     fc_status (*read)(data_file *file, struct section *rows, size_t row, fc_error *err);
     fc_row_layout *layout;
-    int corners;
-    int types; /* the leading words of a row that are types, and so may be labels */
+    int corners; /* of a shape, an angle or a dihedral */
+    int types;   /* the leading words of a row that are types, and so may be labels */
     bool seen;
     char comment[128];
 } section;
@@ -337,6 +339,34 @@ static fc_status read_bond(data_file *file, section *bonds, size_t row, fc_error
     return status;
 }
 
+/* A row of Angles or Dihedrals. */
+static fc_status read_spans(data_file *file, section *rows, size_t row, fc_error *err)
+{
+    static const int PLACES[FC_SPANS][2] = {
+        [FC_ONE_THREE] = {0, 2}, [FC_ONE_FOUR] = {0, 3}, [FC_TWO_FOUR] = {1, 3}};
+    const int corners = rows->corners == 3 ? 3 : 4; /* shows the analyzer their range */
+    char *words[2 + 4];
+    int32_t atoms[4] = {0};
+    fc_status status = row == 0 ? sort_atoms(file, rows, err) : FC_OK;
+    if (!status)
+        status = split(file, 2 + corners, words, err);
+    for (int c = 0; c < corners && !status; c++)
+        status = find_atom(file->frame, words[2 + c], &atoms[c], err);
+    for (int span = 0; span < FC_SPANS && PLACES[span][1] < corners && !status; span++) {
+        fc_links *spanned = &file->frame->spanned[span];
+        if (row == 0) {
+            void *more =
+                reallocarray(spanned->ends, spanned->count + rows->rows, sizeof *spanned->ends);
+            if (!more)
+                return fc_fail(err, FC_ERR_MEMORY, "no memory for %zu %s", rows->rows, rows->title);
+            spanned->ends = more;
+        }
+        spanned->ends[spanned->count][0] = atoms[PLACES[span][0]];
+        spanned->ends[spanned->count++][1] = atoms[PLACES[span][1]];
+    }
+    return status;
+}
+
 /* LAMMPS moves a line's atom to the middle of its two ends in the plane, and a triangle's to that
  * of its three corners in space. */
 static fc_status read_corners(data_file *file, section *shapes, size_t row, fc_error *err)
@@ -412,11 +442,25 @@ static fc_status read_rows(data_file *file, section *rows, fc_error *err)
 
 static fc_status read_sections(data_file *file, fc_error *err)
 {
-    enum { ATOMS, BONDS, MASSES, LABELS, LINES, TRIANGLES, PAIRS, ALL_PAIRS, SECTIONS };
+    enum {
+        ATOMS,
+        BONDS,
+        ANGLES,
+        DIHEDRALS,
+        MASSES,
+        LABELS,
+        LINES,
+        TRIANGLES,
+        PAIRS,
+        ALL_PAIRS,
+        SECTIONS
+    };
     fc_row_layout layout = {0};
     section sections[SECTIONS] = {
         [ATOMS] = {"Atoms", (size_t)fmin(file->atoms, 1e18), read_atom, .layout = &layout},
         [BONDS] = {"Bonds", (size_t)fmin(file->bonds, 1e18), read_bond},
+        [ANGLES] = {"Angles", (size_t)fmin(file->angles, 1e18), read_spans, .corners = 3},
+        [DIHEDRALS] = {"Dihedrals", (size_t)fmin(file->dihedrals, 1e18), read_spans, .corners = 4},
         [MASSES] = {"Masses", (size_t)file->types, read_mass, .types = 1},
         [LABELS] = {"Atom Type Labels", (size_t)file->types, read_label},
         [LINES] = {"Lines", (size_t)fmin(file->shapes[2], 1e18), read_corners, .corners = 2},
@@ -488,6 +532,8 @@ static fc_status next_frame(fc_reader *reader, fc_frame *frame, fc_error *err)
         status = assign_masses(&file, err);
     if (!status && frame->ids)
         drop_null_ids(frame);
+    for (int span = 0; span < FC_SPANS; span++)
+        fc_links_sort(&frame->spanned[span]);
     fc_system_free(&file.weighed);
     for (int t = 0; t <= FC_MOST_TYPES; t++)
         free(file.labels[t]);

@@ -17,6 +17,7 @@ typedef struct fc_run_settings {
     double list_cutoff; /* GROMACS's rlist, or 0 if it follows from a tolerance */
     bool has_lj_mesh;   /* dispersion is summed on the same mesh, as with GROMACS's LJ-PME */
     bool is_double;     /* the code is known to work in double precision */
+    bool is_adapted;    /* LAMMPS's fix adapt may have scaled a part of the sum */
     int table_bits;     /* of LAMMPS's table of erfc; 0 if it is unknown, or there is none */
     char kspace_style[64]; /* LAMMPS's, such as pppm/tip4p; empty if it is unknown */
     /* LAMMPS's pair_style line, before and after its Coulomb cutoff; empty if it is unknown. The

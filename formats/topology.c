@@ -30,6 +30,59 @@ static void connect(const fc_frame *frame, const graph *g)
             g->partner[--g->start[frame->bonds[b][end]]] = frame->bonds[b][1 - end];
 }
 
+static int compare_ends(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(int32_t[2]));
+}
+
+void fc_links_sort(fc_links *links)
+{
+    for (size_t l = 0; l < links->count; l++) {
+        int32_t *ends = links->ends[l];
+        if (ends[0] > ends[1])
+            memcpy(ends, (const int32_t[]){ends[1], ends[0]}, sizeof *links->ends);
+    }
+    if (links->count > 0)
+        qsort(links->ends, links->count, sizeof *links->ends, compare_ends);
+}
+
+bool fc_links_hold(const fc_links *links, int32_t i, int32_t j)
+{
+    const int32_t ends[2] = {i, j};
+    return links->count > 0 && bsearch(ends, links->ends, links->count, sizeof ends, compare_ends);
+}
+
+static bool is_scaled_as(const fc_frame *frame, int span, fc_bonded_pair pair)
+{
+    return !frame->scales_only_spanned[span] ||
+           fc_links_hold(&frame->spanned[span], pair.i, pair.j) ||
+           (span == FC_ONE_THREE && fc_links_hold(&frame->spanned[FC_TWO_FOUR], pair.i, pair.j));
+}
+
+static bool has_path_of_three(const graph *g, fc_bonded_pair pair)
+{
+    for (size_t e = g->start[pair.i]; e < g->start[pair.i + 1]; e++)
+        for (size_t f = g->start[g->partner[e]]; f < g->start[g->partner[e] + 1]; f++)
+            for (size_t h = g->start[pair.j]; h < g->start[pair.j + 1]; h++)
+                if (g->partner[f] == g->partner[h])
+                    return true;
+    return false;
+}
+
+/* A 1-3 pair that is dropped may still be a 1-4 pair, the other way round a ring of five. */
+static void drop_unspanned(const fc_frame *frame, const graph *g, fc_bonded_pairs *pairs)
+{
+    size_t kept = 0;
+    for (size_t p = 0; p < pairs->count; p++) {
+        fc_bonded_pair pair = pairs->list[p];
+        if (pair.bonds == 2 && !is_scaled_as(frame, FC_ONE_THREE, pair))
+            pair.bonds = has_path_of_three(g, pair) ? 3 : FURTHEST + 1;
+        if (pair.bonds < 3 || (pair.bonds == 3 && is_scaled_as(frame, FC_ONE_FOUR, pair)))
+            pairs->list[kept++] = pair;
+    }
+    pairs->count = kept;
+}
+
 /* Breadth first from each particle. Only counts the pairs if there is no list. */
 static void walk(const graph *g, size_t particles, fc_bonded_pairs *pairs)
 {
@@ -67,8 +120,10 @@ fc_status fc_list_bonded_pairs(const fc_frame *frame, fc_bonded_pairs *pairs, fc
         walk(&g, count, pairs);
         pairs->list = calloc(pairs->count + 1, sizeof *pairs->list);
     }
-    if (pairs->list)
+    if (pairs->list) {
         walk(&g, count, pairs);
+        drop_unspanned(frame, &g, pairs);
+    }
     free(g.start);
     free(g.partner);
     free(g.queue);

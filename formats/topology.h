@@ -5,7 +5,7 @@
 
 typedef struct fc_bonded_pair {
     int32_t i, j; /* i < j */
-    int bonds;    /* on the shortest path between them: 1, 2 or 3 */
+    int bonds;    /* on the shortest path between them that counts: 1, 2 or 3 */
 } fc_bonded_pair;
 
 typedef struct fc_bonded_pairs {
@@ -15,6 +15,12 @@ typedef struct fc_bonded_pairs {
 
 /* The frame's 1-2, 1-3 and 1-4 pairs. The caller frees pairs->list, also after a failure. */
 fc_status fc_list_bonded_pairs(const fc_frame *frame, fc_bonded_pairs *pairs, fc_error *err);
+
+/* Puts the lower index of each pair first, and the pairs in an order in which they can be found. */
+void fc_links_sort(fc_links *links);
+
+/* Whether the sorted links hold the pair i < j. */
+bool fc_links_hold(const fc_links *links, int32_t i, int32_t j);
 
 typedef struct fc_header_pairs {
     fc_excluded_pair *list;

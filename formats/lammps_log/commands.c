@@ -148,6 +148,11 @@ static void bonded_style(fc_bonded_style *style, const fc_words *command)
 
 /* ---- Other commands ---- */
 
+static bool says_yes(const fc_words *command, int index)
+{
+    return fc_matches("@(yes|on|true|1)", fc_word(command, index));
+}
+
 static void take_scales(const fc_words *command, int first, double scales[3])
 {
     for (int s = 0; s < 3; s++)
@@ -167,7 +172,12 @@ static void special_bonds(fc_lammps_model *model, const fc_words *command)
     model->has_scales = true;
     memset(model->lj_scales, 0, sizeof model->lj_scales);
     memset(model->coulomb_scales, 0, sizeof model->coulomb_scales);
+    memset(model->scales_only_spanned, 0, sizeof model->scales_only_spanned);
     for (int w = 1; w < command->count; w++) {
+        if (fc_word_is(command, w, "angle"))
+            model->scales_only_spanned[FC_ONE_THREE] = says_yes(command, w + 1);
+        if (fc_word_is(command, w, "dihedral"))
+            model->scales_only_spanned[FC_ONE_FOUR] = says_yes(command, w + 1);
         for (size_t p = 0; p < sizeof PRESETS / sizeof *PRESETS; p++)
             if (fc_word_is(command, w, PRESETS[p].name)) {
                 memcpy(model->lj_scales, PRESETS[p].lj, sizeof model->lj_scales);
@@ -188,6 +198,7 @@ static void special_factors(fc_lammps_model *model, const fc_words *report)
     if (fc_word_is(report, 3, "coul:")) {
         take_scales(report, 4, model->coulomb_scales);
         model->has_scales = true;
+        memset(model->scales_only_spanned, 0, sizeof model->scales_only_spanned);
     }
 }
 
@@ -221,7 +232,7 @@ static void kspace_modify(fc_lammps_state *state, const fc_words *command)
         else if (fc_word_is(command, w, "diff"))
             state->is_ad = fc_word_is(command, w + 1, "ad");
         else if (fc_word_is(command, w, "compute"))
-            state->skips_kspace = !fc_word_is(command, w + 1, "yes");
+            state->skips_kspace = !says_yes(command, w + 1);
 }
 
 static void set_charges(fc_lammps_state *state, const fc_words *command)
@@ -231,6 +242,18 @@ static void set_charges(fc_lammps_state *state, const fc_words *command)
             state->has_lost_charges = false;
         else if (fc_word_is(command, w, "charge") && fc_word_is(command, 2, "all"))
             state->has_lost_charges = true;
+}
+
+/* What fix adapt sets, as with `pair coul/long scale 1 1 v_lambda`, outlasts the fix. */
+static void fix(fc_lammps_state *state, const fc_words *command)
+{
+    state->has_charge_fix |= fc_matches("@(qeq|acks2|electrode)/*", fc_word(command, 3));
+    if (!fc_matches("adapt?(/fep)", fc_word(command, 3)))
+        return;
+    for (int w = 5; w < command->count; w++)
+        state->model.is_adapted |= fc_word_is(command, w, "kspace") ||
+                                   (fc_matches("*@(coul|tip4p)*", fc_word(command, w)) &&
+                                    fc_matches("@(scale|lambda)", fc_word(command, w + 1)));
 }
 
 static bool hides_settings(const fc_words *command)
@@ -276,7 +299,7 @@ void fc_lammps_obey(fc_lammps_state *state, const fc_words *command)
     else if (strcmp(name, "set") == 0)
         set_charges(state, command);
     else if (strcmp(name, "fix") == 0)
-        state->has_charge_fix |= fc_matches("@(qeq|acks2|electrode)/*", fc_word(command, 3));
+        fix(state, command);
     else if (strcmp(name, "package") == 0)
         state->may_be_single |= has_word(command, "gpu") || has_word(command, "intel");
 }

@@ -112,6 +112,7 @@ static bool same_model(const fc_lammps_model *a, const fc_lammps_model *b)
     const fc_tip4p *water = &a->tip4p, *other = &b->tip4p;
     return strcmp(a->units, b->units) == 0 && a->dielectric == b->dielectric &&
            a->has_charmm_constant == b->has_charmm_constant &&
+           memcmp(a->scales_only_spanned, b->scales_only_spanned, sizeof(bool[FC_SPANS])) == 0 &&
            same_numbers(a->coulomb_scales, b->coulomb_scales, 3) &&
            same_numbers(a->lj_scales, b->lj_scales, 3) && a->has_tip4p == b->has_tip4p &&
            strcmp(water->oxygen, other->oxygen) == 0 && water->qdist == other->qdist &&
@@ -241,6 +242,13 @@ static fc_status take_dielectric(fc_lammps_log *log, const char *number, fc_erro
     return status ? status : check_model(model, err);
 }
 
+/* As in "24 = # of 1-3 neighbors after angle trim", which follows the report of the factors. */
+static void read_trim(const char *text, fc_lammps_model *model)
+{
+    model->scales_only_spanned[FC_ONE_THREE] |= fc_matches("* = # of 1-3 * angle trim*", text);
+    model->scales_only_spanned[FC_ONE_FOUR] |= fc_matches("* = # of 1-4 * dihedral trim*", text);
+}
+
 /* LAMMPS echoes a command again after each variable that it replaces, so only the last counts. */
 static fc_status read_line(log_reader *reader, char *text, fc_error *err)
 {
@@ -252,6 +260,7 @@ static fc_status read_line(log_reader *reader, char *text, fc_error *err)
         return take_dielectric(reader->log, text + strlen(MEASURED_DIELECTRIC), err);
     if (text[strcspn(text, "#$")] == '$')
         return FC_OK;
+    read_trim(text, &reader->state.model);
     const fc_words line = fc_words_of(text);
     if (fc_word_is(&line, 0, "Loop") && fc_word_is(&line, 1, "time"))
         return end_run(reader, fmax(fc_word_number(&line, line.count - 2), 0), err);
@@ -310,6 +319,7 @@ fc_status fc_lammps_log_find(const fc_lammps_log *log, const fc_frame *frame, fc
     }
     if (found == 0)
         return fc_fail(err, FC_ERR_INPUT, "none of its runs with charges holds step %.0f", step);
+    run->settings.is_adapted = run->model.is_adapted;
     run->settings.dielectric = run->model.dielectric;
     if (run->model.has_charmm_constant)
         run->settings.dielectric = fc_run_dielectric(&run->settings) * CHARMM_DIELECTRIC;

@@ -9,8 +9,10 @@ typedef struct fc_lammps_model {
     char units[16], atom_style[128];
     bool has_scales;
     double coulomb_scales[3], lj_scales[3]; /* special_bonds */
+    bool scales_only_spanned[FC_SPANS];     /* its `angle yes` and `dihedral yes` */
     double dielectric;                      /* 0 if no command sets it */
     bool has_charmm_constant;               /* in place of LAMMPS's own Coulomb constant */
+    bool is_adapted;                        /* as in fc_run_settings */
     bool has_tip4p;
     fc_tip4p tip4p; /* with zeros for what is unknown */
 } fc_lammps_model;

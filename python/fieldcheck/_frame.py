@@ -53,6 +53,8 @@ class RunSettings:
     list_cutoff: float = 0
     has_lj_mesh: bool = False
     is_double: bool = False
+    #: LAMMPS's fix adapt may have scaled a part of the sum.
+    is_adapted: bool = False
     #: Of LAMMPS's table of erfc; 0 if it is unknown, or there is none.
     table_bits: int = 0
     #: LAMMPS's, such as "pppm/tip4p".

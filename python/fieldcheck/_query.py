@@ -141,7 +141,7 @@ class _Layout:
         if source.ids is not None and source.ids.shape == (count,):
             self.frame.ids = self.point_at(source.ids.astype(np.int64), "int64_t[]")
             self.frame.unsigned_ids = source.ids.dtype == np.uint64
-        for links, ends in zip(self.frame.links, known.links, strict=False):
+        for links, ends in zip((*self.frame.links, *self.frame.spanned), known.links, strict=False):
             links.ends, links.count = self.point_at(ends, "int32_t[]"), len(ends)
         self.frame.force_rounding = self.point_at(known.force_rounding)
         if has_its_charges:

@@ -107,11 +107,13 @@ def _provenance(file: CData, keys: dict[str, Any]) -> Provenance:
         for name in _DIGITS
     }
     flags = {name: getattr(frame, name) for name in _FLAGS}
+    lists = {name: list(getattr(frame, name)) for name in ("usual_scales", "scales_only_spanned")}
+    links = *frame.links, *frame.spanned
     return Provenance(
         count=count,
         keys={key: keys[key] for key in _LASTING_KEYS if key in keys},
-        plain_fields={**digits, **flags, "usual_scales": list(frame.usual_scales)},
-        links=tuple(_array(links.ends, links.count, 2, dtype=np.int32) for links in frame.links),
+        plain_fields={**digits, **flags, **lists},
+        links=tuple(_array(pairs.ends, pairs.count, 2, dtype=np.int32) for pairs in links),
         lennard_jones=_copy(frame.lennard_jones, count, 2),
         electric_charges=_copy(frame.electric_charges, count),
         force_rounding=_copy(frame.force_rounding, count),

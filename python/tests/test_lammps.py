@@ -36,9 +36,11 @@ run 4
 """
 
 
-def command(*arguments: str | Path) -> str:
+def command(*arguments: str | Path, status: int = 0) -> str:
     words = [sys.executable, "-m", "fieldcheck", *map(str, arguments)]
-    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    done = subprocess.run(words, check=False, capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout
 
 
 def test_a_frame_is_judged_as_the_command_judges_its_files() -> None:
@@ -55,7 +57,7 @@ def test_a_frame_is_judged_as_the_command_judges_its_files() -> None:
         assert report.floor.forces == pytest.approx(expected["floor"]["forces"], rel=1e-6, abs=0)
 
 
-def verify_with_include(folder: Path, script: str, log: str) -> dict:
+def verify_with_include(folder: Path, script: str, log: str, status: int = 0) -> dict:
     if not shutil.which("lmp"):
         pytest.skip("needs LAMMPS")
     include = command("info", "--lammps-include").strip()
@@ -63,7 +65,8 @@ def verify_with_include(folder: Path, script: str, log: str) -> dict:
     alone = os.environ | {"OMP_NUM_THREADS": "1", "OMPI_MCA_ess_singleton_isolated": "1"}
     lammps = ["lmp", "-in", "in", "-log", log, "-screen", "none"]
     subprocess.run(lammps, cwd=folder, env=alone, check=True)
-    (result,) = json.loads(command("verify", folder / "fieldcheck.yaml", "--json"))["results"]
+    report = command("verify", folder / "fieldcheck.yaml", "--json", status=status)
+    (result,) = json.loads(report)["results"]
     return result
 
 
@@ -88,3 +91,80 @@ def test_the_include_removes_a_fix_that_has_exclusions_of_its_own(tmp_path: Path
     script = script.replace("pppm/tip4p", "pppm").split("fix rigid")[0]
     script += "set group all mol 0\nfix swap all gcmc 10 0 0 1 1 300 -1 0.1 full_energy\nrun 0\n"
     assert verify_with_include(tmp_path, script, "log")["status"] == "pass"
+
+
+def test_a_real_part_that_fix_adapt_has_scaled_is_named(tmp_path: Path) -> None:
+    script = WATER.split("pair_style")[0] + "pair_style coul/long 4.5\npair_coeff * *\n"
+    script += "kspace_style pppm 1e-5\nvariable half equal 0.5\n"
+    script += "fix fade all adapt 1 pair coul/long scale 1 1 v_half\nrun 0\n"
+    result = verify_with_include(tmp_path, script, "log", status=1)
+    assert result["explanation"]["cause"] == "fix adapt"
+
+
+# A ring of five, 1 to 5, with the tail 5-6-7. It lists only some of its angles and dihedrals.
+RING = """a ring with a tail
+
+7 atoms\n7 bonds\n3 angles\n2 dihedrals
+1 atom types\n1 bond types\n1 angle types\n1 dihedral types
+0 12 xlo xhi\n0 12 ylo yhi\n0 12 zlo zhi
+
+Atoms # full
+
+1 1 1 0.3 4 5 5\n2 1 1 -0.5 3 6 5.2\n3 1 1 0.7 4 7.1 5\n4 1 1 -0.2 5.3 6.7 4.8
+5 1 1 0.4 5.3 5.4 5\n6 1 1 -0.6 6.4 4.6 5.4\n7 1 1 -0.1 7.6 5 6
+
+Bonds
+
+1 1 1 2\n2 1 2 3\n3 1 3 4\n4 1 4 5\n5 1 5 1\n6 1 5 6\n7 1 6 7
+
+Angles
+
+1 1 6 5 1
+2 1 5 6 7
+3 1 1 2 3
+
+Dihedrals
+
+1 1 4 3 2 1\n2 1 4 5 6 7
+"""
+RING_INPUT = """units real
+atom_style full
+read_data ring.data
+mass 1 12
+special_bonds lj/coul 0 0.25 0.5 {words}
+pair_style coul/long 5.5
+pair_coeff * *
+kspace_style ewald 1e-7
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "log", "one_three", "one_four"),
+    [
+        ("angle yes", "log", "13 16 24 46 57", "14 17 25 26 35 36 47"),
+        ("dihedral yes", "log", "13 14 16 24 25 35 46 57", "47"),
+        ("angle yes dihedral yes", "none", "13 16 24 46 57", "14 47"),
+    ],
+)
+def test_only_the_pairs_of_angles_and_dihedrals_are_scaled(
+    tmp_path: Path, words: str, log: str, one_three: str, one_four: str
+) -> None:
+    (tmp_path / "ring.data").write_text(RING)
+    script = RING_INPUT.format(words=words)
+    assert verify_with_include(tmp_path, script, log)["accuracy"]["lammps"] < 1e-6
+    frame = fc.read(
+        tmp_path / "fieldcheck.dump",
+        minus=tmp_path / "fieldcheck-uncharged.dump",
+        topology=tmp_path / "fieldcheck.data",
+        log=tmp_path / "fieldcheck.log",
+    )
+    for scale, expected in (0.25, one_three), (0.5, one_four):
+        pairs = [f"{i + 1:.0f}{j + 1:.0f}" for i, j, kept in frame.exclusions if kept == scale]
+        assert sorted(pairs) == expected.split()
+    assert fc.verify(frame).passed
+
+
+def test_a_pair_that_lammps_scales_from_one_side_only_is_named(tmp_path: Path) -> None:
+    (tmp_path / "ring.data").write_text(RING.replace("2 1 5 6 7", "2 1 4 5 6"))
+    result = verify_with_include(tmp_path, RING_INPUT.format(words="angle yes"), "log", status=1)
+    assert "5 and 7, which are the second and fourth" in result["explanation"]["text"]

@@ -8,6 +8,8 @@ static fc_status take_logged(fc_source *source, const fc_lammps_run *run, fc_fra
     if (model->has_scales) {
         memcpy(frame->usual_scales, is_dispersion ? model->lj_scales : model->coulomb_scales,
                sizeof frame->usual_scales);
+        memcpy(frame->scales_only_spanned, model->scales_only_spanned,
+               sizeof frame->scales_only_spanned);
         source->has_noted_bonds |= fc_bonds_exclude(source->spec);
     }
     if (!is_dispersion)

@@ -7,7 +7,8 @@
 extern fc_cause fc_cause_padding, fc_cause_exclusion_scales, fc_cause_linked_pairs,
     fc_cause_excluded_pairs, fc_cause_unknown_exclusions, fc_cause_slab, fc_cause_missing_part,
     fc_cause_both_parts, fc_cause_splitting, fc_cause_other_forces, fc_cause_pair_errors,
-    fc_cause_mesh, fc_cause_tip4p, fc_cause_unspread, fc_cause_all_forces, fc_cause_periodic_run;
+    fc_cause_mesh, fc_cause_tip4p, fc_cause_unspread, fc_cause_all_forces, fc_cause_periodic_run,
+    fc_cause_adapted, fc_cause_one_sided_pair;
 
 /* Those of dispersion alone. */
 extern fc_cause fc_cause_repulsion, fc_cause_repulsion_cutoff, fc_cause_lennard_jones,

@@ -80,6 +80,30 @@ fc_status fc_cause_exclusion_scales(fc_mismatch *mismatch, fc_error *err)
     return FC_OK;
 }
 
+/* With `angle yes`, LAMMPS lists the second atom of a dihedral among the 1-3 partners of the
+ * fourth, but not the reverse. The pair is then scaled or not, as its neighbour list happens to
+ * hold it. */
+fc_status fc_cause_one_sided_pair(fc_mismatch *mismatch, fc_error *err)
+{
+    (void)err;
+    const fc_frame *frame = mismatch->audit->frame;
+    if (!frame->scales_only_spanned[FC_ONE_THREE])
+        return FC_OK;
+    const int32_t worst = mismatch->particle[0];
+    const fc_links *pairs = &frame->spanned[FC_TWO_FOUR];
+    for (size_t p = 0; p < pairs->count && !mismatch->explanation; p++) {
+        const int32_t i = pairs->ends[p][0], j = pairs->ends[p][1];
+        if ((i != worst && j != worst) || fc_links_hold(&frame->spanned[FC_ONE_THREE], i, j))
+            continue;
+        fc_explain(mismatch, "exclusions",
+                   "The worst atom is one of %s and %s, which are the second and fourth of a "
+                   "dihedral, but the ends of no angle. With `special_bonds angle yes`, LAMMPS "
+                   "scales such a pair only at times, against its manual. Give each an angle.",
+                   fc_frame_id(frame, (size_t)i).text, fc_frame_id(frame, (size_t)j).text);
+    }
+    return FC_OK;
+}
+
 /* Whether the row's error is that of leaving out some of its nearest neighbours. One of 255 subsets
  * comes this close by chance about once in a hundred rows. */
 static bool lacks_neighbours(const fc_mismatch *mismatch, size_t r)
@@ -214,6 +238,17 @@ fc_status fc_cause_all_forces(fc_mismatch *mismatch, fc_error *err)
                    "A .trr holds the sum of all forces, and not the Coulomb force alone. Subtract "
                    "a rerun at epsilon-r = 1e30 with --minus, or verify the .tpr by itself to "
                    "judge the run's settings.");
+    return FC_OK;
+}
+
+fc_status fc_cause_adapted(fc_mismatch *mismatch, fc_error *err)
+{
+    (void)err;
+    if (mismatch->audit->frame->run.is_adapted)
+        fc_explain(mismatch, "fix adapt",
+                   "The log shows a fix adapt that scales a part of the Coulomb sum, after which "
+                   "the forces are not those of the charges. To judge the settings, run without "
+                   "that fix, or give it `reset yes` and include fieldcheck.lmp.");
     return FC_OK;
 }
 

@@ -206,6 +206,8 @@ static fc_cause *const *causes(fc_settings method)
                                              fc_cause_padding,
                                              fc_cause_exclusion_scales,
                                              fc_cause_tip4p,
+                                             fc_cause_adapted,
+                                             fc_cause_one_sided_pair,
                                              fc_cause_excluded_pairs,
                                              fc_cause_unknown_exclusions,
                                              fc_cause_few_particles,

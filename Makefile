@@ -7,7 +7,7 @@
 # make mpi        fieldcheck-mpi                  make install    under PREFIX, and DESTDIR
 # make dist       a source archive                make uninstall
 # make python     the Python package              make test-c, test-python
-# make clean
+# make clean                                      make paste      tune's lines in the real codes
 #
 # Set these on the command line or in config.mk, like CC, CPPFLAGS, CFLAGS, NVCCFLAGS and LDFLAGS.
 # docs/installing.md has the list. BUILD ignores the environment, where conda's compilers set it.

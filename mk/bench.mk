@@ -4,7 +4,10 @@ BENCH_OUT ?= $(BUILD)/bench
 PEERS ?= $(BUILD)-peers
 KERNEL_CLOCK := $(BUILD)/kernel_clock.so
 
-.PHONY: bench bench-peers figures
+# For bench/paste/paste.py, such as --codes lammps or --gain. See docs/pasting.md.
+PASTE_FLAGS ?=
+
+.PHONY: bench bench-peers paste figures
 
 # One at a time, whatever -j says, since they are timed.
 bench: $(PROGRAM)
@@ -17,6 +20,10 @@ bench-peers: $(PROGRAM) python $(if $(filter 1,$(CUDA)),$(KERNEL_CLOCK))
 	bench/peers/install $(PEERS)
 	PATH="$(abspath $(PEERS))/gromacs/bin:$$PATH" PYTHONPATH=$(BUILD)/python \
 	    $(PEERS)/openmm/bin/python bench/peers/peers.py --program $(PROGRAM) --kernel-clock $(KERNEL_CLOCK) --out $(BENCH_OUT)/peers
+
+paste: python $(PYTHON_READY)
+	@mk/scripts/install-packages gromacs lammps
+	PYTHONPATH='$(abspath $(BUILD))/python' '$(PYTHON)' bench/paste/paste.py $(PASTE_FLAGS)
 
 # CUPTI lies among the toolkit's extras, or else with its other libraries.
 CUPTI := $(wildcard $(CUDA_HOME)/extras/CUPTI)

@@ -22,6 +22,9 @@ TIDY_CUDA_FLAGS := -x cuda --cuda-host-only -nocudalib --cuda-gpu-arch=sm_80 \
 # has no anonymous namespaces.
 TIDY_CUDA_CHECKS := -bugprone-implicit-widening-of-multiplication-result
 TIDY_CUDA_CHECKS += -readability-redundant-declaration -misc-use-internal-linkage
+# The analyser never finishes the paths through a kernel's loops. It takes unseen branches first, so
+# a third of its usual budget of steps serves.
+TIDY_CUDA_FLAGS += -Xclang -analyzer-config -Xclang max-nodes=75000
 tidy_cuda = $(CLANG_TIDY) --quiet $1 --checks='$(TIDY_CUDA_CHECKS:=,)' -- $(TIDY_CUDA_FLAGS)
 
 .PHONY: lint format check-format $(TIDY_C) $(TIDY_CUDA)

@@ -65,6 +65,12 @@ def paste(simulation: Simulation, shortlist: list[Json], own: Run, target: float
     return outcome
 
 
+def dearer_than_default(simulation: Simulation, default: Settings) -> Iterator[str]:
+    first = Settings.of(simulation.tune(None, default.cutoff)[0])
+    if simulation.mesh_cost(first) > simulation.mesh_cost(default):
+        yield f"{first} costs more than the default, {default}"
+
+
 def check(simulation: Simulation, accuracy: float | None) -> tuple[Settings, Outcome]:
     """Also returns the user's own settings. Without an accuracy, their error is the target."""
     own = simulation.run("")
@@ -73,8 +79,7 @@ def check(simulation: Simulation, accuracy: float | None) -> tuple[Settings, Out
 
     target = error_of(simulation.verify(0.1))
     shortlist = simulation.tune(None, None)
-    at_own_cutoff = Settings.of(simulation.tune(None, own.used.cutoff)[0])
+    dearer = list(dearer_than_default(simulation, own.used)) if simulation.has_defaults else []
     outcome = paste(simulation, shortlist, own, target)
-    if simulation.mesh_cost(at_own_cutoff) > simulation.mesh_cost(own.used):
-        outcome.faults.append(f"{at_own_cutoff} costs more than the default, {own.used}")
+    outcome.faults += dearer
     return own.used, outcome

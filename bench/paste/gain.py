@@ -1,4 +1,4 @@
-"""Times a step with tune's first setting, and with the code's own way to the same true error."""
+"""Times a step with tune's settings, and with the code's own way to the same true error."""
 
 from dataclasses import dataclass
 
@@ -35,12 +35,17 @@ def time_steps(simulation: Simulation, ways: list[Way]) -> None:
         way.step_seconds = (long - short) / steps
 
 
-def measure(simulation: Simulation) -> tuple[Way, Way]:
+def measure(simulation: Simulation) -> list[Way]:
+    """The code's own way, then tune's first setting, then its cheapest if that is another."""
     simulation.run("")
-    tuned = attempt(simulation, "`tune`", simulation.tune(ACCURACY, None)[0]["settings"])
+    shortlist = simulation.tune(ACCURACY, None)
+    first, cheapest = shortlist[0], min(shortlist, key=lambda result: result["cost_s"])
+    tuned = [attempt(simulation, "`tune`", first["settings"])]
+    if cheapest is not first:
+        tuned.append(attempt(simulation, "`tune`, its cheapest", cheapest["settings"]))
     attempts = (attempt(simulation, *way) for way in simulation.own_ways())
     own = next((way for way in attempts if way.error <= ACCURACY), None)
-    if not own or not tuned.error <= ACCURACY:
+    if not own or not all(way.error <= ACCURACY for way in tuned):
         raise RefusedError(f"{simulation.name} missed {ACCURACY}: tune {tuned}, by itself {own}")
-    time_steps(simulation, [own, tuned])
-    return own, tuned
+    time_steps(simulation, [own, *tuned])
+    return [own, *tuned]

@@ -13,7 +13,7 @@ from typing import Any
 import hoomd
 import numpy as np
 
-BUFFER = 0.15
+BUFFER, TIME_STEP = 0.15, 0.0005
 
 
 def snapshot_of(model: dict[str, Any]) -> hoomd.Snapshot:
@@ -32,9 +32,8 @@ def snapshot_of(model: dict[str, Any]) -> hoomd.Snapshot:
     if model["bonds"]:
         snapshot.bonds.N, snapshot.bonds.types = len(model["bonds"]), ["bond"]
         snapshot.bonds.group[:] = model["bonds"]
-        snapshot.constraints.N = len(model["lengths"])
-        snapshot.constraints.group[:] = model["constraints"]
-        snapshot.constraints.value[:] = model["lengths"]
+        snapshot.angles.N, snapshot.angles.types = len(model["angles"]), ["angle"]
+        snapshot.angles.group[:] = model["angles"]
     return snapshot
 
 
@@ -46,6 +45,14 @@ def lennard_jones(model: dict[str, Any], nlist: hoomd.md.nlist.Cell) -> hoomd.md
         sigma, epsilon = (first[0] + second[0]) / 2, np.sqrt(first[1] * second[1])
         force.params[f"T{a}", f"T{b}"] = {"sigma": sigma, "epsilon": epsilon}
     return force
+
+
+def springs_of_water(model: dict[str, Any]) -> list[hoomd.md.force.Force]:
+    """Flexible TIP3P, since solving for constraints would take most of a step."""
+    bonds, angles = hoomd.md.bond.Harmonic(), hoomd.md.angle.Harmonic()
+    bonds.params["bond"] = {"k": 462750, "r0": model["water"][0]}
+    angles.params["angle"] = {"k": 836.8, "t0": model["water"][1]}
+    return [bonds, angles]
 
 
 def main(steps: int) -> None:
@@ -62,9 +69,8 @@ def main(steps: int) -> None:
     real, reciprocal = names["real"], names["reciprocal"]
 
     simulation.operations.integrator = hoomd.md.Integrator(
-        model["time_step"],
-        forces=[pairs, real, reciprocal],
-        constraints=[hoomd.md.constrain.Distance()] if steps and model["lengths"] else [],
+        TIME_STEP,
+        forces=[pairs, real, reciprocal, *(springs_of_water(model) if steps else [])],
         methods=[hoomd.md.methods.ConstantVolume(everything)],
     )
     simulation.run(steps)

@@ -1,4 +1,4 @@
-"""GROMACS in single precision. The lines replace those of the .mdp file that have the same keys."""
+"""GROMACS. The lines replace those of the .mdp file that have the same keys."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 import models
-from models import Array, Model
+from models import Model
 from simulation import Json, Run, Settings, Simulation, tune_flags
 
-MDRUN = ("gmx", "mdrun", "-ntmpi", "1", "-nb", "cpu", "-notunepme", "-noconfout")
+MDRUN = ("mdrun", "-ntmpi", "1", "-nb", "cpu", "-notunepme", "-noconfout")
 
 # The mesh, the order and ewald-rtol are at their defaults, and written out as many users do.
 MDP = """dt = {models.TIME_STEP}
@@ -42,6 +42,11 @@ def replace(mdp: str, lines: str) -> str:
 
     given = set(map(key, lines.splitlines()))
     return "".join(f"{line}\n" for line in mdp.splitlines() if key(line) not in given) + lines
+
+
+def program_for(lines: str) -> str:
+    """Near the floor of single precision, a comment among the lines asks for double."""
+    return "gmx_d" if "gmx_d" in lines else "gmx"
 
 
 def molecule_type(model: Model, members: list[int]) -> str:
@@ -108,7 +113,7 @@ class Gromacs(Simulation):
     def offers(model: Model) -> bool:
         return True
 
-    def grompp(self, name: str, lines: str, more: str) -> None:
+    def grompp(self, gmx: str, name: str, lines: str, more: str) -> None:
         """It fails at any warning."""
         own = MDP.format(models=models, kelvin=self.model.kelvin)
         own += (WALLS if self.model.is_slab else "") + (SWITCH if self.model.one_four else "")
@@ -116,18 +121,23 @@ class Gromacs(Simulation):
         if not (self.folder / "topol.top").exists():
             (self.folder / "topol.top").write_text(topology(self.model))
             (self.folder / "conf.gro").write_text(coordinates(self.model))
-        self.call("gmx", "grompp", "-o", name)
+        self.call(gmx, "grompp", "-o", name)
 
-    def forces(self, name: str) -> Array:
-        """They end the one frame of a .trr file."""
-        frame = (self.folder / f"{name}.trr").read_bytes()
-        return np.frombuffer(frame[-12 * len(self.model.atoms) :], ">f4").astype(np.float64)
+    def write_forces(self, gmx: str, name: str, lines: str, has_charges: bool) -> None:
+        dielectric = "" if has_charges else "epsilon-r = 1e30\n"
+        self.grompp(gmx, name, lines, f"nstxout = 1\nnstfout = 1\n{dielectric}")
+        self.call(gmx, *MDRUN, "-deffnm", name)
 
     def run(self, lines: str) -> Run:
-        for name, more in (("charged", ""), ("uncharged", "epsilon-r = 1e30\n")):
-            self.grompp(name, lines, f"nstxout = 1\nnstfout = 1\n{more}")
-            self.call(*MDRUN, "-deffnm", name)
-        return Run(settings_in((self.folder / "charged.log").read_text()), self.forces("uncharged"))
+        """Lennard-Jones's forces are compared in single precision, which the user's run has."""
+        self.write_forces("gmx", "uncharged", lines, has_charges=False)
+        frame = (self.folder / "uncharged.trr").read_bytes()
+        forces = np.frombuffer(frame[-12 * len(self.model.atoms) :], ">f4")  # they end the frame
+        gmx = program_for(lines)
+        if gmx != "gmx":
+            self.write_forces(gmx, "uncharged", lines, has_charges=False)
+        self.write_forces(gmx, "charged", lines, has_charges=True)
+        return Run(settings_in((self.folder / "charged.log").read_text()), forces.astype(float))
 
     def verify(self, tolerance: float) -> Json:
         files = ("charged.trr", "--topology", "charged.tpr", "--minus", "uncharged.trr")
@@ -146,5 +156,5 @@ class Gromacs(Simulation):
 
     def cpu_seconds(self, lines: str, steps: int) -> float:
         start = f"gen-vel = yes\ngen-seed = {models.SEED}\n"
-        self.grompp("timed", lines, f"{start}nsteps = {steps}\n")
-        return self.time(*MDRUN, "-deffnm", "timed")
+        self.grompp(program_for(lines), "timed", lines, f"{start}nsteps = {steps}\n")
+        return self.time(program_for(lines), *MDRUN, "-deffnm", "timed")

@@ -5,12 +5,11 @@ import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar
 
 import numpy as np
 
 import models
-from models import UNITS, Model
+from models import Model
 from simulation import Json, Run, Settings, Simulation, tune_flags
 
 # HOOMD-blue comes from conda-forge, and so has a Python of its own.
@@ -31,8 +30,6 @@ def own_lines(model: Model, spacing: float = USUAL_SPACING) -> str:
 
 def description(model: Model) -> Json:
     """All that hoomd_script.py needs."""
-    system = model.system
-    rigid = list(map(system.getConstraintParameters, range(system.getNumConstraints())))
     return {
         "cell": model.cell.tolist(),
         "positions": model.positions.tolist(),
@@ -41,18 +38,16 @@ def description(model: Model) -> Json:
         "types": [model.types.index(atom.type) for atom in model.atoms],
         "lennard_jones": [(sigma, epsilon) for _, sigma, epsilon, _ in model.types],
         "bonds": model.bonds,
-        "constraints": [(i, j) for i, j, _ in rigid],
-        "lengths": [length.value_in_unit_system(UNITS) for _, _, length in rigid],
+        "angles": [(i + 1, i, i + 2) for i in model.oxygens],
+        "water": (models.WATER_BOND, math.radians(models.WATER_ANGLE)),
         "cutoff": models.CUTOFF,
-        "time_step": models.TIME_STEP,
         "kT": 0.00831446 * model.kelvin,
     }
 
 
 class Hoomd(Simulation):
     name = "hoomd"
-    particle_cost: ClassVar = {order: 10 * order**3 for order in range(1, 8)}
-    node_cost = 9
+    has_defaults = False
 
     @staticmethod
     def offers(model: Model) -> bool:
@@ -78,9 +73,8 @@ class Hoomd(Simulation):
         return self.fieldcheck("verify", *self.frame, *forces, "--tolerance", str(tolerance))[0]
 
     def tune(self, accuracy: float | None, cutoff: float | None) -> list[Json]:
-        """A GSD file states no settings, so tune cannot know that the run's meet their own error.
-        It is given that error, and the 1% that it keeps in reserve."""
-        accuracy = accuracy or self.verify(0.1)["force_error"]["relative"] / 0.989
+        """A GSD file states no settings, so the run's own error is given as the accuracy."""
+        accuracy = accuracy or self.verify(0.1)["force_error"]["relative"]
         return self.fieldcheck("tune", *self.frame, "--for", "hoomd", *tune_flags(accuracy, cutoff))
 
     def own_ways(self) -> Iterator[tuple[str, str]]:

@@ -69,8 +69,9 @@ def print_gains(codes: list[str], folder: Path) -> None:
     print(f"{len(model.atoms)} atoms of water\n")
     print_header("code", "asked by", "settings", "true error", "step", "gain")
     for code in codes:
-        own, tuned = gain.measure(set_up(code, model, folder))
-        for way, ratio in ((own, ""), (tuned, f"{own.step_seconds / tuned.step_seconds:.2f}")):
+        ways = gain.measure(set_up(code, model, folder))
+        for way in ways:
+            ratio = f"{ways[0].step_seconds / way.step_seconds:.2f}"
             step = f"{1e3 * way.step_seconds:.3g} ms"
             print_row(code, way.label, way.used, f"{way.error:.1e}", step, ratio)
 

@@ -51,8 +51,9 @@ class Simulation(ABC):
     """A user's input for one code, in a folder of its own. Empty `lines` leave it as it is."""
 
     name: ClassVar[str]
-    # CPU nanoseconds, measured on one core: for each particle at each order, and for each of
-    # nodes * log2(nodes).
+    has_defaults: ClassVar[bool] = True
+    # To compare with those defaults, CPU nanoseconds as measured on one core: for each particle at
+    # each order, and for each of nodes * log2(nodes).
     particle_cost: ClassVar[dict[int, float]]
     node_cost: ClassVar[float]
 

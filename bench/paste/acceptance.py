@@ -11,7 +11,7 @@ from simulation import Json, RefusedError, Run, Settings, Simulation
 # The lines give four digits or more.
 PRINTED = 1e-3
 # Single precision moves a force by about 1e-6 of the rms when pairs are summed in another order.
-# A Lennard-Jones cutoff that is 1% shorter moves it by more than 1e-4.
+# A Lennard-Jones cutoff that is 1% shorter moves it by 5e-5 in water.
 ROUNDING = 1e-5
 
 

@@ -87,8 +87,8 @@ Test(tune_codes, no_alpha_makes_the_next_coarser_mesh_good_enough_for_water)
     cr_expect_leq(error_of_smooth_pme(&frame, 25, at(best, "method.alpha")), accuracy);
     cr_expect_gt(error_of_smooth_pme(&frame, 25, GROMACS.alpha), accuracy,
                  "alpha was not searched");
-    for (int step = 0; step <= 8; step++) /* less the reserve of 3% */
-        cr_expect_gt(error_of_smooth_pme(&frame, 24, 2.7 + 0.05 * step), 0.97 * accuracy);
+    for (int step = 0; step <= 8; step++) /* less the reserve of 0.2% */
+        cr_expect_gt(error_of_smooth_pme(&frame, 24, 2.7 + 0.05 * step), 0.998 * accuracy);
 }
 
 Test(tune_codes, a_run_sets_the_target_and_learns_whether_it_is_the_best)

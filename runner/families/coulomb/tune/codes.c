@@ -34,7 +34,7 @@ const char *const fc_code_names[] = {"lammps", "gromacs",   "hoomd", "espresso",
  * ours with the same settings. */
 static const fc_code CODES[] = {
     {LAMMPS_MESH, .has_triclinic = true, .has_slab = true, .takes_any_cutoff = true,
-     .reserve = 0.01, .least_accuracy = 1e-6,
+     .reserve = 0.003, .least_accuracy = 1e-6,
      .floor_reason =
          "its real-space part takes erfc from a table or a polynomial, whatever the settings",
      .settings = fc_lammps_lines},
@@ -47,7 +47,7 @@ static const fc_code CODES[] = {
      .has_triclinic = true,
      .list_buffer = 0.4,
      .own_alpha = fc_hoomd_alpha,
-     .reserve = 0.01,
+     .reserve = 0.003,
      .least_accuracy = 1e-7,
      .floor_reason = "that is all that its arithmetic was seen to reach",
      .costs = {45, 20, {10, 10}, 2.25},

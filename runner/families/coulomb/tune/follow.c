@@ -136,7 +136,7 @@ fc_status fc_scheme_follow(fc_tuner *tuner, fc_scheme *scheme, fc_error *err)
         if (round == 0 || is_better(&now, &best))
             best = now;
         if (!now.passes) {
-            rule_out_mesh(tuner, &now.plan, 0.995 * goal, scheme);
+            rule_out_mesh(tuner, &now.plan, goal, scheme);
             aim *= RETREAT;
         }
     }

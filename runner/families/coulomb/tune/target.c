@@ -8,8 +8,9 @@
 /* Until the accuracy is known, a large frame is screened as if it were this. */
 static const double PRESUMED_ACCURACY = 1e-5;
 
-/* The share of the accuracy that is kept for other frames lies between these. */
-static const double LEAST_RESERVE = 0.01, MOST_RESERVE = 0.25;
+/* The share of the accuracy that is kept in reserve lies between these. The least covers the digits
+ * that the lines drop. */
+static const double LEAST_RESERVE = 0.002, MOST_RESERVE = 0.25;
 
 /* A precision serves an accuracy of this many times its floor. */
 static const double FLOOR_MARGIN = 2;
@@ -70,14 +71,23 @@ static fc_status allow_for_code(fc_tuner *tuner, fc_error *err)
     return FC_OK;
 }
 
-/* The rms error of N charges differs from frame to frame by about half of 1 / sqrt(N). */
-static fc_status set_target(fc_tuner *tuner, double accuracy, fc_error *err)
+/* The rms error of N charges differs from frame to frame by about half of 1 / sqrt(N). A free
+ * cutoff buys room for that at next to no cost. At a fixed one it would take a whole step of the
+ * mesh. */
+static double reserve_of(const fc_tuner *tuner)
 {
+    if (fc_has_setting(tuner->fixed, &fc_param_cutoff))
+        return LEAST_RESERVE;
     double charged = 0;
     for (size_t i = 0; i < tuner->system->count; i++)
         charged += tuner->system->charges[i] != 0;
+    return fmin(LEAST_RESERVE + 1 / sqrt(charged), MOST_RESERVE);
+}
+
+static fc_status set_target(fc_tuner *tuner, double accuracy, fc_error *err)
+{
     const fc_status status = fc_tuner_set_accuracy(tuner, accuracy, err);
-    tuner->allowance *= 1 - fmin(LEAST_RESERVE + 1 / sqrt(charged), MOST_RESERVE);
+    tuner->allowance *= 1 - reserve_of(tuner);
     return status || !tuner->code ? status : allow_for_code(tuner, err);
 }
 

@@ -49,7 +49,7 @@ static void print_shortlist(const fc_tuner *tuner, fc_results shortlist, FILE *o
         fprintf(out, "\n%s\n", best->note);
     if (tuner->tunable->remark)
         tuner->tunable->remark(tuner, best, out);
-    if (tuner->obstacle)
+    if (best->status != FC_PASS && tuner->obstacle)
         fprintf(out, "\nFAIL: no setting reaches %g %s.\n", tuner->accuracy, tuner->obstacle);
     else if (best->status != FC_PASS)
         fprintf(out, "\nFAIL: nothing that was tried reaches %g; this is the most accurate.\n",
@@ -59,6 +59,8 @@ static void print_shortlist(const fc_tuner *tuner, fc_results shortlist, FILE *o
         fprintf(out, "\n%s\n", line);
         return;
     }
+    if (best->status != FC_PASS)
+        return;
     fprintf(out,
             "\nThe costs come from a model of %s on a CPU: time these there, then verify the one "
             "you keep.\n",

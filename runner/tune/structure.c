@@ -53,13 +53,13 @@ static void add_neighbours(void *context, fc_neighbours *batch)
     }
 }
 
-/* Sorts the fingerprints. */
-static bool mostly_repeat(double *fingerprints, size_t count)
+/* Sorts the values. */
+static bool mostly_repeat(double *values, size_t count)
 {
-    gsl_sort(fingerprints, 1, count);
+    gsl_sort(values, 1, count);
     size_t distinct = 1;
     for (size_t c = 1; c < count; c++)
-        distinct += fingerprints[c] > (1 + SAME_SURROUNDINGS) * fingerprints[c - 1];
+        distinct += values[c] > (1 + SAME_SURROUNDINGS) * values[c - 1];
     return 2 * distinct <= count;
 }
 
@@ -148,18 +148,22 @@ fc_status fc_structure_of(const fc_system *system, bool is_slab, fc_structure *s
     const size_t centres = in.count < FC_MOST_CENTRES ? in.count : FC_MOST_CENTRES;
     const size_t compared = centres < COMPARED ? centres : COMPARED;
     double nearest[FC_MOST_CENTRES] = {0}, second[FC_MOST_CENTRES] = {0}, fingerprints[COMPARED];
+    double nearest_compared[COMPARED];
     for (size_t c = 0; c < centres; c++) {
         surroundings s = {.range = range, .nearest = range, .second = range};
         fc_cells_visit(&cells, cells.slot[fc_structure_centre(in.count, c)], add_neighbours, &s);
         nearest[c] = s.nearest;
         second[c] = s.second;
         fingerprints[c * compared / centres] = s.fingerprint;
+        nearest_compared[c * compared / centres] = s.nearest;
     }
     fc_cells_free(&cells);
     find_soft_bonds(nearest, second, centres, structure);
     gsl_sort(nearest, 1, centres);
     structure->nearest = nearest[centres / 2];
-    structure->is_lattice = mostly_repeat(fingerprints, compared);
+    /* A clump that is far smaller than the range gives all its particles one fingerprint. */
+    structure->is_lattice =
+        mostly_repeat(fingerprints, compared) && mostly_repeat(nearest_compared, compared);
     find_bond_lengths(nearest, centres, range, structure);
     return FC_OK;
 }

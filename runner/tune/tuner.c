@@ -144,7 +144,7 @@ static void compare_with_baseline(const fc_tuner *tuner, fc_result *best)
     const fc_result *baseline = &tuner->baseline;
     const double error = baseline->force_error.relative;
     const double share = fc_cost_of(best) / fc_cost_of(baseline);
-    const bool is_enough = error <= tuner->accuracy;
+    const bool is_enough = baseline->status == FC_PASS;
     const bool is_best = is_enough && best->status == FC_PASS && share > 1 - LEAST_SAVING;
     json_t *details = fc_result_details(best);
     json_object_set_new(details, "baseline",
@@ -157,8 +157,8 @@ static void compare_with_baseline(const fc_tuner *tuner, fc_result *best)
     fc_auto_text *text = fc_sprintf("The run's own settings have an error of %.3g", error);
     if (is_best)
         fc_append(&text, ", ", "and are already the best: nothing is worth a change for speed.");
-    else if (best->status == FC_PASS)
-        fc_append(&text, is_enough ? ". " : ", which is too much. ",
+    else if (best->status == FC_PASS && baseline->status != FC_SKIP)
+        fc_append(&text, is_enough ? ". " : ", and do not meet the accuracy. ",
                   "Setting 1 costs about %.2g times as much.", share);
     else
         fc_append(&text, "", ".");
@@ -182,7 +182,8 @@ static fc_result copy_of(const fc_result *tried)
     return copy;
 }
 
-/* Two modelled costs are equal only if the settings differ in nothing that costs. */
+/* Two modelled costs are equal only if the settings differ in nothing that costs. Those that are
+ * missing read as NaN, and are never equal. */
 static bool is_same_but_worse(const fc_result *result, const fc_result *better)
 {
     return fc_get_number(result->details, "cost_s") == fc_get_number(better->details, "cost_s");

@@ -32,7 +32,9 @@ typedef struct fc_tuner {
      * may read them while the search goes on. */
     fc_result tried[FC_MOST_TRIED];
     atomic_size_t tried_count;
-    fc_result baseline; /* the settings of the frame's run; its method is NULL without them */
+    /* The settings of the frame's run; its method is NULL without them. Its status says whether
+     * they meet the accuracy, and is FC_SKIP if they are those of another code than the tuner's. */
+    fc_result baseline;
 
     /* For a method of one's own: the search of ours on the same frame, or NULL. That one has the
      * point with our method. */

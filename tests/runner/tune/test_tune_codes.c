@@ -112,6 +112,17 @@ Test(tune_codes, a_run_sets_the_target_and_learns_whether_it_is_the_best)
     cr_expect(!fc_get_flag(cheaper, "is_baseline_best") && at(cheaper, "method.mesh.0") <= 20);
 }
 
+Test(tune_codes, a_run_that_is_not_sure_to_meet_the_accuracy_is_not_the_best)
+{
+    const fc_run_settings run = {"lammps", {12, 12, 12}, 5, true, .alpha = 3, .cutoff = 0.9};
+    const char *fixed = "order: 5, cutoff: 0.9, mesh: 16";
+    const double error =
+        at(best_of(IONS, fixed, run, &(fc_tuner){0}), "baseline.force_error.relative");
+    cr_expect(!fc_get_flag(best_of(IONS, fixed, run, &(fc_tuner){.accuracy = 1.01 * error}),
+                           "is_baseline_best"),
+              "LAMMPS's ad errs more than ours");
+}
+
 Test(tune_codes, a_dielectric_divides_the_forces_whoever_states_the_units)
 {
     fc_run_settings run = GROMACS;
@@ -127,7 +138,7 @@ Test(tune_codes, higher_orders_follow_the_one_that_stays_on_the_gpu)
     cr_expect(says(first, "pme-order = 4\n") && !fc_get_flag(first, "leaves_gpu"));
     cr_expect(says(second, "not on a GPU") && fc_get_flag(second, "leaves_gpu"));
     cr_expect_lt(at(second, "cost_s"), at(first, "cost_s"));
-    cr_expect(strstr(fc_get_text(first, "note"), "too much"));
+    cr_expect(strstr(fc_get_text(first, "note"), "do not meet"));
 }
 
 Test(tune_codes, the_cutoff_of_lennard_jones_changes_only_if_it_is_freed)

@@ -106,6 +106,19 @@ Test(tune_frames, soft_bonds_count_although_they_have_no_one_length)
     cr_expect(shells.exit_status == 2 && strstr(shells.err, "--topology"), "%s", shells.err);
 }
 
+Test(tune_frames, a_clump_in_a_huge_box_is_no_lattice)
+{
+    uint64_t state = 3;
+    const char *text = xyz_header(60, 1000);
+    for (int i = 0; i < 60; i++) {
+        const double x = test_random(&state), y = test_random(&state), z = test_random(&state);
+        text = test_text("%sA %.9f %.9f %.9f %d\n", text, 10 * x, 10 * y, 10 * z, i % 2 ? 1 : -1);
+    }
+    const json_t *document = json_of("tune", test_scratch_file("clump.xyz", text),
+                                     "--accuracy=1e-4", "--for=lammps", "--special-bonds=1,1,1");
+    cr_expect_null(json_object_get(test_result_at(document, 0), "note"));
+}
+
 Test(tune_frames, a_warm_crystal_is_taken_as_it_is)
 {
     const json_t *document =

@@ -57,7 +57,7 @@ fc_status fc_enter_baseline(fc_tuner *tuner, double used, fc_error *err)
 {
     const fc_result *baseline = &tuner->baseline;
     const fc_settings method = {&fc_p3m_algorithm, baseline->method};
-    if (!fc_tunes_own_run(tuner) || !keeps_what_is_fixed(tuner, method))
+    if (!keeps_what_is_fixed(tuner, method))
         return FC_OK;
     const fc_measured measured = {.error = baseline->force_error,
                                   .worst_case = used * tuner->allowance};

@@ -172,6 +172,12 @@ int fc_code_usual_order(const fc_tuner *tuner)
                                                                 : own->code->usual_order;
 }
 
+bool fc_code_always_offers(const fc_tuner *tuner, int order)
+{
+    return tuner->code && (order == fc_code_usual_order(tuner) ||
+                           order == fc_p3m_tuning_of(tuner)->code->gpu_order);
+}
+
 /* A window must fit in the mesh. grompp wants room for two, and the codes that are not known to
  * take less get the same. */
 void fc_code_constrain(const fc_tuner *tuner, fc_p3m_problem *problem)

@@ -48,6 +48,10 @@ bool fc_code_leaves_gpu(const fc_tuner *tuner, int order);
 /* The order of the run, or else the code's default; may be 0. */
 int fc_code_usual_order(const fc_tuner *tuner);
 
+/* Whether that order is tried whatever it costs: the usual one, and the one that stays on a GPU.
+ * False without a code. */
+bool fc_code_always_offers(const fc_tuner *tuner, int order);
+
 /* Gives a problem the code's influence function, meshes and costs, at the problem's order. */
 void fc_code_constrain(const fc_tuner *tuner, fc_p3m_problem *problem);
 

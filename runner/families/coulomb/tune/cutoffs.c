@@ -55,6 +55,8 @@ double fc_code_longest_cutoff(const fc_tuner *tuner)
     double width = fmin(lattice.width[0], lattice.width[1]);
     if (!is_slab || (factor > 0 && !fc_code_pads_mesh(tuner, factor)))
         width = fmin(width, (is_slab ? factor : 1) * lattice.width[2]);
+    if (own->code->takes_any_cutoff && fc_system_exclusion_entries(tuner->system) == 0)
+        width = fmax(fmax(lattice.width[0], lattice.width[1]), is_slab ? 0 : lattice.width[2]);
     double longest = nearest_image_cutoff(own->code, width);
     if (fc_tunes_own_run(tuner))
         longest = fmax(

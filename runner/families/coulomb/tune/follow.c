@@ -8,10 +8,17 @@ enum { MOST_ROUNDS = 8 };
 static const double FIRST_AIM = 0.98, RETREAT = 0.97;
 
 /* Theory's corrections change by about this factor from one mesh to the next. */
-static const double HOPE = 1.08;
+static const double LENIENCY = 1.08;
 
 /* A plan is measured only if it promises this share of the best one's cost, or of its error. */
 static const double WORTHWHILE = 0.98;
+
+/* One that is expected to fail must lower the error to this share. */
+static const double WORTH_A_FAILURE = 0.7;
+
+/* Nor is a plan measured if it costs this many times a setting that has passed, and is slow to
+ * measure too: about 10 ms on a core. */
+static const double FAR_DEARER = 3, SLOW_COST = 1e7;
 
 /* The least part of a measured error that is put down to the mesh and the splitting, rather than to
  * a slab's padding, which may add to it or cancel it. */
@@ -43,7 +50,7 @@ fc_status fc_scheme_measure(fc_tuner *tuner, const fc_scheme *scheme, const fc_p
     const double unpadded =
         sqrt(fmax(whole * whole - padding * padding, pow(LEAST_UNPADDED * whole, 2)));
     const double error = unpadded * tuner->frames.scale / fabs(plan->params.prefactor);
-    fc_error_parts *factors = &own->factors[scheme->pair];
+    fc_error_parts *factors = &own->factors[scheme->shapes];
     if (factors->mesh == 0)
         *factors = (fc_error_parts){1, 1};
     factors->splitting =
@@ -102,8 +109,17 @@ static bool is_worth_measuring(const fc_tuner *tuner, const fc_scheme *scheme,
     const bool is_same_cutoff = plan->params.cutoff == known->cutoff;
     if (best->passes && plan->cost != best->plan.cost)
         return plan->cost < (is_same_cutoff ? 1 : WORTHWHILE) * best->plan.cost;
-    return plan->error < WORTHWHILE * fc_scheme_assess(tuner, scheme, *known).error ||
-           (!best->passes && plan->error <= fc_scheme_goal(tuner, scheme));
+    const bool may_pass = plan->error <= fc_scheme_goal(tuner, scheme);
+    return (may_pass && !best->passes) ||
+           plan->error < (may_pass ? WORTHWHILE : WORTH_A_FAILURE) *
+                             fc_scheme_assess(tuner, scheme, *known).error;
+}
+
+static bool is_far_dearer(const fc_tuner *tuner, const fc_p3m_plan *plan)
+{
+    const double least = fc_p3m_tuning_of(tuner)->least_cost;
+    return least > 0 && plan->cost > fmax(FAR_DEARER * least, SLOW_COST) &&
+           !fc_code_always_offers(tuner, plan->params.shape.order);
 }
 
 /* After a failure, the mesh stays in the running only if another alpha would mend it. */
@@ -123,8 +139,8 @@ fc_status fc_scheme_follow(fc_tuner *tuner, fc_scheme *scheme, fc_error *err)
     int round = 0;
     for (; round < MOST_ROUNDS; round++) {
         const double goal = fc_scheme_goal(tuner, scheme);
-        attempt now = {.plan = fc_scheme_plan(tuner, scheme, aim * goal, HOPE)};
-        if (!isfinite(now.plan.cost) || !now.plan.holds_band ||
+        attempt now = {.plan = fc_scheme_plan(tuner, scheme, aim * goal, LENIENCY)};
+        if (!isfinite(now.plan.cost) || !now.plan.holds_band || is_far_dearer(tuner, &now.plan) ||
             (round > 0 && !is_worth_measuring(tuner, scheme, &now.plan, &best)))
             break;
         fc_auto_settings method = fc_scheme_settings(tuner, &now.plan);
@@ -142,6 +158,9 @@ fc_status fc_scheme_follow(fc_tuner *tuner, fc_scheme *scheme, fc_error *err)
     }
     if (round == 0)
         return FC_OK;
+    double *least = &fc_p3m_tuning_of(tuner)->least_cost;
+    if (best.passes && (*least == 0 || best.plan.cost < *least))
+        *least = best.plan.cost;
     fc_auto_settings method = fc_scheme_settings(tuner, &best.plan);
     return fc_scheme_record(tuner, scheme, &best.plan, method, best.measured, err);
 }

@@ -6,13 +6,12 @@
 #include "runner/families/coulomb/tune/codes.h"
 #include "runner/families/coulomb/tune/scheme.h"
 
-/* Each pair of splitting and window has two ways of differentiating. */
-enum { MOST_SCHEMES = FC_SHAPE_PAIRS * 2 * FC_MAX_ORDER };
+/* Each shape of splitting and window has two ways of differentiating. */
+enum { MOST_SCHEMES = FC_SHAPES * 2 * FC_MAX_ORDER };
 enum { FOLLOWED_SCHEMES = 5, WALKED_SCHEMES = 2, MOST_STEPS = 5 };
 static const double CUTOFF_STEP = 1.2;
 
-/* A scheme that costs this many times another is not worth following, nor a lower order planning.
- */
+/* A scheme that costs this many times another is not followed, nor are its lower orders. */
 static const double HOPELESS = 1.4;
 
 /* The first mesh is measured only to learn the size of the forces and of both errors, so it is kept
@@ -62,24 +61,17 @@ static int compare_results(const void *left, const void *right)
     return fc_tuner_prefers(b->result, a->result) - fc_tuner_prefers(a->result, b->result);
 }
 
-/* False if the pair is ruled out. */
-static bool take_pair(const fc_tuner *tuner, size_t pair, fc_scheme *scheme)
+/* False if those shapes are ruled out. */
+static bool take_shapes(const fc_tuner *tuner, size_t shapes, fc_scheme *scheme)
 {
-    const bool other_splitting = pair / 2, other_window = pair % 2;
-    scheme->pair = pair;
+    const bool other_splitting = shapes / 2, other_window = shapes % 2;
+    scheme->shapes = shapes;
     if (other_splitting)
         scheme->problem.given.splitting = FC_SPLITTING_PROLATE;
     if (other_window)
         scheme->problem.given.shape.window = FC_WINDOW_PROLATE;
     return (!other_splitting || is_splitting_free(tuner)) &&
            (!other_window || is_window_free(tuner));
-}
-
-/* A code's usual order, and the one that keeps it on its GPU, are tried whatever they cost. */
-static bool is_always_tried(const fc_tuner *tuner, int order)
-{
-    return tuner->code && (order == fc_code_usual_order(tuner) ||
-                           order == fc_p3m_tuning_of(tuner)->code->gpu_order);
 }
 
 /* From the highest order down, until they are hopeless. Returns how many it lists. */
@@ -90,7 +82,8 @@ static size_t list_orders(const fc_tuner *tuner, const fc_scheme *start,
     double least = INFINITY;
     bool is_hopeless = false;
     for (int order = FC_MAX_ORDER; order > 0; order--) {
-        if (!is_allowed(tuner, start, order) || (is_hopeless && !is_always_tried(tuner, order)))
+        if (!is_allowed(tuner, start, order) ||
+            (is_hopeless && !fc_code_always_offers(tuner, order)))
             continue;
         fc_scheme *scheme = &schemes[count++];
         *scheme = *start;
@@ -98,7 +91,7 @@ static size_t list_orders(const fc_tuner *tuner, const fc_scheme *start,
         const double goal = fc_scheme_goal(tuner, scheme);
         const fc_p3m_plan plan = fc_scheme_sketch(tuner, scheme, goal);
         scheme->cost = plan.cost;
-        scheme->miss = plan.error / (1.01 * plan.goal);
+        scheme->miss = plan.error / (1.01 * plan.goal); /* a plan meets its goal to 1% */
         least = fmin(least, scheme->miss <= 1 ? plan.cost : (double)INFINITY);
         is_hopeless = plan.cost > HOPELESS * least ||
                       (scheme->miss > 1 && !start->problem.given.shape.size[0]);
@@ -106,37 +99,38 @@ static size_t list_orders(const fc_tuner *tuner, const fc_scheme *start,
     return count;
 }
 
-/* Lists the schemes of the first few pairs, the best in theory first, and returns how many. */
-static size_t list_schemes(const fc_tuner *tuner, const fc_scheme *base, size_t pairs,
+/* Lists the schemes of the first few shapes, the best in theory first, and returns how many. */
+static size_t list_schemes(const fc_tuner *tuner, const fc_scheme *base, size_t shape_count,
                            fc_scheme schemes[MOST_SCHEMES])
 {
-    size_t listed[2 * FC_SHAPE_PAIRS] = {0}, count = 0;
+    size_t listed[2 * FC_SHAPES] = {0}, count = 0;
     const fc_cancel_flag cancel = fc_cancel_flag_of_call();
 #pragma omp parallel for schedule(dynamic)
-    for (size_t kind = 0; kind < 2 * pairs; kind++) {
+    for (size_t kind = 0; kind < 2 * shape_count; kind++) {
         fc_scheme start = *base;
         start.problem.given.shape.diff = (fc_diff)(kind % 2);
-        if (!fc_is_cancelled(cancel) && take_pair(tuner, kind / 2, &start))
+        if (!fc_is_cancelled(cancel) && take_shapes(tuner, kind / 2, &start))
             listed[kind] = list_orders(tuner, &start, &schemes[kind * FC_MAX_ORDER]);
     }
-    for (size_t kind = 0; kind < 2 * pairs; kind++)
+    for (size_t kind = 0; kind < 2 * shape_count; kind++)
         for (size_t s = 0; s < listed[kind]; s++)
             schemes[count++] = schemes[kind * FC_MAX_ORDER + s];
     qsort(schemes, count, sizeof *schemes, compare_sketches);
     return count;
 }
 
-/* Keeps the cheapest few and, as theory may misjudge a pair, each pair's cheapest. */
+/* Keeps the cheapest few and, as theory may misjudge a splitting or a window, the cheapest of each.
+ */
 static size_t pick_schemes(const fc_tuner *tuner, fc_scheme *schemes, size_t count)
 {
-    bool has_pair[FC_SHAPE_PAIRS] = {false};
+    bool has_shapes[FC_SHAPES] = {false};
     size_t picked = 0;
     for (size_t s = 0; s < count && schemes[s].miss <= OUT_OF_REACH; s++) {
         const fc_scheme *scheme = &schemes[s];
         const bool is_cheap = s < FOLLOWED_SCHEMES && scheme->cost <= HOPELESS * schemes[0].cost;
-        if (is_cheap || !has_pair[scheme->pair] ||
-            is_always_tried(tuner, scheme->problem.given.shape.order)) {
-            has_pair[scheme->pair] = true;
+        if (is_cheap || !has_shapes[scheme->shapes] ||
+            fc_code_always_offers(tuner, scheme->problem.given.shape.order)) {
+            has_shapes[scheme->shapes] = true;
             schemes[picked++] = *scheme;
         }
     }
@@ -191,7 +185,7 @@ static fc_status measure_modest_mesh(fc_tuner *tuner, fc_scheme base, bool recor
                               : fc_scheme_record(tuner, pilot, &plan, method, measured, err);
 }
 
-/* The other pairs start from what was measured of the first. */
+/* The other shapes start from what was measured of the first. */
 static void share_factors(fc_p3m_tuning *own)
 {
     const fc_error_parts first = own->factors[0];
@@ -225,7 +219,7 @@ static fc_status follow_schemes(fc_tuner *tuner, const fc_scheme *base, fc_error
 {
     fc_scheme schemes[MOST_SCHEMES];
     const size_t count =
-        pick_schemes(tuner, schemes, list_schemes(tuner, base, FC_SHAPE_PAIRS, schemes));
+        pick_schemes(tuner, schemes, list_schemes(tuner, base, FC_SHAPES, schemes));
     if (count == 0 && tuner->tried_count == 0) {
         if (base->problem.given.cutoff > 0 && !base->problem.given.shape.size[0])
             tuner->obstacle = "at this cutoff, on any mesh that fits the limits";

@@ -74,7 +74,7 @@ void fc_scheme_set_order(const fc_tuner *tuner, int order, fc_scheme *scheme)
         fc_code_constrain(tuner, &scheme->problem);
 }
 
-/* A padding that takes more than the allowance has ended the search before any is planned. */
+/* A slab's padding takes its part of the allowance, unless it alone exceeds that. */
 double fc_scheme_goal(const fc_tuner *tuner, const fc_scheme *scheme)
 {
     const double padding = fc_p3m_tuning_of(tuner)->slab_error, allowed = tuner->allowance;
@@ -87,7 +87,7 @@ static fc_p3m_plan plan_for(const fc_tuner *tuner, const fc_scheme *scheme, fc_c
 {
     fc_p3m_problem problem = scheme->problem;
     problem.given = given;
-    problem.factors = fc_p3m_tuning_of(tuner)->factors[scheme->pair];
+    problem.factors = fc_p3m_tuning_of(tuner)->factors[scheme->shapes];
     return fc_p3m_plan_for(&problem, goal);
 }
 
@@ -153,7 +153,7 @@ static bool is_long_enough(double cutoff, void *context)
 }
 
 /* For a code that sets alpha itself, which then falls as the cutoff grows. */
-static double shortest_cutoff(bisection b, const fc_p3m_plan *sketch)
+static double cutoff_for_mesh(bisection b, const fc_p3m_plan *sketch)
 {
     const fc_scheme *scheme = b.scheme;
     const fc_bracket range = {fmax(sketch->params.cutoff / 2, scheme->shortest_cutoff),
@@ -182,7 +182,8 @@ fc_p3m_plan fc_scheme_sketch(const fc_tuner *tuner, const fc_scheme *scheme, dou
 }
 
 /* A prolate's bandwidths take too long to fit on every mesh that a bisection meets. */
-fc_p3m_plan fc_scheme_plan(const fc_tuner *tuner, const fc_scheme *scheme, double goal, double hope)
+fc_p3m_plan fc_scheme_plan(const fc_tuner *tuner, const fc_scheme *scheme, double goal,
+                           double leniency)
 {
     bisection b = {tuner, scheme, goal, .params = scheme->problem.given};
     const fc_p3m_plan sketch = sketch_within_limits(tuner, scheme, goal, &b.params);
@@ -193,9 +194,9 @@ fc_p3m_plan fc_scheme_plan(const fc_tuner *tuner, const fc_scheme *scheme, doubl
     if (b.params.cutoff == 0 && !(code && code->own_alpha))
         return sketch;
     if (b.params.cutoff == 0)
-        b.params.cutoff = shortest_cutoff(b, &sketch);
+        b.params.cutoff = cutoff_for_mesh(b, &sketch);
     else
-        b.goal *= hope;
+        b.goal *= leniency;
     return b.params.shape.size[0] ? fc_scheme_assess(tuner, scheme, b.params)
                                   : coarsest_mesh(&b, &sketch);
 }

@@ -6,7 +6,7 @@
 
 typedef struct fc_scheme {
     fc_p3m_problem problem;
-    size_t pair; /* of splitting and window */
+    size_t shapes; /* of the splitting and the window; below FC_SHAPES */
     double shortest_cutoff, longest_cutoff;
     size_t too_few_nodes; /* a mesh this small has been seen to fail at the cutoff */
     double cost, miss;    /* of its sketch, with the error over the goal */
@@ -29,9 +29,9 @@ double fc_scheme_goal(const fc_tuner *tuner, const fc_scheme *scheme);
 fc_p3m_plan fc_scheme_sketch(const fc_tuner *tuner, const fc_scheme *scheme, double goal);
 
 /* The same, but a cutoff that is settled gets the very coarsest mesh, at its best alpha. The goal
- * is then raised by the factor `hope`, since a mesh that nearly meets it is worth measuring. */
+ * is then raised by the factor `leniency`, since a mesh that nearly meets it is worth measuring. */
 fc_p3m_plan fc_scheme_plan(const fc_tuner *tuner, const fc_scheme *scheme, double goal,
-                           double hope);
+                           double leniency);
 
 /* What theory says of exactly these parameters, or of them at their best alpha if that is 0. */
 fc_p3m_plan fc_scheme_assess(const fc_tuner *tuner, const fc_scheme *scheme,
@@ -42,7 +42,7 @@ fc_settings fc_scheme_settings(const fc_tuner *tuner, const fc_p3m_plan *plan);
 
 /* ---- Measuring ---- */
 
-/* Holds a plan to the exact sum, and corrects theory's errors for the scheme's pair by that. */
+/* Holds a plan to the exact sum, and corrects theory's errors for the scheme's shapes by that. */
 fc_status fc_scheme_measure(fc_tuner *tuner, const fc_scheme *scheme, const fc_p3m_plan *plan,
                             fc_settings method, fc_measured *measured, fc_error *err);
 

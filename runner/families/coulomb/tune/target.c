@@ -130,5 +130,8 @@ fc_status fc_settle_target(fc_tuner *tuner, fc_error *err)
      * so our figure cannot vouch for that. */
     const double used = with_floor(tuner, tuner->baseline.force_error.relative) / tuner->accuracy;
     const bool is_enough = asked.value == 0 || (used <= 1 && !fc_p3m_tuning_of(tuner)->run->is_ad);
-    return is_enough ? fc_enter_baseline(tuner, used, err) : FC_OK;
+    tuner->baseline.status = is_enough ? FC_PASS : FC_FAIL;
+    if (!fc_tunes_own_run(tuner))
+        tuner->baseline.status = FC_SKIP;
+    return tuner->baseline.status == FC_PASS ? fc_enter_baseline(tuner, used, err) : FC_OK;
 }

@@ -5,8 +5,8 @@
 #include "runner/families/coulomb/coulomb.h"
 #include "runner/tune/trials.h"
 
-/* Two splittings and two windows make four pairs. Pair 0 has what is given, or the defaults. */
-enum { FC_SHAPE_PAIRS = 4 };
+/* Two splittings and two windows make four shapes. The first has what is given, or the defaults. */
+enum { FC_SHAPES = 4 };
 
 typedef struct fc_bond_guess {
     double share;        /* of the rms force that is left without the bonded pairs; at most 1 */
@@ -22,8 +22,9 @@ typedef struct fc_p3m_tuning {
     bool guesses_bonds;         /* the file may lack its bonds */
     double sum_repulsion2;      /* of R^2, with R R / r^12 beside the dispersion; 0 if unknown */
     fc_bond_guess bonds;        /* of the given frame; its share is 0 if none were found */
+    double least_cost;          /* by theory, of the settings that have passed; 0 until one has */
     /* The latest measured errors over those of random charges; zeroed until there are any. */
-    fc_error_parts factors[FC_SHAPE_PAIRS];
+    fc_error_parts factors[FC_SHAPES];
 } fc_p3m_tuning;
 
 static inline fc_p3m_tuning *fc_p3m_tuning_of(const fc_tuner *tuner)

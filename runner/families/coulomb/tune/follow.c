@@ -24,12 +24,12 @@ static const double FAR_DEARER = 3, SLOW_COST = 1e7;
  * a slab's padding, which may add to it or cancel it. */
 static const double LEAST_UNPADDED = 0.3;
 
-/* The factor that makes theory's error the measured one. */
-static double corrected(double factor, double expected, double measured)
+/* The factor that makes theory's error the measured one. The more charges there are, the less a
+ * small error can be an accident of the frame. */
+static double corrected(const fc_scheme *scheme, double factor, double expected, double measured)
 {
-    return expected > 0 && isfinite(measured)
-               ? fmax(factor * measured / expected, 1 / FC_MOST_OPTIMISM)
-               : factor;
+    const double least = 1 / fmax(FC_MOST_OPTIMISM, scheme->problem.charges.charged);
+    return expected > 0 && isfinite(measured) ? fmax(factor * measured / expected, least) : factor;
 }
 
 /* The parts are scaled to add up to the worst case, which also has what they share, the other
@@ -54,8 +54,8 @@ fc_status fc_scheme_measure(fc_tuner *tuner, const fc_scheme *scheme, const fc_p
     if (factors->mesh == 0)
         *factors = (fc_error_parts){1, 1};
     factors->splitting =
-        corrected(factors->splitting, plan->parts.splitting, shares.splitting * error);
-    factors->mesh = corrected(factors->mesh, plan->parts.mesh, shares.mesh * error);
+        corrected(scheme, factors->splitting, plan->parts.splitting, shares.splitting * error);
+    factors->mesh = corrected(scheme, factors->mesh, plan->parts.mesh, shares.mesh * error);
     if (padding > whole)
         measured->worst_case = padding;
     return FC_OK;

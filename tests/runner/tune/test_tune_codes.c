@@ -91,6 +91,21 @@ Test(tune_codes, no_alpha_makes_the_next_coarser_mesh_good_enough_for_water)
         cr_expect_gt(error_of_smooth_pme(&frame, 24, 2.7 + 0.05 * step), 0.998 * accuracy);
 }
 
+/* Some of these lie just below the error of a mesh, which is then tried in vain. */
+Test(tune_codes, every_accuracy_between_two_meshes_is_met)
+{
+    const char *ions =
+        "system: {generate: uniform, n: 200, box: [3, 3.2, 3.5], min_distance: 0.3}\n";
+    for (int step = 0; step < 8; step++) {
+        const double accuracy = 2.9e-4 - 4e-6 * step;
+        const json_t *best = best_of(ions, "cutoff: 1", (fc_run_settings){0},
+                                     &(fc_tuner){.accuracy = accuracy, .code = "openmm"});
+        cr_expect(fc_text_is(best, "status", "pass") &&
+                      at(best, "force_error.relative") <= accuracy,
+                  "at %g", accuracy);
+    }
+}
+
 Test(tune_codes, a_run_sets_the_target_and_learns_whether_it_is_the_best)
 {
     const json_t *best = best_of(IONS, "", GROMACS, &(fc_tuner){0});

@@ -109,7 +109,7 @@ static bool is_worth_measuring(const fc_tuner *tuner, const fc_scheme *scheme,
     const bool is_same_cutoff = plan->params.cutoff == known->cutoff;
     if (best->passes && plan->cost != best->plan.cost)
         return plan->cost < (is_same_cutoff ? 1 : WORTHWHILE) * best->plan.cost;
-    const bool may_pass = plan->error <= fc_scheme_goal(tuner, scheme);
+    const bool may_pass = plan->error <= LENIENCY * fc_scheme_goal(tuner, scheme);
     return (may_pass && !best->passes) ||
            plan->error < (may_pass ? WORTHWHILE : WORTH_A_FAILURE) *
                              fc_scheme_assess(tuner, scheme, *known).error;

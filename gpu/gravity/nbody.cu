@@ -61,6 +61,17 @@ static __device__ __forceinline__ Field field_of_warp(const Pull &pull, double g
     return field;
 }
 
+/* The whole warp calls this. Its first lane writes the row, and the others name one past the end.
+ */
+static __device__ __forceinline__ void put_row_of_warp(const Rows &rows, int64_t row,
+                                                       const Particle &target, const Field &field)
+{
+    const bool writes = threadIdx.x % WARP == 0;
+    const real *r = target.position;
+    put_row(rows, writes ? row : rows.bodies.target_count, writes ? target.charge : 0, field,
+            {r[0], r[1], r[2]});
+}
+
 /* Phi_i = -G sum_(j != i) m_j / r_ij, softened by the kernel, and -grad Phi. It serves as an exact
  * sum, so it works in double. CPU twin: add_sources, in reference/gravity/nbody.c.
  * Mapping: a warp takes ROWS_PER_WARP output rows and its lanes divide the sources, so that a
@@ -96,12 +107,8 @@ static __global__ void __launch_bounds__(PLAIN_BLOCK)
         }
 
 #pragma unroll
-        for (int n = 0; n < ROWS_PER_WARP; n++) {
-            const Field field = field_of_warp(pulls[n], law.gravity);
-            const real *r = targets[n].position;
-            put_row(rows, lane == 0 ? first + n : row_count, lane == 0 ? targets[n].charge : 0,
-                    field, {r[0], r[1], r[2]});
-        }
+        for (int n = 0; n < ROWS_PER_WARP; n++)
+            put_row_of_warp(rows, first + n, targets[n], field_of_warp(pulls[n], law.gravity));
     }
 }
 

@@ -158,6 +158,14 @@ void fc_tuner_set_baseline(fc_tuner *tuner, fc_settings method, const fc_measure
     tuner->baseline = result_of(tuner, method, measured);
 }
 
+const fc_result *fc_tuner_find(const fc_tuner *tuner, fc_settings method)
+{
+    for (size_t r = 0; r < tuner->tried_count; r++)
+        if (json_equal(tuner->tried[r].method, method.values))
+            return &tuner->tried[r];
+    return NULL;
+}
+
 const fc_result *fc_tuner_add(fc_tuner *tuner, fc_settings method, const fc_measured *measured)
 {
     if (tuner->tried_count == FC_MOST_TRIED)
@@ -243,10 +251,7 @@ fc_status fc_tuner_follow(fc_tuner *tuner, fc_proposer *propose, void *line, dou
     fc_attempt best;
     const fc_status status = fc_refine(&LOOP, &s, *aim, &best, err);
     *aim = best.used <= LOOP.safe ? best.aim : 1;
-    *result = NULL;
-    for (size_t r = 0; r < tuner->tried_count && !*result; r++)
-        if (json_equal(tuner->tried[r].method, s.best.method.values))
-            *result = &tuner->tried[r];
+    *result = fc_tuner_find(tuner, s.best.method);
     if (!status && s.best.method.values && !*result)
         *result = fc_tuner_add(tuner, s.best.method, &s.best.measured);
     release(&s.now);

@@ -27,6 +27,9 @@ fc_status fc_tuner_time(fc_tuner *tuner, fc_settings method, fc_times *time, fc_
 fc_status fc_tuner_judge(fc_tuner *tuner, fc_settings method, fc_measured *measured,
                          fc_values *forces, fc_error *err);
 
+/* The result that these settings have already; NULL if there is none. */
+const fc_result *fc_tuner_find(const fc_tuner *tuner, fc_settings method);
+
 /* Adds a result, which passes if the measurement is within the allowance. The tuner owns it. */
 const fc_result *fc_tuner_add(fc_tuner *tuner, fc_settings method, const fc_measured *measured);
 

@@ -7,7 +7,7 @@
 static fc_status open_run(fc_tuner *tuner, fc_settings method, fc_scheme *scheme, fc_p3m_plan *plan,
                           fc_error *err)
 {
-    const fc_status status = fc_scheme_open(tuner, method, false, scheme, err);
+    const fc_status status = fc_scheme_open(tuner, method, scheme, err);
     if (status)
         return fc_fail_in(err, status, "the run's settings");
     const fc_coulomb_params params = scheme->problem.given;

@@ -142,7 +142,7 @@ fc_status fc_code_adopt(fc_tuner *tuner, const fc_frame *frame, fc_error *err)
                 fc_code_longest_cutoff(tuner));
     if (code->shares_cutoff && !tuner->frees_cutoff && (status = fc_code_keep_cutoff(tuner, err)))
         return status;
-    if (fc_tunes_own_run(tuner) && own->run->has_lj_mesh && fc_run_has_mesh(own->run))
+    if (fc_tunes_own_mesh(tuner) && own->run->has_lj_mesh)
         keep_mesh(tuner);
     return fc_is_padded(tuner->fixed) ? fc_code_check_slab(tuner, err) : FC_OK;
 }
@@ -160,16 +160,14 @@ bool fc_code_leaves_gpu(const fc_tuner *tuner, int order)
 {
     const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     const int on_gpu = own->code->gpu_order;
-    const bool has_left =
-        fc_tunes_own_run(tuner) && fc_run_has_mesh(own->run) && own->run->order != on_gpu;
+    const bool has_left = fc_tunes_own_mesh(tuner) && own->run->order != on_gpu;
     return on_gpu && order != on_gpu && !has_left;
 }
 
 int fc_code_usual_order(const fc_tuner *tuner)
 {
     const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
-    return fc_tunes_own_run(tuner) && fc_run_has_mesh(own->run) ? own->run->order
-                                                                : own->code->usual_order;
+    return fc_tunes_own_mesh(tuner) ? own->run->order : own->code->usual_order;
 }
 
 bool fc_code_always_offers(const fc_tuner *tuner, int order)

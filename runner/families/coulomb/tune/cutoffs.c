@@ -82,23 +82,21 @@ double fc_cutoff_for_repulsion(const fc_tuner *tuner)
 
 fc_status fc_code_shortest_cutoff(const fc_tuner *tuner, double *shortest, fc_error *err)
 {
-    const fc_frames *frames = &tuner->frames;
-    const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
-    const double known = fc_longest_excluded_pair(tuner->system, &frames->structure);
-    const bool matters = fc_p3m_tuning_of(tuner)->code->excludes_within_cutoff;
-    *shortest =
-        matters ? BOND_STRETCH * fmax(known, fc_p3m_tuning_of(tuner)->bonds.longest_pair) : 0;
-    *shortest = fmax(*shortest, fc_cutoff_for_repulsion(tuner));
-    if (!fc_p3m_tuning_of(tuner)->code->shares_cutoff && !fc_takes_dispersion(tuner->fixed))
-        *shortest = fmax(*shortest, run->lj_cutoff);
-    if (fc_p3m_tuning_of(tuner)->code->shares_cutoff)
-        *shortest = fmax(*shortest, fmin(SWITCH_ROOM * run->lj_switch, run->lj_cutoff));
+    const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
+    const fc_run_settings *run = own->run;
+    const double known = fc_longest_excluded_pair(tuner->system, &tuner->frames.structure);
+    const bool matters = own->code->excludes_within_cutoff;
+    const double for_pairs = matters ? BOND_STRETCH * fmax(known, own->bonds.longest_pair) : 0;
+    const double for_lj = own->code->shares_cutoff
+                              ? fmin(SWITCH_ROOM * run->lj_switch, run->lj_cutoff)
+                              : run->lj_cutoff;
+    *shortest = fmax(fmax(for_pairs, for_lj), fc_cutoff_for_repulsion(tuner));
     const double given = fc_setting(tuner->fixed, &fc_param_cutoff);
     const double longest = given > 0 ? given : fc_code_longest_cutoff(tuner);
     if (matters && known > longest)
         return fc_fail(err, FC_ERR_INPUT,
                        "an excluded pair is %.3g apart, but %s excludes none beyond its cutoff, "
                        "which is at most %.3g here",
-                       known, fc_p3m_tuning_of(tuner)->code->name, longest);
+                       known, own->code->name, longest);
     return FC_OK;
 }

@@ -74,11 +74,8 @@ json_t *fc_rank_for_code(const fc_tuner *tuner, const fc_p3m_plan *plan)
 fc_status fc_scheme_record(fc_tuner *tuner, fc_scheme *scheme, const fc_p3m_plan *plan,
                            fc_settings method, fc_measured measured, fc_error *err)
 {
-    for (size_t r = 0; r < tuner->tried_count; r++)
-        if (json_equal(tuner->tried[r].method, method.values)) {
-            scheme->result = &tuner->tried[r];
-            return FC_OK;
-        }
+    if ((scheme->result = fc_tuner_find(tuner, method)))
+        return FC_OK;
     json_auto_t *details = measured.details = fc_rank_for_code(tuner, plan);
     const fc_status status = fc_tuner_time(tuner, method, &measured.time, err);
     if (!status)

@@ -55,7 +55,7 @@ static void add_lammps_pair_style(const fc_tuner *tuner, double cutoff, char **t
 static void add_lammps_kspace_style(const fc_tuner *tuner, char **text)
 {
     const fc_run_settings *run = fc_p3m_tuning_of(tuner)->run;
-    const bool has_own = fc_tunes_own_run(tuner) && fc_run_has_mesh(run) && run->kspace_style[0];
+    const bool has_own = fc_tunes_own_mesh(tuner) && run->kspace_style[0];
     const char *plain = tuner->system->sites.count > 0 ? "pppm/tip4p" : "pppm";
     if (tuner->point->system.log && !fc_tunes_own_run(tuner))
         fc_append(text, "", "# keep your kspace_style, which must be a kind of pppm\n");
@@ -158,7 +158,7 @@ json_t *fc_openmm_lines(const fc_tuner *tuner, fc_settings method)
     const fc_p3m_tuning *own = fc_p3m_tuning_of(tuner);
     const numbers n = numbers_of(method, nanometres(tuner));
     fc_auto_text *text = fc_sprintf("# nonbonded is the system's NonbondedForce\n");
-    if (!(fc_tunes_own_run(tuner) && fc_run_has_mesh(own->run)))
+    if (!fc_tunes_own_mesh(tuner))
         fc_append(&text, "",
                   "if nonbonded.getNonbondedMethod() != nonbonded.LJPME:\n"
                   "    nonbonded.setNonbondedMethod(nonbonded.PME)\n");

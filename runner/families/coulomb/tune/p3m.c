@@ -137,11 +137,6 @@ static size_t pick_schemes(const fc_tuner *tuner, fc_scheme *schemes, size_t cou
     return picked;
 }
 
-static bool chooses_slab(const fc_tuner *tuner)
-{
-    return fc_is_padded(tuner->fixed) && fc_setting(tuner->fixed, &fc_param_slab) == 0;
-}
-
 static bool has_any_scheme(const fc_tuner *tuner, fc_scheme base)
 {
     for (int kind = 0; kind < 2 * FC_MAX_ORDER; kind++) {
@@ -155,7 +150,7 @@ static bool has_any_scheme(const fc_tuner *tuner, fc_scheme base)
 /* What all schemes start from. */
 static fc_status open_base(fc_tuner *tuner, fc_scheme *base, fc_error *err)
 {
-    const fc_status status = fc_scheme_open(tuner, tuner->fixed, chooses_slab(tuner), base, err);
+    const fc_status status = fc_scheme_open(tuner, tuner->fixed, base, err);
     if (!status && !has_any_scheme(tuner, *base))
         return fc_fail(err, FC_ERR_INPUT,
                        "the order or diff that --set gives cannot be tuned for this code: see "
@@ -240,7 +235,7 @@ static fc_status follow_schemes(fc_tuner *tuner, const fc_scheme *base, fc_error
 /* The padding that it chooses rests on a guess of the force, so that is left open again. */
 fc_status fc_measure_pilot(fc_tuner *tuner, fc_error *err)
 {
-    const bool is_open = chooses_slab(tuner);
+    const bool is_open = fc_has_auto_slab(tuner->fixed);
     fc_scheme base;
     fc_status status = open_base(tuner, &base, err);
     if (!status)

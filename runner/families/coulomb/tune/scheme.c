@@ -30,10 +30,10 @@ static fc_status check_problem(const fc_p3m_problem *problem, fc_error *err)
     return FC_OK;
 }
 
-fc_status fc_scheme_open(fc_tuner *tuner, fc_settings given, bool chooses_slab, fc_scheme *scheme,
-                         fc_error *err)
+fc_status fc_scheme_open(fc_tuner *tuner, fc_settings given, fc_scheme *scheme, fc_error *err)
 {
     const fc_system *system = tuner->system;
+    const bool chooses_slab = fc_has_auto_slab(given);
     *scheme = (fc_scheme){.longest_cutoff = INFINITY};
     fc_p3m_problem *problem = &scheme->problem;
     fc_auto_params stated = {0};

@@ -13,10 +13,9 @@ typedef struct fc_scheme {
     const fc_result *result;
 } fc_scheme;
 
-/* Starts a scheme with these settings, whatever they leave open, for the tuner's frame. With
- * `chooses_slab` it settles the tuner's padding. */
-fc_status fc_scheme_open(fc_tuner *tuner, fc_settings given, bool chooses_slab, fc_scheme *scheme,
-                         fc_error *err);
+/* Starts a scheme with these settings, whatever they leave open, for the tuner's frame. If their
+ * slab is auto, it settles the tuner's padding. */
+fc_status fc_scheme_open(fc_tuner *tuner, fc_settings given, fc_scheme *scheme, fc_error *err);
 
 /* Also keeps the scheme to what the tuner's code does at that order. */
 void fc_scheme_set_order(const fc_tuner *tuner, int order, fc_scheme *scheme);

@@ -39,7 +39,7 @@ static double floor_of_code(const fc_tuner *tuner, bool at_best)
         run.cutoff =
             USUAL_SPACINGS * cbrt(fc_lattice_of(&system->box).volume / (double)system->count);
     fc_auto_settings padded = fc_settings_copy(tuner->fixed);
-    if (fc_is_padded(padded) && fc_setting(padded, &fc_param_slab) == 0)
+    if (fc_has_auto_slab(padded))
         fc_set(padded, &fc_param_slab, fc_code_least_padding(tuner));
     const fc_box box = fc_summed_box(padded, &system->box);
     return fc_code_floor(&run, &box) * (run.is_double ? 1 : SINGLE_SPREAD);

@@ -38,6 +38,17 @@ static inline bool fc_tunes_own_run(const fc_tuner *tuner)
     return tuner->code && strcmp(fc_p3m_tuning_of(tuner)->run->code, tuner->code) == 0;
 }
 
+/* The same, and that run has a mesh. */
+static inline bool fc_tunes_own_mesh(const fc_tuner *tuner)
+{
+    return fc_tunes_own_run(tuner) && fc_run_has_mesh(fc_p3m_tuning_of(tuner)->run);
+}
+
+static inline bool fc_has_auto_slab(fc_settings method)
+{
+    return fc_is_padded(method) && fc_setting(method, &fc_param_slab) == 0;
+}
+
 /* Makes the first measurement, and sets the tuner's accuracy and allowance. The frames' scale stays
  * 0 if no setting fits what is fixed. */
 fc_status fc_settle_target(fc_tuner *tuner, fc_error *err);
